@@ -1,0 +1,73 @@
+//! `dice show`, `dice counter`, `dice search` and `dice build`.
+
+mod counter;
+mod design;
+mod show;
+
+use std::path::Path;
+
+use clap::Subcommand;
+
+use super::solve::fractions_out_of_reach;
+use crate::config::read_dice;
+use crate::error::{Error, Result};
+use crate::games::dice::{BUILT_IN_SETS, DiceSet};
+use crate::limits;
+use crate::solver::REACH_SECONDS;
+use crate::text::Source;
+
+/// Decimals of a chance, for people.
+const PLACES: usize = 4;
+
+#[derive(Subcommand)]
+pub enum Dice {
+    Show(show::Show),
+    Counter(counter::Counter),
+    Search(design::Search),
+    Build(design::Build),
+}
+
+impl Dice {
+    pub fn execute(self) -> Result<()> {
+        match self {
+            Self::Show(command) => command.execute(),
+            Self::Counter(command) => command.execute(),
+            Self::Search(command) => command.execute(),
+            Self::Build(command) => command.execute(),
+        }
+    }
+}
+
+/// A built-in name, a dice file, or `-` for standard input.
+fn open(set: &Path) -> Result<DiceSet> {
+    let name = set.to_string_lossy();
+    let is_built_in = BUILT_IN_SETS.iter().any(|set| set.0.eq_ignore_ascii_case(&name));
+    if name == "-" {
+        read_dice(&Source::read(
+            "standard input".into(),
+            std::io::stdin(),
+            limits::INPUT_MEBIBYTES,
+        )?)
+    } else if is_built_in || !set.exists() && !name.contains(['.', '/', '\\']) {
+        DiceSet::built_in(&name).map_err(|error| error.about("no such file"))
+    } else {
+        read_dice(&Source::open(set, limits::INPUT_MEBIBYTES)?)
+    }
+}
+
+fn out_of_reach(fractions: bool) -> Error {
+    if fractions {
+        return fractions_out_of_reach();
+    }
+    Error::input(format!("the exact chances are out of reach, past the solver's limit of a GiB or about {REACH_SECONDS} seconds"))
+        .help("use fewer throws, or estimate them with `oddsworks run`")
+}
+
+/// `once`, `twice`, `3 times`.
+fn times(throws: usize) -> String {
+    match throws {
+        1 => "once".into(),
+        2 => "twice".into(),
+        _ => format!("{throws} times"),
+    }
+}

@@ -1,0 +1,117 @@
+//! `knockout`.
+
+use std::sync::Arc;
+
+use clap::Args;
+use dashu_ratio::RBig;
+
+use super::options::Style;
+use super::solve::check_reach;
+use crate::config::with_rebounds;
+use crate::error::{Error, Result};
+use crate::games::Solvable;
+use crate::games::knockout::{self, Player};
+use crate::report::Grid;
+use crate::text::{Chance, Names, from_float, letters};
+
+/// Print each player's exact chance of winning a game of knockout
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  oddsworks knockout 0.5 0.5\n  oddsworks knockout Ana=60% Bo=9/20 Cy=0.3 --rebounds 0.9 --places"
+)]
+pub struct Knockout {
+    /// Each player's chance to score, in line order: 0.45, 45% or 9/20, or NAME=CHANCE
+    #[arg(
+        value_name = "SKILL",
+        required_unless_present = "rebounds",
+        allow_negative_numbers = true
+    )]
+    skills: Vec<String>,
+    /// The chance to score after a miss: one for all, or one each
+    #[arg(long, value_name = "CHANCE", num_args = 1.., allow_negative_numbers = true)]
+    rebounds: Vec<String>,
+    /// Print the chance of every place, not only the first
+    #[arg(long)]
+    places: bool,
+    #[command(flatten)]
+    style: Style,
+}
+
+impl Knockout {
+    pub fn execute(mut self) -> Result<()> {
+        // Written before the skills, --rebounds has taken them too.
+        if self.skills.is_empty() {
+            self.skills = self.rebounds.split_off(1);
+        }
+        let mut players: Arc<[Player]> = read_players(&self.skills)?.into();
+        if !self.rebounds.is_empty() {
+            let rebounds: Result<Vec<_>> =
+                self.rebounds.iter().flat_map(|word| items(word)).map(Chance::parse).collect();
+            players =
+                with_rebounds(&players, &rebounds.map_err(|error| error.about("--rebounds"))?)?;
+        }
+        let game =
+            knockout::Knockout::new(players.clone(), [!self.places, self.places, false, false])?;
+        check_reach(&game, self.style.fractions)?;
+        let chances: Vec<RBig> = if self.style.fractions {
+            Solvable::<RBig>::solve(&game).into_iter().flatten().collect()
+        } else {
+            Solvable::<f64>::solve(&game).into_iter().flatten().map(from_float).collect()
+        };
+
+        let columns = chances.len() / players.len();
+        let mut grid = match (self.places, self.style.csv) {
+            (true, _) => {
+                Grid::with_header(["player".into()].into_iter().chain((1..=columns).map(ordinal)))
+            }
+            (false, true) => Grid::with_header(["player", "win"]),
+            (false, false) => Grid::default(),
+        };
+        for (player, chances) in players.iter().zip(chances.chunks(columns)) {
+            grid.push(
+                [&player.name],
+                chances
+                    .iter()
+                    .map(|chance| self.style.number(chance, if self.places { 8 } else { 12 })),
+            );
+        }
+        self.style.print(&grid)
+    }
+}
+
+fn read_players(words: &[String]) -> Result<Vec<Player>> {
+    let mut names = Names::default();
+    let read = |(index, word): (usize, &str)| {
+        let (name, skill) = word
+            .rsplit_once('=')
+            .map_or((letters(index), word), |(name, skill)| (name.into(), skill));
+        let about = |error: Error| error.about(format!("player {}", index + 1));
+        Ok(Player::new(names.add(&name).map_err(about)?, Chance::parse(skill).map_err(about)?))
+    };
+    words.iter().flat_map(|word| items(word)).enumerate().map(read).collect()
+}
+
+/// `0.9,0.8` is a list, but `0,9` is a decimal.
+fn items(word: &str) -> Vec<&str> {
+    let word = word.trim_end_matches(',');
+    let is_decimal = |(whole, fraction): (&str, &str)| {
+        let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        digits(whole.rsplit('=').next().unwrap_or(whole)) && digits(fraction.trim_end_matches('%'))
+    };
+    if word.split_once(',').is_some_and(is_decimal) {
+        vec![word]
+    } else {
+        word.split(',').collect()
+    }
+}
+
+fn ordinal(place: usize) -> String {
+    let suffix = match (place % 100, place % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{place}{suffix}")
+}

@@ -1,0 +1,246 @@
+//! `ladder trace`, `ladder draw` and `ladder fair`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use dashu_ratio::RBig;
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::options::{Style, whole};
+use super::output;
+use super::solve::fractions_out_of_reach;
+use crate::error::{Error, Result};
+use crate::games::ladder::{Drawing, trace};
+use crate::limits;
+use crate::report::{self, Grid};
+use crate::solver::{self, ladder::Level};
+use crate::text::{
+    Names, Source, counted, decimal, from_float, letters, parse_number, printable, rounded,
+    to_float,
+};
+
+#[derive(Subcommand)]
+pub enum Ladder {
+    Trace(Trace),
+    Draw(Draw),
+    Fair(Fair),
+}
+
+impl Ladder {
+    pub fn execute(self) -> Result<()> {
+        match self {
+            Self::Trace(command) => command.execute(),
+            Self::Draw(command) => command.execute(),
+            Self::Fair(command) => command.execute(),
+        }
+    }
+}
+
+/// Read a drawn ladder, and print each start with its end
+#[derive(Args)]
+#[command(after_help = "Example:\n  oddsworks ladder trace ladder.txt")]
+pub struct Trace {
+    /// The drawing [default: standard input]
+    file: Option<PathBuf>,
+    /// Print CSV
+    #[arg(long)]
+    csv: bool,
+}
+
+impl Trace {
+    fn execute(self) -> Result<()> {
+        let source = match self.file.filter(|path| path.as_os_str() != "-") {
+            Some(path) => Source::open(&path, limits::DRAWING_MEBIBYTES)?,
+            None => {
+                Source::read("standard input".into(), std::io::stdin(), limits::DRAWING_MEBIBYTES)?
+            }
+        };
+        let routes = trace(&source)?;
+        if self.csv {
+            let mut grid = Grid::with_header(["start", "end"]);
+            routes.iter().for_each(|(start, end)| grid.push([start, end], None::<&str>));
+            return output::print(&grid.csv());
+        }
+        let labels = || routes.iter().flat_map(|&(start, end)| [start, end]);
+        let between = match labels().all(|label| label.chars().count() == 1) {
+            true => "",
+            false if labels().any(|label| label.contains(char::is_whitespace)) => " -> ",
+            false => " ",
+        };
+        output::print(
+            &routes
+                .iter()
+                .map(|(start, end)| format!("{}{between}{}\n", printable(start), printable(end)))
+                .collect::<String>(),
+        )
+    }
+}
+
+/// Draw a random ladder, as text or SVG
+#[derive(Args)]
+#[command(after_help = "Examples:\n  oddsworks ladder draw --lines 5 --rungs 12 --seed 1\n  \
+    oddsworks ladder draw --names Ana,Bo,Cy --prizes cake,tea,dishes --fair --svg > ladder.svg")]
+pub struct Draw {
+    /// Vertical lines [default: one for each name]
+    #[arg(long, value_name = "N", value_parser = whole(&limits::LINES), required_unless_present_any = ["names", "prizes"])]
+    lines: Option<u64>,
+    /// Random rungs [default: three for each gap]
+    #[arg(long, value_name = "R", value_parser = whole(&limits::RUNGS), allow_negative_numbers = true)]
+    rungs: Option<u64>,
+    /// Labels for the top, with commas between [default: A, B, ...]
+    #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
+    names: Vec<String>,
+    /// Labels for the bottom, with commas between [default: 1, 2, ...]
+    #[arg(long, value_name = "PRIZE", num_args = 1.., value_delimiter = ',')]
+    prizes: Vec<String>,
+    /// Draw the same ladder again [default: a new seed, printed on standard error]
+    #[arg(long, value_name = "S", value_parser = whole(&limits::SEED), allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// Add the rungs that make every outcome exactly as likely as any other
+    #[arg(long)]
+    fair: bool,
+    /// Print SVG
+    #[arg(long)]
+    svg: bool,
+    /// Colour each ball's route
+    #[arg(long, requires = "svg")]
+    paths: bool,
+}
+
+impl Draw {
+    fn execute(self) -> Result<()> {
+        let (names, prizes) = (clean("--names", &self.names)?, clean("--prizes", &self.prizes)?);
+        let mut distinct = Names::default();
+        names.iter().try_for_each(|name| distinct.add(name).map(drop))?;
+        let lines = limits::LINES
+            .check(self.lines.map_or(names.len().max(prizes.len()), |lines| lines as usize))?;
+        let complete =
+            |flag: &str, given: Vec<String>, default: fn(usize) -> String| match given.len() {
+                0 => Ok((0..lines).map(default).collect()),
+                count if count == lines => Ok(given),
+                count => Err(Error::input(format!(
+                    "{flag} has {} for {lines} lines",
+                    counted(count, "label")
+                ))
+                .help("give one for each line")),
+            };
+        let (names, prizes) = (
+            complete("--names", names, letters)?,
+            complete("--prizes", prizes, |line| (line + 1).to_string())?,
+        );
+
+        let seed = self.seed.unwrap_or_else(rand::random);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut drawing =
+            Drawing::random(lines, self.rungs.unwrap_or(3 * (lines as u64 - 1)), &mut rng);
+        if self.fair {
+            drawing.make_fair(&mut rng);
+        }
+        let labels = [&names[..], &prizes[..]];
+        if !self.svg
+            && ((drawing.rows.len() + 8) * lines * report::ladder_pitch(labels)) as u64
+                > limits::DRAWING_MEBIBYTES << 20
+        {
+            return Err(Error::input(format!(
+                "the drawing would be past the limit of {} MiB",
+                limits::DRAWING_MEBIBYTES
+            ))
+            .help("use fewer rungs or shorter labels"));
+        }
+        if self.seed.is_none() {
+            output::note(&format!("seed {seed}"));
+        }
+        output::print(&if self.svg {
+            report::ladder_svg(&drawing, labels, self.paths)
+        } else {
+            report::ladder_text(&drawing, labels)
+        })
+    }
+}
+
+/// Single spaces within a label keep it apart from the two between labels.
+fn clean(flag: &str, labels: &[String]) -> Result<Vec<String>> {
+    let clean_one = |label: &String| {
+        let label = printable(&label.split_whitespace().collect::<Vec<_>>().join(" "))
+            .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+        limits::NAME_LENGTH
+            .check(label.chars().count())
+            .map(|_| label)
+            .map_err(|error| error.about(flag))
+    };
+    labels.iter().map(clean_one).collect()
+}
+
+/// Find the fewest random rungs that make a ladder fair
+#[derive(Args)]
+#[command(after_help = "Example:\n  oddsworks ladder fair --lines 8 --tolerance 1%")]
+pub struct Fair {
+    /// Vertical lines
+    #[arg(long, value_name = "N", value_parser = whole(&limits::LINES), allow_negative_numbers = true)]
+    lines: u64,
+    /// How far any start-to-end chance may be from fair, relatively
+    #[arg(long, default_value = "0.05", value_parser = parse_tolerance, allow_negative_numbers = true)]
+    tolerance: f64,
+    #[command(flatten)]
+    style: Style,
+}
+
+impl Fair {
+    fn execute(self) -> Result<()> {
+        let (lines, percent) =
+            (self.lines as usize, |share: f64| format!("{}%", rounded(100.0 * share, 4)));
+        let mut grid = Grid::with_header(["rungs", "lines", "tolerance", "worst_deviation"]);
+        let Some((rungs, worst)) = solver::ladder::fewest_fair_rungs(lines, self.tolerance) else {
+            let why = "No number of rungs is fair with two lines: every rung swaps the balls, so the count alone decides \
+                       the outcome. `oddsworks ladder draw --fair` draws one that is fair.";
+            if !self.style.csv {
+                return output::print(&format!("{why}\n"));
+            }
+            output::note(why);
+            grid.push([""], [lines.to_string(), decimal(self.tolerance), String::new()]);
+            return self.style.print(&grid);
+        };
+        let exact =
+            if self.style.fractions { worst_deviation(lines, rungs)? } else { from_float(worst) };
+        if self.style.csv {
+            grid.push(
+                None::<&str>,
+                [
+                    rungs.to_string(),
+                    lines.to_string(),
+                    decimal(self.tolerance),
+                    self.style.number(&exact, 0),
+                ],
+            );
+            return self.style.print(&grid);
+        }
+        let (tolerance, worst) = (
+            percent(self.tolerance),
+            if self.style.fractions { exact.to_string() } else { percent(worst) },
+        );
+        output::print(&format!(
+            "{rungs} rungs bring every chance on {lines} lines within {tolerance} of fair; the furthest is then off by {worst}.\n"
+        ))
+    }
+}
+
+fn worst_deviation(lines: usize, rungs: u64) -> Result<RBig> {
+    if solver::ladder::seconds::<RBig>(lines, Level::OneRung, rungs) > solver::REACH_SECONDS {
+        return Err(fractions_out_of_reach());
+    }
+    let deviations = solver::ladder::solve::<RBig>(lines, Level::OneRung, rungs)
+        .into_iter()
+        .map(|chance| chance * RBig::from(lines) - RBig::ONE);
+    Ok(deviations.flat_map(|deviation| [-&deviation, deviation]).max().unwrap_or_default())
+}
+
+fn parse_tolerance(text: &str) -> Result<f64> {
+    let help = "no number of rungs is exactly fair, though `oddsworks ladder draw --fair` is; for 5%, write 0.05 or 5%";
+    limits::check_real(
+        "the tolerance",
+        to_float(&parse_number(&text.replace(',', "."))?),
+        limits::TOLERANCE,
+        help,
+    )
+}

@@ -1,0 +1,116 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use dashu_ratio::RBig;
+
+use super::output;
+use crate::config::{Config, Overrides};
+use crate::error::{Error, Result};
+use crate::limits::{self, Limit};
+use crate::report::Grid;
+use crate::simd::CpuPath;
+use crate::text::{decimal, parse_whole, rounded, to_float};
+
+/// A parser for a flag that takes a whole number within `limit`.
+pub fn whole(limit: &'static Limit) -> impl Fn(&str) -> Result<u64> + Clone + Send + Sync {
+    move |text| parse_whole(text, limit)
+}
+
+#[derive(Args)]
+pub struct Input {
+    /// The config, a TOML file
+    pub config: PathBuf,
+    /// The output folder [default: results/ plus the config's stem]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Play this many trials, whatever the config says; 1e7 is accepted
+    #[arg(long, value_name = "N", value_parser = whole(&limits::TRIALS), allow_negative_numbers = true)]
+    trials: Option<u64>,
+    /// Use this seed, whatever the config says
+    #[arg(long, value_name = "S", value_parser = whole(&limits::SEED), allow_negative_numbers = true)]
+    seed: Option<u64>,
+}
+
+impl Input {
+    pub fn load(&self) -> Result<Config> {
+        Config::load_with(&self.config, self.overrides())
+    }
+
+    pub fn overrides(&self) -> Overrides {
+        Overrides { seed: self.seed, trials: self.trials }
+    }
+
+    pub fn out(&self) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| {
+            PathBuf::from("results").join(self.config.file_stem().unwrap_or_default())
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct Machine {
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = whole(&limits::THREADS), allow_negative_numbers = true)]
+    threads: Option<u64>,
+    /// The CPU path; all give the same bytes
+    #[arg(long, value_name = "PATH", default_value = "auto", ignore_case = true)]
+    simd: Simd,
+    /// Print only warnings and errors
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Simd {
+    Auto,
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+impl Machine {
+    pub fn threads(&self) -> Option<usize> {
+        self.threads.map(|threads| threads as usize)
+    }
+
+    pub fn path(&self) -> Result<CpuPath> {
+        let name = match self.simd {
+            Simd::Auto => return Ok(CpuPath::best()),
+            Simd::Portable => return Ok(CpuPath::portable()),
+            Simd::Avx2 => "avx2",
+            Simd::Avx512 => "avx512",
+        };
+        let path = CpuPath::all().into_iter().find(|path| path.name() == name);
+        path.ok_or_else(|| {
+            Error::input(format!("this CPU has no {name} path")).help("use --simd auto")
+        })
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Style {
+    /// Print exact fractions in place of decimals
+    #[arg(long)]
+    pub fractions: bool,
+    /// Print CSV
+    #[arg(long)]
+    pub csv: bool,
+}
+
+impl Style {
+    /// For people, `places` decimals, or as many digits where those would hide the number.
+    pub fn number(self, value: &RBig, places: usize) -> String {
+        match to_float(value) {
+            _ if self.fractions => value.to_string(),
+            value if self.csv => decimal(value),
+            value if value != 0.0 && value.abs() < 1e-4 => rounded(value, places),
+            value => format!("{value:.places$}"),
+        }
+    }
+
+    pub fn print(self, grid: &Grid) -> Result<()> {
+        output::print(&if self.csv { grid.csv() } else { grid.aligned("") })
+    }
+}

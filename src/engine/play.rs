@@ -1,0 +1,262 @@
+//! Spreads the missing blocks of many series over one thread pool.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+
+use super::{Key, Ledger, Piece, STREAM_VERSION, Series, Tally, block_size};
+use crate::simd::CpuPath;
+
+/// Work handed to a thread at a time: long enough to hide the lock, short enough to lose.
+const CHUNK_NANOSECONDS: f64 = 20e6;
+/// Chunks a thread gets at least, so that none is left working alone for long.
+const CHUNKS_A_THREAD: f64 = 16.0;
+
+/// A range of trials whose counts are wanted. It starts on a block's boundary.
+#[derive(Clone)]
+pub struct Request<'a> {
+    pub series: Series<'a>,
+    pub trials: Range<u64>,
+}
+
+impl Request<'_> {
+    /// The parts of this request that `ledger` lacks.
+    pub fn missing_from(&self, ledger: &Ledger) -> Vec<Self> {
+        let gaps = ledger.cover(self.series.key(STREAM_VERSION), &self.trials).gaps;
+        gaps.into_iter().map(|trials| Self { series: self.series, trials }).collect()
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Progress {
+    pub played: u128,
+    /// Trials that were asked for and found already played.
+    pub reused: u128,
+    pub random_words: u128,
+    /// Work in the models' rough nanoseconds, so that unlike games add up.
+    pub work_done: f64,
+    pub work_planned: f64,
+}
+
+pub struct Engine {
+    path: CpuPath,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    ledger: Ledger,
+    /// What has come in so far of each gap that is being played.
+    open: Vec<(Key, Vec<Piece>)>,
+    progress: Progress,
+}
+
+struct Gap<'a> {
+    request: &'a Request<'a>,
+    key: Key,
+    trials: Range<u64>,
+    sealed: bool,
+}
+
+impl Engine {
+    pub fn new(path: CpuPath, mut ledger: Ledger) -> Self {
+        ledger.compact();
+        Self { path, state: Mutex::new(State { ledger, ..State::default() }) }
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.state().progress
+    }
+
+    /// Everything finished so far. May be called while `play` is at work.
+    pub fn snapshot(&self) -> Ledger {
+        let state = self.state();
+        let mut ledger = state.ledger.clone();
+        for (key, pieces) in &state.open {
+            pieces.iter().for_each(|piece| ledger.insert(*key, piece.clone()));
+        }
+        ledger
+    }
+
+    /// The counts of each request, playing on the current rayon pool what the ledger lacks.
+    pub fn play(&self, requests: &[Request]) -> Vec<Arc<Tally>> {
+        let keys: Vec<Key> =
+            requests.par_iter().map(|request| request.series.key(STREAM_VERSION)).collect();
+        let gaps = self.plan(requests, &keys);
+        let work: f64 = gaps.iter().map(|gap| gap.work(&gap.trials)).sum();
+        self.state().progress.work_planned += work;
+
+        let chunk_work =
+            CHUNK_NANOSECONDS.min(work / CHUNKS_A_THREAD / rayon::current_num_threads() as f64);
+        // `par_bridge` hands chunks out in order, so the finished ones form few ranges.
+        (gaps.iter().enumerate())
+            .flat_map(|(index, gap)| gap.chunks(chunk_work).map(move |trials| (index, gap, trials)))
+            .par_bridge()
+            .for_each(|(index, gap, trials)| self.play_chunk(index, gap, trials));
+
+        let mut state = self.state();
+        for (key, pieces) in std::mem::take(&mut state.open) {
+            pieces.into_iter().for_each(|piece| state.ledger.insert(key, piece));
+        }
+        let totals = requests
+            .iter()
+            .zip(keys)
+            .map(|(request, key)| state.ledger.total(key, &request.trials));
+        totals.collect::<Result<_, _>>().expect("every gap was played")
+    }
+
+    /// The ranges to play. Requests on one series share them, shortest first.
+    fn plan<'a>(&self, requests: &'a [Request<'a>], keys: &[Key]) -> Vec<Gap<'a>> {
+        let mut order: Vec<usize> = (0..requests.len()).collect();
+        order.sort_by_key(|&index| requests[index].trials.end);
+        let mut state = self.state();
+        let (mut planned, no_counts) = (state.ledger.clone(), Arc::new(Tally::default()));
+        let mut gaps = Vec::new();
+        for index in order {
+            let (request, key) = (&requests[index], keys[index]);
+            let cover = planned.cover(key, &request.trials);
+            let stored = cover.pieces.iter().filter(|piece| !Arc::ptr_eq(&piece.tally, &no_counts));
+            state.progress.reused +=
+                stored.map(|piece| u128::from(length(&piece.trials))).sum::<u128>();
+
+            // The ragged end stays a piece of its own, so that a longer run can use the rest.
+            let whole_end =
+                request.trials.end - request.trials.end % block_size(request.series.model);
+            for gap in cover.gaps {
+                for trials in [gap.start..gap.end.min(whole_end), gap.start.max(whole_end)..gap.end]
+                {
+                    if !trials.is_empty() {
+                        let gap = Gap { request, key, sealed: trials.end >= whole_end, trials };
+                        planned.insert(key, gap.piece(gap.trials.clone(), no_counts.clone()));
+                        gaps.push(gap);
+                    }
+                }
+            }
+        }
+        state.open = gaps.iter().map(|gap| (gap.key, Vec::new())).collect();
+        gaps
+    }
+
+    fn play_chunk(&self, index: usize, gap: &Gap, trials: Range<u64>) {
+        let series = &gap.request.series;
+        let mut tally = Tally::new(series.model.quantity_count());
+        let random_words = series.model.play(self.path, series.blocks(trials.clone()), &mut tally);
+
+        let mut state = self.state();
+        state.progress.played += u128::from(length(&trials));
+        state.progress.random_words += u128::from(random_words);
+        state.progress.work_done += gap.work(&trials);
+        let pieces = &mut state.open[index].1;
+        let position = pieces.partition_point(|piece| piece.trials.start < trials.start);
+        pieces.insert(position, gap.piece(trials, tally.into()));
+        pieces.dedup_by(|next, piece| {
+            let adjacent = piece.trials.end == next.trials.start;
+            if adjacent {
+                piece.extend(next);
+            }
+            adjacent
+        });
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Gap<'_> {
+    fn work(&self, trials: &Range<u64>) -> f64 {
+        length(trials) as f64 * self.request.series.model.nanoseconds()
+    }
+
+    fn chunks(&self, work: f64) -> impl Iterator<Item = Range<u64>> + use<> {
+        let block = block_size(self.request.series.model);
+        let size = block * (work / self.work(&(0..block))).max(1.0) as u64;
+        let end = self.trials.end;
+        self.trials.clone().step_by(size as usize).map(move |start| start..end.min(start + size))
+    }
+
+    fn piece(&self, trials: Range<u64>, tally: Arc<Tally>) -> Piece {
+        let ragged = !trials.end.is_multiple_of(block_size(self.request.series.model));
+        Piece { ragged, sealed: self.sealed && trials.end == self.trials.end, trials, tally }
+    }
+}
+
+fn length(trials: &Range<u64>) -> u64 {
+    trials.end - trials.start
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Blocks, Model};
+    use rand::Rng;
+
+    /// Counts its trials, and sums a random number a block.
+    struct Toy;
+
+    impl Model for Toy {
+        fn parameters(&self) -> String {
+            "toy".into()
+        }
+
+        fn measures(&self) -> String {
+            String::new()
+        }
+
+        fn quantity_count(&self) -> usize {
+            2
+        }
+
+        fn nanoseconds(&self) -> f64 {
+            1_000.0
+        }
+
+        fn play(&self, _: CpuPath, blocks: Blocks, tally: &mut Tally) -> u64 {
+            for block in blocks {
+                tally.add_hits(0, block.trials as u64);
+                tally.add_hits(1, block.stream.scalar().next_u64() / block.trials as u64);
+            }
+            0
+        }
+    }
+
+    fn play(engine: &Engine, trials: &[u64]) -> Vec<Arc<Tally>> {
+        let request = |&trials| Request { series: Series::new(&Toy, 0), trials: 0..trials };
+        engine.play(&trials.iter().map(request).collect::<Vec<_>>())
+    }
+
+    fn fresh() -> Engine {
+        Engine::new(CpuPath::portable(), Ledger::default())
+    }
+
+    #[test]
+    fn exactly_the_trials_asked_for_are_played() {
+        for trials in [1, 999, 1_000, 1_001, 1_000_003] {
+            let engine = fresh();
+            assert_eq!(play(&engine, &[trials])[0].sum(0), trials.into());
+            assert_eq!(engine.progress().played, trials.into());
+        }
+    }
+
+    #[test]
+    fn counts_do_not_depend_on_what_was_played_before_or_beside() {
+        let counts = [70_500, 3_000, 200_000, 1, 70_500, 70_501, 150_000];
+        let alone: Vec<_> = counts.iter().flat_map(|&trials| play(&fresh(), &[trials])).collect();
+        assert_eq!(play(&fresh(), &counts), alone);
+        let engine = fresh();
+        assert_eq!(
+            counts.iter().flat_map(|&trials| play(&engine, &[trials])).collect::<Vec<_>>(),
+            alone
+        );
+    }
+
+    #[test]
+    fn a_longer_run_plays_only_what_is_new() {
+        let first = fresh();
+        play(&first, &[50_500]);
+        let second = Engine::new(CpuPath::portable(), first.snapshot());
+        play(&second, &[80_000]);
+        assert_eq!((second.progress().reused, second.progress().played), (50_000, 30_000));
+    }
+}

@@ -1,0 +1,102 @@
+//! The one error type: what went wrong, where, and how to fix it.
+
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use crate::text::printable;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a request could not be carried out.
+///
+/// Its `Display` form names the file, the place in it and the fix, where there are any.
+#[derive(Debug, Clone)]
+pub struct Error(Box<Details>);
+
+/// Whose move it is after an [`Error`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is wrong, or asks for more than a stated limit.
+    Input,
+    /// The input was fine but the work failed, as on a full disk.
+    Failed,
+}
+
+#[derive(Debug, Clone)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    place: Option<Place>,
+    help: Option<String>,
+}
+
+/// A point in a user's file, with the text around it.
+#[derive(Debug, Clone)]
+pub(crate) struct Place {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    pub excerpt: String,
+    /// Terminal columns from the start of the excerpt to the point.
+    pub indent: usize,
+}
+
+impl Error {
+    fn new(kind: ErrorKind, message: impl Display) -> Self {
+        let message = printable(&message.to_string()).into_owned();
+        Self(Box::new(Details { kind, message, place: None, help: None }))
+    }
+
+    pub(crate) fn input(message: impl Display) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    pub(crate) fn failed(message: impl Display) -> Self {
+        Self::new(ErrorKind::Failed, message)
+    }
+
+    /// A failure to `verb` the file at `path`.
+    pub(crate) fn io(verb: &str, path: &Path, cause: impl Display) -> Self {
+        Self::failed(format!("cannot {verb} {}: {cause}", path.display()))
+    }
+
+    pub(crate) fn help(mut self, help: impl Display) -> Self {
+        let help = help.to_string();
+        self.0.help = Some(help.lines().map(printable).collect::<Vec<_>>().join("\n  "));
+        self
+    }
+
+    /// Puts `subject` in front of the message.
+    pub(crate) fn about(mut self, subject: impl Display) -> Self {
+        self.0.message = format!("{}: {}", printable(&subject.to_string()), self.0.message);
+        self
+    }
+
+    /// Places the error, unless it already has a more exact place.
+    pub(crate) fn at(mut self, place: Place) -> Self {
+        self.0.place.get_or_insert(place);
+        self
+    }
+
+    /// Whether the input or the work is at fault.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)?;
+        if let Some(Place { file, line, column, excerpt, indent }) = &self.0.place {
+            write!(f, "\n --> {}:{line}:{column} (line {line}, column {column})", printable(file))?;
+            write!(f, "\n  | {excerpt}\n  | {:indent$}^", "")?;
+        }
+        match &self.0.help {
+            Some(help) => write!(f, "\nhelp: {help}"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,184 @@
+//! Rolls a batch of trials a stage at a time: picks, totals, comparisons, counts.
+
+use fearless_simd::{i8x64, prelude::*};
+
+use super::totals::{self, Picks, Totals};
+use super::{BEATS_ALL, Dice, LOSES_TO_ALL, PROFIT, TIE, WIN};
+use crate::engine::{Blocks, Kernel, Tally};
+use crate::simd::{Generator, Picker, Stream};
+
+impl Kernel for Dice {
+    #[inline(always)]
+    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, tally: &mut Tally) {
+        let mut table = Table::new(random.simd, self);
+        let batch = 64 * table.signs.len();
+        for block in blocks {
+            random.start(block.stream, Stream::MAIN_LANES);
+            for done in (0..block.trials).step_by(batch) {
+                table.play_matches(random, batch.min(block.trials - done), tally);
+            }
+        }
+    }
+}
+
+/// The working space of a batch.
+struct Table<'a, S: Simd> {
+    game: &'a Dice,
+    byte_picks: bool,
+    pickers: Vec<Picker>,
+    picks: Vec<u16>,
+    totals: Box<dyn Totals<S>>,
+    signs: Vec<i8x64<S>>,
+    /// By pair: rolls won less rolls lost. Empty unless a match has several rolls.
+    leads: Vec<Vec<[i16; 64]>>,
+    /// By die: dice beaten less dice lost to. Empty unless a metric needs it.
+    scores: Vec<Vec<i8x64<S>>>,
+}
+
+impl<'a, S: Simd> Table<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, game: &'a Dice) -> Self {
+        let size = game.dice.len();
+        // Large batches hide the stages' overhead; many dice need small ones to stay in cache.
+        let vectors = match size {
+            ..=4 => 64,
+            5..=16 => 32,
+            _ => 16,
+        };
+        let byte_picks = game.dice.iter().all(|die| die.faces.len() <= Picker::MOST_BYTE_SIDES);
+        let picker = if byte_picks { Picker::of_bytes } else { Picker::of_pairs };
+        let scored = game.layout.starts[BEATS_ALL..].iter().any(Option::is_some);
+        let zeros = vec![i8x64::splat(simd, 0); vectors];
+        Self {
+            game,
+            byte_picks,
+            pickers: game.dice.iter().map(|die| picker(die.faces.len())).collect(),
+            picks: vec![0; 64 * vectors + Picker::SLACK / 2],
+            totals: totals::fastest(simd, game, vectors, byte_picks),
+            leads: vec![
+                vec![[0; 64]; vectors];
+                if game.rolls > 1 { size * (size - 1) / 2 } else { 0 }
+            ],
+            scores: vec![zeros.clone(); if scored { size } else { 0 }],
+            signs: zeros,
+        }
+    }
+
+    #[inline(always)]
+    fn play_matches(&mut self, random: &mut Generator<S>, trials: usize, tally: &mut Tally) {
+        let (game, vectors) = (self.game, trials.div_ceil(64));
+        let size = game.dice.len();
+        for roll in 0..game.rolls {
+            self.roll(random, 64 * vectors);
+            let signs = &mut self.signs[..vectors];
+            let mut pair = 0;
+            for die in 0..size {
+                for other in die + 1..size {
+                    self.totals.compare(die, other, signs);
+                    // Lanes past the last trial count as ties, which are never counted directly.
+                    signs[vectors - 1].as_mut_slice()[(trials - 1) % 64 + 1..].fill(0);
+                    if roll == 0 && !self.scores.is_empty() {
+                        let (earlier, later) = self.scores.split_at_mut(other);
+                        add_to_scores(signs, &mut earlier[die], &mut later[0]);
+                    }
+                    let is_last = roll + 1 == game.rolls;
+                    if let Some(leads) = self.leads.get_mut(pair) {
+                        add_to_leads(signs, leads, is_last);
+                    }
+                    if is_last {
+                        let (wins, losses) = (count(signs, 1), count(signs, -1));
+                        if let Some(start) = game.layout.starts[WIN] {
+                            tally.add_hits(start + die * (size - 1) + other - 1, wins);
+                            tally.add_hits(start + other * (size - 1) + die, losses);
+                        }
+                        if let Some(start) = game.layout.starts[TIE] {
+                            tally.add_hits(start + pair, trials as u64 - wins - losses);
+                        }
+                    }
+                    pair += 1;
+                }
+            }
+        }
+        self.count_scores(vectors, tally);
+    }
+
+    #[inline(always)]
+    fn roll(&mut self, random: &mut Generator<S>, lanes: usize) {
+        let used = if self.byte_picks { lanes / 2 } else { lanes };
+        for (die, picker) in self.pickers.iter().enumerate() {
+            for throw in 0..self.game.throws[die] {
+                picker.fill(random, &mut self.picks[..used + Picker::SLACK / 2]);
+                let picks = &self.picks[..used];
+                let picks = if self.byte_picks {
+                    Picks::Bytes(bytemuck::cast_slice(picks))
+                } else {
+                    Picks::Pairs(picks)
+                };
+                self.totals.add(die, throw, picks);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn count_scores(&mut self, vectors: usize, tally: &mut Tally) {
+        let (starts, opponents) = (self.game.layout.starts, self.game.dice.len() as i8 - 1);
+        for (die, scores) in self.scores.iter_mut().enumerate() {
+            let scores = &mut scores[..vectors];
+            for (metric, score) in [(BEATS_ALL, opponents), (LOSES_TO_ALL, -opponents)] {
+                if let Some(start) = starts[metric] {
+                    tally.add_hits(start + die, count(scores, score));
+                }
+            }
+            if let Some(start) = starts[PROFIT] {
+                let (mut sum, mut squares) = (0, 0);
+                for scores in &*scores {
+                    for score in scores.map(i32::from) {
+                        sum += score;
+                        squares += score * score;
+                    }
+                }
+                tally.add_values(start + die, sum.into(), squares.into());
+            }
+            scores.fill(i8x64::splat(scores[0].simd, 0));
+        }
+    }
+}
+
+#[inline(always)]
+fn add_to_scores<S: Simd>(signs: &[i8x64<S>], ours: &mut [i8x64<S>], theirs: &mut [i8x64<S>]) {
+    for (sign, (ours, theirs)) in signs.iter().zip(ours.iter_mut().zip(theirs)) {
+        *ours += *sign;
+        *theirs -= *sign;
+    }
+}
+
+/// After the last roll, `signs` become the matches' results and the leads start over.
+#[inline(always)]
+fn add_to_leads<S: Simd>(signs: &mut [i8x64<S>], leads: &mut [[i16; 64]], is_last: bool) {
+    for (signs, leads) in signs.iter_mut().zip(leads) {
+        let mut lanes = **signs;
+        for (lead, sign) in leads.iter_mut().zip(lanes) {
+            *lead += i16::from(sign);
+        }
+        if is_last {
+            for (sign, lead) in lanes.iter_mut().zip(*leads) {
+                *sign = lead.signum() as i8;
+            }
+            (**signs, *leads) = (lanes, [0; 64]);
+        }
+    }
+}
+
+/// The lanes equal to `value`, in up to 255 vectors.
+#[inline(always)]
+fn count<S: Simd>(vectors: &[i8x64<S>], value: i8) -> u64 {
+    let mut counts = i8x64::splat(vectors[0].simd, 0);
+    for vector in vectors {
+        counts -= vector.simd_eq(value).to_vector();
+    }
+    let mut total = 0;
+    for count in *counts.cast_unsigned() {
+        total += u32::from(count);
+    }
+    total.into()
+}

@@ -1,0 +1,85 @@
+//! Totals as plain integers, for dice with too many faces or digits for byte shuffles.
+
+use std::ops::Add;
+
+use fearless_simd::{i8x64, prelude::*};
+
+use super::totals::{Picks, Reduced, Totals};
+use crate::simd::vectorized;
+
+/// A power of two, so that a mask can stand in for the bounds check.
+const TABLE: usize = 1024;
+
+pub trait Sum: Copy + Default + Ord + Add<Output = Self> + TryFrom<u128> + 'static {}
+
+impl<T: Copy + Default + Ord + Add<Output = Self> + TryFrom<u128> + 'static> Sum for T {}
+
+pub struct Sums<S, T> {
+    simd: S,
+    starts: Vec<T>,
+    faces: Vec<[T; TABLE]>,
+    /// By die, by lane.
+    totals: Vec<Vec<T>>,
+}
+
+impl<S: Simd, T: Sum> Sums<S, T> {
+    /// Every total must fit in `T`.
+    pub fn new(simd: S, dice: &[Reduced], vectors: usize) -> Self {
+        let narrow =
+            |number: u128| T::try_from(number).ok().expect("a type chosen to fit the totals");
+        let table = |die: &Reduced| {
+            std::array::from_fn(|pick| narrow(die.faces.get(pick).copied().unwrap_or(0)))
+        };
+        Self {
+            simd,
+            starts: dice.iter().map(|die| narrow(die.start)).collect(),
+            faces: dice.iter().map(table).collect(),
+            totals: vec![vec![T::default(); 64 * vectors]; dice.len()],
+        }
+    }
+}
+
+impl<S: Simd, T: Sum> Totals<S> for Sums<S, T> {
+    fn add(&mut self, die: usize, throw: usize, picks: Picks) {
+        let (start, faces, totals) =
+            ((throw == 0).then_some(self.starts[die]), &self.faces[die], &mut self.totals[die]);
+        vectorized!(
+            self.simd,
+            match picks {
+                Picks::Bytes(picks) => add_faces(faces, picks, start, totals),
+                Picks::Pairs(picks) => add_faces(faces, picks, start, totals),
+            }
+        )
+    }
+
+    fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]) {
+        let [ours, theirs] = [die, other].map(|die| self.totals[die].as_chunks::<64>().0);
+        vectorized!(self.simd, {
+            for (signs, (ours, theirs)) in signs.iter_mut().zip(ours.iter().zip(theirs)) {
+                let mut lanes = [0; 64];
+                for (sign, (ours, theirs)) in lanes.iter_mut().zip(ours.iter().zip(theirs)) {
+                    *sign = i8::from(ours > theirs) - i8::from(ours < theirs);
+                }
+                *signs = lanes.simd_into(self.simd);
+            }
+        })
+    }
+}
+
+/// Adds each picked face to `start`, or without one to what `totals` holds.
+#[inline(always)]
+fn add_faces<T: Sum>(
+    faces: &[T; TABLE],
+    picks: &[impl Copy + Into<usize>],
+    start: Option<T>,
+    totals: &mut [T],
+) {
+    for (totals, picks) in totals.as_chunks_mut::<16>().0.iter_mut().zip(picks.as_chunks::<16>().0)
+    {
+        let mut sums = start.map_or(*totals, |start| [start; 16]);
+        for (sum, &pick) in sums.iter_mut().zip(picks) {
+            *sum = *sum + faces[pick.into() % TABLE];
+        }
+        *totals = sums;
+    }
+}

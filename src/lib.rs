@@ -1,0 +1,56 @@
+//! A parallel Monte Carlo engine for games of chance, with every estimate checked against an exact
+//! value.
+//!
+//! Get [`Experiment`]s from a [`Config`], or from a [`Game`] of your own. [`run`] them, and read
+//! the [`Row`]s of the [`Estimates`]. The results depend on the experiments and their seeds, and
+//! not on the threads or the CPU. The library neither prints nor exits.
+//!
+//! ```
+//! let config = oddsworks::Config::parse(
+//!     r#"
+//!     [[experiment]]
+//!     name = "four friends"
+//!     game = "knockout"
+//!     players = [0.1, 0.2, 0.3, 0.4]
+//!     "#,
+//! )?;
+//! let estimates = oddsworks::run(config.experiments(), &oddsworks::Options::default())?;
+//! for row in estimates.rows() {
+//!     println!("{} wins {:.4}, within {:.4?}", row.subject(), row.estimate(), row.interval());
+//! }
+//! assert_eq!(estimates.mismatches(), 0);
+//! # Ok::<(), oddsworks::Error>(())
+//! ```
+
+mod cli;
+mod cluster;
+mod config;
+mod engine;
+mod error;
+mod games;
+mod limits;
+mod report;
+mod simd;
+mod solver;
+mod stats;
+mod store;
+mod study;
+#[cfg(test)]
+mod testing;
+mod text;
+
+/// The version of `rand` that [`Game::play`] is written against.
+pub use rand;
+
+pub use config::Config;
+pub use engine::Tally;
+pub use error::{Error, ErrorKind};
+pub use games::{Game, Quantity};
+pub use study::{Estimates, Experiment, Options, Row, StoppedBy, Verdict, run};
+
+/// For this package's own binary and benchmarks. It is no part of the library's interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cli::main;
+    pub use crate::simd::generate_words;
+}

@@ -1,0 +1,17 @@
+//! Results as CSV, as text for a terminal, and as a page. Nothing here prints.
+
+mod csv;
+mod grid;
+pub mod html;
+mod ladder;
+mod record;
+mod summary;
+mod verdict;
+mod view;
+
+pub use csv::{number, write_convergence, write_estimates, write_exact};
+pub use grid::Grid;
+pub use ladder::{ladder_pitch, ladder_svg, ladder_text};
+pub use record::Record;
+pub use summary::{convergence_summary, summary};
+pub use verdict::{verdict, warnings};

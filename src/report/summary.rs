@@ -1,0 +1,203 @@
+//! The terminal summary: enough to read at a glance, with the rest left to the CSV.
+
+use std::fmt::Write;
+
+use super::Grid;
+use super::view::{self, Matrix, evenly, to_precision};
+use crate::stats::Measured;
+use crate::study::{Convergence, Line, Outcome, Verdict};
+use crate::text::{counted, grouped, printable, rounded, shortened};
+
+const MOST_GROUPS: usize = 30;
+const MOST_POINTS_IN_FULL: usize = 3;
+const MOST_ROWS: usize = 24;
+const MOST_COLUMNS: usize = 10;
+const MOST_NAME_CHARACTERS: usize = 24;
+
+pub fn summary(outcomes: &[Outcome]) -> String {
+    let mut text = String::new();
+    let mut groups = view::groups(outcomes);
+    for group in groups.by_ref().take(MOST_GROUPS) {
+        if group.len() > MOST_POINTS_IN_FULL {
+            text += &sweep(group);
+        } else {
+            text.extend(group.iter().map(in_full));
+        }
+    }
+    text + &left_out("", groups.count(), "more experiment")
+}
+
+fn in_full(outcome: &Outcome) -> String {
+    let mut text =
+        format!("{}: {}\n", printable(&outcome.experiment.title()), view::particulars(outcome));
+    let interval = format!("{} interval", view::confidence(outcome));
+    let (mut table, mut listed, mut omitted) =
+        (Grid::with_header(["", "", "estimate", &interval, "exact"]), 0, 0);
+    for lines in view::metrics(outcome) {
+        if let Some(matrix) = Matrix::of(lines) {
+            text += &matrix_of(&matrix, lines);
+            continue;
+        }
+        for line in lines.iter().take(MOST_ROWS) {
+            let precise = |value| to_precision(value, line.estimate.half_width());
+            let interval =
+                format!("{} to {}", precise(line.estimate.low), precise(line.estimate.high));
+            let flag = if line.verdict == Verdict::Mismatch { "mismatch" } else { "" };
+            let numbers = [
+                precise(line.estimate.value),
+                interval,
+                line.exact.map_or("-".into(), precise),
+                flag.into(),
+            ];
+            table.push(
+                [&*line.quantity.metric, &shortened(&line.quantity.subject, MOST_NAME_CHARACTERS)],
+                numbers,
+            );
+        }
+        (listed, omitted) = (listed + lines.len(), omitted + lines.len().saturating_sub(MOST_ROWS));
+    }
+    if listed > 0 {
+        text += &table.aligned("  ");
+    }
+    text + &left_out("  ", omitted, "more row") + "\n"
+}
+
+fn matrix_of(matrix: &Matrix, lines: &[Line]) -> String {
+    if lines.iter().all(|line| line.hits == Some(0) && line.verdict != Verdict::Mismatch) {
+        return format!("  {}: never happened\n", matrix.metric);
+    }
+    let [rows, columns] =
+        [&matrix.subjects, &matrix.targets].map(|names| names.len().min(MOST_COLUMNS));
+    let mut grid = Grid::with_header(
+        [""].iter().chain(&matrix.targets[..columns]).map(|name| shortened(name, 10)),
+    );
+    for row in 0..rows {
+        let cells = (0..columns).map(|column| matrix.cell(row, column).map_or("-".into(), brief));
+        grid.push([shortened(matrix.subjects[row], MOST_NAME_CHARACTERS)], cells);
+    }
+    let widest = lines.iter().map(|line| line.estimate.half_width()).fold(0.0, f64::max);
+    let mut text =
+        format!("  {}: {}, to within {}\n", matrix.metric, matrix.meaning()[2], rounded(widest, 2));
+    text += &grid.aligned("  ");
+    if matrix.subjects.len() > rows {
+        let _ = writeln!(
+            text,
+            "  (the first {rows} of {} each way; the rest is in the CSV)",
+            matrix.subjects.len()
+        );
+    }
+    text
+}
+
+fn brief(line: &Line) -> String {
+    format!(
+        "{:.4}{}",
+        line.estimate.value,
+        if line.verdict == Verdict::Mismatch { "!" } else { "" }
+    )
+}
+
+/// A row for each point, with its first few estimates.
+fn sweep(group: &[Outcome]) -> String {
+    let experiment = &group[0].experiment;
+    let keys: Vec<&str> = experiment.swept.iter().map(|entry| entry.0).collect();
+    let longest = group
+        .iter()
+        .map(|outcome| &outcome.lines)
+        .max_by_key(|lines| lines.len())
+        .map_or(&[][..], |lines| lines);
+    let shown = &longest[..longest.len().min(MOST_COLUMNS - 2)];
+    let labels = shown.iter().map(|line| shortened(&line.label(), 16).into_owned());
+    let mut grid = Grid::with_header(keys.iter().map(ToString::to_string).chain(labels));
+    let points = evenly(group.len(), MOST_ROWS / 2);
+    for outcome in points.iter().map(|&point| &group[point]) {
+        let same = |wanted: &Line| {
+            outcome.lines.iter().find(|line| line.quantity.is_same(&wanted.quantity))
+        };
+        let cells =
+            outcome.experiment.swept.iter().map(|entry| shortened(&entry.1, MOST_NAME_CHARACTERS));
+        grid.push(cells, shown.iter().map(|wanted| same(wanted).map_or("-".into(), brief)));
+    }
+    let mut text = format!(
+        "{}: {}, {}\n",
+        printable(&experiment.name),
+        experiment.rules.name(),
+        counted(group.len(), "point")
+    );
+    text += &grid.aligned("  ");
+    if points.len() < group.len() || shown.len() < longest.len() {
+        let (points, rows) = (counted(points.len(), "point"), shown.len());
+        let _ = writeln!(
+            text,
+            "  ({points}, and {rows} of {} at each; the rest is in the CSV)",
+            counted(longest.len(), "estimate")
+        );
+    }
+    text + "\n"
+}
+
+pub fn convergence_summary(studies: &[Convergence]) -> String {
+    let mut text = String::new();
+    for study in studies.iter().take(MOST_GROUPS) {
+        let experiment = &study.pooled.experiment;
+        let (title, seed) = (experiment.title(), experiment.settings.seed);
+        let _ = writeln!(
+            text,
+            "{}: {}, {} replicates, seed {seed}",
+            printable(&title),
+            experiment.rules.name(),
+            study.replicates
+        );
+        let mut grid = Grid::with_header(["trials", error_name(study), "predicted", "coverage"]);
+        for step in &study.curve {
+            let coverage =
+                step.coverage.map_or("-".into(), |coverage| format!("{:.3}", coverage.value));
+            let [error, predicted] =
+                [step.error.value, step.predicted_error].map(|error| format!("{error:.2e}"));
+            grid.push(None::<&str>, [grouped(step.trials), error, predicted, coverage]);
+        }
+        text += &grid.aligned("  ");
+        text.extend(findings(study).map(|finding| format!("  {finding}\n")));
+        text += "\n";
+    }
+    text + &left_out("", studies.len().saturating_sub(MOST_GROUPS), "more experiment")
+}
+
+pub fn error_name(study: &Convergence) -> &'static str {
+    if study.pooled.count(Verdict::Unchecked) > 0 { "spread" } else { "rms error" }
+}
+
+/// The slope and the coverage, each with one standard error.
+pub fn findings(study: &Convergence) -> [String; 2] {
+    let measured = |Measured { value, std_error }| format!("{value:.3} ± {std_error:.3}");
+    let slope = match study.slope {
+        Some(slope) => format!(
+            "slope of {} against trials: {} (theory: -0.5)",
+            error_name(study),
+            measured(slope)
+        ),
+        None => "no slope: it takes two trial counts and an uncertain outcome".into(),
+    };
+    let coverage = match study.coverage {
+        Some(coverage) => format!(
+            "coverage: {} (stated: {})",
+            measured(coverage),
+            study.pooled.experiment.settings.confidence
+        ),
+        None if study.pooled.count(Verdict::Unchecked) == 0 => {
+            "no coverage: every outcome is certain".into()
+        }
+        None => {
+            "no exact value: this is the spread between replicates, and coverage is unknown".into()
+        }
+    };
+    [slope, coverage]
+}
+
+fn left_out(indent: &str, count: usize, noun: &str) -> String {
+    if count == 0 {
+        String::new()
+    } else {
+        format!("{indent}({} in the CSV)\n", counted(count, noun))
+    }
+}

@@ -1,0 +1,86 @@
+//! What the audit and the stopping rule have to say, in sentences.
+
+use crate::study::{Outcome, StoppedBy, Verdict};
+use crate::text::{counted, decimal, grouped, rounded};
+
+/// Warnings of one kind that are spelt out before the rest are only counted.
+const MOST_WARNINGS: usize = 5;
+
+pub struct Summary {
+    pub verdict: Verdict,
+    pub capped: bool,
+    pub sentence: String,
+}
+
+pub fn verdict(outcomes: &[&Outcome]) -> Summary {
+    let count = |verdict| outcomes.iter().map(|outcome| outcome.count(verdict)).sum::<usize>();
+    let (agree, contradict, unchecked) =
+        (count(Verdict::Ok), count(Verdict::Mismatch), count(Verdict::Unchecked));
+    let all = counted(agree + contradict + unchecked, "estimate");
+    let (verdict, said) = match (agree, contradict, unchecked) {
+        (_, 1.., _) => (
+            Verdict::Mismatch,
+            format!("exact values contradict {} of {all}", grouped(contradict as u64)),
+        ),
+        (0, ..) => (Verdict::Unchecked, format!("{all} with no exact value to check against")),
+        (1, _, 0) => (Verdict::Ok, "the estimate agrees with its exact value".into()),
+        (_, _, 0) => (Verdict::Ok, format!("all {all} agree with their exact values")),
+        _ => (
+            Verdict::Ok,
+            format!(
+                "exact values confirm {} of {all}, and the rest are unchecked",
+                grouped(agree as u64)
+            ),
+        ),
+    };
+    let capped = outcomes.iter().filter(|outcome| outcome.stopped_by == StoppedBy::Cap).count();
+    let shortfall = if capped > 0 {
+        format!(", but {} fell short of half_width", counted(capped, "experiment"))
+    } else {
+        String::new()
+    };
+    Summary {
+        verdict,
+        capped: capped > 0,
+        sentence: format!("{}: {said}{shortfall}", verdict.word()),
+    }
+}
+
+pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
+    let mismatches = outcomes.iter().flat_map(|outcome| {
+        outcome.lines.iter().filter(|line| line.verdict == Verdict::Mismatch).map(move |line| {
+            let [estimate, exact] = [line.estimate.value, line.exact.unwrap_or_default()]
+                .map(|value| rounded(value, 8));
+            format!(
+                "`{}`: {} is estimated at {estimate}, but is exactly {exact}",
+                outcome.experiment.title(),
+                line.label()
+            )
+        })
+    });
+    let unsolved = outcomes.iter().filter(|outcome| outcome.out_of_reach).map(|outcome| {
+        let title = outcome.experiment.title();
+        format!("`{title}`: the exact answer is out of reach, so its rows are unchecked; `exact = false` silences this")
+    });
+    let capped = outcomes.iter().filter_map(|outcome| {
+        let (needed, target) = (round_up(outcome.trials_needed()?), decimal(outcome.experiment.settings.half_width?));
+        let (title, cap) = (outcome.experiment.title(), counted(outcome.trials, "trial"));
+        Some(format!("`{title}` reached its cap of {cap} before half_width {target}; about {} trials would do", grouped(needed)))
+    });
+    [the_first_few(mismatches), the_first_few(unsolved), the_first_few(capped)].concat()
+}
+
+fn the_first_few(mut warnings: impl Iterator<Item = String>) -> Vec<String> {
+    let mut shown: Vec<String> = warnings.by_ref().take(MOST_WARNINGS).collect();
+    shown.extend(
+        Some(warnings.count())
+            .filter(|&more| more > 0)
+            .map(|more| format!("and {more} more like that")),
+    );
+    shown
+}
+
+/// To two significant digits.
+fn round_up(number: u64) -> u64 {
+    number.next_multiple_of(10u64.pow(number.ilog10().saturating_sub(1)))
+}

@@ -1,0 +1,102 @@
+//! Eight xoshiro256++ generators in step.
+
+use fearless_simd::{prelude::*, u64x8};
+
+use super::{CpuPath, Stream, Vectorized};
+
+/// 512 bits.
+pub type Word<S> = u64x8<S>;
+
+#[derive(Clone, Copy)]
+pub struct Generator<S: Simd> {
+    state: [Word<S>; 4],
+    /// Words handed out so far, over every stream.
+    pub drawn: u64,
+    pub simd: S,
+}
+
+impl<S: Simd> Generator<S> {
+    /// Gives nothing but zeros until `start` is called.
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { state: [Word::splat(simd, 0); 4], drawn: 0, simd }
+    }
+
+    #[inline(always)]
+    pub fn start(&mut self, stream: Stream, first_lane: u64) {
+        let mut words = [[0; 8]; 4];
+        for lane in 0..8 {
+            for (word, value) in words.iter_mut().zip(stream.state(first_lane + lane as u64)) {
+                word[lane] = value;
+            }
+        }
+        for (state, word) in self.state.iter_mut().zip(words) {
+            *state = Word::load_array(self.simd, word);
+        }
+    }
+
+    #[inline(always)]
+    pub fn word(&mut self) -> Word<S> {
+        let [a, b, c, d] = self.state;
+        let (ac, bd) = (a ^ c, b ^ d);
+        self.state = [a ^ bd, b ^ ac, ac ^ (b << 17), rotate_left(bd, 45)];
+        self.drawn += 1;
+        rotate_left(a + d, 23) + a
+    }
+}
+
+#[inline(always)]
+fn rotate_left<S: Simd>(word: Word<S>, bits: u32) -> Word<S> {
+    (word << bits) | (word >> (64 - bits))
+}
+
+/// Draws `count` words and does nothing else with them, which is the floor under every kernel.
+pub fn generate_words(count: u64, portable: bool) -> [u64; 8] {
+    struct Generate(u64);
+
+    impl Vectorized for Generate {
+        type Output = [u64; 8];
+
+        #[inline(always)]
+        fn run<S: Simd>(self, simd: S) -> [u64; 8] {
+            let (mut generator, mut mixed) = (Generator::new(simd), Word::splat(simd, 0));
+            generator.start(Stream { key: [1, 2, 3, 4], block: self.0 }, Stream::MAIN_LANES);
+            for _ in 0..self.0 {
+                mixed ^= generator.word();
+            }
+            *mixed
+        }
+    }
+
+    CpuPath::new(portable).run(Generate(count))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::Rng;
+
+    struct Draw(Stream);
+
+    impl Vectorized for Draw {
+        type Output = Vec<[u64; 8]>;
+
+        fn run<S: Simd>(self, simd: S) -> Self::Output {
+            let mut generator = Generator::new(simd);
+            generator.start(self.0, Stream::MAIN_LANES);
+            (0..1_000).map(|_| *generator.word()).collect()
+        }
+    }
+
+    #[test]
+    fn each_lane_is_the_reference_xoshiro_on_every_path() {
+        let stream = Stream { key: [1, 2, 3, u64::MAX], block: 77 };
+        for path in CpuPath::all() {
+            let mut references: Vec<_> = (0..8).map(|lane| stream.lane(lane)).collect();
+            for word in path.run(Draw(stream)) {
+                let expected: Vec<u64> = references.iter_mut().map(Rng::next_u64).collect();
+                assert_eq!(word[..], expected, "{}", path.name());
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The distribution of the sum of a die's throws.
+
+use dashu_int::ops::Gcd;
+use dashu_ratio::RBig;
+
+use super::{Die, Number};
+
+/// How many slots of a dense array cost as much as one entry of a sorted list.
+const SPARSE_PENALTY: f64 = 40.0;
+
+pub struct Totals<N> {
+    /// Ascending.
+    pub values: Vec<i128>,
+    pub weights: Vec<N>,
+    /// The weight of the values before each index, and of those from it on.
+    before: Vec<N>,
+    from: Vec<N>,
+    zero: N,
+}
+
+/// A die's distinct faces as `least + step * offset`, and the cheaper way to add them up.
+pub struct Plan {
+    least: i128,
+    step: i128,
+    /// Each offset, ascending, with its number of faces.
+    offsets: Vec<(i128, usize)>,
+    dense: bool,
+    /// Bounds on the distinct totals, the entries held while adding a throw, and the products formed.
+    pub totals: f64,
+    pub scratch: f64,
+    pub steps: f64,
+}
+
+impl Plan {
+    pub fn of(die: &Die) -> Self {
+        let mut faces = die.faces.to_vec();
+        faces.sort_unstable();
+        let least = faces[0];
+        let gaps = faces.iter().map(|face| face.abs_diff(least)).filter(|&gap| gap > 0);
+        let step = gaps.reduce(Gcd::gcd).unwrap_or(1) as i128;
+        let offsets: Vec<_> =
+            faces.chunk_by(i128::eq).map(|run| ((run[0] - least) / step, run.len())).collect();
+
+        let (distinct, span) = (offsets.len() as f64, offsets[offsets.len() - 1].0 as f64);
+        let (mut multisets, mut totals, mut dense_steps, mut sparse_steps, mut scratch) =
+            (1.0, 1.0, 0.0, 0.0, 0.0);
+        for throws in (1..=die.throws).map(|throws| throws as f64) {
+            scratch = totals * distinct;
+            sparse_steps += scratch;
+            dense_steps += (span * (throws - 1.0) + 1.0) * distinct + span * throws;
+            multisets *= (throws + distinct - 1.0) / throws;
+            totals = f64::min(multisets, span * throws + 1.0);
+        }
+        let dense = dense_steps < SPARSE_PENALTY * sparse_steps;
+        let (steps, scratch) = if dense {
+            (dense_steps, span * die.throws as f64 / 2.0)
+        } else {
+            (sparse_steps, scratch)
+        };
+        Self { least, step, offsets, dense, totals, scratch, steps }
+    }
+
+    pub fn float_seconds(&self) -> f64 {
+        self.steps * 5e-10 * if self.dense { 1.0 } else { SPARSE_PENALTY }
+    }
+}
+
+impl<N: Number> Totals<N> {
+    pub fn of(die: &Die) -> Self {
+        let plan = Plan::of(die);
+        let share = |&(_, faces): &(i128, usize)| RBig::from(faces) / RBig::from(die.faces.len());
+        let weights = N::weights(&plan.offsets.iter().map(share).collect::<Vec<_>>());
+        let faces: Vec<(i128, N)> =
+            plan.offsets.iter().map(|offset| offset.0).zip(weights).collect();
+        let sums = if plan.dense {
+            add_densely(&faces, die.throws)
+        } else {
+            add_sparsely(&faces, die.throws)
+        };
+
+        let value = |offset| plan.least * die.throws as i128 + plan.step * offset;
+        let (values, weights): (Vec<_>, Vec<N>) =
+            sums.into_iter().map(|(offset, weight)| (value(offset), weight)).unzip();
+        let mut from = running_totals(weights.iter().rev());
+        from.reverse();
+        Self { before: running_totals(weights.iter()), from, values, weights, zero: N::ZERO }
+    }
+
+    pub fn weight(&self) -> &N {
+        &self.from[0]
+    }
+
+    /// The weight below, at and above each of the ascending `values`.
+    pub fn around<'a>(&'a self, values: &'a [i128]) -> impl Iterator<Item = [&'a N; 3]> {
+        let mut index = 0;
+        values.iter().map(move |value| {
+            index += self.values[index..].iter().take_while(|own| *own < value).count();
+            if self.values.get(index) == Some(value) {
+                [&self.before[index], &self.weights[index], &self.from[index + 1]]
+            } else {
+                [&self.before[index], &self.zero, &self.from[index]]
+            }
+        })
+    }
+}
+
+fn running_totals<'a, N: Number + 'a>(weights: impl Iterator<Item = &'a N>) -> Vec<N> {
+    let mut totals = vec![N::ZERO];
+    for weight in weights {
+        totals.push(totals[totals.len() - 1].plus(weight));
+    }
+    totals
+}
+
+fn add_densely<N: Number>(faces: &[(i128, N)], throws: usize) -> Vec<(i128, N)> {
+    let span = faces[faces.len() - 1].0 as usize;
+    let mut sums = vec![N::ONE];
+    for _ in 0..throws {
+        let mut next = vec![N::ZERO; sums.len() + span];
+        // Short stretches stay in cache while every face is added to them.
+        for (start, stretch) in (0..).step_by(1024).zip(sums.chunks(1024)) {
+            for (offset, weight) in faces {
+                let targets = &mut next[start + *offset as usize..];
+                targets
+                    .iter_mut()
+                    .zip(stretch)
+                    .for_each(|(target, sum)| target.add_product(sum, weight));
+            }
+        }
+        sums = next;
+    }
+    (0..).zip(sums).filter(|(_, weight)| !weight.is_zero()).collect()
+}
+
+fn add_sparsely<N: Number>(faces: &[(i128, N)], throws: usize) -> Vec<(i128, N)> {
+    let mut sums = vec![(0, N::ONE)];
+    for _ in 0..throws {
+        let mut next = Vec::with_capacity(sums.len() * faces.len());
+        for (offset, weight) in faces {
+            next.extend(sums.iter().map(|(sum, so_far)| (sum + offset, so_far.times(weight))));
+        }
+        next.sort_by_key(|entry| entry.0);
+        next.dedup_by(|later, kept| {
+            let same = later.0 == kept.0;
+            if same {
+                kept.1.add(&later.1);
+            }
+            same
+        });
+        sums = next;
+    }
+    sums
+}

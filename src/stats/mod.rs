@@ -1,0 +1,16 @@
+//! Intervals, tests and stopping rules, as pure functions. docs/statistics.md states the methods.
+//!
+//! Transcendental functions come from `libm` and not from the system, so that the digits are the
+//! same on every machine.
+
+mod audit;
+mod binomial;
+mod fit;
+mod interval;
+mod normal;
+mod precision;
+
+pub use audit::{chance_p_value, contradicted, mean_p_value};
+pub use fit::{Measured, mean_of, slope};
+pub use interval::{Estimate, IntervalCache, Moments, clopper_pearson};
+pub use precision::{Look, Target};

@@ -1,0 +1,178 @@
+//! An output folder, held by one run at a time. Every file in it changes by atomic replace.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::format::{self, Contents, Manifest, Stored};
+use crate::engine::Ledger;
+use crate::error::{Error, Result};
+
+const LOCK: &str = ".oddsworks-lock";
+const PARTIAL: &str = ".oddsworks-partial-";
+const PREVIOUS: &str = "oddsworks-previous-";
+
+/// Which command's files these are. Both kinds can share a folder.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Run,
+    Converge,
+}
+
+impl Kind {
+    pub fn tallies(self) -> &'static str {
+        match self {
+            Self::Run => "run.tallies",
+            Self::Converge => "converge.tallies",
+        }
+    }
+
+    pub fn csv(self) -> &'static str {
+        match self {
+            Self::Run => "estimates.csv",
+            Self::Converge => "convergence.csv",
+        }
+    }
+
+    /// The CSV is last, so that once it is there the others are too.
+    fn reports(self) -> [&'static str; 3] {
+        [Folder::RECORD, Folder::PAGE, self.csv()]
+    }
+}
+
+pub struct Folder {
+    pub path: PathBuf,
+    pub kind: Kind,
+    /// The system releases it when the process ends, however it ends.
+    _lock: File,
+}
+
+impl Folder {
+    pub const RECORD: &str = "run.json";
+    pub const PAGE: &str = "report.html";
+
+    /// Creates the folder if need be, locks it and makes sure that it can be written to.
+    pub fn open(path: &Path, kind: Kind) -> Result<Self> {
+        let unwritable = |cause: io::Error| {
+            Error::io("write to the folder", path, cause).help("choose another with --out")
+        };
+        fs::create_dir_all(path).map_err(unwritable)?;
+        let lock =
+            File::options().create(true).append(true).open(path.join(LOCK)).map_err(unwritable)?;
+        // Some cluster file systems have no locks. Atomic replace keeps the files whole even so.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(Error::failed(format!("{} is in use by another run", path.display()))
+                .help("wait for it to end, or choose another folder with --out"));
+        }
+        let folder = Self { path: path.into(), kind, _lock: lock };
+        let probed = fs::write(folder.partial(kind.tallies()), "probe");
+        folder.discard_partials();
+        probed.map_err(unwritable)?;
+        match kind.reports().into_iter().find(|name| path.join(name).is_dir()) {
+            Some(name) => Err(Error::io("write", &path.join(name), "a folder has that name")),
+            None => Ok(folder),
+        }
+    }
+
+    /// The folder's tallies, if they are of `stream`. Any others are set aside, and `warn` is told.
+    pub fn load(&self, stream: u32, warn: impl Fn(String)) -> Result<Option<Stored>> {
+        let (name, path) = (self.kind.tallies(), self.path.join(self.kind.tallies()));
+        let (aside, why) = match format::read(&path)? {
+            Contents::Absent => return Ok(None),
+            Contents::Whole(stored) if stored.manifest.stream == stream => return Ok(Some(stored)),
+            Contents::Whole(Stored { manifest: Manifest { stream: theirs, .. }, .. }) => (
+                format!("stream-{theirs}"),
+                format!("is from random stream {theirs}, which stream {stream} cannot add to"),
+            ),
+            Contents::Damaged(cause) => ("damaged".into(), format!("is damaged ({cause})")),
+        };
+        let subfolder = Self::unused_name(&self.path, &aside);
+        let aside = subfolder.join(name);
+        fs::create_dir(&subfolder)
+            .and_then(|()| fs::rename(&path, &aside))
+            .map_err(|cause| Error::io("move", &path, cause))?;
+        warn(format!(
+            "{} {why}; it is set aside as {} and not counted",
+            path.display(),
+            aside.display()
+        ));
+        Ok(None)
+    }
+
+    /// `stem-1` in `parent`, or the first such name that is free.
+    pub fn unused_name(parent: &Path, stem: &str) -> PathBuf {
+        let mut candidates = (1u64..).map(|number| parent.join(format!("{stem}-{number}")));
+        candidates.find(|path| fs::symlink_metadata(path).is_err()).expect("a free number")
+    }
+
+    pub fn save(&self, manifest: &Manifest, ledger: &Ledger) -> Result<()> {
+        self.stage(self.kind.tallies(), |out| format::write(out, manifest, ledger))?;
+        self.commit(self.kind.tallies())
+    }
+
+    /// Writes the file `name` under a hidden name.
+    pub fn stage(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+    ) -> Result<()> {
+        let attempt = || {
+            let mut out = BufWriter::with_capacity(1 << 16, File::create(self.partial(name))?);
+            write(&mut out)?;
+            out.flush()?;
+            out.get_ref().sync_data()
+        };
+        attempt().map_err(|cause| Error::io("write", &self.path.join(name), cause))
+    }
+
+    /// Moves earlier reports out of the way, so that an unfinished run cannot be taken for their author.
+    pub fn retire_reports(&self) -> Result<()> {
+        for name in self.kind.reports().into_iter().rev() {
+            match fs::rename(self.path.join(name), self.previous(name)) {
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                    return Err(Error::io("move", &self.path.join(name), cause));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Undoes `retire_reports` after a failure, as far as the disk allows.
+    pub fn restore_reports(&self) {
+        self.discard_partials();
+        for name in self.kind.reports() {
+            let _ = fs::rename(self.previous(name), self.path.join(name));
+        }
+    }
+
+    /// Gives the staged reports their names, and drops the earlier ones that they replace.
+    pub fn publish_reports(&self) -> Result<()> {
+        let staged: Vec<&str> =
+            self.kind.reports().into_iter().filter(|name| self.partial(name).exists()).collect();
+        staged.iter().try_for_each(|name| self.commit(name))?;
+        for name in staged {
+            let _ = fs::remove_file(self.previous(name));
+        }
+        Ok(())
+    }
+
+    pub fn discard_partials(&self) {
+        for name in self.kind.reports().into_iter().chain([self.kind.tallies()]) {
+            let _ = fs::remove_file(self.partial(name));
+        }
+    }
+
+    fn commit(&self, name: &str) -> Result<()> {
+        let path = self.path.join(name);
+        fs::rename(self.partial(name), &path).map_err(|cause| Error::io("write", &path, cause))
+    }
+
+    fn partial(&self, name: &str) -> PathBuf {
+        self.path.join([PARTIAL, name].concat())
+    }
+
+    fn previous(&self, name: &str) -> PathBuf {
+        self.path.join([PREVIOUS, name].concat())
+    }
+}

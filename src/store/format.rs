@@ -1,0 +1,184 @@
+//! The tallies file. docs/long-runs.md describes the format.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::config::Snapshot;
+use crate::engine::{Counts, Key, Ledger, Piece, STREAM_VERSION, Tally};
+use crate::error::{Error, Result};
+
+pub const FORMAT_VERSION: u32 = 1;
+const MAGIC: &str = "oddsworks tallies ";
+const CHECKSUM: &str = "sha256 ";
+
+/// What the counts were last played for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub stream: u32,
+    pub config: Snapshot,
+    pub shards: Option<ShardsDone>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ShardsDone {
+    pub count: u64,
+    /// Those whose whole share is in this file.
+    pub finished: BTreeSet<u64>,
+}
+
+impl Manifest {
+    pub fn new(config: &Snapshot, shards: Option<u64>) -> Self {
+        let shards = shards.map(|count| ShardsDone { count, finished: BTreeSet::new() });
+        Self { stream: STREAM_VERSION, config: config.clone(), shards }
+    }
+
+    /// Keeps the shards that `earlier` finished, if it divided the same work in the same way.
+    pub fn remember(&mut self, earlier: Self) {
+        let count = |manifest: &Self| manifest.shards.as_ref().map(|shards| shards.count);
+        if earlier.config == self.config && count(&earlier) == count(self) {
+            self.shards = earlier.shards;
+        }
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Stored {
+    pub manifest: Manifest,
+    pub ledger: Ledger,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Contents {
+    Absent,
+    Damaged(&'static str),
+    Whole(Stored),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record<'a> {
+    key: String,
+    from: u64,
+    to: u64,
+    ragged: bool,
+    sealed: bool,
+    counts: Cow<'a, Counts>,
+}
+
+pub fn write(out: &mut impl Write, manifest: &Manifest, ledger: &Ledger) -> io::Result<()> {
+    let mut hash = Sha256::new();
+    let mut line = format!("{MAGIC}{FORMAT_VERSION}\n").into_bytes();
+    serde_json::to_writer(&mut line, manifest)?;
+    let mut end_line = |line: &mut Vec<u8>| {
+        line.push(b'\n');
+        hash.update(&line);
+        out.write_all(line).map(|()| line.clear())
+    };
+    end_line(&mut line)?;
+    for (key, &Piece { ref trials, ragged, sealed, ref tally }) in ledger.pieces() {
+        let (key, counts) = (format!("{key:032x}"), Cow::Borrowed(&tally.0));
+        serde_json::to_writer(
+            &mut line,
+            &Record { key, from: trials.start, to: trials.end, ragged, sealed, counts },
+        )?;
+        end_line(&mut line)?;
+    }
+    out.write_all(checksum_line(hash).as_bytes())
+}
+
+fn checksum_line(hash: Sha256) -> String {
+    format!(
+        "{CHECKSUM}{}\n",
+        hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect::<String>()
+    )
+}
+
+/// Fails on a file that cannot be read or has a newer format.
+pub fn read(path: &Path) -> Result<Contents> {
+    match std::fs::read(path) {
+        Ok(bytes) => decode(&bytes).map_err(|error| error.about(path.display())),
+        Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(Contents::Absent)
+        }
+        Err(cause) => Err(Error::io("read", path, cause)),
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<Contents> {
+    let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    match str::from_utf8(first_line)
+        .ok()
+        .and_then(|line| line.strip_prefix(MAGIC)?.parse::<u32>().ok())
+    {
+        Some(FORMAT_VERSION) => {}
+        Some(newer) if newer > FORMAT_VERSION => {
+            return Err(Error::failed(format!("these tallies have format {newer}, newer than the {FORMAT_VERSION} that this program reads"))
+                .help("they were left untouched: upgrade oddsworks, or use another folder"));
+        }
+        _ => return Ok(Contents::Damaged("the first line is not ours")),
+    }
+    let (body, checksum) =
+        bytes.split_at(bytes.len().saturating_sub(checksum_line(Sha256::new()).len()));
+    if checksum != checksum_line(Sha256::new_with_prefix(body)).as_bytes() {
+        return Ok(Contents::Damaged("the checksum does not match"));
+    }
+    Ok(parse(body).map_or(Contents::Damaged("a line makes no sense"), Contents::Whole))
+}
+
+fn parse(body: &[u8]) -> Option<Stored> {
+    let mut lines = str::from_utf8(body).ok()?.lines().skip(1);
+    let manifest = serde_json::from_str(lines.next()?).ok()?;
+    let mut ledger = Ledger::default();
+    for line in lines {
+        let Record { key, from, to, ragged, sealed, counts } = serde_json::from_str(line).ok()?;
+        let trials = (from < to).then_some(from..to)?;
+        let piece = Piece { trials, ragged, sealed, tally: Tally(counts.into_owned()).into() };
+        ledger.insert(Key::from_str_radix(&key, 16).ok()?, piece);
+    }
+    Some(Stored { manifest, ledger })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sample() -> (Stored, Vec<u8>) {
+        let mut tally = Tally::new(2);
+        tally.add_values(1, -(1 << 90), 1 << 120);
+        let mut ledger = Ledger::default();
+        ledger.insert(
+            Key::MAX,
+            Piece { trials: 0..7, ragged: true, sealed: true, tally: tally.into() },
+        );
+        let stored = Stored { manifest: Manifest::new(&Snapshot::default(), Some(3)), ledger };
+        let mut bytes = Vec::new();
+        write(&mut bytes, &stored.manifest, &stored.ledger).unwrap();
+        (stored, bytes)
+    }
+
+    #[test]
+    fn what_is_written_reads_back() {
+        let (stored, bytes) = sample();
+        assert_eq!(decode(&bytes).unwrap(), Contents::Whole(stored));
+    }
+
+    #[test]
+    fn no_cut_and_no_flipped_bit_goes_unnoticed() {
+        let (_, bytes) = sample();
+        for at in 0..bytes.len() {
+            assert!(matches!(decode(&bytes[..at]), Ok(Contents::Damaged(_))), "cut at {at}");
+            for bit in 0..8 {
+                let mut changed = bytes.clone();
+                changed[at] ^= 1 << bit;
+                assert!(
+                    !matches!(decode(&changed), Ok(Contents::Whole(_))),
+                    "bit {bit} of byte {at}"
+                );
+            }
+        }
+    }
+}

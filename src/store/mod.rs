@@ -1,0 +1,9 @@
+//! The output folder: tallies on disk, reports that appear whole, and merging.
+
+mod folder;
+mod format;
+mod merge;
+
+pub use folder::{Folder, Kind};
+pub use format::{FORMAT_VERSION, Manifest, ShardsDone, Stored};
+pub use merge::Gathered;

@@ -1,0 +1,226 @@
+//! Convergence studies: how the error and the intervals really behave as trials grow.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::outcome::{Stop, interval, moments};
+use super::{Experiment, Outcome, StoppedBy, distinct_but_for_trials};
+use crate::engine::{Engine, Purpose, Request, Tally};
+use crate::error::Result;
+use crate::limits;
+use crate::stats::{IntervalCache, Look, Measured, mean_of, slope};
+
+/// What to play: independent replicates of each experiment at each count on its grid.
+pub struct Study {
+    pub experiments: Vec<Experiment>,
+    pub replicates: u64,
+}
+
+/// One experiment's results.
+pub struct Convergence {
+    /// All replicates together, audited like a run.
+    pub pooled: Outcome,
+    pub replicates: u64,
+    /// By trial count.
+    pub curve: Vec<Curve>,
+    /// Of the logarithm of the error against that of the trials. `None` without two counts that err.
+    pub slope: Option<Measured>,
+    /// `None` where no uncertain quantity has an exact value.
+    pub coverage: Option<Measured>,
+}
+
+/// The replicates at one trial count.
+pub struct Curve {
+    pub trials: u64,
+    /// By quantity.
+    pub points: Vec<Point>,
+    /// Root mean square over the chances, or over the means where no chance is uncertain.
+    pub error: Measured,
+    pub predicted_error: f64,
+    pub coverage: Option<Measured>,
+}
+
+pub struct Point {
+    pub mean_estimate: f64,
+    /// About the exact value, or without one the standard deviation between replicates.
+    pub rmse: f64,
+    pub predicted_rmse: f64,
+    pub coverage: Option<f64>,
+    pub mean_half_width: f64,
+}
+
+impl Study {
+    pub fn new(experiments: &[Experiment], replicates: u64) -> Result<Self> {
+        let experiments = distinct_but_for_trials(experiments);
+        let (mut runs, mut counts) = (0, 0);
+        for experiment in &experiments {
+            let trials = experiment.settings.fixed_trials().saturating_mul(replicates);
+            limits::TRIALS
+                .check(trials)
+                .map_err(|error| experiment.blame(error.about("over all replicates")))?;
+            let own = grid(experiment).len() as u64 * replicates;
+            (runs, counts) = (runs + own, counts + own * experiment.rules.quantity_count() as u64);
+        }
+        let fits = limits::STUDY_RUNS.check(runs).and(limits::STUDY_COUNTS.check(counts));
+        fits.map_err(|error| {
+            error.help("lower --replicates, or study fewer experiments at a time")
+        })?;
+        Ok(Self { experiments, replicates })
+    }
+}
+
+/// 100, 300, 1,000, ... up to half the trials, then the trials. The smaller counts together add
+/// less than the largest costs.
+fn grid(experiment: &Experiment) -> Vec<u64> {
+    let most = experiment.settings.fixed_trials();
+    let steps = (2..16).flat_map(|power| [1, 3].map(|factor| factor * 10u64.pow(power)));
+    steps.take_while(|trials| 2 * trials <= most).chain([most]).collect()
+}
+
+pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
+    let Study { experiments, replicates } = study;
+    let mut requests = Vec::new();
+    for experiment in experiments {
+        let series = experiment.series();
+        for trials in grid(experiment) {
+            let request = |index| Request {
+                series: series.serving(Purpose::Replicate { trials, index }),
+                trials: 0..trials,
+            };
+            requests.extend((0..*replicates).map(request));
+        }
+    }
+    let all = engine.play(&requests);
+    let mut rest = &all[..];
+    let take = |experiment| {
+        rest.split_off(..grid(experiment).len() * *replicates as usize).expect("a tally a request")
+    };
+    let tallies: Vec<&[Arc<Tally>]> = experiments.iter().map(take).collect();
+
+    let pool = |tallies: &&[Arc<Tally>]| {
+        let mut total = Tally::default();
+        tallies.iter().for_each(|tally| total.add(tally));
+        total
+    };
+    let totals: Vec<Tally> = tallies.par_iter().map(pool).collect();
+    let stop = |(experiment, tally): (&Experiment, _)| {
+        let look = Look::only(
+            grid(experiment).iter().sum::<u64>() * replicates,
+            experiment.settings.error_rate(),
+        );
+        Stop { tally, look, stopped_by: StoppedBy::Trials }
+    };
+    let pooled = Outcome::of_each(
+        experiments,
+        &experiments.iter().zip(&totals).map(stop).collect::<Vec<_>>(),
+    )?;
+    pooled
+        .into_par_iter()
+        .zip(tallies)
+        .map(|(pooled, tallies)| Convergence::new(pooled, tallies, *replicates))
+        .collect()
+}
+
+impl Convergence {
+    fn new(pooled: Outcome, tallies: &[Arc<Tally>], replicates: u64) -> Result<Self> {
+        let by_count =
+            grid(&pooled.experiment).into_par_iter().zip(tallies.par_chunks(replicates as usize));
+        let curve: Vec<Curve> = by_count
+            .map(|(trials, tallies)| Curve::new(&pooled, trials, tallies))
+            .collect::<Result<_>>()?;
+
+        let logarithms = curve.iter().filter(|step| step.error.value > 0.0).map(
+            |Curve { trials, error, .. }| {
+                (
+                    libm::log(*trials as f64),
+                    Measured {
+                        value: libm::log(error.value),
+                        std_error: error.std_error / error.value,
+                    },
+                )
+            },
+        );
+        let slope = slope(&logarithms.collect::<Vec<_>>());
+        let coverages: Option<Vec<Measured>> = curve.iter().map(|step| step.coverage).collect();
+        let coverage = coverages.map(|all| Measured {
+            value: all.iter().map(|each| each.value).sum::<f64>() / all.len() as f64,
+            std_error: all.iter().map(|each| each.std_error.powi(2)).sum::<f64>().sqrt()
+                / all.len() as f64,
+        });
+        Ok(Self { pooled, replicates, curve, slope, coverage })
+    }
+}
+
+impl Curve {
+    /// Rows of one replicate are correlated, so uncertainties come from the spread between replicates.
+    fn new(pooled: &Outcome, trials: u64, tallies: &[Arc<Tally>]) -> Result<Self> {
+        let variances: Vec<f64> = (pooled.lines.iter())
+            .map(|line| match line.exact.filter(|_| line.quantity.is_chance()) {
+                Some(chance) => chance * (1.0 - chance),
+                None => line.estimate.std_error.powi(2) * pooled.trials as f64,
+            })
+            .collect();
+        let by_chances = pooled
+            .lines
+            .iter()
+            .zip(&variances)
+            .any(|(line, &variance)| line.quantity.is_chance() && variance > 0.0);
+
+        let (replicates, error_rate) =
+            (tallies.len() as f64, pooled.experiment.settings.error_rate());
+        let (mut squared_errors, mut covered) =
+            (vec![0.0; tallies.len()], vec![0.0; tallies.len()]);
+        let (mut erring_rows, mut checked_rows, mut variance_sum) = (0.0, 0.0, 0.0);
+        let (mut intervals, mut points) = (IntervalCache::default(), Vec::new());
+        for (index, (line, &variance)) in pooled.lines.iter().zip(&variances).enumerate() {
+            let estimate = |tally: &Arc<Tally>| {
+                interval(&line.quantity, moments(tally, index, trials), error_rate, &mut intervals)
+            };
+            let estimates = tallies.iter().map(estimate).collect::<Result<Vec<_>>>()?;
+            let mean_estimate = estimates.iter().map(|each| each.value).sum::<f64>() / replicates;
+            let (centre, bessel) = line
+                .exact
+                .map_or((mean_estimate, replicates / (replicates - 1.0)), |exact| (exact, 1.0));
+            let squares = estimates.iter().map(|each| bessel * (each.value - centre).powi(2));
+            // The solver's rounding must not count against an interval of no width.
+            let slack = 1e-12 * centre.abs();
+            let covers = estimates
+                .iter()
+                .map(|each| f64::from((each.low - slack..=each.high + slack).contains(&centre)));
+
+            if variance > 0.0 && line.quantity.is_chance() == by_chances {
+                (erring_rows, variance_sum) = (erring_rows + 1.0, variance_sum + variance);
+                squared_errors
+                    .iter_mut()
+                    .zip(squares.clone())
+                    .for_each(|(sum, square)| *sum += square);
+            }
+            if variance > 0.0 && line.exact.is_some() {
+                checked_rows += 1.0;
+                covered.iter_mut().zip(covers.clone()).for_each(|(sum, covers)| *sum += covers);
+            }
+            points.push(Point {
+                mean_estimate,
+                rmse: (squares.sum::<f64>() / replicates).sqrt(),
+                predicted_rmse: (variance / trials as f64).sqrt(),
+                coverage: line.exact.map(|_| covers.sum::<f64>() / replicates),
+                mean_half_width: estimates.iter().map(|each| each.half_width()).sum::<f64>()
+                    / replicates,
+            });
+        }
+
+        let per_row = |sums: &[f64], rows: f64| {
+            mean_of(&sums.iter().map(|sum| sum / rows.max(1.0)).collect::<Vec<_>>())
+        };
+        let square = per_row(&squared_errors, erring_rows);
+        let error = square.value.sqrt();
+        Ok(Self {
+            trials,
+            points,
+            error: Measured { value: error, std_error: square.std_error / (2.0 * error) },
+            predicted_error: (variance_sum / f64::max(erring_rows, 1.0) / trials as f64).sqrt(),
+            coverage: (checked_rows > 0.0).then(|| per_row(&covered, checked_rows)),
+        })
+    }
+}

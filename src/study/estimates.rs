@@ -1,0 +1,183 @@
+//! The library's way in: run experiments, and read the rows.
+
+use std::collections::HashMap;
+use std::num::NonZero;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use rayon::ThreadPool;
+
+use super::{Experiment, Line, Outcome, StoppedBy, Verdict, estimate};
+use crate::engine::{Engine, Ledger};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::simd::CpuPath;
+
+/// How the work is done. Nothing here changes a result.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    threads: Option<usize>,
+    portable: bool,
+}
+
+impl Options {
+    /// Sets the number of threads. The default is one for each core.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Uses only the instructions that every CPU of this architecture has.
+    #[must_use]
+    pub fn portable(self) -> Self {
+        Self { portable: true, ..self }
+    }
+}
+
+/// Plays, solves and audits `experiments`. It writes no files and prints nothing.
+///
+/// ```
+/// use oddsworks::{Config, Options, Verdict};
+///
+/// let config = Config::parse("[[experiment]]\ngame = 'knockout'\nplayers = [0.5, 0.5]")?;
+/// let estimates = oddsworks::run(config.experiments(), &Options::default().threads(2))?;
+/// let first = estimates.rows().next().unwrap();
+/// assert_eq!((first.subject(), first.verdict()), ("A", Verdict::Ok));
+/// assert!((first.estimate() - 0.4).abs() < 0.005);
+/// # Ok::<(), oddsworks::Error>(())
+/// ```
+///
+/// # Errors
+/// If a setting is out of range, two games of your own share a name, or a game would
+/// practically never end.
+pub fn run(experiments: &[Experiment], options: &Options) -> Result<Estimates> {
+    experiments.iter().try_for_each(Experiment::check_playable)?;
+    // A game from outside is known by its name alone, so two of one name would share their counts.
+    let mut games = HashMap::new();
+    for Experiment { name, rules, .. } in
+        experiments.iter().filter(|experiment| experiment.offset.is_none())
+    {
+        if games.insert(name, rules).is_some_and(|earlier| !Arc::ptr_eq(earlier, rules)) {
+            return Err(Error::input(format!("the name `{name}` is used for two games"))
+                .help("give each a name of its own"));
+        }
+    }
+    let engine = Engine::new(CpuPath::new(options.portable), Ledger::default());
+    thread_pool(options.threads)?
+        .install(|| estimate(experiments, |requests| Ok(engine.play(requests))))
+}
+
+pub fn thread_pool(threads: Option<usize>) -> Result<ThreadPool> {
+    let threads = match threads {
+        Some(threads) => limits::THREADS.check(threads)?,
+        None => std::thread::available_parallelism().map_or(1, NonZero::get),
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|cause| {
+        Error::failed(format!("cannot start {threads} threads: {cause}")).help("ask for fewer")
+    })
+}
+
+/// The results of a [`run`].
+#[derive(Debug, Clone)]
+pub struct Estimates {
+    pub(crate) outcomes: Vec<Outcome>,
+}
+
+impl Estimates {
+    /// The rows of `estimates.csv`, in order.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.outcomes
+            .iter()
+            .flat_map(|outcome| outcome.lines.iter().map(move |line| Row { outcome, line }))
+    }
+
+    /// How many estimates contradict their exact values.
+    pub fn mismatches(&self) -> usize {
+        self.outcomes.iter().map(|outcome| outcome.count(Verdict::Mismatch)).sum()
+    }
+}
+
+/// One estimate. Its methods are named after the columns of `estimates.csv`.
+#[derive(Debug, Clone, Copy)]
+pub struct Row<'a> {
+    outcome: &'a Outcome,
+    line: &'a Line,
+}
+
+impl<'a> Row<'a> {
+    /// The experiment's name.
+    pub fn experiment(&self) -> &'a str {
+        &self.outcome.experiment.name
+    }
+
+    /// The game's name.
+    pub fn game(&self) -> &'a str {
+        self.outcome.experiment.rules.name()
+    }
+
+    /// What is measured, such as `win`.
+    pub fn metric(&self) -> &'a str {
+        &self.line.quantity.metric
+    }
+
+    /// Who it is measured for. It may be empty.
+    pub fn subject(&self) -> &'a str {
+        &self.line.quantity.subject
+    }
+
+    /// The other party or the outcome. It may be empty.
+    pub fn target(&self) -> &'a str {
+        &self.line.quantity.target
+    }
+
+    /// The value of a swept key in this row, as it reads in the CSV.
+    pub fn swept(&self, key: &str) -> Option<&'a str> {
+        self.outcome.experiment.swept_value(key)
+    }
+
+    /// The trials behind the estimate.
+    pub fn trials(&self) -> u64 {
+        self.outcome.trials
+    }
+
+    /// The trials that showed the event, or `None` for a mean.
+    pub fn hits(&self) -> Option<u64> {
+        self.line.hits
+    }
+
+    /// The estimated chance or mean.
+    pub fn estimate(&self) -> f64 {
+        self.line.estimate.value
+    }
+
+    /// The estimate's standard error. It is NaN for a mean of a single trial.
+    pub fn std_error(&self) -> f64 {
+        self.line.estimate.std_error
+    }
+
+    /// From `ci_low` to `ci_high`. It is unbounded for a mean of a single trial.
+    pub fn interval(&self) -> RangeInclusive<f64> {
+        self.line.estimate.low..=self.line.estimate.high
+    }
+
+    /// The exact value, where there is one.
+    pub fn exact(&self) -> Option<f64> {
+        self.line.exact
+    }
+
+    /// The two-sided p-value of the estimate against the exact value.
+    pub fn p_value(&self) -> Option<f64> {
+        self.line.p_value
+    }
+
+    /// What the audit made of the estimate.
+    pub fn verdict(&self) -> Verdict {
+        self.line.verdict
+    }
+
+    /// Why the experiment ended when it did.
+    pub fn stopped_by(&self) -> StoppedBy {
+        self.outcome.stopped_by
+    }
+}

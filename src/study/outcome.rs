@@ -1,0 +1,188 @@
+//! One experiment's counts, turned into estimates and audited.
+
+use rayon::prelude::*;
+
+use super::{Experiment, Solved, solve_all};
+use crate::engine::Tally;
+use crate::error::{Error, Result};
+use crate::games::Quantity;
+use crate::stats::{self, Estimate, IntervalCache, Look, Moments};
+
+/// What the audit made of an estimate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It agrees with the exact value.
+    Ok,
+    /// It contradicts the exact value.
+    Mismatch,
+    /// There is no exact value.
+    Unchecked,
+}
+
+/// Why an experiment ended when it did.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StoppedBy {
+    /// It played the trials asked for.
+    Trials,
+    /// Every chance was known closely enough.
+    HalfWidth,
+    /// It ran out of trials before every chance was known closely enough.
+    Cap,
+}
+
+#[derive(Debug, Clone)]
+pub struct Line {
+    pub quantity: Quantity,
+    /// `None` for a mean.
+    pub hits: Option<u64>,
+    pub estimate: Estimate,
+    pub exact: Option<f64>,
+    pub p_value: Option<f64>,
+    pub verdict: Verdict,
+}
+
+#[derive(Debug, Clone)]
+pub struct Outcome {
+    pub experiment: Experiment,
+    pub trials: u64,
+    pub stopped_by: StoppedBy,
+    /// An exact answer was wanted, but would take too long.
+    pub out_of_reach: bool,
+    pub lines: Vec<Line>,
+}
+
+/// The counts at which an experiment stopped.
+pub struct Stop<'a> {
+    pub tally: &'a Tally,
+    pub look: Look,
+    pub stopped_by: StoppedBy,
+}
+
+impl Outcome {
+    /// Solves each experiment, and audits its counts.
+    pub fn of_each(experiments: &[Experiment], stops: &[Stop]) -> Result<Vec<Self>> {
+        let games: Vec<_> = experiments
+            .iter()
+            .map(|each| each.settings.exact.then(|| each.rules.floats()))
+            .collect();
+        let work = experiments.par_iter().zip(stops).zip(solve_all(&games));
+        work.map_init(IntervalCache::default, |intervals, ((experiment, stop), solved)| {
+            Self::new(experiment, stop, solved, intervals).map_err(|error| experiment.blame(error))
+        })
+        .collect()
+    }
+
+    fn new(
+        experiment: &Experiment,
+        stop: &Stop,
+        solved: Option<Solved<f64>>,
+        intervals: &mut IntervalCache,
+    ) -> Result<Self> {
+        let line = |(index, quantity): (usize, Quantity)| {
+            let exact = solved.as_ref().and_then(|values| values[index]);
+            Line::new(
+                quantity,
+                moments(stop.tally, index, stop.look.trials),
+                stop.look.error_rate,
+                exact,
+                intervals,
+            )
+        };
+        let mut lines = experiment
+            .rules
+            .quantities()
+            .into_iter()
+            .enumerate()
+            .map(line)
+            .collect::<Result<Vec<_>>>()?;
+
+        let p_values: Vec<f64> = lines.iter().filter_map(|line| line.p_value).collect();
+        let checked = lines.iter_mut().filter(|line| line.p_value.is_some());
+        for (line, contradicted) in checked.zip(stats::contradicted(&p_values)) {
+            line.verdict = if contradicted { Verdict::Mismatch } else { Verdict::Ok };
+        }
+        let out_of_reach = experiment.settings.exact && solved.is_none();
+        Ok(Self {
+            experiment: experiment.clone(),
+            trials: stop.look.trials,
+            stopped_by: stop.stopped_by,
+            out_of_reach,
+            lines,
+        })
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.lines.iter().filter(|line| line.verdict == verdict).count()
+    }
+
+    /// A cap at which a run that fell short would very likely meet its target.
+    pub fn trials_needed(&self) -> Option<u64> {
+        let target =
+            self.experiment.settings.target().filter(|_| self.stopped_by == StoppedBy::Cap)?;
+        let chances = self.lines.iter().filter(|line| line.hits.is_some());
+        let nearest_half = |line: &Line| 0.5f64.clamp(line.estimate.low, line.estimate.high);
+        let hardest =
+            chances.map(nearest_half).map(|chance| chance.min(1.0 - chance)).fold(0.0, f64::max);
+        Some(target.trials_for(hardest, target.error_rate).max(self.trials + 1))
+    }
+}
+
+impl Line {
+    fn new(
+        quantity: Quantity,
+        moments: Moments,
+        error_rate: f64,
+        exact: Option<f64>,
+        intervals: &mut IntervalCache,
+    ) -> Result<Self> {
+        let hits = quantity.is_chance().then(|| hits(moments)).transpose()?;
+        // Rounding may carry a certainty a hair past 1.
+        let range = if hits.is_some() { 0.0..=1.0 + 1e-9 } else { f64::MIN..=f64::MAX };
+        if let Some(exact) = exact.filter(|exact| !range.contains(exact)) {
+            return Err(Error::input(format!(
+                "{exact} cannot be the exact value of `{}`",
+                quantity.metric
+            )));
+        }
+        let exact = exact.map(|exact| if hits.is_some() { exact.min(1.0) } else { exact });
+        let p_value = exact.map(|exact| match hits {
+            Some(hits) => stats::chance_p_value(hits, moments.trials, exact),
+            None => stats::mean_p_value(moments, exact, quantity.scale.unwrap_or(0.0)),
+        });
+        let estimate = interval(&quantity, moments, error_rate, intervals)?;
+        Ok(Self { quantity, hits, estimate, exact, p_value, verdict: Verdict::Unchecked })
+    }
+
+    /// `win A B`.
+    pub fn label(&self) -> String {
+        let Quantity { metric, subject, target, .. } = &self.quantity;
+        format!("{metric} {subject} {target}").trim_end().into()
+    }
+}
+
+pub fn moments(tally: &Tally, quantity: usize, trials: u64) -> Moments {
+    Moments { trials, sum: tally.sum(quantity), squares: tally.squares(quantity) }
+}
+
+pub fn hits(moments: Moments) -> Result<u64> {
+    let hits = u64::try_from(moments.sum).ok().filter(|&hits| hits <= moments.trials);
+    hits.ok_or_else(|| {
+        Error::input(format!("a chance has {} hits in {} trials", moments.sum, moments.trials))
+            .help("count a chance at most once a trial")
+    })
+}
+
+pub fn interval(
+    quantity: &Quantity,
+    moments: Moments,
+    error_rate: f64,
+    intervals: &mut IntervalCache,
+) -> Result<Estimate> {
+    Ok(if quantity.is_chance() {
+        intervals.chance(hits(moments)?, moments.trials, error_rate)
+    } else {
+        intervals.mean(moments, error_rate)
+    })
+}

@@ -1,0 +1,75 @@
+//! Numbers as they are written out.
+
+/// `value` to 15 significant digits, which hides the rounding noise in the last bits of an `f64`.
+pub fn decimal(value: f64) -> String {
+    rounded(value, 15)
+}
+
+/// `value` to at most `digits` significant digits, with an exponent only where it is extreme.
+pub fn rounded(value: f64, digits: usize) -> String {
+    if value == 0.0 {
+        return "0".into();
+    }
+    let scientific = format!("{:.*e}", digits - 1, value.abs());
+    let Some((mantissa, exponent)) = scientific.split_once('e') else {
+        return value.to_string();
+    };
+    let exponent: i32 = exponent.parse().expect("a formatted exponent");
+    let mantissa = mantissa.trim_end_matches('0').trim_end_matches('.');
+    let (first, rest) = (&mantissa[..1], mantissa.get(2..).unwrap_or(""));
+    let sign = if value < 0.0 { "-" } else { "" };
+    let shift = exponent.unsigned_abs() as usize;
+    match exponent {
+        -5..0 => [sign, &"0.00000"[..=shift], first, rest].concat(),
+        0..16 if shift < rest.len() => [sign, first, &rest[..shift], ".", &rest[shift..]].concat(),
+        0..16 => format!("{sign}{first}{rest:0<shift$}"),
+        _ => format!("{sign}{mantissa}e{exponent}"),
+    }
+}
+
+/// `1,234,567`.
+pub fn grouped(number: impl Into<u128>) -> String {
+    let mut text = number.into().to_string();
+    for at in (1..text.len()).rev().skip(2).step_by(3) {
+        text.insert(at, ',');
+    }
+    text
+}
+
+/// `1 row` or `1,200 rows`.
+pub fn counted(number: impl TryInto<u128>, noun: &str) -> String {
+    match number.try_into().unwrap_or_default() {
+        1 => format!("1 {noun}"),
+        number => format!("{} {noun}s", grouped(number)),
+    }
+}
+
+/// A rough span of time, in the largest unit that it fills twice.
+pub fn duration(seconds: f64) -> String {
+    let units =
+        [(31_557_600.0, "years"), (86_400.0, "days"), (3_600.0, "hours"), (60.0, "minutes")];
+    let (length, unit) =
+        units.into_iter().find(|unit| seconds >= 2.0 * unit.0).unwrap_or((1.0, "seconds"));
+    format!("{} {unit}", rounded((seconds / length).max(0.001), 2))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_are_short_and_keep_their_digits() {
+        let values = [0.1 + 0.2, -0.0, 1.0, 120.0, -12.5, 1.0 / 3.0, 0.00012, 1.5e-300, 1e15, 2e20];
+        let expected = "0.3 0 1 120 -12.5 0.333333333333333 0.00012 1.5e-300 1000000000000000 2e20";
+        assert_eq!(values.map(decimal).join(" "), expected);
+        assert_eq!(rounded(1234.0, 1), "1000");
+    }
+
+    #[test]
+    fn thousands_are_grouped() {
+        assert_eq!(
+            [0u64, 999, 1_000, 123_456, 1_000_003].map(grouped).join(" "),
+            "0 999 1,000 123,456 1,000,003"
+        );
+    }
+}

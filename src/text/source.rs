@@ -1,0 +1,147 @@
+//! A user's file as clean text, whatever it was saved with, and errors that point into it.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::{printable, width};
+use crate::error::{Error, Place, Result};
+
+/// Characters shown on each side of an error's place.
+const EXCERPT_REACH: usize = 50;
+
+#[derive(Debug, Clone)]
+pub struct Source {
+    pub name: String,
+    /// Without a byte-order mark; every line ends in `\n` alone.
+    pub text: String,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: &str) -> Self {
+        let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+        let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+        Self { name: name.into(), text }
+    }
+
+    pub fn open(path: &Path, mebibytes: u64) -> Result<Self> {
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|cause| unreadable(&name, cause))?;
+        if file.metadata().is_ok_and(|about| about.len() > mebibytes << 20) {
+            return Err(too_large(&name, mebibytes));
+        }
+        Self::read(name, file, mebibytes)
+    }
+
+    pub fn read(name: String, reader: impl Read, mebibytes: u64) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let mut reader = reader.take((mebibytes << 20) + 1);
+        reader.read_to_end(&mut bytes).map_err(|cause| unreadable(&name, cause))?;
+        if bytes.len() as u64 > mebibytes << 20 {
+            return Err(too_large(&name, mebibytes));
+        }
+        Self::decode(name, &bytes)
+    }
+
+    pub fn decode(name: String, bytes: &[u8]) -> Result<Self> {
+        let (text, _, malformed) = likely_encoding(bytes).decode(bytes);
+        if malformed || text.contains('\0') {
+            return Err(Error::input(format!("{name} is not a text file, or is cut short"))
+                .help("save it as plain text or CSV, in UTF-8"));
+        }
+        Ok(Self::new(name, &text))
+    }
+
+    /// Each line with the offset at which it starts.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        self.text.split('\n').scan(0, |next, line| {
+            let start = *next;
+            *next += line.len() + 1;
+            Some((start, line))
+        })
+    }
+
+    pub fn place(&self, offset: usize) -> Place {
+        let offset = (0..=offset).rev().find(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
+        let (before, after) = self.text.split_at(offset);
+        let head = before.rsplit('\n').next().unwrap_or_default();
+        let column = head.chars().count() + 1;
+        let head: String = head.chars().skip(column.saturating_sub(EXCERPT_REACH + 1)).collect();
+        let tail: String = after.chars().take_while(|&c| c != '\n').take(EXCERPT_REACH).collect();
+        let [head, tail] =
+            [head, tail].map(|part| printable(&part.replace('\t', " ")).into_owned());
+        Place {
+            file: self.name.clone(),
+            line: before.matches('\n').count() + 1,
+            column,
+            indent: width(&head),
+            excerpt: head + &tail,
+        }
+    }
+
+    pub fn error(&self, offset: usize, message: impl std::fmt::Display) -> Error {
+        Error::input(message).at(self.place(offset))
+    }
+
+    /// Points the error of `result`, if any, at `offset`.
+    pub fn locate<T>(&self, offset: usize, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.at(self.place(offset)))
+    }
+}
+
+/// A byte-order mark, where there is one, overrides this guess.
+fn likely_encoding(bytes: &[u8]) -> &'static Encoding {
+    let zeros = |parity| bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
+    let many = bytes.len() / 8;
+    if zeros(1) > many {
+        UTF_16LE
+    } else if zeros(0) > many {
+        UTF_16BE
+    } else if str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else {
+        WINDOWS_1252
+    }
+}
+
+fn unreadable(name: &str, cause: std::io::Error) -> Error {
+    Error::input(format!("cannot read {name}: {cause}"))
+}
+
+fn too_large(name: &str, mebibytes: u64) -> Error {
+    Error::input(format!("{name} is larger than the limit of {mebibytes} MiB"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_and_line_end_gives_the_same_text() {
+        let wide =
+            |bytes: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(bytes).collect();
+        let saved: [Vec<u8>; 7] = [
+            "Zoë,1\r\nBo,2".into(),
+            "\u{feff}Zoë,1\rBo,2".into(),
+            b"Zo\xeb,1\nBo,2\x1a".into(),
+            wide(u16::to_le_bytes, "\u{feff}Zoë,1\r\nBo,2"),
+            wide(u16::to_be_bytes, "\u{feff}Zoë,1\nBo,2"),
+            wide(u16::to_le_bytes, "Zoë,1\nBo,2"),
+            wide(u16::to_be_bytes, "Zoë,1\nBo,2"),
+        ];
+        for bytes in saved {
+            assert_eq!(Source::decode("f".into(), &bytes).unwrap().text, "Zoë,1\nBo,2");
+        }
+    }
+
+    #[test]
+    fn a_place_counts_characters_and_keeps_long_lines_short() {
+        let source = Source::new("f", &format!("first\n{}!{}", "é".repeat(500), "x".repeat(500)));
+        let place = source.place(source.text.find('!').unwrap());
+        assert_eq!((place.line, place.column), (2, 501));
+        assert_eq!(place.excerpt.chars().nth(place.indent), Some('!'));
+        assert_eq!(place.excerpt.chars().count(), 2 * EXCERPT_REACH);
+    }
+}
