@@ -31,20 +31,36 @@ impl Coin {
             return open;
         };
         let mut heads = Word::splat(random.simd, 0);
-        let mut compared = 0;
-        while digits != 0 && (compared < SURE_DIGITS || any(open)) {
-            let settled = open & random.word();
-            heads |= settled & ((digits as i64) >> 63) as u64;
-            open ^= settled;
-            digits <<= 1;
-            compared += 1;
+        for _ in 0..SURE_DIGITS.min(u64::BITS - digits.trailing_zeros()) {
+            reveal(random, &mut digits, &mut open, &mut heads);
+        }
+        while digits != 0 && any(open) {
+            reveal(random, &mut digits, &mut open, &mut heads);
         }
         heads
     }
 }
 
 #[inline(always)]
+fn reveal<S: Simd>(
+    random: &mut Generator<S>,
+    digits: &mut u64,
+    open: &mut Word<S>,
+    heads: &mut Word<S>,
+) {
+    let settled = *open & random.word();
+    *open ^= settled;
+    if *digits >> 63 == 1 {
+        // Keeps this a branch: the digits repeat from toss to toss, and a mask would cost registers.
+        std::hint::black_box(());
+        *heads |= settled;
+    }
+    *digits <<= 1;
+}
+
+#[inline(always)]
 pub fn any<S: Simd>(word: Word<S>) -> bool {
     let (low, high) = word.split();
-    (low | high).bitcast::<fearless_simd::u8x32<S>>().simd_eq(0).any_false()
+    let [a, b, c, d] = *(low | high);
+    a | b | c | d != 0
 }

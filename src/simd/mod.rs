@@ -16,7 +16,7 @@ pub use coin::{Coin, any};
 pub use generator::{Generator, Word, generate_words};
 pub use picks::Picker;
 pub use stream::Stream;
-pub use table::{has_shuffle, look_up};
+pub use table::{choose, has_shuffle, look_up};
 
 /// The instructions that kernels run on.
 #[derive(Debug, Clone, Copy)]

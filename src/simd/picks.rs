@@ -4,6 +4,8 @@
 //! half, from which the next pick comes. Lemire's test on the last remainder removes the bias. A
 //! group of 16 lanes is dropped whole when any lane fails it, which needs no branch.
 
+use std::hint::black_box;
+
 use fearless_simd::{prelude::*, u16x16, u16x32};
 
 use super::{Generator, vectorized};
@@ -73,10 +75,20 @@ impl Picker {
             let mut random = *generator;
             let wanted = out.len() - Self::SLACK / 2;
             let mut filled = 0;
+            // Left in view of the compiler, these two turn 16-bit multiplications into 32-bit ones.
+            let (sides, byte_shift) = (u16x16::splat(random.simd, self.sides), black_box(8));
             while filled < wanted {
                 let (low, high) = random.word().bitcast::<u16x32<S>>().split();
-                filled += self.spread::<S, GROUPS, BYTES>(low, &mut out[filled..][..16 * GROUPS]);
-                filled += self.spread::<S, GROUPS, BYTES>(high, &mut out[filled..][..16 * GROUPS]);
+                let (constants, room) =
+                    ((*black_box(&sides), byte_shift), &mut out[filled..][..32 * GROUPS]);
+                let kept =
+                    self.spread::<S, GROUPS, BYTES>(low, constants, &mut room[..16 * GROUPS]);
+                filled += kept
+                    + self.spread::<S, GROUPS, BYTES>(
+                        high,
+                        constants,
+                        &mut room[kept..][..16 * GROUPS],
+                    );
             }
             *generator = random;
         })
@@ -87,60 +99,58 @@ impl Picker {
     fn spread<S: Simd, const GROUPS: usize, const BYTES: bool>(
         self,
         mut bits: u16x16<S>,
+        (sides, byte_shift): (u16x16<S>, u32),
         out: &mut [u16],
     ) -> usize {
         for group in out.chunks_exact_mut(16) {
-            let mut picks = self.next_pick(&mut bits);
+            let mut picks = next_pick(&mut bits, sides);
             if BYTES {
-                picks |= self.next_pick(&mut bits) << 8;
+                picks |= next_pick(&mut bits, sides) << byte_shift;
             }
             picks.store_slice(group);
         }
         usize::from(bits.simd_ge(self.least_remainder).all_true()) * 16 * GROUPS
     }
-
-    #[inline(always)]
-    fn next_pick<S: Simd>(self, bits: &mut u16x16<S>) -> u16x16<S> {
-        let pick = multiply_high(*bits, self.sides);
-        *bits *= self.sides;
-        pick
-    }
 }
 
 #[inline(always)]
-fn multiply_high<S: Simd>(bits: u16x16<S>, factor: u16) -> u16x16<S> {
+fn next_pick<S: Simd>(bits: &mut u16x16<S>, sides: u16x16<S>) -> u16x16<S> {
+    let pick = multiply_high(*bits, sides);
+    *bits *= sides;
+    pick
+}
+
+#[inline(always)]
+fn multiply_high<S: Simd>(a: u16x16<S>, b: u16x16<S>) -> u16x16<S> {
     #[cfg(target_arch = "x86_64")]
     {
-        let (simd, level) = (bits.simd, bits.simd.level());
-        if let Some(avx2) = level.as_avx2() {
-            return x86::multiply_high_256(avx2, *bits, factor).simd_into(simd);
+        if let Some(avx2) = a.simd.level().as_avx2() {
+            return x86::multiply_high_avx2(avx2, *a, *b).simd_into(a.simd);
         }
-        if let Some(sse2) = level.as_sse2() {
-            let (low, high) = bits.split();
-            let low =
-                fearless_simd::u16x8::load_array(simd, x86::multiply_high_128(sse2, *low, factor));
-            return low.combine(x86::multiply_high_128(sse2, *high, factor));
+        if let Some(sse2) = a.simd.level().as_sse2() {
+            return x86::multiply_high_sse2(sse2, *a, *b).simd_into(a.simd);
         }
     }
-    u16x16::from_fn(bits.simd, |lane| ((u32::from(bits[lane]) * u32::from(factor)) >> 16) as u16)
+    u16x16::from_fn(a.simd, |lane| ((u32::from(a[lane]) * u32::from(b[lane])) >> 16) as u16)
 }
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use bytemuck::cast;
-    use std::arch::x86_64::*;
+    use std::arch::x86_64::{__m128i, _mm_mulhi_epu16, _mm256_mulhi_epu16};
 
     fearless_simd::kernel!(
         #[inline(always)]
-        pub fn multiply_high_256(_avx2: Avx2, bits: [u16; 16], factor: u16) -> [u16; 16] {
-            cast(_mm256_mulhi_epu16(cast(bits), _mm256_set1_epi16(factor as i16)))
+        pub fn multiply_high_avx2(_avx2: Avx2, a: [u16; 16], b: [u16; 16]) -> [u16; 16] {
+            cast(_mm256_mulhi_epu16(cast(a), cast(b)))
         }
     );
 
     fearless_simd::kernel!(
         #[inline(always)]
-        pub fn multiply_high_128(_sse2: Sse2, bits: [u16; 8], factor: u16) -> [u16; 8] {
-            cast(_mm_mulhi_epu16(cast(bits), _mm_set1_epi16(factor as i16)))
+        pub fn multiply_high_sse2(_sse2: Sse2, a: [u16; 16], b: [u16; 16]) -> [u16; 16] {
+            let (a, b): ([__m128i; 2], [__m128i; 2]) = (cast(a), cast(b));
+            cast([_mm_mulhi_epu16(a[0], b[0]), _mm_mulhi_epu16(a[1], b[1])])
         }
     );
 }
@@ -162,7 +172,9 @@ mod tests {
             for value in 0..=u16::MAX {
                 let mut bits = u16x16::splat(simd, value);
                 let picks = (0..self.0.groups << u32::from(self.0.bytes))
-                    .map(|_| self.0.next_pick(&mut bits)[value as usize % 16])
+                    .map(|_| {
+                        next_pick(&mut bits, u16x16::splat(simd, self.0.sides))[value as usize % 16]
+                    })
                     .collect();
                 if bits[0] >= self.0.least_remainder {
                     *census.entry(picks).or_default() += 1;

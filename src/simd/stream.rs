@@ -19,6 +19,7 @@ impl Stream {
     /// For measurements that must not disturb the play.
     pub const SIDE_LANES: u64 = 8;
     const SCALAR_LANE: u64 = 16;
+    pub const SIDE_SCALAR_LANE: u64 = 17;
 
     /// Each word of the key seeds a SplitMix64 sequence, and each lane of each block takes its own
     /// position in them, so no two lanes under one key share a state.

@@ -1,6 +1,6 @@
 //! Looking up 64 bytes at once in a short table.
 
-use fearless_simd::{prelude::*, u8x16, u8x64};
+use fearless_simd::{i8x64, prelude::*, u8x16, u8x64, u16x32};
 
 /// Whether the path has a byte shuffle, which is what makes `look_up` fast.
 #[inline(always)]
@@ -11,28 +11,46 @@ pub fn has_shuffle<S: Simd>(simd: S) -> bool {
     return !simd.level().is_fallback();
 }
 
-/// `table[index]` in each lane, for a table in use up to `rows` rows of 16 bytes.
+/// `table[index]` in each lane, for indices within the first `ROWS` rows of 16, a power of two.
 #[inline(always)]
-pub fn look_up<S: Simd>(table: &[u8; 256], rows: usize, indices: u8x64<S>) -> u8x64<S> {
-    let simd = indices.simd;
-    if !has_shuffle(simd) {
+pub fn look_up<S: Simd, const ROWS: usize>(table: &[u8; 256], indices: u8x64<S>) -> u8x64<S> {
+    if !has_shuffle(indices.simd) {
         let mut found = [0; 64];
         for (found, index) in found.iter_mut().zip(*indices) {
             *found = table[usize::from(index)];
         }
-        return found.simd_into(simd);
+        return found.simd_into(indices.simd);
     }
-    let table = table.as_chunks::<16>().0;
-    if rows == 1 {
-        return shuffle(table[0], indices);
+    let columns = if ROWS == 1 { indices } else { indices & 0x0f };
+    let mut rows = [columns; ROWS];
+    for (found, &row) in rows.iter_mut().zip(table.as_chunks::<16>().0) {
+        *found = shuffle(row, columns);
     }
-    let (columns, mut row_starts) = (indices & 0x0f, indices & 0xf0);
-    let mut found = shuffle(table[0], columns);
-    for &row in &table[1..rows] {
-        row_starts -= 16;
-        found = row_starts.simd_eq(0).select(shuffle(row, columns), found);
+    choose(rows, indices, 4)
+}
+
+/// In each lane, the candidate numbered by the bits of `numbers` from `first_bit` up. `N` is a
+/// power of two up to 16.
+#[inline(always)]
+pub fn choose<S: Simd, const N: usize>(
+    mut candidates: [u8x64<S>; N],
+    numbers: u8x64<S>,
+    first_bit: u32,
+) -> u8x64<S> {
+    // Spelt out round by round, so that it unrolls.
+    halve(&mut candidates, numbers, first_bit);
+    halve(&mut candidates[..N / 2], numbers, first_bit + 1);
+    halve(&mut candidates[..N / 4], numbers, first_bit + 2);
+    halve(&mut candidates[..N / 8], numbers, first_bit + 3);
+    candidates[0]
+}
+
+#[inline(always)]
+fn halve<S: Simd>(candidates: &mut [u8x64<S>], numbers: u8x64<S>, bit: u32) {
+    let odd = (numbers.bitcast::<u16x32<S>>() << (7 - bit)).bitcast::<i8x64<S>>().simd_lt(0);
+    for pair in 0..candidates.len() / 2 {
+        candidates[pair] = odd.select(candidates[2 * pair + 1], candidates[2 * pair]);
     }
-    found
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use fearless_simd::{i8x64, prelude::*};
 
-use super::totals::{self, Picks, Totals};
+use super::totals::{self, Picks, THROWS_A_PASS, Totals};
 use super::{BEATS_ALL, Dice, LOSES_TO_ALL, PROFIT, TIE, WIN};
 use crate::engine::{Blocks, Kernel, Tally};
 use crate::simd::{Generator, Picker, Stream};
@@ -26,7 +26,7 @@ struct Table<'a, S: Simd> {
     game: &'a Dice,
     byte_picks: bool,
     pickers: Vec<Picker>,
-    picks: Vec<u16>,
+    picks: [Vec<u16>; THROWS_A_PASS],
     totals: Box<dyn Totals<S>>,
     signs: Vec<i8x64<S>>,
     /// By pair: rolls won less rolls lost. Empty unless a match has several rolls.
@@ -53,7 +53,7 @@ impl<'a, S: Simd> Table<'a, S> {
             game,
             byte_picks,
             pickers: game.dice.iter().map(|die| picker(die.faces.len())).collect(),
-            picks: vec![0; 64 * vectors + Picker::SLACK / 2],
+            picks: std::array::from_fn(|_| vec![0; 64 * vectors + Picker::SLACK / 2]),
             totals: totals::fastest(simd, game, vectors, byte_picks),
             leads: vec![
                 vec![[0; 64]; vectors];
@@ -106,15 +106,19 @@ impl<'a, S: Simd> Table<'a, S> {
     fn roll(&mut self, random: &mut Generator<S>, lanes: usize) {
         let used = if self.byte_picks { lanes / 2 } else { lanes };
         for (die, picker) in self.pickers.iter().enumerate() {
-            for throw in 0..self.game.throws[die] {
-                picker.fill(random, &mut self.picks[..used + Picker::SLACK / 2]);
-                let picks = &self.picks[..used];
+            for thrown in (0..self.game.throws[die]).step_by(THROWS_A_PASS) {
+                let throws = THROWS_A_PASS.min(self.game.throws[die] - thrown);
+                for picks in &mut self.picks[..throws] {
+                    picker.fill(random, &mut picks[..used + Picker::SLACK / 2]);
+                }
+                let pairs = self.picks.each_ref().map(|picks| &picks[..used]);
+                let bytes = pairs.map(bytemuck::cast_slice);
                 let picks = if self.byte_picks {
-                    Picks::Bytes(bytemuck::cast_slice(picks))
+                    Picks::Bytes(&bytes[..throws])
                 } else {
-                    Picks::Pairs(picks)
+                    Picks::Pairs(&pairs[..throws])
                 };
-                self.totals.add(die, throw, picks);
+                self.totals.add(die, thrown == 0, picks);
             }
         }
     }

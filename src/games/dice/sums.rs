@@ -1,6 +1,6 @@
 //! Totals as plain integers, for dice with too many faces or digits for byte shuffles.
 
-use std::ops::Add;
+use std::ops::{Add, Sub};
 
 use fearless_simd::{i8x64, prelude::*};
 
@@ -10,9 +10,23 @@ use crate::simd::vectorized;
 /// A power of two, so that a mask can stand in for the bounds check.
 const TABLE: usize = 1024;
 
-pub trait Sum: Copy + Default + Ord + Add<Output = Self> + TryFrom<u128> + 'static {}
+/// A signed integer.
+pub trait Sum:
+    Copy
+    + Ord
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + From<i8>
+    + Into<i128>
+    + TryFrom<u128>
+    + 'static
+{
+}
 
-impl<T: Copy + Default + Ord + Add<Output = Self> + TryFrom<u128> + 'static> Sum for T {}
+impl Sum for i16 {}
+impl Sum for i32 {}
+impl Sum for i64 {}
+impl Sum for i128 {}
 
 pub struct Sums<S, T> {
     simd: S,
@@ -34,15 +48,15 @@ impl<S: Simd, T: Sum> Sums<S, T> {
             simd,
             starts: dice.iter().map(|die| narrow(die.start)).collect(),
             faces: dice.iter().map(table).collect(),
-            totals: vec![vec![T::default(); 64 * vectors]; dice.len()],
+            totals: vec![vec![T::from(0); 64 * vectors]; dice.len()],
         }
     }
 }
 
 impl<S: Simd, T: Sum> Totals<S> for Sums<S, T> {
-    fn add(&mut self, die: usize, throw: usize, picks: Picks) {
+    fn add(&mut self, die: usize, are_first: bool, picks: Picks) {
         let (start, faces, totals) =
-            ((throw == 0).then_some(self.starts[die]), &self.faces[die], &mut self.totals[die]);
+            (are_first.then_some(self.starts[die]), &self.faces[die], &mut self.totals[die]);
         vectorized!(
             self.simd,
             match picks {
@@ -58,7 +72,7 @@ impl<S: Simd, T: Sum> Totals<S> for Sums<S, T> {
             for (signs, (ours, theirs)) in signs.iter_mut().zip(ours.iter().zip(theirs)) {
                 let mut lanes = [0; 64];
                 for (sign, (ours, theirs)) in lanes.iter_mut().zip(ours.iter().zip(theirs)) {
-                    *sign = i8::from(ours > theirs) - i8::from(ours < theirs);
+                    *sign = (*ours - *theirs).max(T::from(-1)).min(T::from(1)).into() as i8;
                 }
                 *signs = lanes.simd_into(self.simd);
             }
@@ -66,19 +80,36 @@ impl<S: Simd, T: Sum> Totals<S> for Sums<S, T> {
     }
 }
 
-/// Adds each picked face to `start`, or without one to what `totals` holds.
+/// Adds the picked faces to `start`, or without one to what `totals` holds.
 #[inline(always)]
 fn add_faces<T: Sum>(
     faces: &[T; TABLE],
-    picks: &[impl Copy + Into<usize>],
+    picks: &[&[impl Copy + Into<usize>]],
     start: Option<T>,
     totals: &mut [T],
 ) {
-    for (totals, picks) in totals.as_chunks_mut::<16>().0.iter_mut().zip(picks.as_chunks::<16>().0)
-    {
-        let mut sums = start.map_or(*totals, |start| [start; 16]);
-        for (sum, &pick) in sums.iter_mut().zip(picks) {
-            *sum = *sum + faces[pick.into() % TABLE];
+    match *picks {
+        [a] => add_throws(faces, [a], start, totals),
+        [a, b] => add_throws(faces, [a, b], start, totals),
+        _ => add_throws(faces, [picks[0], picks[1], picks[2]], start, totals),
+    }
+}
+
+#[inline(always)]
+fn add_throws<T: Sum, const THROWS: usize>(
+    faces: &[T; TABLE],
+    picks: [&[impl Copy + Into<usize>]; THROWS],
+    start: Option<T>,
+    totals: &mut [T],
+) {
+    let groups = totals[..picks[0].len()].as_chunks_mut::<8>().0;
+    let picks = picks.map(|picks| &picks.as_chunks::<8>().0[..groups.len()]);
+    for (group, totals) in groups.iter_mut().enumerate() {
+        let mut sums = start.map_or(*totals, |start| [start; 8]);
+        for picks in picks {
+            for (sum, &pick) in sums.iter_mut().zip(&picks[group]) {
+                *sum = *sum + faces[pick.into() % TABLE];
+            }
         }
         *totals = sums;
     }

@@ -9,16 +9,18 @@ use super::digits::Digits;
 use super::sums::Sums;
 use crate::simd::has_shuffle;
 
-/// A face's index for each lane, in whole vectors of 64.
+pub const THROWS_A_PASS: usize = 3;
+
+/// For each of up to `THROWS_A_PASS` throws, a face's index for each lane, in whole vectors of 64.
 #[derive(Clone, Copy)]
 pub enum Picks<'a> {
-    Bytes(&'a [u8]),
-    Pairs(&'a [u16]),
+    Bytes(&'a [&'a [u8]]),
+    Pairs(&'a [&'a [u16]]),
 }
 
 pub trait Totals<S: Simd> {
-    /// Adds throw number `throw` of `die`, from 0. The first replaces the last batch's total.
-    fn add(&mut self, die: usize, throw: usize, picks: Picks);
+    /// Adds some throws of `die`. The first of a roll replace the last roll's total.
+    fn add(&mut self, die: usize, are_first: bool, picks: Picks);
 
     /// Writes 1 where `die` beats `other`, -1 where it loses and 0 where they tie.
     fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]);

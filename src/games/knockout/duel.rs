@@ -8,7 +8,8 @@ use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::Player;
-use super::kernel::{Lines, pair_shift};
+use super::code::pair_shift;
+use super::kernel::Lines;
 use crate::simd::{Generator, Stream, lanes_of};
 
 /// How each lane's duel went. Lanes without a game hold nothing of meaning.
@@ -40,16 +41,18 @@ enum Decision {
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(players: &'a [Player]) -> Self {
+    pub fn new(players: &'a [Player], table_length: usize) -> Self {
         let shift = pair_shift(players.len());
         let by_player = |chance: fn(&Player) -> f64| {
-            let mut table: Vec<u8> =
-                players.iter().map(|player| first_byte(chance(player))).collect();
-            table.resize(256.max(1 << shift), 0);
+            let mut table = vec![0; table_length];
+            table
+                .iter_mut()
+                .zip(players)
+                .for_each(|(byte, player)| *byte = first_byte(chance(player)));
             table
         };
         let rebounds: Vec<f64> = players.iter().map(|player| player.rebound.hit).collect();
-        let mut upsets = vec![0; 256.max(1 << (2 * shift))];
+        let mut upsets = vec![0; table_length];
         for (row, defender) in upsets.chunks_mut(1 << shift).zip(players) {
             row.iter_mut()
                 .zip(&rebounds)

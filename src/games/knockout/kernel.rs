@@ -5,10 +5,11 @@
 
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
+use super::code::Code;
 use super::duel::Referee;
 use super::long_lines::LongLines;
 use super::scorer::Scorer;
-use super::short_lines::{self, ShortLines};
+use super::short_lines::ShortLines;
 use super::{DUELS, Knockout, PLACE, SHOTS};
 use crate::engine::{Blocks, Kernel, Tally};
 use crate::simd::{Generator, Stream, vectorized};
@@ -16,14 +17,10 @@ use crate::simd::{Generator, Stream, vectorized};
 /// The scorer's byte counters hold four shots for each of this many duels.
 const MOST_DUELS_BETWEEN_RESTARTS: f64 = 60.0;
 
-/// A pair of players is coded as `defender << pair_shift | attacker`.
-pub fn pair_shift(players: usize) -> u32 {
-    usize::BITS - (players - 1).leading_zeros()
-}
-
-/// The lines of 64 games. Tables are at least 256 bytes long, and a power of two.
+/// The lines of 64 games.
 pub trait Lines<S: Simd> {
-    type Code: Copy + Into<u32>;
+    /// The tables that the look-ups are given are as long as its span.
+    type Code: Code;
 
     /// No lane has a game at first.
     fn new(simd: S, players: usize) -> Self;
@@ -37,8 +34,8 @@ pub trait Lines<S: Simd> {
     /// Brings the first two of each line forward, for `pairs` and the look-ups.
     fn face_off(&mut self);
 
-    fn pairs(&self) -> [Self::Code; 64];
-    fn players_left(&self) -> [Self::Code; 64];
+    fn pairs(&self) -> &[Self::Code; 64];
+    fn players_left(&self) -> &[Self::Code; 64];
     fn by_pair(&self, table: &[u8]) -> u8x64<S>;
     fn by_defender(&self, table: &[u8]) -> u8x64<S>;
     fn by_attacker(&self, table: &[u8]) -> u8x64<S>;
@@ -53,16 +50,32 @@ pub trait Lines<S: Simd> {
 impl Kernel for Knockout {
     #[inline(always)]
     fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, tally: &mut Tally) {
-        match (self.players.len() <= short_lines::MOST_PLAYERS, self.has_rebounds) {
-            (true, false) => self.play_on::<S, ShortLines<S>, false>(random, blocks, tally),
-            (true, true) => self.play_on::<S, ShortLines<S>, true>(random, blocks, tally),
-            (false, false) => self.play_on::<S, LongLines<S>, false>(random, blocks, tally),
-            (false, true) => self.play_on::<S, LongLines<S>, true>(random, blocks, tally),
+        if self.has_rebounds {
+            self.play_sized::<S, true>(random, blocks, tally);
+        } else {
+            self.play_sized::<S, false>(random, blocks, tally);
         }
     }
 }
 
 impl Knockout {
+    fn play_sized<S: Simd, const REBOUNDS: bool>(
+        &self,
+        random: &mut Generator<S>,
+        blocks: Blocks,
+        tally: &mut Tally,
+    ) {
+        match self.players.len() {
+            ..=4 => self.play_on::<S, ShortLines<S, 4>, REBOUNDS>(random, blocks, tally),
+            5..=8 => self.play_on::<S, ShortLines<S, 8>, REBOUNDS>(random, blocks, tally),
+            9..=16 => self.play_on::<S, ShortLines<S, 16>, REBOUNDS>(random, blocks, tally),
+            size if size <= u16::MOST_PLAYERS => {
+                self.play_on::<S, LongLines<S, u16>, REBOUNDS>(random, blocks, tally)
+            }
+            _ => self.play_on::<S, LongLines<S, u32>, REBOUNDS>(random, blocks, tally),
+        }
+    }
+
     #[inline(never)]
     fn play_on<S: Simd, L: Lines<S>, const REBOUNDS: bool>(
         &self,
@@ -73,8 +86,8 @@ impl Knockout {
         vectorized!(generator.simd, {
             let (mut random, simd) = (*generator, generator.simd);
             let mut lines = L::new(simd, self.players.len());
-            let mut referee = Referee::new(&self.players);
-            let mut scorer = Scorer::new(simd, self);
+            let mut referee = Referee::new(&self.players, L::Code::SPAN);
+            let mut scorer = Scorer::new(simd, self, L::Code::SPAN);
             let watched =
                 [PLACE, DUELS, SHOTS].into_iter().any(|metric| self.measures_metric(metric));
             // Restarting costs about a duel, and waiting for it wastes lanes. This balances the two.

@@ -1,9 +1,11 @@
 //! Basketball knockout.
 
+mod code;
 mod duel;
 mod ending;
 mod kernel;
 mod long_lines;
+mod rounds;
 mod scorer;
 mod short_lines;
 
@@ -18,6 +20,7 @@ use crate::limits;
 use crate::simd::CpuPath;
 use crate::solver::{self, Number};
 use crate::text::Chance;
+use code::Code;
 
 pub const METRICS: [&str; 4] = ["win", "place", "duels", "shots"];
 const WIN: usize = 0;
@@ -90,7 +93,7 @@ impl Model for Knockout {
 
     fn nanoseconds(&self) -> f64 {
         let size = self.players.len();
-        let duel = if size <= short_lines::MOST_PLAYERS { 0.2 + 0.02 * size as f64 } else { 0.8 };
+        let duel = if size <= u8::MOST_PLAYERS { 0.2 + 0.02 * size as f64 } else { 0.8 };
         self.rough_duels * duel * if self.has_rebounds { 2.0 } else { 1.0 }
     }
 

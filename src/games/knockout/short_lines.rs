@@ -2,62 +2,58 @@
 
 use fearless_simd::{mask8x64, prelude::*, u8x64, u16x32};
 
-use super::kernel::{Lines, pair_shift};
-use crate::simd::look_up;
+use super::kernel::Lines;
+use crate::simd::{choose, look_up};
 
-pub const MOST_PLAYERS: usize = 16;
-
-pub struct ShortLines<S: Simd> {
+/// For up to `SEATS` players, a power of two.
+pub struct ShortLines<S: Simd, const SEATS: usize> {
     players: usize,
-    shift: u32,
     /// A ring of the latest pairs of successive winners. `newest` is the back of the line.
-    history: [u8x64<S>; MOST_PLAYERS],
+    history: [u8x64<S>; SEATS],
     newest: usize,
     last_winner: u8x64<S>,
     left: u8x64<S>,
     front: u8x64<S>,
 }
 
-impl<S: Simd> ShortLines<S> {
-    /// Where the first two of a line of `left` players are.
-    #[inline(always)]
-    fn slot(&self, left: usize) -> usize {
-        (self.newest + left - 2) % MOST_PLAYERS
-    }
+impl<S: Simd, const SEATS: usize> ShortLines<S, SEATS> {
+    const SHIFT: u32 = SEATS.ilog2();
+    const PLAYER_BITS: u8 = SEATS as u8 - 1;
 
     #[inline(always)]
     fn defenders(&self) -> u8x64<S> {
-        (self.front.bitcast::<u16x32<S>>() >> self.shift).bitcast::<u8x64<S>>() & self.player_bits()
+        (self.front.bitcast::<u16x32<S>>() >> Self::SHIFT).bitcast::<u8x64<S>>() & Self::PLAYER_BITS
     }
 
     #[inline(always)]
     fn attackers(&self) -> u8x64<S> {
-        self.front & self.player_bits()
-    }
-
-    #[inline(always)]
-    fn player_bits(&self) -> u8 {
-        (1 << self.shift) - 1
+        self.front & Self::PLAYER_BITS
     }
 }
 
-impl<S: Simd> Lines<S> for ShortLines<S> {
+impl<S: Simd, const SEATS: usize> Lines<S> for ShortLines<S, SEATS> {
     type Code = u8;
 
     #[inline(always)]
     fn new(simd: S, players: usize) -> Self {
         let zero = u8x64::splat(simd, 0);
-        let (shift, history) = (pair_shift(players), [zero; MOST_PLAYERS]);
-        Self { players, shift, history, newest: 0, last_winner: zero, left: zero + 1, front: zero }
+        Self {
+            players,
+            history: [zero; SEATS],
+            newest: 0,
+            last_winner: zero,
+            left: zero + 1,
+            front: zero,
+        }
     }
 
     #[inline(always)]
     fn restart(&mut self, lanes: u64) {
         let simd = self.left.simd;
         let lanes = mask8x64::from_bitmask(simd, lanes);
-        let (mut pair, next_pair) = (u8x64::splat(simd, 1), 1 << self.shift | 1);
+        let (mut pair, next_pair) = (u8x64::splat(simd, 1), 1 << Self::SHIFT | 1);
         for left in (2..self.players + 1).rev() {
-            let slot = self.slot(left);
+            let slot = (self.newest + left - 2) % SEATS;
             self.history[slot] = lanes.select(pair, self.history[slot]);
             pair += next_pair;
         }
@@ -73,45 +69,44 @@ impl<S: Simd> Lines<S> for ShortLines<S> {
 
     #[inline(always)]
     fn face_off(&mut self) {
-        let mut countdown = self.left - 2;
-        self.front = self.history[self.slot(2)];
-        for left in 3..self.players + 1 {
-            countdown -= 1;
-            self.front = countdown.simd_eq(0).select(self.history[self.slot(left)], self.front);
-        }
+        self.front = choose(self.history, self.left + (self.newest + SEATS - 2) as u8, 0);
     }
 
     #[inline(always)]
-    fn pairs(&self) -> [u8; 64] {
-        *self.front
+    fn pairs(&self) -> &[u8; 64] {
+        &self.front
     }
 
     #[inline(always)]
-    fn players_left(&self) -> [u8; 64] {
-        *self.left
+    fn players_left(&self) -> &[u8; 64] {
+        &self.left
     }
 
     #[inline(always)]
     fn by_pair(&self, table: &[u8]) -> u8x64<S> {
-        look_up(whole(table), (self.players << self.shift).div_ceil(16), self.front)
+        match SEATS {
+            4 => look_up::<S, 1>(whole(table), self.front),
+            8 => look_up::<S, 4>(whole(table), self.front),
+            _ => look_up::<S, 16>(whole(table), self.front),
+        }
     }
 
     #[inline(always)]
     fn by_defender(&self, table: &[u8]) -> u8x64<S> {
-        look_up(whole(table), 1, self.defenders())
+        look_up::<S, 1>(whole(table), self.defenders())
     }
 
     #[inline(always)]
     fn by_attacker(&self, table: &[u8]) -> u8x64<S> {
-        look_up(whole(table), 1, self.attackers())
+        look_up::<S, 1>(whole(table), self.attackers())
     }
 
     #[inline(always)]
     fn advance(&mut self, defender_is_out: mask8x64<S>) {
         let playing = self.playing();
         let winner = defender_is_out.select(self.attackers(), self.defenders());
-        let ahead: u8x64<S> = (self.last_winner.bitcast::<u16x32<S>>() << self.shift).bitcast();
-        self.newest = (self.newest + MOST_PLAYERS - 1) % MOST_PLAYERS;
+        let ahead: u8x64<S> = (self.last_winner.bitcast::<u16x32<S>>() << Self::SHIFT).bitcast();
+        self.newest = (self.newest + SEATS - 1) % SEATS;
         self.history[self.newest] = ahead | winner;
         self.last_winner = playing.select(winner, self.last_winner);
         // A true lane is -1.
@@ -130,5 +125,5 @@ impl<S: Simd> Lines<S> for ShortLines<S> {
 
 #[inline(always)]
 fn whole(table: &[u8]) -> &[u8; 256] {
-    table.first_chunk().expect("a table of at least 256 bytes")
+    table.first_chunk().expect("a table of a byte's span")
 }

@@ -21,7 +21,7 @@ pub use trace::trace;
 pub const METRICS: [&str; 1] = ["end"];
 
 /// Past this, sweeping every gap to lay one rung costs more than laying it alone.
-const MOST_SLICED_LINES: usize = 32;
+const MOST_SLICED_LINES: usize = 128;
 
 /// What each level of a random ladder holds.
 #[derive(Debug, Clone)]
@@ -73,7 +73,7 @@ impl Model for Ladder {
     fn nanoseconds(&self) -> f64 {
         let lines = self.lines as f64;
         let level = match self.level {
-            Level::OneRung => (0.008 * lines).min(0.45),
+            Level::OneRung => (0.012 * lines).min(0.8),
             _ => 0.08 * lines,
         };
         level * self.levels as f64 + 0.3 * lines

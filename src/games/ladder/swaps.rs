@@ -32,14 +32,7 @@ impl Kernel for Swaps<'_> {
                 for laid in (0..rungs).step_by(RUNGS_A_FILL) {
                     let picks = LADDERS * RUNGS_A_FILL.min(rungs - laid);
                     picker.fill(random, &mut gaps[..picks + Picker::SLACK / 2]);
-                    for gaps in gaps[..picks].as_chunks::<LADDERS>().0 {
-                        for (balls, &gap) in ladders.iter_mut().zip(gaps) {
-                            let pair = balls[usize::from(gap as u8)..]
-                                .first_chunk_mut()
-                                .expect("a long stride");
-                            *pair = u16::from_le_bytes(*pair).to_be_bytes();
-                        }
-                    }
+                    cross(&gaps[..picks], &mut ladders);
                 }
                 let counted = LADDERS.min(block.trials - done);
                 for (first, moved) in (0..).step_by(64).zip(moved.chunks_mut(64)) {
@@ -65,6 +58,25 @@ impl Kernel for Swaps<'_> {
                 stayed -= u64::from(hits);
             }
             tally.add_hits(end * lines + end, stayed);
+        }
+    }
+}
+
+/// On its own, where it has every register.
+#[inline(never)]
+fn cross(gaps: &[u16], ladders: &mut [[u8; STRIDE]; LADDERS]) {
+    for gaps in gaps.as_chunks::<LADDERS>().0 {
+        for (ladders, gaps) in
+            ladders.as_chunks_mut::<4>().0.iter_mut().zip(gaps.as_chunks::<4>().0)
+        {
+            // One load for four gaps: loads are what this loop waits for.
+            let gaps = gaps.iter().rfold(0, |all, &gap| all << 16 | u64::from(gap));
+            for (index, balls) in ladders.iter_mut().enumerate() {
+                let gap = gaps >> (16 * index);
+                let pair =
+                    balls[usize::from(gap as u8)..].first_chunk_mut().expect("a long stride");
+                *pair = u16::from_le_bytes(*pair).to_be_bytes();
+            }
         }
     }
 }

@@ -1,0 +1,62 @@
+//! Where the balls of 512 ladders are.
+
+use fearless_simd::prelude::*;
+
+use super::numbers::{all_or_none, bits_for, decode};
+use crate::simd::Word;
+
+/// Which start's ball is on each line.
+pub struct Balls<S: Simd> {
+    lines: usize,
+    /// For each bit of a ball's number, its running xor over the lines, from the empty one on.
+    /// Swapping two neighbours changes one entry of that, where it would change two balls.
+    running: Vec<Word<S>>,
+}
+
+impl<S: Simd> Balls<S> {
+    #[inline(always)]
+    pub fn new(simd: S, lines: usize) -> Self {
+        Self { lines, running: vec![Word::splat(simd, 0); bits_for(lines) * (lines + 1)] }
+    }
+
+    #[inline(always)]
+    pub fn line_up(&mut self) {
+        for (bit, running) in self.running.chunks_exact_mut(self.lines + 1).enumerate() {
+            for line in 0..self.lines {
+                running[line + 1] = running[line] ^ all_or_none(line, bit);
+            }
+        }
+    }
+
+    /// No two of a ladder's `rungs` touch.
+    #[inline(always)]
+    pub fn cross(&mut self, rungs: &[Word<S>]) {
+        for running in self.running.chunks_exact_mut(self.lines + 1) {
+            let [before, first, rest @ ..] = running else { continue };
+            let (mut left, mut middle, mut slot) = (*before, *first, first);
+            for (rung, next) in rungs.iter().zip(rest) {
+                let right = *next;
+                *slot = middle ^ (*rung & (left ^ right));
+                (left, middle, slot) = (middle, right, next);
+            }
+        }
+    }
+
+    /// Adds `lanes` to `ends`, by start and end. No ball moves further than `reach`.
+    #[inline(always)]
+    pub fn count(&self, lanes: Word<S>, reach: usize, ends: &mut [u64]) {
+        let (lines, bits) = (self.lines, bits_for(self.lines));
+        let (mut ball, mut low, mut high) = ([lanes; 8], [lanes; 16], [lanes; 16]);
+        for end in 0..lines {
+            for (word, running) in ball.iter_mut().zip(self.running.chunks_exact(self.lines + 1)) {
+                *word = running[end] ^ running[end + 1];
+            }
+            decode(&ball[..bits / 2], lanes, &mut low);
+            decode(&ball[bits / 2..bits], lanes, &mut high);
+            for start in end.saturating_sub(reach)..lines.min(end + reach + 1) {
+                let here = low[start & ((1 << (bits / 2)) - 1)] & high[start >> (bits / 2)];
+                ends[start * lines + end] += here.count_ones().reduce_sum();
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! 512 ladders at once, a bit each. A level is a mask of ladders for each gap.
+
+mod balls;
+mod numbers;
+mod rows;
+mod rungs;
+
+use fearless_simd::prelude::*;
+
+use super::{Ladder, Level};
+use crate::engine::{Blocks, Kernel, Tally};
+use crate::simd::{Coin, Generator, Stream, Word};
+use balls::Balls;
+
+const LANES: usize = 512;
+
+pub struct Sliced<'a>(pub &'a Ladder);
+
+impl Kernel for Sliced<'_> {
+    #[inline(always)]
+    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, tally: &mut Tally) {
+        let (&Ladder { lines, ref level, levels }, simd) = (self.0, random.simd);
+        let coins = match level {
+            Level::OneRung => None,
+            Level::Density(density) => Some(vec![Coin::new(density.hit); lines - 1]),
+            Level::UniformRow => Some(rows::uniform_coins(lines - 1)),
+        };
+        let mut balls = Balls::new(simd, lines);
+        let mut rungs = vec![Word::splat(simd, 0); lines - 1];
+        let mut ends = vec![0; lines * lines];
+        for block in blocks {
+            random.start(block.stream, Stream::MAIN_LANES);
+            for done in (0..block.trials).step_by(LANES) {
+                balls.line_up();
+                match &coins {
+                    Some(coins) => rows::lay_rows(random, levels, coins, &mut rungs, &mut balls),
+                    None => rungs::lay_rungs(random, levels, lines - 1, &mut balls),
+                }
+                balls.count(first_lanes(simd, block.trials - done), levels as usize, &mut ends);
+            }
+        }
+        ends.into_iter().enumerate().for_each(|(quantity, hits)| tally.add_hits(quantity, hits));
+    }
+}
+
+#[inline(always)]
+fn first_lanes<S: Simd>(simd: S, count: usize) -> Word<S> {
+    let part = |index: usize| ((1u128 << count.saturating_sub(64 * index).min(64)) - 1) as u64;
+    Word::load_array(simd, std::array::from_fn(part))
+}
