@@ -54,3 +54,7 @@ pub mod internal {
     pub use crate::cli::main;
     pub use crate::simd::generate_words;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

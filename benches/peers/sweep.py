@@ -59,7 +59,7 @@ def dice_sets(rng: random.Random) -> Iterator[Case]:
 
 
 def ladders() -> Iterator[Case]:
-    for lines in (2, 3, 6, 10, 16, 17, 33, 100, 256):
+    for lines in (2, 3, 6, 10, 16, 18, 34, 65, 66, 130, 256):
         for count in (10, 100, 5000):
             yield f"ladder of {lines} lines, {count} rungs", rungs(lines, count), lines <= 16
     for lines in (2, 16, 256):

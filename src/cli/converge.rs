@@ -8,7 +8,7 @@ use super::Status;
 use super::job::{Ending, Job};
 use super::options::{Input, Machine, whole};
 use crate::error::Result;
-use crate::store::{Folder, Manifest};
+use crate::store::{Folder, Kind, Manifest};
 use crate::study::{Study, converge};
 use crate::{limits, report};
 
@@ -34,7 +34,13 @@ impl Converge {
         config.check_playable()?;
         let study = Study::new(config.experiments(), self.replicates)?;
         let manifest = Manifest::new(&config.snapshot, None);
-        let mut job = Job::open("converge", config, manifest, &self.input.out(), &self.machine)?;
+        let mut job = Job::open(
+            ("converge", Kind::Converge),
+            config,
+            manifest,
+            &self.input.out(),
+            &self.machine,
+        )?;
         if self.fresh {
             job.start_over();
         }

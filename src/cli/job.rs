@@ -74,7 +74,7 @@ impl Ending {
 impl Job {
     /// Takes the folder `out`, and the tallies in it that are of the manifest's stream.
     pub fn open(
-        command: &'static str,
+        (command, kind): (&'static str, Kind),
         config: Config,
         mut manifest: Manifest,
         out: &Path,
@@ -82,8 +82,7 @@ impl Job {
     ) -> Result<Self> {
         let (path, pool) = (machine.path()?, thread_pool(machine.threads())?);
         let interrupted = catch_signals()?;
-        let folder =
-            Folder::open(out, if command == "converge" { Kind::Converge } else { Kind::Run })?;
+        let folder = Folder::open(out, kind)?;
         let mut ledger = Ledger::default();
         if let Some(stored) = folder.load(manifest.stream, output::warn)? {
             manifest.remember(stored.manifest);
@@ -204,7 +203,7 @@ impl Job {
         if self.quiet {
             return Ok(ending.status);
         }
-        if self.command != "merge" {
+        if progress.played + progress.reused > 0 {
             let (played, threads) = (
                 counted(progress.played, "trial"),
                 counted(self.pool.current_num_threads(), "thread"),

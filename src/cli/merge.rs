@@ -8,7 +8,7 @@ use super::job::Job;
 use super::options::Machine;
 use super::{Status, output, run};
 use crate::error::Result;
-use crate::store::{Gathered, Manifest};
+use crate::store::{Gathered, Kind, Manifest};
 use crate::study::estimate;
 
 /// Join the tallies of several output folders and write the reports
@@ -35,8 +35,13 @@ impl Merge {
             .for_each(|folder| output::warn(format!("{} holds no tallies", folder.display())));
         let manifest =
             Manifest { stream: gathered.stream, ..Manifest::new(&gathered.config.snapshot, None) };
-        let mut job =
-            Job::open("merge", gathered.config.clone(), manifest, &self.out, &self.machine)?;
+        let mut job = Job::open(
+            ("merge", Kind::Run),
+            gathered.config.clone(),
+            manifest,
+            &self.out,
+            &self.machine,
+        )?;
         job.ledger.absorb(&gathered.ledger);
         job.run(move |shop| {
             run::report(

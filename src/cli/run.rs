@@ -11,7 +11,7 @@ use super::options::{Input, Machine};
 use crate::config::Config;
 use crate::engine::{Ledger, STREAM_VERSION, Shard};
 use crate::error::{Error, Result};
-use crate::store::{Folder, Manifest, Stored};
+use crate::store::{Folder, Kind, Manifest, Stored};
 use crate::study::{Estimates, estimate, fixed_requests};
 use crate::text::parse_whole;
 use crate::{limits, report};
@@ -52,7 +52,8 @@ impl Run {
             check_shardable(&config)?;
         }
         let manifest = Manifest::new(&config.snapshot, self.shard.map(|shard| shard.count));
-        let mut job = Job::open("run", config, manifest, &self.input.out(), &self.machine)?;
+        let mut job =
+            Job::open(("run", Kind::Run), config, manifest, &self.input.out(), &self.machine)?;
         if self.fresh {
             job.start_over();
         }
@@ -83,7 +84,7 @@ impl Task {
         };
         let Stored { manifest, ledger } = prepared.ok_or_else(unusable)?;
         let job = Job::open(
-            "run",
+            ("run", Kind::Run),
             Config::restore(&manifest.config)?,
             manifest,
             &self.out,

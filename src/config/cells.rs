@@ -31,13 +31,6 @@ impl Cell {
         self.text.contains(|c: char| c.is_ascii_digit())
             && parse_number(&self.text.replacen(',', ".", 1)).is_ok()
     }
-
-    /// The first word, in lower case, as a heading is matched.
-    pub fn keyword(&self) -> String {
-        let letters =
-            self.text.trim_start_matches(['#', ' ']).chars().take_while(|c| c.is_alphabetic());
-        letters.flat_map(char::to_lowercase).collect()
-    }
 }
 
 /// Replaces `range` of `cells` by one cell of their texts.

@@ -68,6 +68,7 @@ fn rosters_read_alike_however_they_are_typed() {
             "#,Player,Notes,Made,Attempts\n1,Mary Ann,\"tall,\n\"\"quick\"\"\",9,20\n2,Bo,,600,1200",
             "name,skill,rebound\nMary Ann,0.45,\n# on the bench: Cy\nBo,0.5,0.5",
             "Mary Ann,0.45\nBo,0.5",
+            "name,skill\nMary Ann,0,45\nBo,0,5",
         ],
     );
     all_read_as(
@@ -87,7 +88,6 @@ fn doubtful_rosters_are_refused_with_line_and_cause() {
             ("name,made,attempts\nAna,1,2\nBo,21,20", 3, "more than 20 attempts"),
             ("name,made,attempts\nAna,0,0\nBo,1,2", 2, "0 attempts"),
             ("name;made;attempts\nAna;1;1.000\nBo;1;2", 2, "digits alone"),
-            ("name,skill\nAna,0,45\nBo,0,5", 2, "3 values"),
             ("name,skill,age\nAna,0,45\nBo,0,5,30", 3, "4 values"),
             ("name,skill\nAna,0.5\nBo,\n", 3, "no skill"),
             ("name,skil\nAna,0.5\nBo,0.4", 1, "did you mean `skill`"),

@@ -164,18 +164,14 @@ mod tests {
         #![proptest_config(crate::testing::cases(300))]
 
         #[test]
-        fn a_cover_holds_each_trial_once_and_survives_compacting(
+        fn playing_the_gaps_gives_each_trial_once_even_after_compacting(
             ranges in prop::collection::vec((0u64..10, 1u64..4), 0..10),
         ) {
             let ranges: Vec<_> = ranges.iter().map(|(start, length)| 2 * start..2 * (start + length)).collect();
-            let mut ledger = ledger(&ranges);
-            let gaps = ledger.cover(0, &(0..30)).gaps;
-            ledger.compact();
-            let cover = ledger.cover(0, &(0..30));
-            let held: i128 = cover.pieces.iter().map(|piece| piece.tally.sum(0)).sum();
-            let missing: i128 = cover.gaps.iter().cloned().flatten().map(|trial| 1 << trial).sum();
-            prop_assert_eq!(held + missing, (1 << 30) - 1);
-            prop_assert_eq!(cover.gaps.into_iter().flatten().count(), gaps.into_iter().flatten().count());
+            let gaps = ledger(&ranges).cover(0, &(0..30)).gaps;
+            let mut whole = ledger(&[ranges, gaps].concat());
+            whole.compact();
+            prop_assert_eq!(whole.total(0, &(0..30)).unwrap().sum(0), (1 << 30) - 1);
         }
     }
 }

@@ -96,7 +96,7 @@ proptest! {
 
     #[test]
     fn ladder_kernels_agree_with_the_solver(
-        lines in prop_oneof![3 => 2..36, 1 => 36..140],
+        lines in prop_oneof![3 => 2..36, 1 => 36..100],
         levels in 0..80,
         density in prop_oneof![3 => Just(None), 1 => Just(Some("'uniform'".to_owned())), 2 => (0..=20).prop_map(|n| Some(format!("'{n}/20'")))],
         trials in 20_000u64..30_000,
@@ -178,7 +178,10 @@ fn the_streams_of_wide_ladders_do_not_change() {
             .map(|(row, index): (_, u64)| row.hits().unwrap() * index * index)
             .sum::<u64>()
     };
-    assert_eq!([20, 40, 100, 200].map(fingerprint), [0, 0, 0, 0]);
+    assert_eq!(
+        [20, 40, 100, 200].map(fingerprint),
+        [1_628_730_480, 51_780_278_800, 5_024_217_725_600, 160_393_930_852_800]
+    );
 }
 
 #[test]

@@ -38,16 +38,22 @@ fn lower_end(hits: u64, trials: u64, tail: f64, z: f64) -> (f64, f64) {
     if hits == 0 {
         return (0.0, 1.0);
     }
-    // The tail's logarithm is concave in the log odds, so Newton's method converges from anywhere.
+    // The tail's logarithm is concave in the log odds, which suits Newton's method. Steps are
+    // bounded only to keep the tail from underflowing.
     let (a, b) = (hits as f64, (trials - hits + 1) as f64);
     let skew = (1.0 / a - 1.0 / b) * (z * z + 2.0) / 6.0;
-    let mut odds = a / b * exp(-z * (1.0 / a + 1.0 / b).sqrt() - skew);
+    let spread = (1.0 / a + 1.0 / b).sqrt();
+    let mut odds = a / b * exp(-z * spread - skew);
     let chances = |odds: f64| (odds / (1.0 + odds), 1.0 / (1.0 + odds));
     for _ in 0..100 {
         let (p, q) = chances(odds);
         let (value, slope) = at_least(hits, trials, p, q);
         let miss = log(tail / value);
-        let step = miss * value / (slope * p * q);
+        let step = if value < 1e-290 {
+            spread
+        } else {
+            (miss * value / (slope * p * q)).max(-2.0 * spread)
+        };
         odds *= exp(step);
         if miss.abs() < 1e-7 || step.abs() < 1e-15 {
             break;
@@ -152,6 +158,16 @@ mod tests {
             let ours = clopper_pearson(hits, trials, 0.05);
             assert!(close(ours.low, low) && close(ours.high, high), "{hits} of {trials}: {ours:?}");
         }
+    }
+
+    #[test]
+    fn an_extreme_error_rate_still_has_ends() {
+        // One hit in very many is Poisson: the ends solve 1 - e^-x = tail and (1 + x) e^-x = tail.
+        let Estimate { low, high, .. } = clopper_pearson(1, 10u64.pow(14), 1e-12);
+        assert!(
+            close(low, 5e-27)
+                && ((1.0 + high * 1e14) * (-high * 1e14).exp() / 5e-13 - 1.0).abs() < 1e-9
+        );
     }
 
     #[test]

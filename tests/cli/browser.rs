@@ -15,10 +15,10 @@ const EXTREMES: &str = "trials = 2000\n\
 
 /// What the script found wrong with the page at `width`, and how many charts it saw.
 fn inspect(sandbox: &Sandbox, page: &str, width: u32) -> (Vec<String>, u64) {
-    let script = include_str!("inspect_page.js").replace("PAGE_WIDTH", &width.to_string());
+    let script = include_str!("inspect_page.js");
     sandbox.write(
         "inspected.html",
-        page.replace("</body>", &format!("<script>{script}</script></body>")),
+        page.replace("</body>", &format!("<script data-width={width}>{script}</script></body>")),
     );
     let mut chromium = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
     chromium.args(

@@ -1,23 +1,24 @@
 // Lays the report out at one width, then replaces it with [problems, number of charts] as JSON.
-document.documentElement.style.width = "PAGE_WIDTHpx";
+const width = Number(document.currentScript?.dataset.width);
+document.documentElement.style.width = `${width}px`;
 const problems = [];
 const charts = [...document.querySelectorAll("svg")];
 
 if (!/^(ok|mismatch|unchecked)/.test(document.body.innerText)) problems.push("no verdict first");
-if (document.body.scrollWidth > PAGE_WIDTH) problems.push("the page scrolls sideways");
+if (document.body.scrollWidth > width) problems.push("the page scrolls sideways");
 if (document.scripts.length > 1 || document.title === "hacked") problems.push("a name became markup");
 if (document.querySelector("[src], [href]")) problems.push("the page needs another file");
 
 for (const chart of charts) {
   const frame = chart.getBoundingClientRect();
   const name = chart.getAttribute("aria-label");
-  const labels = [...chart.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
+  const labels = [...chart.querySelectorAll("text")].map((text) => ({ text: text.textContent, box: text.getBoundingClientRect() }));
   if (/NaN|inf\b/.test(chart.innerHTML)) problems.push(`${name} has a coordinate that is no number`);
   if ((12 * frame.width) / chart.viewBox.baseVal.width < 9) problems.push(`${name} has tiny text`);
-  labels.forEach(([text, box], index) => {
+  labels.forEach(({ text, box }, index) => {
     const outside = Math.max(frame.left - box.left, box.right - frame.right, frame.top - box.top, box.bottom - frame.bottom);
     if (outside > 1) problems.push(`${name} ${text} is cut off`);
-    for (const [other, next] of labels.slice(index + 1)) {
+    for (const { text: other, box: next } of labels.slice(index + 1)) {
       const across = Math.min(box.right, next.right) - Math.max(box.left, next.left);
       const down = Math.min(box.bottom, next.bottom) - Math.max(box.top, next.top);
       if (across > 1 && down > 1) problems.push(`${name} ${text} overlaps ${other}`);

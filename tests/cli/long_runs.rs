@@ -77,6 +77,25 @@ fn damaged_tallies_stop_merge_and_are_set_aside_by_run() {
     }
 }
 
+/// Counts that are wrong but well formed are what a biased kernel would leave.
+#[test]
+fn biased_counts_give_status_3_and_reports_that_say_so() {
+    use sha2::{Digest, Sha256};
+    let sandbox =
+        Sandbox::with("trials = 10_000\n[[experiment]]\ngame = 'knockout'\nplayers = [0.5, 0.5]");
+    sandbox.estimates("out", "");
+    let tallies = sandbox.read("out/run.tallies");
+    let body = format!("{}[4400,5600]}}}}\n", &tallies[..tallies.rfind('[').unwrap()]);
+    let checksum: String = Sha256::digest(&body).iter().map(|byte| format!("{byte:02x}")).collect();
+    sandbox.write("out/run.tallies", format!("{body}sha256 {checksum}\n"));
+
+    let ran =
+        sandbox.run("run c.toml --out out").exits(3).says("estimated at 0.44, but is exactly 0.4");
+    assert!(ran.out.lines().last().unwrap().starts_with("mismatch"));
+    assert_eq!(sandbox.read("out/estimates.csv").matches(",mismatch,").count(), 2);
+    assert!(sandbox.read("out/report.html").contains("<h1>mismatch"));
+}
+
 #[test]
 fn tallies_of_a_newer_format_are_left_untouched() {
     let (sandbox, newer) = (Sandbox::with(MIXED), "oddsworks tallies 2\nwho knows");

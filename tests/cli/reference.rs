@@ -137,6 +137,29 @@ fn dice() {
     }
 }
 
+/// Against each pair, the die and throws that Grime's two chains call for.
+#[test]
+fn grimes_strategy_against_two_opponents() {
+    let plays = ["EAB1", "ABC1", "BCD1", "CDE1", "DEA1", "EAC2", "ABD2", "BCE2", "CDA2", "DEB2"];
+    let experiment = |play: &&str| {
+        let (pick, count): (Vec<char>, _) = (play.chars().take(3).collect(), &play[3..]);
+        format!(
+            "[[experiment]]\nname = '{play}'\ngame = 'dice'\nset = 'grime'\npick = {pick:?}\ncount = {count}\nmetrics = ['beats_all', 'loses_to_all']\n"
+        )
+    };
+    let solved =
+        rows(&Sandbox::with(&plays.iter().map(experiment).collect::<String>()).ok("solve c.toml"));
+    for (metric, mean) in [("beats_all", "43043/93312"), ("loses_to_all", "111571/466560")] {
+        let own = solved.iter().filter(|row| {
+            row["metric"] == metric && row["experiment"].starts_with(&row["subject"])
+        });
+        assert!(
+            (own.map(|row| number(row, "exact")).sum::<f64>() / 10.0 - quotient(mean)).abs()
+                < 1e-13
+        );
+    }
+}
+
 #[test]
 fn oskars_dice() {
     let sandbox = Sandbox::new();
@@ -191,7 +214,7 @@ fn tiny_chances_keep_their_relative_accuracy() {
         ("game = 'dice'\ndice = [[0, 1], [1]]\nrolls = 990", 2, 0.5f64.powi(990)),
         ("game = 'ladder'\nlines = 101\nrungs = 100", 100, 1e-200),
         ("game = 'ladder'\nlines = 4\nrows = 3\ndensity = 1e-100", 3, 1e-300),
-        ("game = 'knockout'\nplayers = [1e-300, 0.5]", 0, 1e-300),
+        ("game = 'knockout'\nplayers = [0.5, 1e-300]", 1, 1e-300),
     ] {
         let solved = rows(&Sandbox::with(&format!("[[experiment]]\n{keys}")).ok("solve c.toml"));
         assert!(

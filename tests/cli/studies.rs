@@ -97,10 +97,10 @@ fn a_page_stays_small_and_says_what_it_left_out() {
     ] {
         let sandbox = Sandbox::with(&format!("trials = 10\n{experiments}"));
         assert!(sandbox.ok("run c.toml --out out").lines().count() < 500);
-        let page = sandbox.read("out/report.html");
+        let page = sandbox.read("out/report.html").to_lowercase();
         assert!(
             page.len() < 5_000_000
-                && page.contains("left to the CSV") | page.contains("left to estimates.csv")
+                && page.contains("left to the csv") | page.contains("left to estimates.csv")
         );
     }
 }

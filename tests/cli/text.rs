@@ -4,7 +4,7 @@ use crate::support::{Ran, Sandbox, rows};
 
 pub const HOSTILE: &str = r#"trials = 1000
 [[experiment]]
-name = "<b>&\"</title></svg><script>document.title='hacked'</script>"
+name = "<b>&\"\u0007</title></svg><script>document.title='hacked'</script>"
 game = "dice"
 dice = { "=1+1" = [1, 4], "@a\u001b[2J" = [2, 3], "-x,\"y\"\n" = [0, 5], "<b>&\"" = [-9, 9], "-2.5" = [3] }
 metrics = ["win", "profit"]

@@ -49,7 +49,8 @@ impl<S: Simd> Rounds<S> {
         self.low_bits = stream.lane(Stream::SIDE_SCALAR_LANE);
     }
 
-    /// Adds two shots a round, in each of `lanes`, to `few` or to `many`.
+    /// Adds two shots a round, in each of `lanes`, to `few` or to `many`. Returns the lanes of `many`
+    /// that it added to.
     #[inline(always)]
     pub fn add_shots<L: Lines<S>>(
         &mut self,
@@ -57,9 +58,10 @@ impl<S: Simd> Rounds<S> {
         lanes: u64,
         few: &mut [u32; 64],
         many: &mut [u64; 64],
-    ) {
+    ) -> u64 {
         let (simd, pairs, mut scales) = (self.random.simd, lines.pairs(), [0.0; 64]);
         gather(&self.scales, pairs, &mut scales);
+        let mut unsure = 0;
         for first in [0, 16, 32, 48] {
             let (bits, scale) = (
                 self.random.word().bitcast::<u32x16<S>>(),
@@ -73,8 +75,10 @@ impl<S: Simd> Rounds<S> {
             for lane in lanes_of((lanes & !sure).to_bitmask()) {
                 many[first + lane] +=
                     2 * self.exact_rounds(bits[lane], pairs[first + lane].index());
+                unsure |= 1 << (first + lane);
             }
         }
+        unsure
     }
 
     #[cold]

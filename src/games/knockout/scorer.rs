@@ -30,6 +30,8 @@ struct Length<S: Simd> {
     recent: u8x64<S>,
     earlier: [u32; 64],
     large: [u64; 64],
+    /// The lanes in which `large` is in use.
+    large_lanes: u64,
     sum: u128,
     squares: u128,
 }
@@ -77,8 +79,8 @@ impl<'a, S: Simd> Scorer<'a, S> {
             }
             self.shots.count(in_rounds);
             self.shots.count(in_rounds & outcome.defender_is_out);
-            let Length { earlier, large, .. } = &mut self.shots;
-            rounds.add_shots(lines, in_rounds.to_bitmask(), earlier, large);
+            let Length { earlier, large, large_lanes, .. } = &mut self.shots;
+            *large_lanes |= rounds.add_shots(lines, in_rounds.to_bitmask(), earlier, large);
         }
     }
 
@@ -115,7 +117,14 @@ impl<'a, S: Simd> Scorer<'a, S> {
 impl<S: Simd> Length<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
-        Self { recent: u8x64::splat(simd, 0), earlier: [0; 64], large: [0; 64], sum: 0, squares: 0 }
+        Self {
+            recent: u8x64::splat(simd, 0),
+            earlier: [0; 64],
+            large: [0; 64],
+            large_lanes: 0,
+            sum: 0,
+            squares: 0,
+        }
     }
 
     #[inline(always)]
@@ -129,11 +138,23 @@ impl<S: Simd> Length<S> {
             *earlier += u32::from(recent);
         }
         self.recent &= 0;
-        for lane in lanes_of(lanes) {
+        for lane in lanes_of(lanes & self.large_lanes) {
             let count =
                 u128::from(u64::from(take(&mut self.earlier[lane])) + take(&mut self.large[lane]));
             self.sum += count;
             self.squares += count * count;
         }
+        self.large_lanes &= !lanes;
+
+        let finished = *mask8x64::from_bitmask(self.recent.simd, lanes).to_vector();
+        let (mut sum, mut squares) = (0, 0);
+        for (earlier, finished) in self.earlier.iter_mut().zip(finished) {
+            let count = *earlier & i32::from(finished) as u32;
+            *earlier ^= count;
+            sum += u64::from(count);
+            squares += u64::from(count) * u64::from(count);
+        }
+        self.sum += u128::from(sum);
+        self.squares += u128::from(squares);
     }
 }

@@ -20,8 +20,8 @@ pub use trace::trace;
 
 pub const METRICS: [&str; 1] = ["end"];
 
-/// Past this, sweeping every gap to lay one rung costs more than laying it alone.
-const MOST_SLICED_LINES: usize = 128;
+/// Past this, sweeping every gap to lay a few rungs costs more than laying each alone.
+const MOST_SLICED_LINES: usize = 65;
 
 /// What each level of a random ladder holds.
 #[derive(Debug, Clone)]

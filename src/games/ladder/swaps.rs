@@ -1,6 +1,8 @@
 //! Single rungs on many lines: vector code picks the gaps, and a rung turns two bytes round.
 
-use fearless_simd::{prelude::*, u8x64};
+use std::hint::black_box;
+
+use fearless_simd::{i8x64, prelude::*, u8x64};
 
 use super::Ladder;
 use crate::engine::{Blocks, Kernel, Tally};
@@ -11,6 +13,8 @@ const LADDERS: usize = 64;
 const RUNGS_A_FILL: usize = 32;
 /// More than any byte index plus one, and no power of two, which would crowd the cache's sets.
 const STRIDE: usize = 320;
+const REACH: u8 = 4;
+const NEAR: usize = 2 * REACH as usize + 1;
 
 pub struct Swaps<'a>(pub &'a Ladder);
 
@@ -22,12 +26,9 @@ impl Kernel for Swaps<'_> {
         let mut gaps = [0; LADDERS * RUNGS_A_FILL + Picker::SLACK / 2];
         let in_order: [u8; STRIDE] = std::array::from_fn(|line| line as u8);
         let mut ladders = [in_order; LADDERS];
-        // By end, then by start. Balls that end on their own line are left to subtraction.
-        let mut moved = vec![[0u32; 256]; lines];
-        let mut trials = 0;
+        let mut ends = Ends { near: [[0; 256]; NEAR], far: vec![[0; 256]; lines] };
         for block in blocks {
             random.start(block.stream, Stream::MAIN_LANES);
-            trials += block.trials as u64;
             for done in (0..block.trials).step_by(LADDERS) {
                 for laid in (0..rungs).step_by(RUNGS_A_FILL) {
                     let picks = LADDERS * RUNGS_A_FILL.min(rungs - laid);
@@ -35,44 +36,31 @@ impl Kernel for Swaps<'_> {
                     cross(&gaps[..picks], &mut ladders);
                 }
                 let counted = LADDERS.min(block.trials - done);
-                for (first, moved) in (0..).step_by(64).zip(moved.chunks_mut(64)) {
+                for first in (0..lines).step_by(64) {
                     let in_order = u8x64::from_slice(random.simd, &in_order[first..][..64]);
-                    for (ladder, balls) in ladders.iter_mut().enumerate() {
-                        let balls = &mut balls[first..][..64];
-                        if ladder < counted {
-                            count_moved(balls, in_order, moved);
-                        }
-                        in_order.store_slice(balls);
+                    ends.count(&ladders[..counted], first, in_order);
+                    for balls in &mut ladders {
+                        in_order.store_slice(&mut balls[first..][..64]);
                     }
                 }
             }
         }
-        for (end, starts) in moved.iter().enumerate() {
-            let mut stayed = trials;
-            for (start, &hits) in starts[..lines]
-                .iter()
-                .enumerate()
-                .filter(|&(start, &hits)| start != end && hits > 0)
-            {
-                tally.add_hits(start * lines + end, hits.into());
-                stayed -= u64::from(hits);
-            }
-            tally.add_hits(end * lines + end, stayed);
-        }
+        ends.report(tally);
     }
 }
 
 /// On its own, where it has every register.
 #[inline(never)]
 fn cross(gaps: &[u16], ladders: &mut [[u8; STRIDE]; LADDERS]) {
+    // Hides that the two cannot overlap, so that the compiler keeps the order below.
+    let (gaps, ladders) = black_box((gaps, ladders));
     for gaps in gaps.as_chunks::<LADDERS>().0 {
         for (ladders, gaps) in
-            ladders.as_chunks_mut::<4>().0.iter_mut().zip(gaps.as_chunks::<4>().0)
+            ladders.as_chunks_mut::<8>().0.iter_mut().zip(gaps.as_chunks::<8>().0)
         {
-            // One load for four gaps: loads are what this loop waits for.
-            let gaps = gaps.iter().rfold(0, |all, &gap| all << 16 | u64::from(gap));
-            for (index, balls) in ladders.iter_mut().enumerate() {
-                let gap = gaps >> (16 * index);
+            // Loads wait for the stores before them, so all eight gaps are loaded first.
+            let gaps = gaps.map(usize::from);
+            for (balls, gap) in ladders.iter_mut().zip(gaps) {
                 let pair =
                     balls[usize::from(gap as u8)..].first_chunk_mut().expect("a long stride");
                 *pair = u16::from_le_bytes(*pair).to_be_bytes();
@@ -82,16 +70,46 @@ fn cross(gaps: &[u16], ladders: &mut [[u8; STRIDE]; LADDERS]) {
 }
 
 /// The engine hands over far fewer trials at a time than a `u32` can count.
-#[inline(always)]
-fn count_moved<S: Simd>(balls: &[u8], in_order: u8x64<S>, moved: &mut [[u32; 256]]) {
-    let ends = u8x64::from_slice(in_order.simd, balls).simd_ne(in_order).to_bitmask();
-    if ends.count_ones() as usize * 2 > moved.len() {
-        for (starts, &start) in moved.iter_mut().zip(balls) {
-            starts[usize::from(start)] += 1;
+struct Ends {
+    /// Most balls of a short ladder start within `REACH` lines of their end, and vectors count
+    /// those: by offset, then by end.
+    near: [[u32; 256]; NEAR],
+    /// By end, then by start.
+    far: Vec<[u32; 256]>,
+}
+
+impl Ends {
+    /// Counts the 64 ends from `first`, whose own numbers are `in_order`.
+    #[inline(always)]
+    fn count<S: Simd>(&mut self, ladders: &[[u8; STRIDE]], first: usize, in_order: u8x64<S>) {
+        let mut near = [i8x64::splat(in_order.simd, 0); NEAR];
+        for balls in ladders {
+            let balls = &balls[first..][..64];
+            let offsets = u8x64::from_slice(in_order.simd, balls) - in_order + REACH;
+            for (offset, counts) in near.iter_mut().enumerate() {
+                *counts -= offsets.simd_eq(offset as u8).to_vector();
+            }
+            for end in lanes_of(offsets.simd_ge(NEAR as u8).to_bitmask()) {
+                self.far[first + end][usize::from(balls[end])] += 1;
+            }
         }
-    } else {
-        for end in lanes_of(ends) {
-            moved[end][usize::from(balls[end])] += 1;
+        for (totals, counts) in self.near.iter_mut().zip(near) {
+            for (total, count) in totals[first..][..64].iter_mut().zip(*counts.cast_unsigned()) {
+                *total += u32::from(count);
+            }
+        }
+    }
+
+    fn report(mut self, tally: &mut Tally) {
+        let lines = self.far.len();
+        for (end, starts) in self.far.iter_mut().enumerate() {
+            for (offset, counts) in (0..).zip(&self.near) {
+                starts[usize::from((end as u8).wrapping_add(offset).wrapping_sub(REACH))] +=
+                    counts[end];
+            }
+            for (start, &hits) in starts[..lines].iter().enumerate().filter(|entry| *entry.1 > 0) {
+                tally.add_hits(start * lines + end, hits.into());
+            }
         }
     }
 }

@@ -42,14 +42,16 @@ impl Plan {
             faces.chunk_by(i128::eq).map(|run| ((run[0] - least) / step, run.len())).collect();
 
         let (distinct, span) = (offsets.len() as f64, offsets[offsets.len() - 1].0 as f64);
-        let (mut multisets, mut totals, mut dense_steps, mut sparse_steps, mut scratch) =
-            (1.0, 1.0, 0.0, 0.0, 0.0);
+        let mut clusterings = clusterings(&offsets);
+        let (mut totals, mut dense_steps, mut sparse_steps, mut scratch) = (1.0, 0.0, 0.0, 0.0);
         for throws in (1..=die.throws).map(|throws| throws as f64) {
             scratch = totals * distinct;
             sparse_steps += scratch;
             dense_steps += (span * (throws - 1.0) + 1.0) * distinct + span * throws;
-            multisets *= (throws + distinct - 1.0) / throws;
-            totals = f64::min(multisets, span * throws + 1.0);
+            totals = clusterings
+                .iter_mut()
+                .map(|each| each.totals_after(throws))
+                .fold(f64::INFINITY, f64::min);
         }
         let dense = dense_steps < SPARSE_PENALTY * sparse_steps;
         let (steps, scratch) = if dense {
@@ -63,6 +65,39 @@ impl Plan {
     pub fn float_seconds(&self) -> f64 {
         self.steps * 5e-10 * if self.dense { 1.0 } else { SPARSE_PENALTY }
     }
+}
+
+/// Faces in clusters of at most some width. A total is then fixed by how many throws fell in each
+/// cluster and by what they add within them, which bounds the number of totals.
+struct Clustering {
+    clusters: f64,
+    width: f64,
+    multisets: f64,
+}
+
+impl Clustering {
+    /// Call it for 1, 2, ... throws in turn.
+    fn totals_after(&mut self, throws: f64) -> f64 {
+        self.multisets *= (throws + self.clusters - 1.0) / throws;
+        self.multisets * (self.width * throws + 1.0)
+    }
+}
+
+/// Cuts at none of the gaps between faces, at the few widest, and at all of them.
+fn clusterings(offsets: &[(i128, usize)]) -> Vec<Clustering> {
+    let mut gaps: Vec<i128> = offsets.windows(2).map(|pair| pair[1].0 - pair[0].0).collect();
+    gaps.sort_unstable_by(|a, b| b.cmp(a));
+    let split_above = |&widest: &i128| {
+        let clusters = offsets.chunk_by(|a, b| b.0 - a.0 <= widest);
+        let width =
+            clusters.clone().map(|cluster| cluster[cluster.len() - 1].0 - cluster[0].0).max();
+        Clustering {
+            clusters: clusters.count() as f64,
+            width: width.unwrap_or(0) as f64,
+            multisets: 1.0,
+        }
+    };
+    gaps.iter().take(8).chain(&[0]).map(split_above).collect()
 }
 
 impl<N: Number> Totals<N> {

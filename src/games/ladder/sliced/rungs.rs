@@ -28,8 +28,7 @@ pub fn lay_rungs<S: Simd>(
         3 => lay::<S, 3, 2, 1>,
         4 => lay::<S, 4, 4, 2>,
         5 => lay::<S, 5, 8, 4>,
-        6 => lay::<S, 6, 16, 5>,
-        _ => lay::<S, 7, 32, 8>,
+        _ => lay::<S, 6, 16, 6>,
     };
     lay(random, count as usize, gaps, balls);
 }
