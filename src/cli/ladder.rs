@@ -189,7 +189,7 @@ pub struct Fair {
 impl Fair {
     fn execute(self) -> Result<()> {
         let (lines, percent) =
-            (self.lines as usize, |share: f64| format!("{}%", rounded(100.0 * share, 4)));
+            (self.lines as usize, |share: f64| format!("{}%", rounded(100.0 * share, 6)));
         let mut grid = Grid::with_header(["rungs", "lines", "tolerance", "worst_deviation"]);
         let Some((rungs, worst)) = solver::ladder::fewest_fair_rungs(lines, self.tolerance) else {
             let why = "No number of rungs is fair with two lines: every rung swaps the balls, so the count alone decides \

@@ -56,7 +56,9 @@ impl Submit {
         }
 
         self.prepare(&config, &out, &job)?;
-        let submitted = cluster::submit(&plan, &self.sbatch, self.wait)?;
+        let submitted = cluster::submit(&plan, &self.sbatch, self.wait).inspect_err(|_| {
+            Folder::open(&out, Kind::Run).iter().for_each(Folder::restore_reports);
+        })?;
         let (shards, array, merge) =
             (counted(self.shards, "shard"), &submitted.array_id, &submitted.merge_id);
         let folders = format!("logs go to {} and reports to {}", job.display(), out.display());

@@ -27,6 +27,17 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// Refuses the name of a spreadsheet's row of totals, which would pass for a player or a die.
+    pub fn check_is_no_summary(&self, source: &Source) -> Result<()> {
+        let word = self.text.trim_end_matches(':').to_lowercase();
+        if self.quoted || !["total", "totals", "average"].contains(&word.as_str()) {
+            return Ok(());
+        }
+        Err(source
+            .error(self.offset, "this row looks like a summary of the others")
+            .help("delete it, or put its name in quotes"))
+    }
+
     pub fn is_number(&self) -> bool {
         self.text.contains(|c: char| c.is_ascii_digit())
             && parse_number(&self.text.replacen(',', ".", 1)).is_ok()

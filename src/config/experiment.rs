@@ -49,9 +49,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn read(&mut self, value: &Value) -> Result<()> {
-        let any_game = value.table(&keys::in_experiment(&GAMES))?;
-        let game = any_game.require("game", "\"knockout\", \"dice\" or \"ladder\"")?;
-        let game = &GAMES[game.choice("game", &GAMES.map(|game| game.name))?];
+        let game = game_of(value)?;
         let table = value.table(&keys::in_experiment(std::slice::from_ref(game)))?;
         let name = match table.get("name") {
             Some(name) => name.locate(self.names.add(name.text()?))?,
@@ -108,6 +106,18 @@ impl<'a> Reader<'a> {
     pub fn finish(self) -> Vec<Experiment> {
         self.experiments
     }
+}
+
+/// The game comes first, since it decides which other keys are known.
+fn game_of(experiment: &Value) -> Result<&'static GameKeys> {
+    let is_game = |key: &Value| key.as_text().is_some_and(|key| key.eq_ignore_ascii_case("game"));
+    let game = match experiment.entries().into_iter().flatten().find(|entry| is_game(&entry.0)) {
+        Some((_, game)) => game,
+        None => {
+            experiment.table(&keys::in_experiment(&GAMES))?.require("game", "\"dice\"")?.clone()
+        }
+    };
+    Ok(&GAMES[game.choice("game", &GAMES.map(|game| game.name))?])
 }
 
 pub fn settings(table: &Table, defaults: Settings) -> Result<Settings> {

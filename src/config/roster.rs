@@ -174,11 +174,7 @@ impl Columns {
         let chance = |cell: &Cell| source.locate(cell.offset, Chance::parse(&cell.text));
 
         let name = required(NAME)?;
-        if !name.quoted && ["total", "totals", "average"].contains(&heading(&name.text).as_str()) {
-            return Err(source
-                .error(name.offset, "this row looks like a summary, not a player")
-                .help("delete it, or put the name in quotes"));
-        }
+        name.check_is_no_summary(source)?;
         let skill = match (cell(SKILL), self.positions[MADE].and(self.positions[ATTEMPTS])) {
             (None, Some(_)) => share_made(source, required(MADE)?, required(ATTEMPTS)?)?,
             _ => chance(required(SKILL)?)?,
@@ -204,12 +200,9 @@ impl Columns {
 fn share_made(source: &Source, made: &Cell, attempts: &Cell) -> Result<Chance> {
     let count = |cell: &Cell| {
         // A point or comma before three digits may be a decimal or a thousands separator.
-        let plain = cell.text.strip_suffix(".0").unwrap_or(&cell.text);
-        let number = plain
-            .bytes()
-            .all(|byte| byte.is_ascii_digit())
-            .then(|| parse_number(plain).ok())
-            .flatten();
+        let in_doubt = cell.text.split_once(['.', ',']).is_some_and(|parts| parts.1.len() == 3);
+        let number = parse_number(&cell.text.replace(',', ".")).ok();
+        let number = number.filter(|number| number.is_int() && *number >= RBig::ZERO && !in_doubt);
         number.ok_or_else(|| {
             source
                 .error(cell.offset, "expected a count of shots here")

@@ -1,5 +1,7 @@
 //! Numbers as they are written out.
 
+use std::fmt::Write;
+
 /// `value` to 15 significant digits, which hides the rounding noise in the last bits of an `f64`.
 pub fn decimal(value: f64) -> String {
     rounded(value, 15)
@@ -10,21 +12,29 @@ pub fn rounded(value: f64, digits: usize) -> String {
     if value == 0.0 {
         return "0".into();
     }
-    let scientific = format!("{:.*e}", digits - 1, value.abs());
-    let Some((mantissa, exponent)) = scientific.split_once('e') else {
+    if !value.is_finite() {
         return value.to_string();
-    };
-    let exponent: i32 = exponent.parse().expect("a formatted exponent");
-    let mantissa = mantissa.trim_end_matches('0').trim_end_matches('.');
-    let (first, rest) = (&mantissa[..1], mantissa.get(2..).unwrap_or(""));
-    let sign = if value < 0.0 { "-" } else { "" };
-    let shift = exponent.unsigned_abs() as usize;
-    match exponent {
-        -5..0 => [sign, &"0.00000"[..=shift], first, rest].concat(),
-        0..16 if shift < rest.len() => [sign, first, &rest[..shift], ".", &rest[shift..]].concat(),
-        0..16 => format!("{sign}{first}{rest:0<shift$}"),
-        _ => format!("{sign}{mantissa}e{exponent}"),
     }
+    // A large CSV spends much of its time here, so the text is rearranged in place.
+    let mut text = String::with_capacity(digits + 10);
+    let _ = write!(text, "{value:.*e}", digits - 1);
+    let (mantissa, exponent) = text.rsplit_once('e').expect("an exponent");
+    let exponent: i32 = exponent.parse().expect("a whole exponent");
+    text.truncate(mantissa.trim_end_matches('0').trim_end_matches('.').len());
+    if !(-5..16).contains(&exponent) {
+        let _ = write!(text, "e{exponent}");
+        return text;
+    }
+    let (first, shift) = (usize::from(value < 0.0), exponent.unsigned_abs() as usize);
+    if text.len() > first + 1 {
+        text.remove(first + 1);
+    }
+    match first + 1 + shift {
+        _ if exponent < 0 => text.insert_str(first, &"0.00000"[..=shift]),
+        point if point < text.len() => text.insert(point, '.'),
+        point => text.extend(std::iter::repeat_n('0', point - text.len())),
+    }
+    text
 }
 
 /// `1,234,567`.

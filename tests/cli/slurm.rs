@@ -48,6 +48,7 @@ fn odd_paths_stay_text_and_later_edits_do_no_harm() {
     submit(&[]).exits(2);
     sandbox.write("c.toml", format!("{config}\ntrials = 550_000"));
     submit(&["--", "--no-such-flag"]).exits(1).says("sbatch did not accept");
+    assert_eq!(sandbox.read(&format!("{out}/estimates.csv")), whole);
     assert!(submit(&["--wait"]).exits(0).out.contains("agree with their exact values"));
     assert_eq!(sandbox.read(&format!("{out}/estimates.csv")), sandbox.estimates("whole", ""));
     assert_eq!(

@@ -64,7 +64,9 @@ fn name_and_faces(
         .position(heads_names)
         .or(starts_with_text.then_some(0))
         .filter(|_| label.is_none());
-    let name = label.or_else(|| Some(cells.get(name_column?)?.text.clone()));
+    let name_cell = name_column.and_then(|column| cells.get(column));
+    name_cell.map_or(Ok(()), |cell| cell.check_is_no_summary(source))?;
+    let name = label.or(name_cell.map(|cell| cell.text.clone()));
 
     // Beside headings for single faces, a column such as `mean` or `notes` is no face.
     let has_face_columns =

@@ -70,8 +70,8 @@ fn lean(matrix: &Matrix, subject: usize, target: usize) -> f64 {
 }
 
 fn number(chance: f64, cell: f64) -> String {
-    let digits = if cell >= 40.0 { format!("{chance:.3}") } else { format!("{chance:.2}") };
-    if cell >= 40.0 { digits } else { digits.replace("1.00", "1").trim_start_matches('0').into() }
+    let digits = if cell >= 48.0 { format!("{chance:.3}") } else { format!("{chance:.2}") };
+    if cell >= 48.0 { digits } else { digits.replace("1.00", "1").trim_start_matches('0').into() }
 }
 
 fn square(x: f64, y: f64, width: f64, height: f64, lean: f64) -> Markup {

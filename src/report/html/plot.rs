@@ -108,7 +108,7 @@ impl Scale {
         let last = ((high - 1e-9).ceil() as i32).max(first + 1);
         let powers = (first..=last).step_by(1 + (last - first) as usize / 8);
         let label = |power| {
-            if (-2..=3).contains(&power) {
+            if (-3..=4).contains(&power) {
                 tick_label(10f64.powi(power))
             } else {
                 format!("1e{power}")
@@ -163,7 +163,11 @@ fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
 fn tick_label(value: f64) -> String {
     let plain = rounded(value, 12);
     let scientific = format!("{:e}", plain.parse().unwrap_or(value));
-    if plain.len() > 5 && scientific.len() < plain.len() { scientific } else { plain }
+    if plain.trim_start_matches('-').len() > 5 && scientific.len() < plain.len() {
+        scientific
+    } else {
+        plain
+    }
 }
 
 /// A chart with two axes.
