@@ -41,6 +41,8 @@ pub const BUILD_PLAYERS: Limit = limit("players", 3, 5);
 pub const NAME_LENGTH: Limit = limit("the number of characters in a name", 1, 200);
 
 pub const INPUT_MEBIBYTES: u64 = 4;
+/// The TOML parser takes about 200 bytes for each.
+pub const CONFIG_VALUES: Limit = limit("the number of listed values in a config", 0, 500_000);
 pub const DRAWING_MEBIBYTES: u64 = 128;
 pub const HALF_WIDTH: RangeInclusive<f64> = 1e-7..=0.5;
 pub const TOLERANCE: RangeInclusive<f64> = 1e-9..=0.999;

@@ -1,12 +1,13 @@
 //! One `[[experiment]]` table, expanded over its sweep.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use super::Overrides;
 use super::files::Files;
 use super::keys::{self, GAMES, GameKeys, SWEEPABLE_SETTINGS};
-use super::sweep::Sweep;
+use super::sweep::{Step, Sweep};
 use super::value::{Table, Value};
 use crate::error::Result;
 use crate::games::Rules;
@@ -48,7 +49,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn read(&mut self, value: &Value) -> Result<()> {
+    pub fn read<'t>(&mut self, value: &Value<'t>) -> Result<()> {
         let game = game_of(value)?;
         let table = value.table(&keys::in_experiment(std::slice::from_ref(game)))?;
         let name = match table.get("name") {
@@ -58,28 +59,33 @@ impl<'a> Reader<'a> {
         let metrics = metrics(&table, game)?;
         let sweep = self.sweep(&table, game)?;
 
-        // Points that differ only in seed or trials share their game, which is then solved once.
-        let mut games: HashMap<Vec<&str>, Arc<dyn Rules>> = HashMap::new();
-        for point in sweep.points() {
-            let mut table = table.clone();
-            table.entries.extend(point.iter().map(|step| (step.key, step.value.clone())));
-            let game_steps = point.iter().filter(|step| !SWEEPABLE_SETTINGS.contains(&step.key));
-            let identity: Vec<&str> = game_steps.map(|step| step.cell.as_str()).collect();
-            let rules = match games.get(&identity) {
-                Some(rules) => rules.clone(),
-                None => value.locate((game.read)(&table, &metrics, &mut self.inputs))?,
-            };
-            games.insert(identity, rules.clone());
+        let build = |point: &[&Step<'t>], inputs: &mut Inputs| {
+            value.locate((game.read)(&at_point(&table, point), &metrics, inputs))
+        };
 
-            let mut settings = settings(&table, self.defaults)?;
+        // The rows are counted first, from one game of each size, so that too many cost nothing.
+        let mut sizes = HashMap::new();
+        for point in sweep.points() {
+            self.rows += match sizes.entry(cells(&point, |key| game.size_keys.contains(&key))) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    *new.insert(build(&point, &mut self.inputs)?.quantity_count())
+                }
+            };
+            let help = "sweep fewer points, or split the config";
+            value.locate(limits::ROWS.check(self.rows).map_err(|error| error.help(help)))?;
+        }
+
+        // Points that differ only in seed or trials share their game, which is then solved once.
+        let mut games = HashMap::new();
+        for point in sweep.points() {
+            let rules = match games.entry(cells(&point, |key| !SWEEPABLE_SETTINGS.contains(&key))) {
+                Entry::Occupied(known) => Arc::clone(known.get()),
+                Entry::Vacant(new) => new.insert(build(&point, &mut self.inputs)?).clone(),
+            };
+            let mut settings = settings(&at_point(&table, &point), self.defaults)?;
             settings.seed = self.overrides.seed.unwrap_or(settings.seed);
             settings.trials = self.overrides.trials.or(settings.trials);
-            self.rows += rules.quantity_count();
-            value.locate(
-                limits::ROWS
-                    .check(self.rows)
-                    .map_err(|error| error.help("sweep fewer points, or split the config")),
-            )?;
             value.locate(limits::EXPERIMENTS.check(self.experiments.len() + 1))?;
             let swept = point.iter().map(|step| (step.key, step.cell.clone())).collect();
             self.experiments.push(Experiment {
@@ -106,6 +112,17 @@ impl<'a> Reader<'a> {
     pub fn finish(self) -> Vec<Experiment> {
         self.experiments
     }
+}
+
+fn at_point<'t>(table: &Table<'t>, point: &[&Step<'t>]) -> Table<'t> {
+    let mut table = table.clone();
+    table.entries.extend(point.iter().map(|step| (step.key, step.value.clone())));
+    table
+}
+
+/// The values that the `wanted` keys have at `point`.
+fn cells<'s>(point: &[&'s Step], wanted: impl Fn(&str) -> bool) -> Vec<&'s str> {
+    point.iter().filter(|step| wanted(step.key)).map(|step| step.cell.as_str()).collect()
 }
 
 /// The game comes first, since it decides which other keys are known.

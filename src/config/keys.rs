@@ -30,6 +30,8 @@ pub enum Shape {
 pub struct GameKeys {
     pub name: &'static str,
     pub keys: &'static [Key],
+    /// Those that decide how many rows there are.
+    pub size_keys: &'static [&'static str],
     pub metrics: &'static [&'static str],
     /// How many metrics, from the first, are measured by default.
     pub default_metrics: usize,
@@ -72,6 +74,7 @@ pub const GAMES: [GameKeys; 3] = [
             key("skill", Shape::Chance, "The equal players' chance to score."),
             key("rebounds", Shape::OneOrEach(&Shape::Chance), "The chance to score after a miss."),
         ],
+        size_keys: &["players", "players_file", "size"],
         metrics: &games::knockout::METRICS,
         default_metrics: 1,
         read: knockout::read,
@@ -94,6 +97,7 @@ pub const GAMES: [GameKeys; 3] = [
             ),
             key("rolls", Shape::Whole(&limits::ROLLS), "Rolls in a match. Default 1."),
         ],
+        size_keys: &["set", "dice", "dice_file", "pick"],
         metrics: &games::dice::METRICS,
         default_metrics: 2,
         read: dice::read,
@@ -110,6 +114,7 @@ pub const GAMES: [GameKeys; 3] = [
                 "The chance of a rung in a free gap of a row, or \"uniform\".",
             ),
         ],
+        size_keys: &["lines"],
         metrics: &games::ladder::METRICS,
         default_metrics: 1,
         read: ladder::read,

@@ -116,6 +116,7 @@ impl Config {
     }
 
     fn read(source: Source, mut files: Files, overrides: Overrides) -> Result<Self> {
+        source.locate(0, limits::CONFIG_VALUES.check(source.text.matches([',', '[']).count()))?;
         let document =
             DeTable::parse(&source.text).map_err(|error| syntax_error(&source, &error))?;
         let document = DeValue::Table(document.into_inner());

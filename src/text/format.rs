@@ -60,7 +60,10 @@ pub fn duration(seconds: f64) -> String {
         [(31_557_600.0, "years"), (86_400.0, "days"), (3_600.0, "hours"), (60.0, "minutes")];
     let (length, unit) =
         units.into_iter().find(|unit| seconds >= 2.0 * unit.0).unwrap_or((1.0, "seconds"));
-    format!("{} {unit}", rounded((seconds / length).max(0.001), 2))
+    match rounded((seconds / length).max(0.001), 2).as_str() {
+        "1" => "1 second".into(),
+        count => format!("{count} {unit}"),
+    }
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@ fn a_wrong_config_is_pointed_at_and_earlier_output_is_untouched() {
         ("half_width = 0".into(), "1:14", "from 0.0000001 to 0.5"),
         ("half_width = nan".into(), "1:14", "from 0.0000001 to 0.5"),
         (format!("seed = {}", "[".repeat(100_000)), "1:", "limit of 80 levels"),
+        (format!("seed = [{}]", "1,".repeat(600_000)), "1:1", "limit of 500,000"),
         ("[[experiment]]\ngame = 'nockout'".into(), "2:8", "did you mean `knockout`"),
         (knockout("player = [0.5, 0.5]"), "3:1", "did you mean `players`"),
         (knockout("lines = 3"), "3:1", "unknown key `lines`"),
