@@ -59,7 +59,7 @@ fn every_chart_is_legible_at_desktop_and_phone_width() {
         sandbox.ok(&format!("{command} c.toml --out out"));
         for width in [1280, 360] {
             let (problems, charts) = inspect(&sandbox, &sandbox.read("out/report.html"), width);
-            assert!(problems.is_empty() && charts > 2, "{config}\nat {width}: {problems:#?}");
+            assert!(problems.is_empty() && charts > 2, "at {width}: {problems:#?}");
         }
     }
 }

@@ -4,7 +4,7 @@ document.documentElement.style.width = `${width}px`;
 const problems = [];
 const charts = [...document.querySelectorAll("svg")];
 
-if (!/^(ok|mismatch|unchecked)/.test(document.body.innerText)) problems.push("no verdict first");
+if (!/^(ok|mismatch|unchecked)/.test(document.body.textContent)) problems.push("no verdict first");
 if (document.body.scrollWidth > width) problems.push("the page scrolls sideways");
 if (document.scripts.length > 1 || document.title === "hacked") problems.push("a name became markup");
 if (document.querySelector("[src], [href]")) problems.push("the page needs another file");

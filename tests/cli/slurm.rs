@@ -51,9 +51,10 @@ fn odd_paths_stay_text_and_later_edits_do_no_harm() {
     assert_eq!(sandbox.read(&format!("{out}/estimates.csv")), whole);
     assert!(submit(&["--wait"]).exits(0).out.contains("agree with their exact values"));
     assert_eq!(sandbox.read(&format!("{out}/estimates.csv")), sandbox.estimates("whole", ""));
+    // The new trials, and again the block that 250,003 cut short.
     assert_eq!(
         (1..=3).map(|shard| sandbox.played(&format!("{out}/shards/{shard}"))).sum::<u64>(),
-        300_000
+        350_000
     );
 }
 
@@ -82,6 +83,8 @@ fn a_requeued_task_resumes_and_a_killed_one_is_named_and_made_up_for() {
     slurm(&format!("scontrol requeue {array}_1"));
     // Slurm would hold the requeued task for two minutes.
     wait_until(|| slurm(&format!("squeue -h -j {array}_1 -o %T")).trim() == "PENDING");
+    // A node refuses to start a job in the second in which it was stopped.
+    std::thread::sleep(std::time::Duration::from_secs(2));
     slurm(&format!("scontrol update JobId={array}_1 StartTime=now"));
 
     finish(waiting).exits(1).says("shard 2/2 is missing or unfinished");

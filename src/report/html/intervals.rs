@@ -52,7 +52,7 @@ pub fn figure(all: &[Line], confidence: &str) -> Markup {
     if all.len() > lines.len() {
         caption += &format!(" Left to the CSV: {}.", counted(all.len() - lines.len(), "more row"));
     }
-    plot::figure(&format!("{metric}: estimates."), &caption, bottom + 38.0, drawing)
+    plot::figure(&format!("{metric}: estimates."), &caption, bottom + 41.0, drawing)
 }
 
 pub fn row_label(line: &Line) -> String {

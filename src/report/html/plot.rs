@@ -145,9 +145,9 @@ impl Scale {
             @for (index, (value, label)) in self.ticks.iter().enumerate() {
                 @let x = self.place(*value);
                 (segment((x, top), (x, bottom), FAINT, 1.0))
-                @if index.abs_diff(anchor) % stride == 0 { (text(x, bottom + 11.0, "middle", label)) }
+                @if index.abs_diff(anchor) % stride == 0 { (text(x, bottom + 15.0, "middle", label)) }
             }
-            (text(self.pixels.0.midpoint(self.pixels.1), bottom + 28.0, "middle", title))
+            (text(self.pixels.0.midpoint(self.pixels.1), bottom + 31.0, "middle", title))
         }
     }
 }
