@@ -1,8 +1,35 @@
 //! Shared by the unit tests.
 
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::RngSeed;
+use sha2::{Digest, Sha256};
+
+use crate::Config;
+use crate::engine::{Engine, Ledger, STREAM_VERSION};
+use crate::simd::CpuPath;
+use crate::study::fixed_requests;
 
 /// A seeded property test of this many cases.
-pub fn cases(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+pub fn cases(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..<_>::default() }
+}
+
+/// Checks, on every CPU path, a hash of the counts of seed 7 and of the key they are stored under.
+/// `keys` has `; ` between its lines. More `trials` than a block holds pin the block size too.
+#[track_caller]
+pub fn assert_pinned(game: &str, keys: &str, trials: u64, fingerprint: &str) {
+    let keys = keys.replace("; ", "\n");
+    let text = format!("[[experiment]]\ngame = '{game}'\nseed = 7\ntrials = {trials}\n{keys}");
+    let config = Config::parse(&text).unwrap();
+    let requests = fixed_requests(config.experiments());
+    let key = requests[0].series.key(STREAM_VERSION);
+    let rows = 0..requests[0].series.model.quantity_count();
+    for path in CpuPath::all() {
+        let counts = &Engine::new(path, Ledger::default()).play(&requests)[0];
+        let sums: Vec<i128> = rows.clone().map(|row| counts.sum(row)).collect();
+        let squares: Vec<i128> = rows.clone().map(|row| counts.squares(row)).collect();
+        let hash = Sha256::digest(format!("{key:032x} {sums:?} {squares:?}"));
+        let hash: String = hash[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+        assert_eq!(hash, fingerprint, "on {}:\n{keys}", path.name());
+    }
 }

@@ -163,27 +163,6 @@ fn every_trial_has_exactly_one_outcome() {
     }
 }
 
-/// The stored samples pin the other kernels; these have too many rows to store.
-#[test]
-fn the_streams_of_wide_ladders_do_not_change() {
-    let fingerprint = |lines| {
-        let estimates = play(
-            &format!("game = 'ladder'\nlines = {lines}\nrungs = 99\nexact = false"),
-            1_500,
-            CpuPath::best(),
-        );
-        estimates
-            .rows()
-            .zip(0..)
-            .map(|(row, index): (_, u64)| row.hits().unwrap() * index * index)
-            .sum::<u64>()
-    };
-    assert_eq!(
-        [20, 40, 100, 200].map(fingerprint),
-        [1_628_730_480, 51_780_267_520, 5_024_217_934_600, 160_393_930_852_800]
-    );
-}
-
 #[test]
 fn measuring_more_changes_no_winner() {
     let wins = |metrics| {

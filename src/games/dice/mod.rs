@@ -147,3 +147,6 @@ impl<N: Number> Solvable<N> for Dice {
         values.into_iter().map(Some).collect()
     }
 }
+
+#[cfg(test)]
+mod pinned;

@@ -150,3 +150,6 @@ impl<N: Number> Solvable<N> for Knockout {
         values.into_iter().map(Some).collect()
     }
 }
+
+#[cfg(test)]
+mod pinned;

@@ -119,3 +119,6 @@ impl<N: Number> Solvable<N> for Ladder {
             .collect()
     }
 }
+
+#[cfg(test)]
+mod pinned;

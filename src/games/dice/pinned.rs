@@ -1,0 +1,63 @@
+//! The counts that a seed gives in each released kernel. These values never change.
+
+use crate::testing::assert_pinned;
+
+const ALL: &str = "metrics = ['win', 'tie', 'beats_all', 'loses_to_all', 'profit']";
+
+fn faces(sides: i64, step: i64) -> Vec<i64> {
+    (0..sides).map(|face| face * step + face % 2).collect()
+}
+
+#[track_caller]
+fn pin(keys: &str, trials: u64, fingerprint: &str) {
+    assert_pinned("dice", keys, trials, fingerprint);
+}
+
+#[test]
+fn digits() {
+    pin("set = 'rowett'", 250_003, "1fd5ce1e8c04293b");
+    pin(&format!("set = 'grime'; count = 2; {ALL}"), 125_003, "95acfdea3f1c33d8");
+    pin(&format!("set = 'miwin'; rolls = 4; {ALL}"), 25_003, "625955228898aacf");
+    pin("set = 'oskar'; rolls = 3; metrics = 'profit'", 125_003, "a5fdf52c8c4ac19d");
+    pin("set = 'efron'; count = { A = 7, B = 4 }; metrics = 'tie'", 125_003, "a6d00c6ac793525c");
+    pin(&format!("set = 'constants'; count = 17; {ALL}"), 25_003, "68f1c24699526a1b");
+    pin(
+        &format!("dice = [{:?}, {:?}]; count = 2; {ALL}", faces(20, 3), faces(61, 1)),
+        25_003,
+        "4806a37477e0576e",
+    );
+    pin(&format!("dice = [[0, 255], [1, 254]]; count = 1000; {ALL}"), 2_503, "e9edb32042768378");
+    pin(
+        &format!("dice = {:?}; {ALL}", Vec::from_iter((0..17).map(|die| [die, 40 - 2 * die]))),
+        25_003,
+        "7db66996eefbb047",
+    );
+}
+
+#[test]
+fn sums() {
+    pin(
+        &format!("dice = [{:?}, {:?}]; {ALL}", faces(1000, 1), faces(67, 15)),
+        125_003,
+        "af136addfa21a986",
+    );
+    pin(
+        &format!("dice = [{:?}, {:?}]; count = 2; {ALL}", faces(100, 1 << 20), faces(101, 1 << 20)),
+        25_003,
+        "c41198ffd7a95c71",
+    );
+    pin(
+        &format!("dice = [{:?}, {:?}]; count = 2; {ALL}", faces(63, 1 << 50), faces(62, 1 << 50)),
+        25_003,
+        "0dee2108134b9717",
+    );
+    pin(
+        &format!(
+            "dice = [{:?}, {:?}]; count = 5; rolls = 2; {ALL}",
+            faces(70, 1 << 56),
+            faces(71, 1 << 56)
+        ),
+        25_003,
+        "3ba3854390cca33d",
+    );
+}
