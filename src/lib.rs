@@ -28,6 +28,7 @@ mod config;
 mod engine;
 mod error;
 mod games;
+mod input;
 mod limits;
 mod report;
 mod simd;

@@ -5,7 +5,7 @@ use clap::Args;
 use super::output;
 use crate::config::GAMES;
 use crate::error::Result;
-use crate::text::choose;
+use crate::input::choose;
 
 const SETTINGS: &str = include_str!("templates/settings.toml");
 /// In the order of `GAMES`.

@@ -11,8 +11,9 @@ use crate::config::with_rebounds;
 use crate::error::{Error, Result};
 use crate::games::Solvable;
 use crate::games::knockout::{self, Player};
+use crate::input::{Chance, Names, from_float};
 use crate::report::Grid;
-use crate::text::{Chance, Names, from_float, letters};
+use crate::text::letters;
 
 /// Print each player's exact chance of winning a game of knockout
 #[derive(Args)]

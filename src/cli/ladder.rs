@@ -12,13 +12,11 @@ use super::output;
 use super::solve::fractions_out_of_reach;
 use crate::error::{Error, Result};
 use crate::games::ladder::{Drawing, trace};
+use crate::input::{Names, Source, from_float, parse_number, to_float};
 use crate::limits;
 use crate::report::{self, Grid};
 use crate::solver::{self, ladder::Level};
-use crate::text::{
-    Names, Source, counted, decimal, from_float, letters, parse_number, printable, rounded,
-    to_float,
-};
+use crate::text::{counted, decimal, letters, printable, rounded};
 
 #[derive(Subcommand)]
 pub enum Ladder {

@@ -8,10 +8,11 @@ use dashu_ratio::RBig;
 use super::output;
 use crate::config::{Config, Overrides};
 use crate::error::{Error, Result};
+use crate::input::{parse_whole, to_float};
 use crate::limits::{self, Limit};
 use crate::report::Grid;
 use crate::simd::CpuPath;
-use crate::text::{decimal, parse_whole, rounded, to_float};
+use crate::text::{decimal, rounded};
 
 /// A parser for a flag that takes a whole number within `limit`.
 pub fn whole(limit: &'static Limit) -> impl Fn(&str) -> Result<u64> + Clone + Send + Sync {

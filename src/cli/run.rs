@@ -11,9 +11,9 @@ use super::options::{Input, Machine};
 use crate::config::Config;
 use crate::engine::{Ledger, STREAM_VERSION, Shard};
 use crate::error::{Error, Result};
+use crate::input::parse_whole;
 use crate::store::{Folder, Kind, Manifest, Stored};
 use crate::study::{Estimates, estimate, fixed_requests};
-use crate::text::parse_whole;
 use crate::{limits, report};
 
 /// Simulate every experiment, audit it against the exact answer and write the reports

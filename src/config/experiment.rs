@@ -13,9 +13,9 @@ use crate::error::Result;
 use crate::games::Rules;
 use crate::games::dice::DiceSet;
 use crate::games::knockout::Player;
+use crate::input::Names;
 use crate::limits;
 use crate::study::{Experiment, Settings};
-use crate::text::Names;
 
 /// Builds a game from its keys, and from which of its metrics are measured.
 pub type ReadGame = fn(&Table, &[bool], &mut Inputs) -> Result<Arc<dyn Rules>>;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::value::Value;
 use crate::error::Result;
+use crate::input::Source;
 use crate::limits;
-use crate::text::Source;
 
 pub struct Files {
     /// `None` when reading a snapshot, which must not depend on the disk.

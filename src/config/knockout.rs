@@ -8,8 +8,9 @@ use super::value::{Table, Value};
 use crate::error::{Error, Result};
 use crate::games::Rules;
 use crate::games::knockout::{Knockout, Player};
+use crate::input::Chance;
 use crate::limits;
-use crate::text::{Chance, counted, letters};
+use crate::text::{counted, letters};
 
 pub fn read(table: &Table, metrics: &[bool], inputs: &mut Inputs) -> Result<Arc<dyn Rules>> {
     table.only_with("skill", "size")?;

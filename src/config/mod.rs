@@ -1,6 +1,5 @@
 //! TOML and users' files in, validated experiments out.
 
-mod cells;
 mod dice;
 mod dice_file;
 mod experiment;
@@ -20,9 +19,9 @@ use serde::{Deserialize, Serialize};
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Result};
+use crate::input::Source;
 use crate::limits;
 use crate::study::{Experiment, Settings};
-use crate::text::Source;
 use files::Files;
 use value::Value;
 

@@ -2,11 +2,11 @@
 
 use dashu_ratio::RBig;
 
-use super::cells::{Cell, Delimiter, Rows, join};
 use crate::error::{Error, Result};
 use crate::games::knockout::Player;
+use crate::input::cells::{Cell, Delimiter, Rows, join};
+use crate::input::{Chance, Names, Source, choose, parse_number};
 use crate::limits;
-use crate::text::{Chance, Names, Source, choose, parse_number};
 
 /// The first of these under which the whole file makes sense is the one it uses.
 const DELIMITERS: [Delimiter; 7] = [

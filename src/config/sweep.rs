@@ -6,8 +6,9 @@ use dashu_ratio::RBig;
 
 use super::value::{Table, Value};
 use crate::error::Result;
+use crate::input::to_float;
 use crate::limits::SWEEP_POINTS;
-use crate::text::{grouped, rounded, shortened, to_float};
+use crate::text::{grouped, rounded, shortened};
 
 #[derive(Default)]
 pub struct Sweep<'a> {

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::roster::read_roster;
 use super::{Config, read_dice};
 use crate::games::ladder::trace;
-use crate::text::{Source, exact_text};
+use crate::input::{Source, exact_text};
 
 fn roster(text: &str) -> Result<String, String> {
     let players =

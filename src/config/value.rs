@@ -9,11 +9,11 @@ use toml::Spanned;
 use toml::de::DeValue;
 
 use crate::error::{Error, Result};
-use crate::limits::Limit;
-use crate::text::{
-    Chance, Names, Source, choose, decimal, exact_text, letters, parse_number, parse_whole,
-    to_float,
+use crate::input::{
+    Chance, Names, Source, choose, exact_text, parse_number, parse_whole, to_float,
 };
+use crate::limits::Limit;
+use crate::text::{decimal, letters};
 
 #[derive(Clone)]
 pub struct Value<'a> {

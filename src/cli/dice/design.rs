@@ -9,9 +9,10 @@ use crate::cli::options::{Style, whole};
 use crate::cli::output;
 use crate::error::{Error, Result};
 use crate::games::dice::{Die, puzzles};
+use crate::input::to_float;
 use crate::limits;
 use crate::report::Grid;
-use crate::text::{grouped, letters, to_float};
+use crate::text::{grouped, letters};
 
 /// Find the cycle of dice with the best weakest link, and print it as a dice file
 #[derive(Args)]

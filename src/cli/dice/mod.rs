@@ -12,9 +12,9 @@ use super::solve::fractions_out_of_reach;
 use crate::config::read_dice;
 use crate::error::{Error, Result};
 use crate::games::dice::{BUILT_IN_SETS, DiceSet};
+use crate::input::Source;
 use crate::limits;
 use crate::solver::REACH_SECONDS;
-use crate::text::Source;
 
 /// Decimals of a chance, for people.
 const PLACES: usize = 4;

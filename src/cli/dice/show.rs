@@ -11,9 +11,10 @@ use crate::cli::output;
 use crate::error::Result;
 use crate::games::dice::DiceSet;
 use crate::games::dice::puzzles::{Cycle, Cycles, Matchups, strongest_through_all};
+use crate::input::exact_text;
 use crate::limits;
 use crate::report::Grid;
-use crate::text::{counted, exact_text, grouped, printable, shortened};
+use crate::text::{counted, grouped, printable, shortened};
 
 const MOST_DICE: usize = 12;
 const MOST_CYCLES: usize = 15;

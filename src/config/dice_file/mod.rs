@@ -5,11 +5,12 @@ mod split;
 
 use dashu_ratio::RBig;
 
-use super::cells::Cell;
 use crate::error::Result;
 use crate::games::dice::DiceSet;
+use crate::input::cells::Cell;
+use crate::input::{Names, Source, parse_number};
 use crate::limits;
-use crate::text::{Names, Source, letters, parse_number};
+use crate::text::letters;
 use preamble::{heads_faces, heads_names, strip_preamble};
 use split::{Line, is_separator, split_cells, split_line};
 

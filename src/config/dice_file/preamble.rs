@@ -1,9 +1,9 @@
 //! Tells the titles and the header of a dice file from its dice.
 
 use super::split::{Line, is_separator};
-use crate::config::cells::Cell;
 use crate::error::Result;
-use crate::text::{Source, parse_number};
+use crate::input::cells::Cell;
+use crate::input::{Source, parse_number};
 
 const NAME_HEADINGS: [&str; 8] = ["name", "names", "die", "dice", "label", "id", "colour", "color"];
 const FACE_HEADINGS: [&str; 8] = ["face", "faces", "side", "sides", "value", "values", "f", "s"];

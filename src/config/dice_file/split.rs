@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::config::cells::{Cell, Delimiter, Rows, join};
 use crate::error::Result;
-use crate::text::Source;
+use crate::input::Source;
+use crate::input::cells::{Cell, Delimiter, Rows, join};
 
 pub struct Line {
     pub offset: usize,

@@ -6,7 +6,8 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use crate::error::{Error, Result};
-use crate::text::{choose, letters, parse_number};
+use crate::input::{choose, parse_number};
+use crate::text::letters;
 use crate::{limits, solver};
 
 /// A thousand throws of faces this long, and the differences of such totals, fit in an `i128`.

@@ -16,10 +16,10 @@ use dashu_ratio::RBig;
 use super::{Layout, Quantity, Rules, Solvable};
 use crate::engine::{Blocks, Model, Tally, play_kernel};
 use crate::error::Result;
+use crate::input::Chance;
 use crate::limits;
 use crate::simd::CpuPath;
 use crate::solver::{self, Number};
-use crate::text::Chance;
 use code::Code;
 
 pub const METRICS: [&str; 4] = ["win", "place", "duels", "shots"];

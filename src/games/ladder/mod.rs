@@ -11,9 +11,10 @@ use dashu_ratio::RBig;
 
 use super::{Quantity, Rules, Solvable};
 use crate::engine::{Blocks, Model, Tally, play_kernel};
+use crate::input::Chance;
 use crate::simd::CpuPath;
 use crate::solver::{self, Number};
-use crate::text::{Chance, letters};
+use crate::text::letters;
 
 pub use drawing::Drawing;
 pub use trace::trace;

@@ -4,8 +4,8 @@ use dashu_ratio::RBig;
 
 use super::Matchups;
 use crate::games::dice::Die;
+use crate::input::from_float;
 use crate::solver::{self, Number};
-use crate::text::from_float;
 
 pub struct Counters<'a> {
     dice: &'a [Die],

@@ -4,9 +4,9 @@ use dashu_ratio::RBig;
 
 use super::Mask;
 use crate::games::dice::Die;
+use crate::input::from_float;
 use crate::solver::dice::{self, Solution};
 use crate::solver::{Number, REACH_SECONDS};
-use crate::text::from_float;
 
 /// Fractions that cost no more than this are used even for decimals, since they settle close calls.
 const CHEAP_SECONDS: f64 = 0.5;

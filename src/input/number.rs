@@ -5,9 +5,9 @@ use std::sync::Arc;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::shortened;
 use crate::error::{Error, Result};
 use crate::limits::Limit;
+use crate::text::shortened;
 
 /// Keeps every number within the range of an `f64`, and exact arithmetic on it quick.
 const MOST_DIGITS: usize = 300;

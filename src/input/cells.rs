@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
+use super::{Source, parse_number};
 use crate::error::Result;
-use crate::text::{Source, grouped, parse_number};
+use crate::text::grouped;
 
 /// More than the columns of a spreadsheet.
 const MOST_CELLS: usize = 20_000;

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::{printable, width};
 use crate::error::{Error, Place, Result};
+use crate::text::{printable, width};
 
 /// Characters shown on each side of an error's place.
 const EXCERPT_REACH: usize = 50;
