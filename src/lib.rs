@@ -25,6 +25,7 @@
 mod cli;
 mod cluster;
 mod config;
+mod contract;
 mod engine;
 mod error;
 mod games;
@@ -44,9 +45,9 @@ mod text;
 pub use rand;
 
 pub use config::Config;
+pub use contract::{Game, Quantity};
 pub use engine::Tally;
 pub use error::{Error, ErrorKind};
-pub use games::{Game, Quantity};
 pub use study::{Estimates, Experiment, Options, Row, StoppedBy, Verdict, run};
 
 /// For this package's own binary and benchmarks. It is no part of the library's interface.

@@ -33,3 +33,24 @@ pub fn assert_pinned(game: &str, keys: &str, trials: u64, fingerprint: &str) {
         assert_eq!(hash, fingerprint, "on {}:\n{keys}", path.name());
     }
 }
+
+#[track_caller]
+pub fn all_read_as(read: fn(&str) -> Result<String, String>, expected: &str, texts: &[&str]) {
+    let wrong: Vec<_> = texts
+        .iter()
+        .map(|text| (text, read(text)))
+        .filter(|(_, got)| got.as_deref() != Ok(expected))
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[track_caller]
+pub fn all_are_refused(read: fn(&str) -> Result<String, String>, cases: &[(&str, usize, &str)]) {
+    for (text, line, cause) in cases {
+        let got = read(text);
+        let says_why = |message: &String| {
+            message.contains(&format!("line {line},")) && message.contains(cause)
+        };
+        assert!(got.as_ref().is_err_and(says_why), "{text:?} gave {got:?}");
+    }
+}

@@ -7,12 +7,12 @@ use crate::config::GAMES;
 use crate::error::Result;
 use crate::input::choose;
 
-const SETTINGS: &str = include_str!("templates/settings.toml");
+const SETTINGS: &str = include_str!("../config/settings.toml");
 /// In the order of `GAMES`.
 const EXPERIMENTS: [&str; GAMES.len()] = [
-    include_str!("templates/knockout.toml"),
-    include_str!("templates/dice.toml"),
-    include_str!("templates/ladder.toml"),
+    include_str!("../games/knockout/template.toml"),
+    include_str!("../games/dice/template.toml"),
+    include_str!("../games/ladder/template.toml"),
 ];
 
 /// Print a commented config to start from

@@ -7,10 +7,9 @@ use dashu_ratio::RBig;
 
 use super::options::Style;
 use super::solve::check_reach;
-use crate::config::with_rebounds;
 use crate::error::{Error, Result};
 use crate::games::Solvable;
-use crate::games::knockout::{self, Player};
+use crate::games::knockout::{self, Player, with_rebounds};
 use crate::input::{Chance, Names, from_float};
 use crate::report::Grid;
 use crate::text::letters;

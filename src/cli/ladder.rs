@@ -11,11 +11,12 @@ use super::options::{Style, whole};
 use super::output;
 use super::solve::fractions_out_of_reach;
 use crate::error::{Error, Result};
-use crate::games::ladder::{Drawing, trace};
+use crate::games::ladder::limits;
+use crate::games::ladder::solver::{self, Level};
+use crate::games::ladder::{Drawing, picture, trace};
 use crate::input::{Names, Source, from_float, parse_number, to_float};
-use crate::limits;
-use crate::report::{self, Grid};
-use crate::solver::{self, ladder::Level};
+use crate::report::Grid;
+use crate::solver::REACH_SECONDS;
 use crate::text::{counted, decimal, letters, printable, rounded};
 
 #[derive(Subcommand)]
@@ -93,7 +94,7 @@ pub struct Draw {
     #[arg(long, value_name = "PRIZE", num_args = 1.., value_delimiter = ',')]
     prizes: Vec<String>,
     /// Draw the same ladder again [default: a new seed, printed on standard error]
-    #[arg(long, value_name = "S", value_parser = whole(&limits::SEED), allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = whole(&crate::limits::SEED), allow_negative_numbers = true)]
     seed: Option<u64>,
     /// Add the rungs that make every outcome exactly as likely as any other
     #[arg(long)]
@@ -137,7 +138,7 @@ impl Draw {
         }
         let labels = [&names[..], &prizes[..]];
         if !self.svg
-            && ((drawing.rows.len() + 8) * lines * report::ladder_pitch(labels)) as u64
+            && ((drawing.rows.len() + 8) * lines * picture::pitch_of(labels)) as u64
                 > limits::DRAWING_MEBIBYTES << 20
         {
             return Err(Error::input(format!(
@@ -150,9 +151,9 @@ impl Draw {
             output::note(&format!("seed {seed}"));
         }
         output::print(&if self.svg {
-            report::ladder_svg(&drawing, labels, self.paths)
+            picture::svg(&drawing, labels, self.paths)
         } else {
-            report::ladder_text(&drawing, labels)
+            picture::text(&drawing, labels)
         })
     }
 }
@@ -162,7 +163,7 @@ fn clean(flag: &str, labels: &[String]) -> Result<Vec<String>> {
     let clean_one = |label: &String| {
         let label = printable(&label.split_whitespace().collect::<Vec<_>>().join(" "))
             .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-        limits::NAME_LENGTH
+        crate::limits::NAME_LENGTH
             .check(label.chars().count())
             .map(|_| label)
             .map_err(|error| error.about(flag))
@@ -189,7 +190,7 @@ impl Fair {
         let (lines, percent) =
             (self.lines as usize, |share: f64| format!("{}%", rounded(100.0 * share, 6)));
         let mut grid = Grid::with_header(["rungs", "lines", "tolerance", "worst_deviation"]);
-        let Some((rungs, worst)) = solver::ladder::fewest_fair_rungs(lines, self.tolerance) else {
+        let Some((rungs, worst)) = solver::fewest_fair_rungs(lines, self.tolerance) else {
             let why = "No number of rungs is fair with two lines: every rung swaps the balls, so the count alone decides \
                        the outcome. `oddsworks ladder draw --fair` draws one that is fair.";
             if !self.style.csv {
@@ -224,10 +225,10 @@ impl Fair {
 }
 
 fn worst_deviation(lines: usize, rungs: u64) -> Result<RBig> {
-    if solver::ladder::seconds::<RBig>(lines, Level::OneRung, rungs) > solver::REACH_SECONDS {
+    if solver::seconds::<RBig>(lines, Level::OneRung, rungs) > REACH_SECONDS {
         return Err(fractions_out_of_reach());
     }
-    let deviations = solver::ladder::solve::<RBig>(lines, Level::OneRung, rungs)
+    let deviations = solver::solve::<RBig>(lines, Level::OneRung, rungs)
         .into_iter()
         .map(|chance| chance * RBig::from(lines) - RBig::ONE);
     Ok(deviations.flat_map(|deviation| [-&deviation, deviation]).max().unwrap_or_default())
@@ -235,7 +236,7 @@ fn worst_deviation(lines: usize, rungs: u64) -> Result<RBig> {
 
 fn parse_tolerance(text: &str) -> Result<f64> {
     let help = "no number of rungs is exactly fair, though `oddsworks ladder draw --fair` is; for 5%, write 0.05 or 5%";
-    limits::check_real(
+    crate::limits::check_real(
         "the tolerance",
         to_float(&parse_number(&text.replace(',', "."))?),
         limits::TOLERANCE,

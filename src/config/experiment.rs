@@ -5,10 +5,10 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use super::Overrides;
-use super::files::Files;
 use super::keys::{self, GAMES, GameKeys, SWEEPABLE_SETTINGS};
 use super::sweep::{Step, Sweep};
-use super::value::{Table, Value};
+use crate::contract::Files;
+use crate::contract::{Table, Value};
 use crate::error::Result;
 use crate::games::Rules;
 use crate::games::dice::DiceSet;

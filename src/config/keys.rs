@@ -1,8 +1,7 @@
 //! Every key of a config, once: validation and the JSON Schema both read it from here.
 
 use super::experiment::ReadGame;
-use super::{dice, knockout, ladder};
-use crate::games;
+use crate::games::{self, dice, knockout, ladder};
 use crate::limits::{self, Limit};
 
 pub struct Key {
@@ -70,7 +69,7 @@ pub const GAMES: [GameKeys; 3] = [
                 "Each player's chance to score, in line order.",
             ),
             key("players_file", Shape::Text, "A CSV roster: name,skill or name,made,attempts."),
-            key("size", Shape::Whole(&limits::PLAYERS), "This many equal players."),
+            key("size", Shape::Whole(&knockout::limits::PLAYERS), "This many equal players."),
             key("skill", Shape::Chance, "The equal players' chance to score."),
             key("rebounds", Shape::OneOrEach(&Shape::Chance), "The chance to score after a miss."),
         ],
@@ -92,10 +91,10 @@ pub const GAMES: [GameKeys; 3] = [
             key("pick", Shape::ListOf(&Shape::Text), "The dice that take part. Default all."),
             key(
                 "count",
-                Shape::OneOrNamed(&Shape::Whole(&limits::THROWS)),
+                Shape::OneOrNamed(&Shape::Whole(&dice::limits::THROWS)),
                 "Throws added in a roll. Default 1.",
             ),
-            key("rolls", Shape::Whole(&limits::ROLLS), "Rolls in a match. Default 1."),
+            key("rolls", Shape::Whole(&dice::limits::ROLLS), "Rolls in a match. Default 1."),
         ],
         size_keys: &["set", "dice", "dice_file", "pick"],
         metrics: &games::dice::METRICS,
@@ -105,9 +104,17 @@ pub const GAMES: [GameKeys; 3] = [
     GameKeys {
         name: "ladder",
         keys: &[
-            key("lines", Shape::Whole(&limits::LINES), "Vertical lines."),
-            key("rungs", Shape::Whole(&limits::RUNGS), "Rungs, each in a uniformly random gap."),
-            key("rows", Shape::Whole(&limits::LADDER_ROWS), "Rows of rungs; needs density."),
+            key("lines", Shape::Whole(&ladder::limits::LINES), "Vertical lines."),
+            key(
+                "rungs",
+                Shape::Whole(&ladder::limits::RUNGS),
+                "Rungs, each in a uniformly random gap.",
+            ),
+            key(
+                "rows",
+                Shape::Whole(&ladder::limits::LADDER_ROWS),
+                "Rows of rungs; needs density.",
+            ),
             key(
                 "density",
                 Shape::Density,

@@ -1,16 +1,9 @@
 //! TOML and users' files in, validated experiments out.
 
-mod dice;
-mod dice_file;
 mod experiment;
-mod files;
 mod keys;
-mod knockout;
-mod ladder;
-mod roster;
 mod schema;
 mod sweep;
-mod value;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -18,16 +11,14 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use toml::de::{DeTable, DeValue};
 
+use crate::contract::{Files, Value};
 use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::limits;
 use crate::study::{Experiment, Settings};
-use files::Files;
-use value::Value;
 
-pub use dice_file::read_dice;
+pub use experiment::Inputs;
 pub use keys::GAMES;
-pub use knockout::with_rebounds;
 pub use schema::schema;
 
 /// A validated config: the experiments that it expands to.
@@ -159,6 +150,3 @@ fn syntax_error(source: &Source, error: &toml::de::Error) -> Error {
         error
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use dashu_ratio::RBig;
 
-use super::value::{Table, Value};
+use crate::contract::{Table, Value};
 use crate::error::Result;
 use crate::input::to_float;
 use crate::limits::SWEEP_POINTS;

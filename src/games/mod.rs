@@ -1,19 +1,15 @@
 //! The games: each one's rules, its kernels and its link to the solver.
 
-mod custom;
 pub mod dice;
 pub mod knockout;
 pub mod ladder;
-mod quantity;
 
 use dashu_ratio::RBig;
 
+use crate::contract::Quantity;
 use crate::engine::Model;
 use crate::error::Result;
 use crate::solver::{Number, REACH_SECONDS};
-
-pub use custom::{Custom, Game};
-pub use quantity::{Layout, Quantity};
 
 /// A model with what it takes to report on it.
 pub trait Rules: Model {
@@ -44,5 +40,7 @@ pub trait Solvable<N: Number>: Sync {
     }
 }
 
+#[cfg(test)]
+mod noise_tests;
 #[cfg(test)]
 mod tests;

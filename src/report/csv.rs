@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
-use crate::games::Quantity;
+use crate::contract::Quantity;
 use crate::study::{Convergence, Estimates, Experiment, Outcome, StoppedBy, Verdict};
 use crate::text::{decimal, printable};
 

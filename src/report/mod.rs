@@ -3,7 +3,6 @@
 mod csv;
 mod grid;
 pub mod html;
-mod ladder;
 mod record;
 mod summary;
 mod verdict;
@@ -11,7 +10,6 @@ mod view;
 
 pub use csv::{number, write_convergence, write_estimates, write_exact};
 pub use grid::Grid;
-pub use ladder::{ladder_pitch, ladder_svg, ladder_text};
 pub use record::Record;
 pub use summary::{convergence_summary, summary};
 pub use verdict::{verdict, warnings};

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::contract::{Custom, Game, Quantity};
 use crate::engine::Series;
 use crate::error::{Error, Result};
-use crate::games::{Custom, Game, Quantity, Rules};
+use crate::games::Rules;
 use crate::limits;
 use crate::stats::Target;
 use crate::text::shortened;

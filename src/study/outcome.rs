@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::{Experiment, Solved, solve_all};
+use crate::contract::Quantity;
 use crate::engine::Tally;
 use crate::error::{Error, Result};
-use crate::games::Quantity;
 use crate::stats::{self, Estimate, IntervalCache, Look, Moments};
 
 /// What the audit made of an estimate.

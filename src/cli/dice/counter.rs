@@ -10,8 +10,8 @@ use crate::cli::options::{Style, whole};
 use crate::cli::output;
 use crate::error::{Error, Result};
 use crate::games::dice::DiceSet;
+use crate::games::dice::limits;
 use crate::games::dice::puzzles::{self, Counters};
-use crate::limits;
 use crate::report::Grid;
 use crate::text::{listed, printable};
 

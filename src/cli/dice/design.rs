@@ -8,9 +8,9 @@ use dashu_ratio::RBig;
 use crate::cli::options::{Style, whole};
 use crate::cli::output;
 use crate::error::{Error, Result};
+use crate::games::dice::limits;
 use crate::games::dice::{Die, puzzles};
 use crate::input::to_float;
-use crate::limits;
 use crate::report::Grid;
 use crate::text::{grouped, letters};
 

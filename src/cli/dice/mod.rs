@@ -9,9 +9,8 @@ use std::path::Path;
 use clap::Subcommand;
 
 use super::solve::fractions_out_of_reach;
-use crate::config::read_dice;
 use crate::error::{Error, Result};
-use crate::games::dice::{BUILT_IN_SETS, DiceSet};
+use crate::games::dice::{BUILT_IN_SETS, DiceSet, read_dice};
 use crate::input::Source;
 use crate::limits;
 use crate::solver::REACH_SECONDS;

@@ -10,9 +10,9 @@ use crate::cli::options::{Style, whole};
 use crate::cli::output;
 use crate::error::Result;
 use crate::games::dice::DiceSet;
+use crate::games::dice::limits;
 use crate::games::dice::puzzles::{Cycle, Cycles, Matchups, strongest_through_all};
 use crate::input::exact_text;
-use crate::limits;
 use crate::report::Grid;
 use crate::text::{counted, grouped, printable, shortened};
 

@@ -1,9 +1,13 @@
 //! Non-transitive dice.
 
 mod digits;
+mod file;
 mod kernel;
+mod keys;
+pub mod limits;
 pub mod puzzles;
 mod set;
+mod solver;
 mod sums;
 mod totals;
 
@@ -11,13 +15,15 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use super::{Layout, Quantity, Rules, Solvable};
+use super::{Rules, Solvable};
+use crate::contract::{Layout, Quantity};
 use crate::engine::{Blocks, Model, Tally, play_kernel};
 use crate::error::Result;
-use crate::limits;
 use crate::simd::CpuPath;
-use crate::solver::{self, Number};
+use crate::solver::Number;
 
+pub use file::read_dice;
+pub use keys::read;
 pub use set::{BUILT_IN_SETS, DiceSet, Die};
 
 pub const METRICS: [&str; 5] = ["win", "tie", "beats_all", "loses_to_all", "profit"];
@@ -58,7 +64,7 @@ impl Dice {
         all.filter(move |(die, other)| if metric == WIN { die != other } else { die < other })
     }
 
-    fn for_solver(&self) -> Vec<solver::dice::Die<'_>> {
+    fn for_solver(&self) -> Vec<solver::Die<'_>> {
         self.dice.iter().zip(&self.throws).map(|(die, &throws)| die.for_solver(throws)).collect()
     }
 }
@@ -132,11 +138,11 @@ impl Rules for Dice {
 
 impl<N: Number> Solvable<N> for Dice {
     fn seconds(&self) -> f64 {
-        solver::dice::seconds::<N>(&self.for_solver(), self.rolls)
+        solver::seconds::<N>(&self.for_solver(), self.rolls)
     }
 
     fn solve(&self) -> Vec<Option<N>> {
-        let solution = solver::dice::solve::<N>(&self.for_solver(), self.rolls);
+        let solution = solver::solve::<N>(&self.for_solver(), self.rolls);
         let values = self.layout.gather(|metric| match metric {
             WIN => self.pairs(WIN).map(|(die, other)| solution.wins[die][other].clone()).collect(),
             TIE => self.pairs(TIE).map(|(die, other)| solution.ties[die][other].clone()).collect(),

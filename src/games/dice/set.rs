@@ -5,10 +5,11 @@ use std::sync::Arc;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
+use super::limits;
+use super::solver;
 use crate::error::{Error, Result};
 use crate::input::{choose, parse_number};
 use crate::text::letters;
-use crate::{limits, solver};
 
 /// A thousand throws of faces this long, and the differences of such totals, fit in an `i128`.
 const MOST_FACE_DIGITS: usize = 30;
@@ -51,8 +52,8 @@ pub struct Die {
 }
 
 impl Die {
-    pub fn for_solver(&self, throws: usize) -> solver::dice::Die<'_> {
-        solver::dice::Die { faces: &self.faces, throws }
+    pub fn for_solver(&self, throws: usize) -> solver::Die<'_> {
+        solver::Die { faces: &self.faces, throws }
     }
 }
 

@@ -4,23 +4,31 @@ mod code;
 mod duel;
 mod ending;
 mod kernel;
+mod keys;
+pub mod limits;
 mod long_lines;
+mod roster;
 mod rounds;
 mod scorer;
 mod short_lines;
+mod solver;
 
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use super::{Layout, Quantity, Rules, Solvable};
+use super::{Rules, Solvable};
+use crate::contract::{Layout, Quantity};
 use crate::engine::{Blocks, Model, Tally, play_kernel};
 use crate::error::Result;
 use crate::input::Chance;
-use crate::limits;
 use crate::simd::CpuPath;
-use crate::solver::{self, Number};
+use crate::solver::Number;
 use code::Code;
+
+pub use keys::{read, with_rebounds};
+#[cfg(test)]
+pub use roster::read_roster;
 
 pub const METRICS: [&str; 4] = ["win", "place", "duels", "shots"];
 const WIN: usize = 0;
@@ -63,10 +71,10 @@ impl Knockout {
         self.layout.starts[metric].is_some()
     }
 
-    fn for_solver(&self) -> Vec<solver::knockout::Player<'_>> {
+    fn for_solver(&self) -> Vec<solver::Player<'_>> {
         let players = self.players.iter();
         players
-            .map(|player| solver::knockout::Player {
+            .map(|player| solver::Player {
                 first_shot: &player.skill.exact,
                 rebound: &player.rebound.exact,
             })
@@ -133,12 +141,11 @@ impl Rules for Knockout {
 
 impl<N: Number> Solvable<N> for Knockout {
     fn seconds(&self) -> f64 {
-        solver::knockout::seconds::<N>(&self.for_solver(), self.measures_metric(PLACE))
+        solver::seconds::<N>(&self.for_solver(), self.measures_metric(PLACE))
     }
 
     fn solve(&self) -> Vec<Option<N>> {
-        let solution =
-            solver::knockout::solve::<N>(&self.for_solver(), self.measures_metric(PLACE));
+        let solution = solver::solve::<N>(&self.for_solver(), self.measures_metric(PLACE));
         let places_of =
             |player: usize| solution.places.iter().map(move |place| place[player].clone());
         let values = self.layout.gather(|metric| match metric {

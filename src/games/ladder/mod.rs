@@ -1,7 +1,11 @@
 //! Ghost-leg ladders.
 
 mod drawing;
+mod keys;
+pub mod limits;
+pub mod picture;
 mod sliced;
+pub mod solver;
 mod swaps;
 mod trace;
 
@@ -9,14 +13,16 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use super::{Quantity, Rules, Solvable};
+use super::{Rules, Solvable};
+use crate::contract::Quantity;
 use crate::engine::{Blocks, Model, Tally, play_kernel};
 use crate::input::Chance;
 use crate::simd::CpuPath;
-use crate::solver::{self, Number};
+use crate::solver::Number;
 use crate::text::letters;
 
 pub use drawing::Drawing;
+pub use keys::read;
 pub use trace::trace;
 
 pub const METRICS: [&str; 1] = ["end"];
@@ -44,11 +50,11 @@ impl Ladder {
         self.lines <= MOST_SLICED_LINES || !matches!(self.level, Level::OneRung)
     }
 
-    fn for_solver(&self) -> solver::ladder::Level<'_> {
+    fn for_solver(&self) -> solver::Level<'_> {
         match &self.level {
-            Level::OneRung => solver::ladder::Level::OneRung,
-            Level::Density(density) => solver::ladder::Level::Density(&density.exact),
-            Level::UniformRow => solver::ladder::Level::UniformRow,
+            Level::OneRung => solver::Level::OneRung,
+            Level::Density(density) => solver::Level::Density(&density.exact),
+            Level::UniformRow => solver::Level::UniformRow,
         }
     }
 }
@@ -110,14 +116,11 @@ impl Rules for Ladder {
 
 impl<N: Number> Solvable<N> for Ladder {
     fn seconds(&self) -> f64 {
-        solver::ladder::seconds::<N>(self.lines, self.for_solver(), self.levels)
+        solver::seconds::<N>(self.lines, self.for_solver(), self.levels)
     }
 
     fn solve(&self) -> Vec<Option<N>> {
-        solver::ladder::solve(self.lines, self.for_solver(), self.levels)
-            .into_iter()
-            .map(Some)
-            .collect()
+        solver::solve(self.lines, self.for_solver(), self.levels).into_iter().map(Some).collect()
     }
 }
 

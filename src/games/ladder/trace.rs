@@ -1,8 +1,8 @@
 //! Reads a drawn ladder and follows every ball, in one pass.
 
+use super::limits;
 use crate::error::{Error, Result};
 use crate::input::Source;
-use crate::limits;
 use crate::text::{counted, width};
 
 /// A line of the drawing without its surrounding space, and where it starts.

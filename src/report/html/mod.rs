@@ -15,8 +15,6 @@ use crate::config::Snapshot;
 use crate::study::{Convergence, Outcome};
 use crate::text::{counted, printable, shortened};
 
-pub use plot::COLOURS;
-
 /// Sections stop being added past this size. The largest section and the config fit in the rest of 5 MB.
 const SECTION_BYTES: usize = 2_000_000;
 const MOST_CONFIG_CHARACTERS: usize = 50_000;

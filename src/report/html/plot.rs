@@ -2,15 +2,13 @@
 
 use maud::{Markup, html};
 
+pub use crate::text::COLOURS;
 use crate::text::{printable, rounded, shortened, width};
 
 /// Charts are drawn this wide and scaled to fit, which keeps their text readable on a phone.
 pub const WIDTH: f64 = 400.0;
 pub const INK: &str = "#1a1a1a";
 pub const FAINT: &str = "#e2e2e2";
-/// Okabe and Ito's palette, which colour-blind readers can tell apart, with grey for its yellow.
-pub const COLOURS: [&str; 8] =
-    ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#888888"];
 /// The width of a wide character, at the charts' font size.
 const CHARACTER: f64 = 7.4;
 

@@ -3,9 +3,9 @@
 use dashu_ratio::RBig;
 
 use super::Matchups;
-use crate::games::dice::Die;
+use crate::games::dice::{Die, solver};
 use crate::input::from_float;
-use crate::solver::{self, Number};
+use crate::solver::{Number, REACH_SECONDS};
 
 pub struct Counters<'a> {
     dice: &'a [Die],
@@ -37,7 +37,7 @@ impl<'a> Counters<'a> {
             (1..=most_throws).map(|throws| Matchups::seconds(dice, throws, fractions)).sum();
         let answers = questions as f64
             * Matchups::seconds(&dice[..dice.len().min(3)], most_throws, fractions);
-        if tables + answers > solver::REACH_SECONDS {
+        if tables + answers > REACH_SECONDS {
             return None;
         }
         let matchups = (1..=most_throws)
@@ -81,8 +81,8 @@ impl<'a> Counters<'a> {
     }
 }
 
-fn standing<N: Number>(table: &[solver::dice::Die]) -> [N; 3] {
-    let solution = solver::dice::solve::<N>(table, 1);
+fn standing<N: Number>(table: &[solver::Die]) -> [N; 3] {
+    let solution = solver::solve::<N>(table, 1);
     [solution.beats_all, solution.loses_to_all, solution.profit]
         .map(|mut by_die| by_die.swap_remove(0))
 }

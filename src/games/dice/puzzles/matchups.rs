@@ -4,8 +4,8 @@ use dashu_ratio::RBig;
 
 use super::Mask;
 use crate::games::dice::Die;
+use crate::games::dice::solver::{self, Solution};
 use crate::input::from_float;
-use crate::solver::dice::{self, Solution};
 use crate::solver::{Number, REACH_SECONDS};
 
 /// Fractions that cost no more than this are used even for decimals, since they settle close calls.
@@ -24,7 +24,7 @@ impl Matchups {
     /// Rough seconds that `of` takes, past which it gives `None`.
     pub fn seconds(dice: &[Die], throws: usize, fractions: bool) -> f64 {
         let dice: Vec<_> = dice.iter().map(|die| die.for_solver(throws)).collect();
-        if fractions { dice::seconds::<RBig>(&dice, 1) } else { dice::seconds::<f64>(&dice, 1) }
+        if fractions { solver::seconds::<RBig>(&dice, 1) } else { solver::seconds::<f64>(&dice, 1) }
     }
 
     pub fn of(dice: &[Die], throws: usize, fractions: bool) -> Option<Self> {
@@ -34,9 +34,9 @@ impl Matchups {
         let exact = fractions || Self::seconds(dice, throws, true) < CHEAP_SECONDS;
         let dice: Vec<_> = dice.iter().map(|die| die.for_solver(throws)).collect();
         Some(if exact {
-            Self::new(dice::solve(&dice, 1), |exact| exact)
+            Self::new(solver::solve(&dice, 1), |exact| exact)
         } else {
-            Self::new(dice::solve(&dice, 1), from_float)
+            Self::new(solver::solve(&dice, 1), from_float)
         })
     }
 

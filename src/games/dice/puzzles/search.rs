@@ -9,7 +9,7 @@ use dashu_int::UBig;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::limits::SEARCH_SPACE;
+use crate::games::dice::limits::SEARCH_SPACE;
 use crate::simd::lanes_of;
 use crate::text::grouped;
 

@@ -2,20 +2,19 @@
 
 use maud::html;
 
-use super::html::COLOURS;
-use crate::games::ladder::Drawing;
-use crate::text::width;
+use super::Drawing;
+use crate::text::{COLOURS, width};
 
 const ROW_HEIGHT: usize = 22;
 const MARGIN: usize = 34;
 
 /// Columns from one line to the next: every label fits, with two spaces after it.
-pub fn ladder_pitch(labels: [&[String]; 2]) -> usize {
+pub fn pitch_of(labels: [&[String]; 2]) -> usize {
     2 + labels.iter().copied().flatten().map(|label| width(label)).max().unwrap_or(1).max(1)
 }
 
-pub fn ladder_text(drawing: &Drawing, labels: [&[String]; 2]) -> String {
-    let pitch = ladder_pitch(labels);
+pub fn text(drawing: &Drawing, labels: [&[String]; 2]) -> String {
+    let pitch = pitch_of(labels);
     let [top, bottom] = labels.map(|labels| {
         labels
             .iter()
@@ -37,8 +36,8 @@ pub fn ladder_text(drawing: &Drawing, labels: [&[String]; 2]) -> String {
     text + bottom.trim_end() + "\n"
 }
 
-pub fn ladder_svg(drawing: &Drawing, labels: [&[String]; 2], with_paths: bool) -> String {
-    let pitch = (9 * ladder_pitch(labels)).max(48);
+pub fn svg(drawing: &Drawing, labels: [&[String]; 2], with_paths: bool) -> String {
+    let pitch = (9 * pitch_of(labels)).max(48);
     let (x, y) =
         (|line: usize| pitch / 2 + line * pitch, |row: usize| MARGIN + (row + 1) * ROW_HEIGHT);
     let (width, bottom) = (pitch * drawing.lines, y(drawing.rows.len()));

@@ -3,13 +3,13 @@
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use super::dice_file::read_dice;
-use super::experiment::Inputs;
-use super::value::{Table, Value};
+use super::file::read_dice;
+use super::limits;
+use crate::config::Inputs;
+use crate::contract::{Table, Value};
 use crate::error::Result;
 use crate::games::Rules;
 use crate::games::dice::{Dice, DiceSet};
-use crate::limits;
 
 pub fn read(table: &Table, metrics: &[bool], inputs: &mut Inputs) -> Result<Arc<dyn Rules>> {
     let (key, value) = table.one_of(&["set", "dice", "dice_file"])?;

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::experiment::Inputs;
+use super::limits;
 use super::roster::read_roster;
-use super::value::{Table, Value};
+use crate::config::Inputs;
+use crate::contract::{Table, Value};
 use crate::error::{Error, Result};
 use crate::games::Rules;
 use crate::games::knockout::{Knockout, Player};
 use crate::input::Chance;
-use crate::limits;
 use crate::text::{counted, letters};
 
 pub fn read(table: &Table, metrics: &[bool], inputs: &mut Inputs) -> Result<Arc<dyn Rules>> {

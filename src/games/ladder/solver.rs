@@ -3,8 +3,7 @@
 use dashu_ratio::RBig;
 use rayon::prelude::*;
 
-use super::Number;
-use super::number::{bits, product_seconds, reduction_seconds};
+use crate::solver::{Number, bits, product_seconds, reduction_seconds};
 
 /// What one level of a ladder holds.
 #[derive(Debug, Clone, Copy)]

@@ -3,8 +3,9 @@
 use dashu_ratio::RBig;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Quantity, Rules, Solvable};
+use super::Quantity;
 use crate::engine::{Blocks, Model, Tally};
+use crate::games::{Rules, Solvable};
 use crate::simd::CpuPath;
 
 /// A game of chance. Implement it, wrap it in an [`Experiment`](crate::Experiment) and

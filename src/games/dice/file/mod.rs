@@ -7,9 +7,9 @@ use dashu_ratio::RBig;
 
 use crate::error::Result;
 use crate::games::dice::DiceSet;
+use crate::games::dice::limits;
 use crate::input::cells::Cell;
 use crate::input::{Names, Source, parse_number};
-use crate::limits;
 use crate::text::letters;
 use preamble::{heads_faces, heads_names, strip_preamble};
 use split::{Line, is_separator, split_cells, split_line};
@@ -125,3 +125,6 @@ fn check_marks<'a>(source: &Source, faces: impl Iterator<Item = &'a Cell> + Clon
         None => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests;

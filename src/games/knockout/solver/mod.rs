@@ -9,8 +9,7 @@ mod unequal;
 
 use dashu_ratio::RBig;
 
-use super::Number;
-use super::number::{bits, reduction_seconds};
+use crate::solver::{Number, bits, reduction_seconds};
 
 /// Two layers of sets of this many players fit in about half a GiB.
 pub const MOST_UNEQUAL_PLAYERS: usize = 24;

@@ -4,9 +4,9 @@ use dashu_ratio::RBig;
 
 use crate::error::{Error, Result};
 use crate::games::knockout::Player;
+use crate::games::knockout::limits;
 use crate::input::cells::{Cell, Delimiter, Rows, join};
 use crate::input::{Chance, Names, Source, choose, parse_number};
-use crate::limits;
 
 /// The first of these under which the whole file makes sense is the one it uses.
 const DELIMITERS: [Delimiter; 7] = [
@@ -222,3 +222,6 @@ fn share_made(source: &Source, made: &Cell, attempts: &Cell) -> Result<Chance> {
     }
     source.locate(made.offset, Chance::parse(&format!("{scored}/{taken}")))
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,8 +4,7 @@ mod totals;
 
 use rayon::prelude::*;
 
-use super::Number;
-use super::number::{product_seconds, reduction_seconds};
+use crate::solver::{Number, product_seconds, reduction_seconds};
 use totals::{Plan, Totals};
 
 /// Totals held at once, over all dice: about a GiB of floats.

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::experiment::Inputs;
-use super::value::{Table, Value};
+use super::limits;
+use crate::config::Inputs;
+use crate::contract::{Table, Value};
 use crate::error::Result;
 use crate::games::Rules;
 use crate::games::ladder::{Ladder, Level};
-use crate::limits;
 
 pub fn read(table: &Table, _metrics: &[bool], _inputs: &mut Inputs) -> Result<Arc<dyn Rules>> {
     let lines = table.require("lines", "8")?.whole(&limits::LINES)? as usize;

@@ -1,0 +1,13 @@
+//! The stated limits. docs/limits.md lists them.
+
+use crate::limits::Limit;
+
+pub const DICE: Limit = Limit::new("the number of dice", 2..=100);
+pub const FACES: Limit = Limit::new("the number of faces on a die", 1..=1_000);
+pub const THROWS: Limit = Limit::new("count", 1..=1_000);
+pub const ROLLS: Limit = Limit::new("rolls", 1..=10_000);
+pub const SEARCH_DICE: Limit = Limit::new("the number of dice in a cycle", 3..=12);
+pub const SEARCH_SIDES: Limit = Limit::new("sides", 2..=100);
+pub const SEARCH_SPACE: Limit = Limit::new("the number of different dice to search", 1..=20_000);
+pub const COUNTER_THROWS: Limit = Limit::new("max-count", 1..=100);
+pub const BUILD_PLAYERS: Limit = Limit::new("players", 3..=5);
