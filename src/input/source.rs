@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -12,18 +13,19 @@ use crate::text::{printable, width};
 /// Characters shown on each side of an error's place.
 const EXCERPT_REACH: usize = 50;
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct Source {
     pub name: String,
     /// Without a byte-order mark; every line ends in `\n` alone.
     pub text: String,
+    notes: Mutex<Vec<String>>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
         let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
-        Self { name: name.into(), text }
+        Self { name: name.into(), text, notes: Mutex::default() }
     }
 
     pub fn open(path: &Path, mebibytes: u64) -> Result<Self> {
@@ -83,6 +85,20 @@ impl Source {
 
     pub fn error(&self, offset: usize, message: impl std::fmt::Display) -> Error {
         Error::input(message).at(self.place(offset))
+    }
+
+    /// Leaves word of what was passed over or assumed at `offset`, for the user to see.
+    pub fn note(&self, offset: usize, message: impl std::fmt::Display) {
+        let note = format!("{}:{}: {message}", self.name, self.place(offset).line);
+        self.notes().push(note);
+    }
+
+    pub fn take_notes(&self) -> Vec<String> {
+        std::mem::take(&mut self.notes())
+    }
+
+    fn notes(&self) -> MutexGuard<'_, Vec<String>> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Points the error of `result`, if any, at `offset`.
