@@ -61,7 +61,9 @@ impl Error {
         Self::failed(format!("cannot {verb} {}: {cause}", path.display()))
     }
 
-    pub(crate) fn help(mut self, help: impl Display) -> Self {
+    /// Adds the fix, which is shown after the place.
+    #[must_use]
+    pub fn help(mut self, help: impl Display) -> Self {
         let help = help.to_string();
         self.0.help = Some(help.lines().map(printable).collect::<Vec<_>>().join("\n  "));
         self

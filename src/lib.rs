@@ -32,6 +32,7 @@ mod games;
 mod input;
 mod limits;
 mod report;
+mod runner;
 mod simd;
 mod solver;
 mod stats;
@@ -44,16 +45,21 @@ mod text;
 /// The version of `rand` that [`Game::play`] is written against.
 pub use rand;
 
+pub use cli::command_line;
 pub use config::Config;
-pub use contract::{Game, Quantity};
-pub use engine::Tally;
+pub use contract::{
+    Batch, Chances, Exact, Form, Game, Key, Labels, Layout, Means, Metric, Quantity, Rules, Scalar,
+    Scores, Spread, Table, Tally, Value,
+};
 pub use error::{Error, ErrorKind};
+pub use games::Games;
+pub use limits::Limit;
+pub use runner::Solution;
 pub use study::{Estimates, Experiment, Options, Row, StoppedBy, Verdict, run};
 
-/// For this package's own binary and benchmarks. It is no part of the library's interface.
+/// For this package's own benchmarks. It is no part of the library's interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::cli::main;
     pub use crate::simd::generate_words;
 }
 

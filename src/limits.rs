@@ -6,9 +6,10 @@ use crate::error::{Error, Result};
 use crate::text::grouped;
 
 /// The allowed range of a whole number.
+#[derive(Debug)]
 pub struct Limit {
     what: &'static str,
-    pub range: RangeInclusive<u64>,
+    pub(crate) range: RangeInclusive<u64>,
 }
 
 pub const TRIALS: Limit = Limit::new("trials", 1..=1_000_000_000_000_000);
@@ -31,15 +32,16 @@ pub const HALF_WIDTH: RangeInclusive<f64> = 1e-7..=0.5;
 pub const CONFIDENCE: RangeInclusive<f64> = 0.01..=0.999_999_999;
 
 impl Limit {
+    /// `what` starts the error: "sides must be from 2 to the limit of 20".
     pub const fn new(what: &'static str, range: RangeInclusive<u64>) -> Self {
         Self { what, range }
     }
 
-    pub fn most(&self) -> u64 {
+    pub(crate) fn most(&self) -> u64 {
         *self.range.end()
     }
 
-    pub fn check<T: Copy + TryInto<u64>>(&self, value: T) -> Result<T> {
+    pub(crate) fn check<T: Copy + TryInto<u64>>(&self, value: T) -> Result<T> {
         match value.try_into() {
             Ok(number) if self.range.contains(&number) => Ok(value),
             Ok(number) => Err(self.refuse(&grouped(number))),
@@ -47,7 +49,7 @@ impl Limit {
         }
     }
 
-    pub fn refuse(&self, given: &str) -> Error {
+    pub(crate) fn refuse(&self, given: &str) -> Error {
         let (least, most) = (grouped(*self.range.start()), grouped(self.most()));
         Error::input(format!(
             "{} must be from {least} to the limit of {most}, not {given}",

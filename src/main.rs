@@ -1,5 +1,5 @@
 //! Arguments in, exit status out.
 
 fn main() -> std::process::ExitCode {
-    oddsworks::internal::main()
+    oddsworks::command_line(&oddsworks::Games::default())
 }

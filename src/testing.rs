@@ -23,9 +23,9 @@ pub fn assert_pinned(game: &str, keys: &str, trials: u64, fingerprint: &str) {
     let config = Config::parse(&text).unwrap();
     let requests = fixed_requests(config.experiments());
     let key = requests[0].series.key(STREAM_VERSION);
-    let rows = 0..requests[0].series.model.quantity_count();
+    let rows = 0..config.experiments()[0].setup.rows;
     for path in CpuPath::all() {
-        let counts = &Engine::new(path, Ledger::default()).play(&requests)[0];
+        let counts = &Engine::new(path, Ledger::default()).play(&requests).unwrap()[0];
         let sums: Vec<i128> = rows.clone().map(|row| counts.sum(row)).collect();
         let squares: Vec<i128> = rows.clone().map(|row| counts.squares(row)).collect();
         let hash = Sha256::digest(format!("{key:032x} {sums:?} {squares:?}"));

@@ -4,17 +4,18 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::Args;
+use rayon::prelude::*;
 
+use super::options::load;
 use super::output;
-use crate::config::Config;
+use crate::config::Overrides;
+use crate::contract::Reach;
 use crate::error::Result;
+use crate::games::Games;
 use crate::report::Grid;
+use crate::runner::Forecast;
 use crate::simd::CpuPath;
 use crate::text::{counted, duration, grouped};
-
-/// The models' rough costs are for AVX2.
-const PORTABLE_SLOWDOWN: f64 = 3.0;
-const SECONDS_A_ROW: f64 = 4e-6;
 
 /// Validate a config, and list its experiments with their rows and a rough running time
 #[derive(Args)]
@@ -25,34 +26,45 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn execute(self) -> Result<()> {
-        let config = Config::load(&self.config)?;
+    pub fn execute(self, games: &Games) -> Result<()> {
+        let config = load(games, &self.config, Overrides::default())?;
         config.check_playable()?;
+        let experiments = config.experiments();
+        let forecasts: Vec<Forecast> =
+            experiments.par_iter().map(|each| Forecast::of(each, CpuPath::best())).collect();
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let slowdown = if CpuPath::best().name() == "portable" { PORTABLE_SLOWDOWN } else { 1.0 };
 
         let mut grid = Grid::with_header(["experiment", "game", "exact", "rows", "trials", "time"]);
-        let (mut all_rows, mut all_seconds) = (0, 0.0);
-        for experiment in config.experiments() {
-            let (rules, trials) = (&experiment.rules, experiment.settings.likely_trials());
-            let (exact, solving) = match rules.floats() {
-                _ if !experiment.settings.exact => ("off", 0.0),
-                solver if solver.within_reach() => ("yes", solver.seconds()),
-                _ => ("out of reach", 0.0),
-            };
-            let (rows, playing) =
-                (rules.quantity_count(), trials as f64 * rules.nanoseconds() * 1e-9 * slowdown);
-            let seconds = (playing + solving + rows as f64 * SECONDS_A_ROW) / cores as f64;
-            let bound = if experiment.settings.half_width.is_some() { "up to " } else { "" };
-            let numbers =
-                [grouped(rows as u64), format!("{bound}{}", grouped(trials)), duration(seconds)];
-            grid.push([&experiment.title(), rules.name(), exact], numbers);
-            (all_rows, all_seconds) = (all_rows + rows, all_seconds + seconds);
+        for (experiment, forecast) in experiments.iter().zip(&forecasts) {
+            let bound = if experiment.settings.target().is_some() { "up to " } else { "" };
+            let numbers = [
+                grouped(experiment.setup.rows as u64),
+                format!("{bound}{}", grouped(forecast.trials)),
+                duration(Forecast::wall_seconds(std::slice::from_ref(forecast), cores)),
+            ];
+            grid.push(
+                [&experiment.title(), &*experiment.setup.name, word(forecast.reach)],
+                numbers,
+            );
         }
         output::print(&grid.aligned(""))?;
-        let (experiments, rows) =
-            (counted(config.experiments().len(), "experiment"), counted(all_rows, "row"));
-        let time = format!("roughly {} on {}", duration(all_seconds), counted(cores, "core"));
-        output::print_styled(output::GOOD, "ok", &format!(": {experiments}, {rows}, {time}"))
+        let total = format!(
+            ": {}, {}, roughly {} on {}",
+            counted(experiments.len(), "experiment"),
+            counted(experiments.iter().map(|each| each.setup.rows).sum::<usize>(), "row"),
+            duration(Forecast::wall_seconds(&forecasts, cores)),
+            counted(cores, "core")
+        );
+        output::print_styled(output::GOOD, "ok", &total)
+    }
+}
+
+fn word(reach: Option<Reach>) -> &'static str {
+    match reach {
+        None => "off",
+        Some(Reach { solves_some: true, beyond: None, .. }) => "yes",
+        Some(Reach { solves_some: true, .. }) => "in part",
+        Some(Reach { beyond: Some(_), .. }) => "out of reach",
+        Some(_) => "no solver",
     }
 }

@@ -8,6 +8,7 @@ use super::Status;
 use super::job::{Ending, Job};
 use super::options::{Input, Machine, whole};
 use crate::error::Result;
+use crate::games::Games;
 use crate::store::{Folder, Kind, Manifest};
 use crate::study::{Study, converge};
 use crate::{limits, report};
@@ -29,8 +30,8 @@ pub struct Converge {
 }
 
 impl Converge {
-    pub fn execute(self) -> Result<Status> {
-        let config = self.input.load()?;
+    pub fn execute(self, games: &Games) -> Result<Status> {
+        let config = self.input.load(games)?;
         config.check_playable()?;
         let study = Study::new(config.experiments(), self.replicates)?;
         let manifest = Manifest::new(&config.snapshot, None);

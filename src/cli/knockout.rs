@@ -6,9 +6,8 @@ use clap::Args;
 use dashu_ratio::RBig;
 
 use super::options::Style;
-use super::solve::check_reach;
+use crate::contract::{Exact, Layout, Rules, Scalar};
 use crate::error::{Error, Result};
-use crate::games::Solvable;
 use crate::games::knockout::{self, Player, with_rebounds};
 use crate::input::{Chance, Names, from_float};
 use crate::report::Grid;
@@ -50,13 +49,13 @@ impl Knockout {
             players =
                 with_rebounds(&players, &rebounds.map_err(|error| error.about("--rebounds"))?)?;
         }
-        let game =
-            knockout::Knockout::new(players.clone(), [!self.places, self.places, false, false])?;
-        check_reach(&game, self.style.fractions)?;
-        let chances: Vec<RBig> = if self.style.fractions {
-            Solvable::<RBig>::solve(&game).into_iter().flatten().collect()
+        let metric = if self.places { "place" } else { "win" };
+        let mut layout = Layout::wanting(knockout::Knockout::METRICS, [metric]);
+        let game = knockout::Knockout::new(players.clone(), &mut layout)?;
+        let chances = if self.style.fractions {
+            solve::<RBig>(&game, &layout)?
         } else {
-            Solvable::<f64>::solve(&game).into_iter().flatten().map(from_float).collect()
+            solve::<f64>(&game, &layout)?.into_iter().map(from_float).collect()
         };
 
         let columns = chances.len() / players.len();
@@ -77,6 +76,17 @@ impl Knockout {
         }
         self.style.print(&grid)
     }
+}
+
+fn solve<N: Scalar>(game: &knockout::Knockout, layout: &Layout) -> Result<Vec<N>> {
+    let mut exact = Exact::<N>::new(layout.rows());
+    game.solve(&mut exact);
+    exact.reach.check(|| {
+        let mut survey = Exact::<f64>::survey();
+        game.solve(&mut survey);
+        survey.reach
+    })?;
+    Ok(exact.values.into_iter().flatten().collect())
 }
 
 fn read_players(words: &[String]) -> Result<Vec<Player>> {

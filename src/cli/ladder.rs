@@ -9,7 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::options::{Style, whole};
 use super::output;
-use super::solve::fractions_out_of_reach;
+use crate::contract::Reach;
 use crate::error::{Error, Result};
 use crate::games::ladder::limits;
 use crate::games::ladder::solver::{self, Level};
@@ -226,7 +226,7 @@ impl Fair {
 
 fn worst_deviation(lines: usize, rungs: u64) -> Result<RBig> {
     if solver::seconds::<RBig>(lines, Level::OneRung, rungs) > REACH_SECONDS {
-        return Err(fractions_out_of_reach());
+        return Err(Reach::fractions_refusal());
     }
     let deviations = solver::solve::<RBig>(lines, Level::OneRung, rungs)
         .into_iter()

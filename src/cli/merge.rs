@@ -8,6 +8,7 @@ use super::job::Job;
 use super::options::Machine;
 use super::{Status, output, run};
 use crate::error::Result;
+use crate::games::Games;
 use crate::store::{Gathered, Kind, Manifest};
 use crate::study::estimate;
 
@@ -26,8 +27,8 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn execute(self) -> Result<Status> {
-        let gathered = Gathered::read(&self.folders)?;
+    pub fn execute(self, games: &Games) -> Result<Status> {
+        let gathered = Gathered::read(games, &self.folders)?;
         gathered.check_complete()?;
         gathered
             .empty

@@ -19,6 +19,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{ErrorKind, Result};
+use crate::games::Games;
 use crate::text::printable;
 
 /// The exit statuses. They are part of the public interface.
@@ -78,9 +79,9 @@ enum Command {
     Task(run::Task),
 }
 
-/// Runs the command in the process's arguments.
-pub fn main() -> ExitCode {
-    let status = parse().map_or_else(Ok, execute).unwrap_or_else(|error| {
+/// Runs the `oddsworks` command in the process's arguments, with configs that may name any of `games`.
+pub fn command_line(games: &Games) -> ExitCode {
+    let status = parse().map_or_else(Ok, |cli| execute(cli, games)).unwrap_or_else(|error| {
         output::error(&error);
         if error.kind() == ErrorKind::Input { Status::BAD_INPUT } else { Status::FAILED }
     });
@@ -98,21 +99,21 @@ fn parse() -> Result<Cli, Status> {
     })
 }
 
-fn execute(cli: Cli) -> Result<Status> {
+fn execute(cli: Cli, games: &Games) -> Result<Status> {
     let done = |result: Result<()>| result.map(|()| Status::DONE);
     match cli.command {
-        Command::Run(command) => command.execute(),
-        Command::Task(command) => command.execute(),
-        Command::Converge(command) => command.execute(),
-        Command::Merge(command) => command.execute(),
-        Command::Submit(command) => command.execute(),
-        Command::Solve(command) => done(command.execute()),
-        Command::Check(command) => done(command.execute()),
-        Command::Init(command) => done(command.execute()),
+        Command::Run(command) => command.execute(games),
+        Command::Task(command) => command.execute(games),
+        Command::Converge(command) => command.execute(games),
+        Command::Merge(command) => command.execute(games),
+        Command::Submit(command) => command.execute(games),
+        Command::Solve(command) => done(command.execute(games)),
+        Command::Check(command) => done(command.execute(games)),
+        Command::Init(command) => done(command.execute(games)),
         Command::Knockout(command) => done(command.execute()),
         Command::Dice(command) => done(command.execute()),
         Command::Ladder(command) => done(command.execute()),
-        Command::Schema => done(output::print(&format!("{:#}\n", crate::config::schema()))),
+        Command::Schema => done(output::print(&format!("{:#}\n", crate::config::schema(games)))),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "oddsworks", &mut script);

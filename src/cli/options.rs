@@ -1,6 +1,6 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use dashu_ratio::RBig;
@@ -8,6 +8,7 @@ use dashu_ratio::RBig;
 use super::output;
 use crate::config::{Config, Overrides};
 use crate::error::{Error, Result};
+use crate::games::Games;
 use crate::input::{parse_whole, to_float};
 use crate::limits::{self, Limit};
 use crate::report::Grid;
@@ -17,6 +18,13 @@ use crate::text::{decimal, rounded};
 /// A parser for a flag that takes a whole number within `limit`.
 pub fn whole(limit: &'static Limit) -> impl Fn(&str) -> Result<u64> + Clone + Send + Sync {
     move |text| parse_whole(text, limit)
+}
+
+/// Reads a config, and shows the notes that its files left.
+pub fn load(games: &Games, path: &Path, overrides: Overrides) -> Result<Config> {
+    let config = games.load_with(path, overrides)?;
+    config.notes().iter().for_each(|note| output::note(&format!("note: {note}")));
+    Ok(config)
 }
 
 #[derive(Args)]
@@ -35,8 +43,8 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn load(&self) -> Result<Config> {
-        Config::load_with(&self.config, self.overrides())
+    pub fn load(&self, games: &Games) -> Result<Config> {
+        load(games, &self.config, self.overrides())
     }
 
     pub fn overrides(&self) -> Overrides {

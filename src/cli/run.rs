@@ -11,6 +11,7 @@ use super::options::{Input, Machine};
 use crate::config::Config;
 use crate::engine::{Ledger, STREAM_VERSION, Shard};
 use crate::error::{Error, Result};
+use crate::games::Games;
 use crate::input::parse_whole;
 use crate::store::{Folder, Kind, Manifest, Stored};
 use crate::study::{Estimates, estimate, fixed_requests};
@@ -45,8 +46,8 @@ pub struct Task {
 }
 
 impl Run {
-    pub fn execute(self) -> Result<Status> {
-        let config = self.input.load()?;
+    pub fn execute(self, games: &Games) -> Result<Status> {
+        let config = self.input.load(games)?;
         config.check_playable()?;
         if self.shard.is_some() {
             check_shardable(&config)?;
@@ -62,9 +63,7 @@ impl Run {
             None => job.run(|shop| {
                 report(
                     shop,
-                    &estimate(shop.config.experiments(), |requests| {
-                        Ok(shop.engine.play(requests))
-                    })?,
+                    &estimate(shop.config.experiments(), |requests| shop.engine.play(requests))?,
                 )
             }),
         }
@@ -72,7 +71,7 @@ impl Run {
 }
 
 impl Task {
-    pub fn execute(self) -> Result<Status> {
+    pub fn execute(self, games: &Games) -> Result<Status> {
         let prepared =
             Stored::read(&self.job)?.filter(|stored| stored.manifest.stream == STREAM_VERSION);
         let unusable = || {
@@ -85,7 +84,7 @@ impl Task {
         let Stored { manifest, ledger } = prepared.ok_or_else(unusable)?;
         let job = Job::open(
             ("run", Kind::Run),
-            Config::restore(&manifest.config)?,
+            games.restore(&manifest.config)?,
             manifest,
             &self.out,
             &self.machine,
@@ -101,7 +100,7 @@ fn play_shard(mut job: Job, shard: Shard, elsewhere: Ledger) -> Result<Status> {
         let requests = fixed_requests(shop.config.experiments());
         let missing: Vec<_> =
             requests.iter().flat_map(|request| request.missing_from(&elsewhere)).collect();
-        shop.engine.play(&shard.share(&missing));
+        shop.engine.play(&shard.share(&missing))?;
         Ok(Ending::of_shard(shard))
     })
 }
@@ -126,10 +125,7 @@ pub fn check_shardable(config: &Config) -> Result<()> {
         "replace it with `trials = {}`, which is enough whatever the chances are",
         target.trials_for_any_chance()
     );
-    Err(config.place(
-        experiment,
-        experiment.blame(Error::input("half_width cannot be split into shards").help(help)),
-    ))
+    Err(experiment.blame(Error::input("half_width cannot be split into shards").help(help)))
 }
 
 fn parse_shard(text: &str) -> Result<Shard> {

@@ -11,6 +11,7 @@ use crate::cluster::{self, Plan, quoted};
 use crate::config::Config;
 use crate::engine::{Ledger, STREAM_VERSION};
 use crate::error::{Error, Result};
+use crate::games::Games;
 use crate::limits;
 use crate::store::{Folder, Kind, Manifest};
 use crate::text::{counted, printable};
@@ -40,8 +41,8 @@ pub struct Submit {
 }
 
 impl Submit {
-    pub fn execute(self) -> Result<Status> {
-        let (config, out) = (self.input.load()?, self.input.out());
+    pub fn execute(self, games: &Games) -> Result<Status> {
+        let (config, out) = (self.input.load(games)?, self.input.out());
         config.check_playable()?;
         run::check_shardable(&config)?;
         let program = std::env::current_exe()

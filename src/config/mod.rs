@@ -7,18 +7,19 @@ mod sweep;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use toml::de::{DeTable, DeValue};
 
-use crate::contract::{Files, Value};
+use crate::contract::{Inputs, Table, Value};
 use crate::error::{Error, Result};
-use crate::input::Source;
+use crate::games::Games;
+use crate::input::{Source, choose};
 use crate::limits;
 use crate::study::{Experiment, Settings};
 
-pub use experiment::Inputs;
-pub use keys::GAMES;
 pub use schema::schema;
 
 /// A validated config: the experiments that it expands to.
@@ -39,6 +40,7 @@ pub use schema::schema;
 #[derive(Debug, Clone)]
 pub struct Config {
     experiments: Vec<Experiment>,
+    notes: Vec<String>,
     pub(crate) snapshot: Snapshot,
 }
 
@@ -65,7 +67,7 @@ impl Config {
     /// # Errors
     /// If a file cannot be read, is wrong, or asks for more than a stated limit.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::load_with(path.as_ref(), Overrides::default())
+        Games::default().load(path)
     }
 
     /// Reads a config from its text. Paths in it are relative to the current directory.
@@ -73,8 +75,7 @@ impl Config {
     /// # Errors
     /// As for [`load`](Self::load).
     pub fn parse(text: &str) -> Result<Self> {
-        let source = Source::read("config".into(), text.as_bytes(), limits::INPUT_MEBIBYTES)?;
-        Self::read(source, Files::in_folder(Path::new("")), Overrides::default())
+        Games::default().parse(text)
     }
 
     /// One experiment for each point of each sweep, in the order written.
@@ -82,53 +83,80 @@ impl Config {
         &self.experiments
     }
 
-    pub(crate) fn load_with(path: &Path, overrides: Overrides) -> Result<Self> {
-        let source = Source::open(path, limits::INPUT_MEBIBYTES)?;
-        Self::read(source, Files::in_folder(path.parent().unwrap_or(path)), overrides)
+    /// What the readers passed over or assumed, each with its file and line.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
-    pub(crate) fn restore(snapshot: &Snapshot) -> Result<Self> {
-        let source = Source::new(&snapshot.name, &snapshot.text);
-        Self::read(source, Files::stored(snapshot.files.clone()), snapshot.overrides)
-    }
-
-    /// Refuses what `solve` could answer but `run` could not, pointing into the file.
+    /// Refuses what `solve` could answer but `run` could not.
     pub(crate) fn check_playable(&self) -> Result<()> {
-        self.experiments
-            .iter()
-            .try_for_each(|each| each.check_playable().map_err(|error| self.place(each, error)))
+        let failure =
+            self.experiments.par_iter().find_map_first(|each| each.check_playable().err());
+        failure.map_or(Ok(()), Err)
+    }
+}
+
+impl Games {
+    /// Reads the config at `path`, which may name any of these games.
+    ///
+    /// # Errors
+    /// As for [`Config::load`].
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Config> {
+        self.load_with(path.as_ref(), Overrides::default())
     }
 
-    /// Points `error` at the table that `experiment` comes from.
-    pub(crate) fn place(&self, experiment: &Experiment, error: Error) -> Error {
-        error.at(Source::new(&self.snapshot.name, &self.snapshot.text)
-            .place(experiment.offset.unwrap_or(0)))
+    /// Reads a config from its text. Paths in it are relative to the current directory.
+    ///
+    /// # Errors
+    /// As for [`Config::load`].
+    pub fn parse(&self, text: &str) -> Result<Config> {
+        let source = Source::read("config".into(), text.as_bytes(), limits::INPUT_MEBIBYTES)?;
+        self.read(source, Inputs::in_folder(Path::new("")), Overrides::default())
     }
 
-    fn read(source: Source, mut files: Files, overrides: Overrides) -> Result<Self> {
+    pub(crate) fn load_with(&self, path: &Path, overrides: Overrides) -> Result<Config> {
+        let source = Source::open(path, limits::INPUT_MEBIBYTES)?;
+        self.read(source, Inputs::in_folder(path.parent().unwrap_or(path)), overrides)
+    }
+
+    pub(crate) fn restore(&self, snapshot: &Snapshot) -> Result<Config> {
+        let source = Source::new(&snapshot.name, &snapshot.text);
+        self.read(source, Inputs::stored(snapshot.files.clone()), snapshot.overrides)
+    }
+
+    /// A commented config with an experiment of `game`, or of every game.
+    pub(crate) fn template(&self, game: Option<&str>) -> Result<String> {
+        let chosen = game.map(|game| choose("game", game, &self.names())).transpose()?;
+        let games = chosen.map_or(&self.0[..], |index| &self.0[index..=index]);
+        let experiments = games.iter().map(|game| game.template);
+        Ok(Vec::from_iter([include_str!("settings.toml")].into_iter().chain(experiments))
+            .join("\n"))
+    }
+
+    fn read(&self, source: Source, inputs: Inputs, overrides: Overrides) -> Result<Config> {
         source.locate(0, limits::CONFIG_VALUES.check(source.text.matches([',', '[']).count()))?;
         let document =
             DeTable::parse(&source.text).map_err(|error| syntax_error(&source, &error))?;
-        let document = DeValue::Table(document.into_inner());
-        let top = Value::root(&source, &document).table(&keys::top_level())?;
+        let inputs = Arc::new(inputs);
+        let copy = Source::new(&source.name, &source.text);
+        let root = Value::root(copy, inputs.clone(), &DeValue::Table(document.into_inner()));
+        let top = Table::of(&root, &keys::top_level())?;
         let defaults = experiment::settings(&top, Settings::default())?;
 
-        let tables = top
-            .get("experiment")
-            .map_or_else(Vec::new, |all| all.list().unwrap_or_else(|| vec![all.clone()]));
+        let tables = top.get("experiment").map_or(&[][..], Value::items);
         if tables.is_empty() {
-            let offset = top.get("experiment").map_or(source.text.trim_end().len(), Value::offset);
             let help = "add an [[experiment]] table; `oddsworks init` prints one to start from";
-            return Err(source.error(offset, "the config has no experiments").help(help));
+            let end = source.text.trim_end().len();
+            return Err(source.error(end, "the config has no experiments").help(help));
         }
-        let mut reader = experiment::Reader::new(&mut files, defaults, overrides);
+        let mut reader = experiment::Reader::new(self, defaults, overrides);
         tables.iter().try_for_each(|table| reader.read(table))?;
-        let experiments = reader.finish();
 
-        let (name, text) = (source.name.clone(), source.text.clone());
-        Ok(Self {
-            experiments,
-            snapshot: Snapshot { name, text, files: files.into_texts(), overrides },
+        let Source { name, text, .. } = source;
+        Ok(Config {
+            experiments: reader.experiments,
+            notes: inputs.notes(),
+            snapshot: Snapshot { name, text, files: inputs.texts(), overrides },
         })
     }
 }

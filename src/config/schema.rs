@@ -1,101 +1,117 @@
-//! A JSON Schema of the config, for editors.
+//! A JSON Schema of the config, for editors. It accepts every spelling that the reader does.
 
 use serde_json::{Map, Value, json};
 
-use super::keys::{GAMES, GameKeys, Key, SETTINGS, SWEEPABLE_SETTINGS, Shape};
-use crate::games::dice::BUILT_IN_SETS;
+use super::keys::{SETTINGS, SWEEPABLE_SETTINGS};
+use crate::contract::{Form, GameType, Key, Layout};
+use crate::games::Games;
 
-pub fn schema() -> Value {
-    let mut properties = properties(&SETTINGS, of_shape);
-    let experiment = json!({ "oneOf": GAMES.iter().map(experiment).collect::<Vec<_>>() });
-    properties.insert(
-        "experiment".into(),
-        json!({ "type": "array", "minItems": 1, "items": experiment }),
-    );
-    json!({
-        "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "oddsworks config",
-        "type": "object",
-        "properties": properties,
-        "required": ["experiment"],
-        "additionalProperties": false,
-    })
+type Properties = Map<String, Value>;
+
+pub fn schema(games: &Games) -> Value {
+    let experiment = json!({ "$ref": "#/definitions/experiment" });
+    let mut properties = properties(SETTINGS, of_form);
+    properties.insert("experiment".into(), one_or_list(experiment));
+    let mut schema = table(properties, &["experiment"]);
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema["title"] = "oddsworks config".into();
+    schema["definitions"] =
+        json!({ "experiment": { "oneOf": Vec::from_iter(games.0.iter().map(experiment_of)) } });
+    schema
 }
 
-fn experiment(game: &GameKeys) -> Value {
+fn experiment_of(game: &GameType) -> Value {
     let sweepable = SETTINGS.iter().filter(|key| SWEEPABLE_SETTINGS.contains(&key.name));
     let sweep = properties(game.keys.iter().chain(sweepable), swept);
-    let mut all = properties(game.keys.iter().chain(&SETTINGS), of_shape);
-    all.insert(
-        "name".into(),
-        json!({ "type": "string", "description": "Names the rows. Default: the game." }),
-    );
-    all.insert("game".into(), json!({ "const": game.name }));
-    all.insert(
-        "metrics".into(),
-        json!({ "type": "array", "minItems": 1, "items": { "enum": game.metrics } }),
-    );
-    all.insert(
-        "sweep".into(),
-        json!({ "type": "object", "properties": sweep, "additionalProperties": false }),
-    );
-    json!({ "type": "object", "properties": all, "required": ["game"], "additionalProperties": false })
+    let name = json!({ "type": "string", "description": "Names the rows. Default: the game." });
+    let mut all = properties(game.keys.iter().chain(SETTINGS), of_form);
+    all.insert("name".into(), name);
+    all.insert("game".into(), word(&[game.name]));
+    all.insert("metrics".into(), one_or_list(word(&Layout::names(game.metrics))));
+    all.insert("sweep".into(), table(sweep, &[]));
+    table(all, &["game"])
 }
 
 fn properties<'a>(
     keys: impl IntoIterator<Item = &'a Key>,
-    schema: fn(&Shape) -> Value,
-) -> Map<String, Value> {
+    schema: fn(&Form) -> Value,
+) -> Properties {
     let describe = |key: &Key| {
-        let mut schema = schema(&key.shape);
-        schema["description"] = key.meaning.into();
+        let mut schema = schema(&key.form);
+        schema["description"] = key.help.into();
         (key.name.to_owned(), schema)
     };
     keys.into_iter().map(describe).collect()
 }
 
-fn swept(shape: &Shape) -> Value {
-    let number = json!({ "type": ["number", "string"] });
-    let range = json!({
+/// Editors complete from `properties`, and the patterns let a key be in any case.
+fn table(properties: Properties, required: &[&str]) -> Value {
+    let patterns: Properties =
+        properties.iter().map(|(key, schema)| (any_case(&[key]), schema.clone())).collect();
+    let lacks = |key: &&str| json!({ "propertyNames": { "not": { "pattern": any_case(&[key]) } } });
+    let mut table = json!({
         "type": "object",
-        "properties": { "from": number, "to": number, "step": number },
-        "required": ["from", "to"],
+        "properties": properties,
+        "patternProperties": patterns,
         "additionalProperties": false,
     });
-    json!({ "anyOf": [of_list(shape), range] })
+    if !required.is_empty() {
+        table["not"] = json!({ "anyOf": Vec::from_iter(required.iter().map(lacks)) });
+    }
+    table
 }
 
-fn of_list(item: &Shape) -> Value {
-    json!({ "type": "array", "minItems": 1, "items": of_shape(item) })
+fn any_case(words: &[impl AsRef<str>]) -> String {
+    let either_case = |c: char| match c {
+        _ if c.is_ascii_alphabetic() => {
+            format!("[{}{}]", c.to_ascii_lowercase(), c.to_ascii_uppercase())
+        }
+        _ if r"\^$.|?*+()[]{}".contains(c) => format!(r"\{c}"),
+        _ => c.into(),
+    };
+    let spell = |word: &str| word.chars().map(either_case).collect::<String>();
+    let words: Vec<String> = words.iter().map(|word| spell(word.as_ref())).collect();
+    format!("^ *({}) *$", words.join("|"))
 }
 
-fn by_name(item: &Shape) -> Value {
-    json!({ "type": "object", "additionalProperties": of_shape(item) })
+fn word(words: &[impl AsRef<str>]) -> Value {
+    let listed: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+    json!({ "anyOf": [{ "enum": listed }, { "type": "string", "pattern": any_case(words) }] })
 }
 
-fn of_shape(shape: &Shape) -> Value {
-    match shape {
-        Shape::Whole(limit) => {
-            json!({ "type": "integer", "minimum": limit.range.start(), "maximum": limit.most() })
-        }
-        Shape::Real(range) => {
-            json!({ "type": ["number", "string"], "minimum": range.start(), "maximum": range.end() })
-        }
-        Shape::Flag => json!({ "type": "boolean" }),
-        Shape::Text => json!({ "type": "string" }),
-        Shape::Chance => {
-            json!({ "type": ["number", "string"], "minimum": 0, "maximum": 1, "pattern": "[0-9]" })
-        }
-        Shape::Density => json!({ "anyOf": [of_shape(&Shape::Chance), { "const": "uniform" }] }),
-        Shape::SetName => json!({ "enum": BUILT_IN_SETS.map(|set| set.0) }),
-        Shape::Faces => {
-            json!({ "type": "array", "minItems": 1, "items": { "type": ["number", "string"] } })
-        }
-        Shape::ListOf(item) => of_list(item),
-        Shape::Each(item) => json!({ "anyOf": [of_list(item), by_name(item)] }),
-        Shape::OneOrNamed(item) => json!({ "anyOf": [of_shape(item), by_name(item)] }),
-        Shape::OneOrEach(item) => {
-            json!({ "anyOf": [of_shape(item), of_shape(&Shape::Each(item))] })
-        }
+fn swept(form: &Form) -> Value {
+    let bounds = ["from", "to", "step"].map(|key| (key.into(), numeric("number")));
+    json!({ "anyOf": [list(of_form(form)), table(Map::from_iter(bounds), &["from", "to"])] })
+}
+
+fn list(item: Value) -> Value {
+    json!({ "type": "array", "minItems": 1, "items": item })
+}
+
+fn one_or_list(item: Value) -> Value {
+    json!({ "anyOf": [list(item.clone()), item] })
+}
+
+/// Any number may be written as text, such as `"1e6"` or `"45%"`.
+fn numeric(kind: &str) -> Value {
+    json!({ "type": [kind, "string"], "pattern": "[0-9]" })
+}
+
+fn of_form(form: &Form) -> Value {
+    let bounded = |kind: &str, least: Value, most: Value| {
+        let mut schema = numeric(kind);
+        schema["minimum"] = least;
+        schema["maximum"] = most;
+        schema
+    };
+    match form {
+        Form::Whole(limit) => bounded("integer", json!(limit.range.start()), json!(limit.most())),
+        Form::Number(range) => bounded("number", json!(range.start()), json!(range.end())),
+        Form::Flag => json!({ "type": "boolean" }),
+        Form::Text => json!({ "type": "string" }),
+        Form::Word(words) => word(words),
+        Form::List(item) => list(of_form(item)),
+        Form::Named(item) => json!({ "type": "object", "additionalProperties": of_form(item) }),
+        Form::Either(forms) => json!({ "anyOf": Vec::from_iter(forms.iter().map(of_form)) }),
     }
 }

@@ -11,32 +11,33 @@ use crate::limits::SWEEP_POINTS;
 use crate::text::{grouped, rounded, shortened};
 
 #[derive(Default)]
-pub struct Sweep<'a> {
-    axes: Vec<Axis<'a>>,
+pub struct Sweep {
+    axes: Vec<Axis>,
 }
 
-struct Axis<'a> {
+struct Axis {
     key: &'static str,
-    steps: Vec<Step<'a>>,
+    steps: Vec<Step>,
 }
 
-pub struct Step<'a> {
+pub struct Step {
     pub key: &'static str,
-    pub value: Value<'a>,
+    pub value: Value,
     /// How the value reads in the key's column.
     pub cell: String,
 }
 
-impl<'a> Sweep<'a> {
-    pub fn read(sweep: &Table<'a>, experiment: &Table<'a>) -> Result<Self> {
-        let (mut axes, mut points) = (Vec::new(), 1);
+impl Sweep {
+    pub fn read(sweep: &Table, experiment: &Table) -> Result<Self> {
+        let mut axes = Vec::new();
+        let mut points = 1;
         for &(key, ref given) in &sweep.entries {
             if experiment.get(key).is_some() {
                 return Err(given
                     .error(format!("`{key}` is both set and swept"))
                     .help("keep one of them"));
             }
-            let values = given.list().map_or_else(|| range(given), Ok)?;
+            let values = given.list().map_or_else(|| range(given), |list| Ok(list.to_vec()))?;
             points = given.locate(SWEEP_POINTS.check(points * values.len()))?;
             let steps: Vec<Step> =
                 values.into_iter().map(|value| Step { key, cell: value.cell(), value }).collect();
@@ -62,10 +63,11 @@ impl<'a> Sweep<'a> {
     }
 
     /// The key written last changes fastest.
-    pub fn points(&self) -> impl Iterator<Item = Vec<&Step<'a>>> {
+    pub fn points(&self) -> impl Iterator<Item = Vec<&Step>> {
         let count = self.axes.iter().map(|axis| axis.steps.len()).product();
         (0..count).map(move |point| {
-            let (mut stride, mut steps): (usize, _) = (count, Vec::new());
+            let mut stride: usize = count;
+            let mut steps = Vec::new();
             for axis in &self.axes {
                 stride /= axis.steps.len();
                 steps.push(&axis.steps[point / stride % axis.steps.len()]);
@@ -76,14 +78,15 @@ impl<'a> Sweep<'a> {
 }
 
 /// Steps are exact, so 0.1 to 0.9 by 0.1 ends on 0.9.
-fn range<'a>(given: &Value<'a>) -> Result<Vec<Value<'a>>> {
+fn range(given: &Value) -> Result<Vec<Value>> {
     if given.entries().is_none() {
         return Err(
             given.expected("a list like [1, 2] or a range like { from = 1, to = 10, step = 1 }")
         );
     }
-    let range = given.table(&["from", "to", "step"])?;
-    let (from, to) = (range.require("from", "1")?.number()?, range.require("to", "10")?.number()?);
+    let range = Table::of(given, &["from", "to", "step"])?;
+    let from = range.require("from", "1")?.number()?;
+    let to = range.require("to", "10")?.number()?;
     let step = range.read("step", Value::number)?.unwrap_or(RBig::ONE);
     if step.is_zero() {
         let limit = grouped(SWEEP_POINTS.most());

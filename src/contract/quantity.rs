@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::error::Error;
+
 /// One thing to estimate: a row of `estimates.csv`.
 ///
 /// ```
@@ -15,14 +17,18 @@ pub struct Quantity {
     pub(crate) metric: Arc<str>,
     pub(crate) subject: Arc<str>,
     pub(crate) target: Arc<str>,
-    /// For a mean, the size of the largest likely surprise in one trial.
-    pub(crate) scale: Option<f64>,
+    pub(crate) kind: Kind,
 }
 
 impl Quantity {
     /// The chance of an event, counted with [`Tally::hit`](crate::Tally::hit).
     pub fn chance(metric: impl Into<Arc<str>>) -> Self {
-        Self { metric: metric.into(), subject: Arc::default(), target: Arc::default(), scale: None }
+        Self {
+            metric: metric.into(),
+            subject: Arc::default(),
+            target: Arc::default(),
+            kind: Kind::Chance,
+        }
     }
 
     /// The mean of a whole number, counted with [`Tally::record`](crate::Tally::record).
@@ -31,7 +37,8 @@ impl Quantity {
     /// or a few times the mean of a waiting time. It keeps the audit from raising false alarms on
     /// few trials, and has no effect on many.
     pub fn mean(metric: impl Into<Arc<str>>, scale: f64) -> Self {
-        Self { scale: Some(scale), ..Self::chance(metric) }
+        let kind = Kind::Mean { scale, least: f64::NEG_INFINITY, most: f64::INFINITY };
+        Self { kind, ..Self::chance(metric) }
     }
 
     /// Who or what the quantity is about.
@@ -47,7 +54,7 @@ impl Quantity {
     }
 
     pub(crate) fn is_chance(&self) -> bool {
-        self.scale.is_none()
+        self.kind == Kind::Chance
     }
 
     /// Whether `other` is this quantity at another point of a sweep.
@@ -55,47 +62,24 @@ impl Quantity {
         (&self.metric, &self.subject, &self.target)
             == (&other.metric, &other.subject, &other.target)
     }
-
-    /// This quantity for each of `subjects`.
-    pub(crate) fn of_each(&self, subjects: &[Arc<str>]) -> Vec<Self> {
-        subjects.iter().map(|subject| self.clone().subject(subject.clone())).collect()
-    }
-
-    /// This quantity for each of `subjects` and each rank among them, from 1.
-    pub(crate) fn of_each_rank(&self, subjects: &[Arc<str>]) -> Vec<Self> {
-        let ranks: Vec<Arc<str>> =
-            (1..=subjects.len()).map(|rank| rank.to_string().into()).collect();
-        let with_ranks =
-            |each: Self| ranks.iter().map(move |rank| each.clone().target(rank.clone()));
-        self.of_each(subjects).into_iter().flat_map(with_ranks).collect()
-    }
 }
 
-/// Where the quantities of each of a game's `N` metrics start in its tally.
-#[derive(Debug, Clone, Copy)]
-pub struct Layout<const N: usize> {
-    /// `None` for a metric that is not measured.
-    pub starts: [Option<usize>; N],
-    pub len: usize,
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Chance,
+    /// `scale` is the size of the largest likely surprise in one trial.
+    Mean {
+        scale: f64,
+        least: f64,
+        most: f64,
+    },
 }
 
-impl<const N: usize> Layout<N> {
-    pub fn new(chosen: [bool; N], sizes: [usize; N]) -> Self {
-        let mut len = 0;
-        let starts = std::array::from_fn(|metric| {
-            let start = chosen[metric].then_some(len)?;
-            len += sizes[metric];
-            Some(start)
-        });
-        Self { starts, len }
-    }
-
-    /// What `of_metric` gives for each measured metric, one after another.
-    pub fn gather<T>(&self, of_metric: impl FnMut(usize) -> Vec<T>) -> Vec<T> {
-        (0..N).filter(|&metric| self.starts[metric].is_some()).flat_map(of_metric).collect()
-    }
-
-    pub fn measures(&self, names: [&str; N]) -> String {
-        self.gather(|metric| vec![names[metric]]).join(" ")
+impl Kind {
+    /// The error of a game that takes a mean for a chance, or the reverse.
+    pub(super) fn confusion(metric: &str, is_mean: bool) -> Error {
+        let [kind, other] = if is_mean { ["mean", "chance"] } else { ["chance", "mean"] };
+        Error::input(format!("`{metric}` is a {kind}, but the game counts it as a {other}"))
+            .help("count a chance with `hit`, and a mean with `record`")
     }
 }

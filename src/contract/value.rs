@@ -1,13 +1,12 @@
-//! TOML values that know their place in the file, and keep numbers as they were written.
+//! A config's values, which know their place in the file and keep numbers as they were written.
 
-use std::borrow::Cow;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use toml::Spanned;
 use toml::de::DeValue;
 
+use super::Inputs;
 use crate::error::{Error, Result};
 use crate::input::{
     Chance, Names, Source, choose, exact_text, parse_number, parse_whole, to_float,
@@ -15,230 +14,274 @@ use crate::input::{
 use crate::limits::Limit;
 use crate::text::{decimal, letters};
 
+/// The value of a key, or an item in one. Its errors point at it in the config.
 #[derive(Clone)]
-pub struct Value<'a> {
-    source: &'a Source,
+pub struct Value {
+    origin: Arc<Origin>,
     offset: usize,
-    content: Content<'a>,
+    content: Content,
+}
+
+struct Origin {
+    source: Source,
+    inputs: Arc<Inputs>,
 }
 
 #[derive(Clone)]
-enum Content<'a> {
-    Written(&'a DeValue<'a>),
-    /// A key, or a step of a range.
-    Text(Cow<'a, str>),
+enum Content {
+    Flag(bool),
+    /// In base ten.
+    Number(Arc<str>),
+    Text(Arc<str>),
+    /// A step of a range, which serves as a number or as text.
+    Step(Arc<str>),
+    List(Arc<[Value]>),
+    Table(Arc<[Entry]>),
+    Other,
 }
 
-/// A table whose keys are all known ones.
+/// A key of a table, with its value.
 #[derive(Clone)]
-pub struct Table<'a> {
-    pub place: Value<'a>,
-    pub entries: Vec<(&'static str, Value<'a>)>,
+pub struct Entry {
+    pub key: Value,
+    pub value: Value,
 }
 
-impl<'a> Value<'a> {
-    pub fn root(source: &'a Source, document: &'a DeValue<'a>) -> Self {
-        Self { source, offset: 0, content: Content::Written(document) }
+impl Value {
+    /// The value as a whole number.
+    ///
+    /// # Errors
+    /// If it is none, or is outside `limit`.
+    pub fn whole(&self, limit: &Limit) -> Result<u64, Error> {
+        self.numeric(|text| parse_whole(text, limit))
     }
 
-    fn child(&self, value: &'a Spanned<DeValue<'a>>) -> Self {
-        Self {
-            source: self.source,
-            offset: value.span().start,
-            content: Content::Written(value.get_ref()),
-        }
+    /// The value as a finite number, which may be written `0.45`, `"45%"` or `"9/20"`.
+    ///
+    /// # Errors
+    /// If it is none.
+    pub fn float(&self) -> Result<f64, Error> {
+        self.number().map(|number| to_float(&number))
     }
 
-    /// Stands for `number` at this value's place.
-    pub fn standing_for(&self, number: &RBig) -> Self {
-        Self { content: Content::Text(exact_text(number).into()), ..self.clone() }
-    }
-
-    pub fn offset(&self) -> usize {
-        self.offset
-    }
-
-    pub fn error(&self, message: impl Display) -> Error {
-        self.source.error(self.offset, message)
-    }
-
-    pub fn locate<T>(&self, result: Result<T>) -> Result<T> {
-        self.source.locate(self.offset, result)
-    }
-
-    pub fn expected(&self, what: &str) -> Error {
-        self.error(format!("expected {what} here"))
-    }
-
-    pub fn as_text(&self) -> Option<&str> {
-        match &self.content {
-            Content::Written(value) => value.as_str(),
-            Content::Text(text) => Some(text),
-        }
-    }
-
-    pub fn text(&self) -> Result<&str> {
-        self.as_text().ok_or_else(|| self.expected("text in quotes"))
-    }
-
-    /// The position of this text among `options`.
-    pub fn choice(&self, what: &str, options: &[&str]) -> Result<usize> {
-        self.locate(choose(what, self.text()?, options))
-    }
-
-    pub fn flag(&self) -> Result<bool> {
+    /// The value as `true` or `false`.
+    ///
+    /// # Errors
+    /// If it is neither.
+    pub fn flag(&self) -> Result<bool, Error> {
         match self.content {
-            Content::Written(DeValue::Boolean(flag)) => Ok(*flag),
+            Content::Flag(flag) => Ok(flag),
             _ => Err(self.expected("true or false")),
         }
     }
 
-    /// A number in base ten, or text.
-    fn spelling(&self) -> Option<Cow<'_, str>> {
-        match self.content {
-            Content::Written(DeValue::Float(float)) => Some(float.as_str().into()),
-            Content::Written(DeValue::Integer(integer)) if integer.radix() == 10 => {
-                Some(integer.as_str().into())
-            }
-            Content::Written(DeValue::Integer(integer)) => Some(
-                u128::from_str_radix(integer.as_str(), integer.radix()).ok()?.to_string().into(),
-            ),
-            _ => self.as_text().map(Cow::from),
-        }
+    /// The value as text.
+    ///
+    /// # Errors
+    /// If it is not text.
+    pub fn text(&self) -> Result<&str, Error> {
+        self.as_text().ok_or_else(|| self.expected("text in quotes"))
     }
 
-    fn numeric<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        self.locate(parse(&self.spelling().ok_or_else(|| self.expected("a number"))?))
+    /// The position of this text among `options`, in any case.
+    ///
+    /// # Errors
+    /// With the nearest option, if it is an unknown `what`.
+    pub fn choice(&self, what: &str, options: &[impl AsRef<str>]) -> Result<usize, Error> {
+        self.locate(choose(what, self.text()?, options))
     }
 
-    pub fn number(&self) -> Result<RBig> {
-        self.numeric(parse_number)
+    /// The items of a list, or else the value alone.
+    pub fn items(&self) -> &[Self] {
+        self.list().unwrap_or(std::slice::from_ref(self))
     }
 
-    pub fn whole(&self, limit: &Limit) -> Result<u64> {
-        self.numeric(|text| parse_whole(text, limit))
-    }
-
-    pub fn chance(&self) -> Result<Chance> {
-        self.numeric(Chance::parse)
-    }
-
-    pub fn real(&self, check: fn(f64) -> Result<f64>) -> Result<f64> {
-        // What is no number at all also gets the message with the allowed range.
-        self.locate(check(self.number().map_or(f64::NAN, |number| to_float(&number))))
-    }
-
-    pub fn list(&self) -> Option<Vec<Self>> {
-        let Content::Written(DeValue::Array(items)) = self.content else { return None };
-        Some(items.iter().map(|item| self.child(item)).collect())
-    }
-
-    /// A table's keys and values, in the order written.
-    pub fn entries(&self) -> Option<Vec<(Self, Self)>> {
-        let Content::Written(DeValue::Table(table)) = self.content else { return None };
-        let key = |key: &'a Spanned<Cow<'a, str>>| Self {
-            source: self.source,
-            offset: key.span().start,
-            content: Content::Text(Cow::Borrowed(key.get_ref())),
-        };
-        Some(table.iter().map(|(name, value)| (key(name), self.child(value))).collect())
-    }
-
-    pub fn table(&self, known: &[&'static str]) -> Result<Table<'a>> {
-        let mut table = Table { place: self.clone(), entries: Vec::new() };
-        for (key, value) in self.entries().ok_or_else(|| self.expected("a table"))? {
-            let name = known[key.choice("key", known)?];
-            if table.get(name).is_some() {
-                return Err(key.error(format!("`{name}` is given twice")));
-            }
-            table.entries.push((name, value));
-        }
-        Ok(table)
-    }
-
-    /// The items of a table by their keys, or those of a list as A, B, ...
-    pub fn named(&self, limit: &Limit, example: &str) -> Result<Vec<(Arc<str>, Self)>> {
+    /// The items of a table with their names, or those of a list as A, B, ...
+    ///
+    /// # Errors
+    /// If it is neither, in which case `example` is shown, or their number is outside `limit`.
+    pub fn named(&self, limit: &Limit, example: &str) -> Result<Vec<(Arc<str>, &Self)>, Error> {
         if let Some(items) = self.list() {
             self.locate(limit.check(items.len()))?;
-            return Ok(items
-                .into_iter()
-                .enumerate()
-                .map(|(index, item)| (letters(index).into(), item))
-                .collect());
+            return Ok((0..).map(|index| letters(index).into()).zip(items).collect());
         }
         let entries =
             self.entries().ok_or_else(|| self.expected(&format!("something like {example}")))?;
         self.locate(limit.check(entries.len()))?;
         let mut names = Names::default();
         entries
-            .into_iter()
-            .map(|(key, value)| Ok((key.locate(names.add(key.text()?))?, value)))
+            .iter()
+            .map(|Entry { key, value }| Ok((key.locate(names.add(key.text()?))?, value)))
             .collect()
     }
 
+    /// The text of the file that the value names, relative to the config. It becomes part of the
+    /// config's snapshot, so that shards and merges need only that.
+    ///
+    /// # Errors
+    /// If it cannot be read as text.
+    pub fn file_text(&self) -> Result<String, Error> {
+        self.read_file(|source| Ok(source.text.clone()))
+    }
+
+    /// An error that points at this value.
+    pub fn error(&self, message: impl Display) -> Error {
+        self.origin.source.error(self.offset, message)
+    }
+}
+
+impl Value {
+    pub(crate) fn root(source: Source, inputs: Arc<Inputs>, document: &DeValue) -> Self {
+        Self::of_toml(&Arc::new(Origin { source, inputs }), 0, document)
+    }
+
+    fn of_toml(origin: &Arc<Origin>, offset: usize, toml: &DeValue) -> Self {
+        let child =
+            |value: &toml::Spanned<_>| Self::of_toml(origin, value.span().start, value.get_ref());
+        let content = match toml {
+            DeValue::Boolean(flag) => Content::Flag(*flag),
+            DeValue::String(text) => Content::Text(text.as_ref().into()),
+            DeValue::Float(float) => Content::Number(float.as_str().into()),
+            DeValue::Integer(whole) if whole.radix() == 10 => {
+                Content::Number(whole.as_str().into())
+            }
+            DeValue::Integer(whole) => u128::from_str_radix(whole.as_str(), whole.radix())
+                .map_or(Content::Other, |whole| Content::Number(whole.to_string().into())),
+            DeValue::Array(items) => Content::List(items.iter().map(child).collect()),
+            DeValue::Table(table) => {
+                let entries = table.iter().map(|(key, value)| {
+                    let content = Content::Text(key.get_ref().as_ref().into());
+                    let key = Self { origin: origin.clone(), offset: key.span().start, content };
+                    Entry { key, value: child(value) }
+                });
+                Content::Table(entries.collect())
+            }
+            DeValue::Datetime(_) => Content::Other,
+        };
+        Self { origin: origin.clone(), offset, content }
+    }
+
+    /// Stands for `number` at this value's place.
+    pub(crate) fn standing_for(&self, number: &RBig) -> Self {
+        Self { content: Content::Step(exact_text(number).into()), ..self.clone() }
+    }
+
+    pub(crate) fn locate<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| self.point_at(error))
+    }
+
+    pub(crate) fn point_at(&self, error: Error) -> Error {
+        error.at(self.origin.source.place(self.offset))
+    }
+
+    pub(crate) fn expected(&self, what: &str) -> Error {
+        self.error(format!("expected {what} here"))
+    }
+
+    pub(crate) fn as_text(&self) -> Option<&str> {
+        match &self.content {
+            Content::Text(text) | Content::Step(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    fn spelling(&self) -> Option<&str> {
+        match &self.content {
+            Content::Number(digits) => Some(digits),
+            _ => self.as_text(),
+        }
+    }
+
+    fn numeric<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        self.locate(parse(self.spelling().ok_or_else(|| self.expected("a number"))?))
+    }
+
+    pub(crate) fn number(&self) -> Result<RBig> {
+        self.numeric(parse_number)
+    }
+
+    pub(crate) fn chance(&self) -> Result<Chance> {
+        self.numeric(Chance::parse)
+    }
+
+    pub(crate) fn real(&self, check: fn(f64) -> Result<f64>) -> Result<f64> {
+        // What is no number at all also gets the message with the allowed range.
+        self.locate(check(self.float().unwrap_or(f64::NAN)))
+    }
+
+    pub(crate) fn list(&self) -> Option<&[Self]> {
+        let Content::List(items) = &self.content else { return None };
+        Some(items)
+    }
+
+    /// In the order written.
+    pub(crate) fn entries(&self) -> Option<&[Entry]> {
+        let Content::Table(entries) = &self.content else { return None };
+        Some(entries)
+    }
+
+    /// What `read` makes of the file that this value names. The points of a sweep share it.
+    pub(crate) fn read_file<T: Clone + Send + Sync + 'static>(
+        &self,
+        read: impl FnOnce(&Source) -> Result<T>,
+    ) -> Result<T> {
+        let inputs = &self.origin.inputs;
+        let path = self.text()?;
+        self.locate(inputs.remembered(format!("file {path}"), || {
+            let source = inputs.open(path)?;
+            read(&source).inspect(|_| inputs.keep_notes(&source))
+        }))
+    }
+
+    /// What `read` makes of this value. The points of a sweep share it.
+    pub(crate) fn read_once<T: Clone + Send + Sync + 'static>(
+        &self,
+        read: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<T> {
+        let origin = format!("{} {} {:?}", self.origin.source.name, self.offset, self.spelling());
+        self.locate(self.origin.inputs.remembered(origin, || read(self)))
+    }
+
     /// The value in a standard spelling, for the column of a swept key.
-    pub fn cell(&self) -> String {
-        if let Some(items) = self.list() {
-            return format!("[{}]", items.iter().map(Self::cell).collect::<Vec<_>>().join(", "));
-        }
-        if let Some(entries) = self.entries() {
-            let entry = |(key, value): &(Self, Self)| {
-                format!("{} = {}", key.as_text().unwrap_or_default(), value.cell())
-            };
-            return format!("{{{}}}", entries.iter().map(entry).collect::<Vec<_>>().join(", "));
-        }
-        let spelling = self.spelling().unwrap_or_default();
-        match parse_number(&spelling).map(|number| (exact_text(&number), number)) {
-            Ok((text, number)) if text.contains('/') => decimal(to_float(&number)),
-            Ok((text, _)) => text,
+    pub(crate) fn cell(&self) -> String {
+        self.spelt(|_, spelling| match parse_number(spelling) {
+            Ok(number) if exact_text(&number).contains('/') => decimal(to_float(&number)),
+            Ok(number) => exact_text(&number),
             Err(_) => spelling.into(),
+        })
+    }
+
+    /// A spelling that no different value has. A file's name comes with its text.
+    pub(super) fn unambiguous(&self) -> String {
+        self.spelt(|value, spelling| {
+            match (&value.content, value.origin.inputs.text_of(spelling)) {
+                (_, Some(file)) => format!("{spelling:?}:{file:?}"),
+                (Content::Text(_), None) => format!("{spelling:?}"),
+                _ => value.number().map_or(spelling.into(), |number| exact_text(&number)),
+            }
+        })
+    }
+
+    fn spelt(&self, single: fn(&Self, &str) -> String) -> String {
+        match &self.content {
+            Content::Flag(flag) => flag.to_string(),
+            Content::List(items) => {
+                let items: Vec<String> = items.iter().map(|item| item.spelt(single)).collect();
+                format!("[{}]", items.join(", "))
+            }
+            Content::Table(entries) => {
+                let entry = |Entry { key, value }: &Entry| {
+                    format!("{} = {}", key.as_text().unwrap_or_default(), value.spelt(single))
+                };
+                format!("{{{}}}", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
+            }
+            _ => single(self, self.spelling().unwrap_or_default()),
         }
     }
 }
 
-impl<'a> Table<'a> {
-    pub fn get(&self, key: &str) -> Option<&Value<'a>> {
-        self.entries.iter().find(|entry| entry.0 == key).map(|entry| &entry.1)
-    }
-
-    /// What `read` makes of the key's value, if it is given.
-    pub fn read<T>(
-        &self,
-        key: &str,
-        read: impl FnOnce(&Value<'a>) -> Result<T>,
-    ) -> Result<Option<T>> {
-        self.get(key).map(read).transpose()
-    }
-
-    pub fn require(&self, key: &str, example: &str) -> Result<&Value<'a>> {
-        self.get(key).ok_or_else(|| {
-            self.place
-                .error(format!("`{key}` is missing"))
-                .help(format!("add it, like {key} = {example}"))
-        })
-    }
-
-    /// The one of `keys` that is given.
-    pub fn one_of(&self, keys: &[&str]) -> Result<(&'static str, &Value<'a>)> {
-        let mut given = self.entries.iter().filter(|entry| keys.contains(&entry.0));
-        match (given.next(), given.next()) {
-            (Some((key, value)), None) => Ok((key, value)),
-            (Some((first, _)), Some((second, value))) => Err(value
-                .error(format!("`{first}` and `{second}` cannot both be given"))
-                .help("keep one of them")),
-            _ => Err(self
-                .place
-                .error(format!("this experiment needs one of `{}`", keys.join("`, `")))),
-        }
-    }
-
-    /// Refuses `key` unless `partner` is given too.
-    pub fn only_with(&self, key: &str, partner: &str) -> Result<()> {
-        match (self.get(key), self.get(partner)) {
-            (Some(value), None) => Err(value
-                .error(format!("`{key}` only goes with `{partner}`"))
-                .help(format!("remove it, or give `{partner}`"))),
-            _ => Ok(()),
-        }
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.cell())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Tally;
+use super::Counts;
 
 /// A hash of everything that determines a series' counts.
 pub type Key = u128;
@@ -18,7 +18,7 @@ pub struct Piece {
     pub ragged: bool,
     /// Some run ended here, so the boundary is worth keeping.
     pub sealed: bool,
-    pub tally: Arc<Tally>,
+    pub tally: Arc<Counts>,
 }
 
 impl Piece {
@@ -94,7 +94,7 @@ impl Ledger {
     }
 
     /// The counts of `wanted`, or the ranges that are missing.
-    pub fn total(&self, key: Key, wanted: &Range<u64>) -> Result<Arc<Tally>, Vec<Range<u64>>> {
+    pub fn total(&self, key: Key, wanted: &Range<u64>) -> Result<Arc<Counts>, Vec<Range<u64>>> {
         let Cover { pieces, gaps } = self.cover(key, wanted);
         if !gaps.is_empty() {
             return Err(gaps);
@@ -138,7 +138,7 @@ mod tests {
     fn ledger(ranges: &[Range<u64>]) -> Ledger {
         let mut ledger = Ledger::default();
         for trials in ranges.iter().cloned() {
-            let mut tally = Tally::new(1);
+            let mut tally = Counts::new(1);
             tally.add_hits(0, trials.clone().map(|trial| 1 << trial).sum());
             let ragged = trials.end % 2 == 1;
             ledger.insert(0, Piece { trials, ragged, sealed: false, tally: tally.into() });

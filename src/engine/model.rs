@@ -2,35 +2,46 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
 use sha2::{Digest, Sha256};
 
-use super::{Key, Tally};
-use crate::simd::{CpuPath, Generator, Stream, Vectorized};
+use super::{Counts, Key};
+use crate::error::Result;
+use crate::simd::{CpuPath, Stream};
 
 /// Goes up with any change to the counts that a seed gives: to a kernel, a block size or the seeding.
 pub const STREAM_VERSION: u32 = 1;
 
 pub trait Model: Send + Sync {
-    /// The rules and their parameters, without names, in a form that never changes between
-    /// releases. It decides the random stream and finds stored tallies.
-    fn parameters(&self) -> String;
+    fn describe(&self) -> Description;
 
-    /// What is counted, in the same lasting form.
-    fn measures(&self) -> String;
+    fn play(&self, path: CpuPath, blocks: Blocks) -> Result<Played>;
+}
 
-    fn quantity_count(&self) -> usize;
+pub struct Description {
+    pub identity: Identity,
+    /// Very roughly, nanoseconds a trial. Blocks and shards follow from it, so it never changes.
+    pub frozen_cost: f64,
+    /// The best guess at the time of a block. No result depends on it.
+    pub block_seconds: f64,
+}
 
-    /// The rough cost of a trial on one core. It sets the block size, so it is part of the stream.
-    fn nanoseconds(&self) -> f64;
+/// Decides the random stream and finds stored counts, in a spelling that never changes.
+pub struct Identity {
+    /// The rules and their parameters, without names.
+    pub parameters: String,
+    /// What is counted.
+    pub measures: String,
+}
 
-    /// Plays `blocks` into `tally`, and returns how many 512-bit random words that took.
-    fn play(&self, path: CpuPath, blocks: Blocks, tally: &mut Tally) -> u64;
+pub struct Played {
+    pub counts: Counts,
+    /// Of 512 bits.
+    pub random_words: u64,
 }
 
 /// Trials in a block: a power of ten, so that round trial counts are whole blocks and can be added to.
-pub fn block_size(model: &dyn Model) -> u64 {
-    match model.nanoseconds() {
+pub fn block_size(frozen_cost: f64) -> u64 {
+    match frozen_cost {
         ..1.0 => 100_000,
         ..100.0 => 10_000,
         _ => 1_000,
@@ -49,6 +60,8 @@ pub enum Purpose {
 #[derive(Clone, Copy)]
 pub struct Series<'a> {
     pub model: &'a dyn Model,
+    pub frozen_cost: f64,
+    pub block_seconds: f64,
     parameters: [u8; 32],
     measures: [u8; 32],
     seed: u64,
@@ -57,9 +70,22 @@ pub struct Series<'a> {
 
 impl<'a> Series<'a> {
     pub fn new(model: &'a dyn Model, seed: u64) -> Self {
+        let Description { identity, frozen_cost, block_seconds } = model.describe();
         let [parameters, measures] =
-            [model.parameters(), model.measures()].map(|text| Sha256::digest(text).into());
-        Self { model, parameters, measures, seed, purpose: Purpose::Estimate }
+            [identity.parameters, identity.measures].map(|text| Sha256::digest(text).into());
+        Self {
+            model,
+            frozen_cost,
+            block_seconds,
+            parameters,
+            measures,
+            seed,
+            purpose: Purpose::Estimate,
+        }
+    }
+
+    pub fn block_size(&self) -> u64 {
+        block_size(self.frozen_cost)
     }
 
     pub fn serving(self, purpose: Purpose) -> Self {
@@ -90,7 +116,7 @@ impl<'a> Series<'a> {
     /// The blocks that hold `trials`, which starts on a block's boundary.
     pub fn blocks(&self, trials: Range<u64>) -> Blocks {
         let key = bytemuck::cast::<_, [u64; 4]>(self.stream_key()).map(u64::from_le);
-        Blocks { key, size: block_size(self.model), trials }
+        Blocks { key, size: self.block_size(), trials }
     }
 }
 
@@ -99,6 +125,7 @@ pub struct Block {
     pub trials: usize,
 }
 
+#[derive(Debug, Clone)]
 pub struct Blocks {
     key: [u64; 4],
     size: u64,
@@ -114,28 +141,4 @@ impl Iterator for Blocks {
         self.trials.start += trials;
         (trials > 0).then_some(Block { stream, trials: trials as usize })
     }
-}
-
-/// A model's vector code.
-pub trait Kernel {
-    /// Must start `random` on each block's stream, and carry nothing else from block to block.
-    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, tally: &mut Tally);
-}
-
-/// `Model::play` for a kernel.
-pub fn play_kernel(kernel: &impl Kernel, path: CpuPath, blocks: Blocks, tally: &mut Tally) -> u64 {
-    struct Call<'a, K>(&'a K, Blocks, &'a mut Tally);
-
-    impl<K: Kernel> Vectorized for Call<'_, K> {
-        type Output = u64;
-
-        #[inline(always)]
-        fn run<S: Simd>(self, simd: S) -> u64 {
-            let mut random = Generator::new(simd);
-            self.0.play(&mut random, self.1, self.2);
-            random.drawn
-        }
-    }
-
-    path.run(Call(kernel, blocks, tally))
 }

@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
-use super::{Key, Ledger, Piece, STREAM_VERSION, Series, Tally, block_size};
+use super::{Counts, Key, Ledger, Piece, Played, STREAM_VERSION, Series};
+use crate::error::Result;
 use crate::simd::CpuPath;
 
 /// Work handed to a thread at a time: long enough to hide the lock, short enough to lose.
-const CHUNK_NANOSECONDS: f64 = 20e6;
+const CHUNK_SECONDS: f64 = 0.02;
 /// Chunks a thread gets at least, so that none is left working alone for long.
 const CHUNKS_A_THREAD: f64 = 16.0;
 
@@ -34,7 +35,7 @@ pub struct Progress {
     /// Trials that were asked for and found already played.
     pub reused: u128,
     pub random_words: u128,
-    /// Work in the models' rough nanoseconds, so that unlike games add up.
+    /// Work in the models' rough seconds, so that unlike games add up.
     pub work_done: f64,
     pub work_planned: f64,
 }
@@ -80,7 +81,7 @@ impl Engine {
     }
 
     /// The counts of each request, playing on the current rayon pool what the ledger lacks.
-    pub fn play(&self, requests: &[Request]) -> Vec<Arc<Tally>> {
+    pub fn play(&self, requests: &[Request]) -> Result<Vec<Arc<Counts>>> {
         let keys: Vec<Key> =
             requests.par_iter().map(|request| request.series.key(STREAM_VERSION)).collect();
         let gaps = self.plan(requests, &keys);
@@ -88,12 +89,12 @@ impl Engine {
         self.state().progress.work_planned += work;
 
         let chunk_work =
-            CHUNK_NANOSECONDS.min(work / CHUNKS_A_THREAD / rayon::current_num_threads() as f64);
+            CHUNK_SECONDS.min(work / CHUNKS_A_THREAD / rayon::current_num_threads() as f64);
         // `par_bridge` hands chunks out in order, so the finished ones form few ranges.
         (gaps.iter().enumerate())
             .flat_map(|(index, gap)| gap.chunks(chunk_work).map(move |trials| (index, gap, trials)))
             .par_bridge()
-            .for_each(|(index, gap, trials)| self.play_chunk(index, gap, trials));
+            .try_for_each(|(index, gap, trials)| self.play_chunk(index, gap, trials))?;
 
         let mut state = self.state();
         for (key, pieces) in std::mem::take(&mut state.open) {
@@ -103,7 +104,7 @@ impl Engine {
             .iter()
             .zip(keys)
             .map(|(request, key)| state.ledger.total(key, &request.trials));
-        totals.collect::<Result<_, _>>().expect("every gap was played")
+        Ok(totals.collect::<Result<_, _>>().expect("every gap was played"))
     }
 
     /// The ranges to play. Requests on one series share them, shortest first.
@@ -111,18 +112,19 @@ impl Engine {
         let mut order: Vec<usize> = (0..requests.len()).collect();
         order.sort_by_key(|&index| requests[index].trials.end);
         let mut state = self.state();
-        let (mut planned, no_counts) = (state.ledger.clone(), Arc::new(Tally::default()));
+        let mut planned = state.ledger.clone();
+        let no_counts = Arc::new(Counts::default());
         let mut gaps = Vec::new();
         for index in order {
-            let (request, key) = (&requests[index], keys[index]);
+            let request = &requests[index];
+            let key = keys[index];
             let cover = planned.cover(key, &request.trials);
             let stored = cover.pieces.iter().filter(|piece| !Arc::ptr_eq(&piece.tally, &no_counts));
             state.progress.reused +=
                 stored.map(|piece| u128::from(length(&piece.trials))).sum::<u128>();
 
             // The ragged end stays a piece of its own, so that a longer run can use the rest.
-            let whole_end =
-                request.trials.end - request.trials.end % block_size(request.series.model);
+            let whole_end = request.trials.end - request.trials.end % request.series.block_size();
             for gap in cover.gaps {
                 for trials in [gap.start..gap.end.min(whole_end), gap.start.max(whole_end)..gap.end]
                 {
@@ -138,10 +140,10 @@ impl Engine {
         gaps
     }
 
-    fn play_chunk(&self, index: usize, gap: &Gap, trials: Range<u64>) {
+    fn play_chunk(&self, index: usize, gap: &Gap, trials: Range<u64>) -> Result<()> {
         let series = &gap.request.series;
-        let mut tally = Tally::new(series.model.quantity_count());
-        let random_words = series.model.play(self.path, series.blocks(trials.clone()), &mut tally);
+        let Played { counts, random_words } =
+            series.model.play(self.path, series.blocks(trials.clone()))?;
 
         let mut state = self.state();
         state.progress.played += u128::from(length(&trials));
@@ -149,7 +151,7 @@ impl Engine {
         state.progress.work_done += gap.work(&trials);
         let pieces = &mut state.open[index].1;
         let position = pieces.partition_point(|piece| piece.trials.start < trials.start);
-        pieces.insert(position, gap.piece(trials, tally.into()));
+        pieces.insert(position, gap.piece(trials, counts.into()));
         pieces.dedup_by(|next, piece| {
             let adjacent = piece.trials.end == next.trials.start;
             if adjacent {
@@ -157,6 +159,7 @@ impl Engine {
             }
             adjacent
         });
+        Ok(())
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -166,18 +169,20 @@ impl Engine {
 
 impl Gap<'_> {
     fn work(&self, trials: &Range<u64>) -> f64 {
-        length(trials) as f64 * self.request.series.model.nanoseconds()
+        let series = &self.request.series;
+        // A game may guess no time at all, and chunks must still end.
+        length(trials) as f64 * (series.block_seconds / series.block_size() as f64).max(1e-11)
     }
 
     fn chunks(&self, work: f64) -> impl Iterator<Item = Range<u64>> + use<> {
-        let block = block_size(self.request.series.model);
+        let block = self.request.series.block_size();
         let size = block * (work / self.work(&(0..block))).max(1.0) as u64;
         let end = self.trials.end;
         self.trials.clone().step_by(size as usize).map(move |start| start..end.min(start + size))
     }
 
-    fn piece(&self, trials: Range<u64>, tally: Arc<Tally>) -> Piece {
-        let ragged = !trials.end.is_multiple_of(block_size(self.request.series.model));
+    fn piece(&self, trials: Range<u64>, tally: Arc<Counts>) -> Piece {
+        let ragged = !trials.end.is_multiple_of(self.request.series.block_size());
         Piece { ragged, sealed: self.sealed && trials.end == self.trials.end, trials, tally }
     }
 }
@@ -189,41 +194,31 @@ fn length(trials: &Range<u64>) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Blocks, Model};
+    use crate::engine::{Blocks, Description, Identity, Model};
     use rand::Rng;
 
     /// Counts its trials, and sums a random number a block.
     struct Toy;
 
     impl Model for Toy {
-        fn parameters(&self) -> String {
-            "toy".into()
+        fn describe(&self) -> Description {
+            let identity = Identity { parameters: "toy".into(), measures: String::new() };
+            Description { identity, frozen_cost: 1_000.0, block_seconds: 1e-3 }
         }
 
-        fn measures(&self) -> String {
-            String::new()
-        }
-
-        fn quantity_count(&self) -> usize {
-            2
-        }
-
-        fn nanoseconds(&self) -> f64 {
-            1_000.0
-        }
-
-        fn play(&self, _: CpuPath, blocks: Blocks, tally: &mut Tally) -> u64 {
+        fn play(&self, _: CpuPath, blocks: Blocks) -> Result<Played> {
+            let mut counts = Counts::new(2);
             for block in blocks {
-                tally.add_hits(0, block.trials as u64);
-                tally.add_hits(1, block.stream.scalar().next_u64() / block.trials as u64);
+                counts.add_hits(0, block.trials as u64);
+                counts.add_hits(1, block.stream.scalar().next_u64() / block.trials as u64);
             }
-            0
+            Ok(Played { counts, random_words: 0 })
         }
     }
 
-    fn play(engine: &Engine, trials: &[u64]) -> Vec<Arc<Tally>> {
+    fn play(engine: &Engine, trials: &[u64]) -> Vec<Arc<Counts>> {
         let request = |&trials| Request { series: Series::new(&Toy, 0), trials: 0..trials };
-        engine.play(&trials.iter().map(request).collect::<Vec<_>>())
+        engine.play(&trials.iter().map(request).collect::<Vec<_>>()).unwrap()
     }
 
     fn fresh() -> Engine {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fmt::{self, Display};
 
-use super::{Request, block_size};
+use super::Request;
 
 /// Part `index` of `count`, from 1.
 #[derive(Debug, Clone, Copy)]
@@ -20,11 +20,10 @@ impl Shard {
         let mut loads: BinaryHeap<_> =
             (1..=self.count).map(|shard| Reverse((0u128, shard))).collect();
         let share_one = |request: &Request<'a>| {
-            let (size, trials) =
-                (block_size(request.series.model), request.trials.end - request.trials.start);
+            let size = request.series.block_size();
+            let trials = request.trials.end - request.trials.start;
             let blocks = trials.div_ceil(size);
-            let block_work =
-                (size.min(trials) as f64 * request.series.model.nanoseconds()).ceil() as u128;
+            let block_work = (size.min(trials) as f64 * request.series.frozen_cost).ceil() as u128;
             let idlest: Vec<_> = (0..blocks % self.count).filter_map(|_| loads.pop()).collect();
             loads.extend(
                 idlest.iter().map(|&Reverse((load, shard))| Reverse((load + block_work, shard))),

@@ -1,42 +1,36 @@
-//! The games: each one's rules, its kernels and its link to the solver.
+//! The games, a folder each, and the list that registers them.
 
 pub mod dice;
 pub mod knockout;
 pub mod ladder;
 
-use dashu_ratio::RBig;
+use crate::contract::{GameType, Rules};
 
-use crate::contract::Quantity;
-use crate::engine::Model;
-use crate::error::Result;
-use crate::solver::{Number, REACH_SECONDS};
+/// The games that a config can name. The default is the built-in ones.
+#[derive(Debug, Clone)]
+pub struct Games(pub(crate) Vec<GameType>);
 
-/// A model with what it takes to report on it.
-pub trait Rules: Model {
-    fn name(&self) -> &str;
-
-    /// In the order of the tally.
-    fn quantities(&self) -> Vec<Quantity>;
-
-    /// Refuses a game that can be solved but takes too long to play.
-    fn check_playable(&self) -> Result<()> {
-        Ok(())
+impl Default for Games {
+    fn default() -> Self {
+        Self(vec![
+            GameType::of::<knockout::Knockout>(),
+            GameType::of::<dice::Dice>(),
+            GameType::of::<ladder::Ladder>(),
+        ])
     }
-
-    fn floats(&self) -> &dyn Solvable<f64>;
-
-    fn fractions(&self) -> Option<&dyn Solvable<RBig>>;
 }
 
-pub trait Solvable<N: Number>: Sync {
-    /// Rough seconds that `solve` takes on one core.
-    fn seconds(&self) -> f64;
+impl Games {
+    /// Adds a game. It takes the place of any that has the same name.
+    #[must_use]
+    pub fn with<R: Rules>(mut self) -> Self {
+        self.0.retain(|game| game.name != R::NAME);
+        self.0.push(GameType::of::<R>());
+        self
+    }
 
-    /// The exact value of each quantity, where it is known. Call it only `within_reach`.
-    fn solve(&self) -> Vec<Option<N>>;
-
-    fn within_reach(&self) -> bool {
-        self.seconds() <= REACH_SECONDS
+    pub(crate) fn names(&self) -> Vec<&'static str> {
+        self.0.iter().map(|game| game.name).collect()
     }
 }
 

@@ -19,7 +19,7 @@ const DICE: &str = "game = 'dice'\nmetrics = ['win', 'tie', 'beats_all', 'loses_
 fn play(keys: &str, trials: u64, path: CpuPath) -> Estimates {
     let config = Config::parse(&format!("[[experiment]]\ntrials = {trials}\n{keys}")).unwrap();
     let engine = Engine::new(path, Ledger::default());
-    estimate(config.experiments(), |requests| Ok(engine.play(requests))).unwrap()
+    estimate(config.experiments(), |requests| engine.play(requests)).unwrap()
 }
 
 fn audit(keys: &str, trials: u64) -> Estimates {

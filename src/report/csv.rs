@@ -86,14 +86,14 @@ pub fn write_convergence(out: &mut impl Write, studies: &[Convergence]) -> io::R
 }
 
 /// Each experiment comes with its exact values, already spelt out.
-pub fn write_exact(out: &mut impl Write, solved: &[(&Experiment, Vec<String>)]) -> io::Result<()> {
+pub fn write_exact(out: &mut impl Write, solved: &[(Experiment, Vec<String>)]) -> io::Result<()> {
     write_table(
         out,
         "exact",
         solved,
-        |entry| entry.0,
+        |entry| &entry.0,
         |(experiment, values), rows| {
-            let mut pairs = experiment.rules.quantities().into_iter().zip(values);
+            let mut pairs = experiment.setup.game().quantities().into_iter().zip(values);
             pairs
                 .try_for_each(|(quantity, value)| rows.push(&quantity, std::slice::from_ref(value)))
         },
@@ -140,7 +140,7 @@ fn write_table<T: Sync>(
         let experiment = experiment_of(item);
         let mut rows = Rows {
             writer: csv::Writer::from_writer(Vec::new()),
-            leading: [&experiment.name, experiment.rules.name()].map(text_cell),
+            leading: [&*experiment.name, &experiment.setup.name].map(text_cell),
             swept: swept_keys
                 .iter()
                 .map(|key| text_cell(experiment.swept_value(key).unwrap_or_default()))
@@ -149,8 +149,7 @@ fn write_table<T: Sync>(
         fill(item, &mut rows)?;
         rows.writer.into_inner().map_err(csv::IntoInnerError::into_error)
     };
-    let widest =
-        items.iter().map(|item| experiment_of(item).rules.quantity_count()).max().unwrap_or(1);
+    let widest = items.iter().map(|item| experiment_of(item).setup.rows).max().unwrap_or(1);
     for batch in items.chunks(ROWS_A_BATCH.div_ceil(widest.max(1))) {
         let texts: Vec<io::Result<Vec<u8>>> = batch.par_iter().map(format).collect();
         texts.into_iter().try_for_each(|text| out.write_all(&text?))?;

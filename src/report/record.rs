@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::config::{Config, Snapshot};
-use crate::engine::{Progress, Shard, block_size};
+use crate::engine::{Description, Model, Progress, Shard, block_size};
 use crate::simd::CpuPath;
 use crate::study::Experiment;
 use crate::text::shortened;
@@ -89,21 +89,22 @@ impl Record<'_> {
 }
 
 fn resolved(experiment: &Experiment) -> Resolved<'_> {
-    let Experiment { name, rules, settings, swept, .. } = experiment;
+    let Experiment { name, setup, settings, swept, .. } = experiment;
+    let Description { identity, frozen_cost, .. } = setup.describe();
     Resolved {
         name,
-        game: rules.name(),
+        game: &setup.name,
         swept: swept
             .iter()
             .map(|(key, cell)| (key.to_string(), shortened(cell, MOST_PARAMETER_CHARACTERS).into()))
             .collect(),
-        parameters: shortened(&rules.parameters(), MOST_PARAMETER_CHARACTERS).into(),
-        metrics: rules.measures(),
+        parameters: shortened(&identity.parameters, MOST_PARAMETER_CHARACTERS).into(),
+        metrics: identity.measures,
         seed: settings.seed,
         trials: settings.most_trials(),
         confidence: settings.confidence,
         half_width: settings.half_width,
         exact: settings.exact,
-        block_size: block_size(&**rules),
+        block_size: block_size(frozen_cost),
     }
 }

@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::Grid;
-use super::view::{self, Matrix, evenly, to_precision};
+use super::view::{self, MetricView, evenly, to_precision};
+use crate::contract::Group;
 use crate::stats::Measured;
 use crate::study::{Convergence, Line, Outcome, Verdict};
 use crate::text::{counted, grouped, printable, rounded, shortened};
@@ -33,9 +34,10 @@ fn in_full(outcome: &Outcome) -> String {
     let interval = format!("{} interval", view::confidence(outcome));
     let (mut table, mut listed, mut omitted) =
         (Grid::with_header(["", "", "estimate", &interval, "exact"]), 0, 0);
-    for lines in view::metrics(outcome) {
-        if let Some(matrix) = Matrix::of(lines) {
-            text += &matrix_of(&matrix, lines);
+    for metric in view::metrics(outcome) {
+        let lines = metric.lines;
+        if metric.is_matrix() {
+            text += &matrix_of(metric);
             continue;
         }
         for line in lines.iter().take(MOST_ROWS) {
@@ -50,7 +52,7 @@ fn in_full(outcome: &Outcome) -> String {
                 flag.into(),
             ];
             table.push(
-                [&*line.quantity.metric, &shortened(&line.quantity.subject, MOST_NAME_CHARACTERS)],
+                [&*line.quantity.metric, &shortened(&line.names(), MOST_NAME_CHARACTERS)],
                 numbers,
             );
         }
@@ -62,28 +64,33 @@ fn in_full(outcome: &Outcome) -> String {
     text + &left_out("  ", omitted, "more row") + "\n"
 }
 
-fn matrix_of(matrix: &Matrix, lines: &[Line]) -> String {
+fn matrix_of(matrix: MetricView) -> String {
+    let Group { metric, labels, .. } = matrix.group;
+    let lines = matrix.lines;
     if lines.iter().all(|line| line.hits == Some(0) && line.verdict != Verdict::Mismatch) {
-        return format!("  {}: never happened\n", matrix.metric);
+        return format!("  {}: never happened\n", metric.name);
     }
     let [rows, columns] =
-        [&matrix.subjects, &matrix.targets].map(|names| names.len().min(MOST_COLUMNS));
+        [&labels.subjects, &labels.targets].map(|names| names.len().min(MOST_COLUMNS));
     let mut grid = Grid::with_header(
-        [""].iter().chain(&matrix.targets[..columns]).map(|name| shortened(name, 10)),
+        [""].into_iter()
+            .chain(labels.targets[..columns].iter().map(|name| &**name))
+            .map(|name| shortened(name, 10)),
     );
     for row in 0..rows {
         let cells = (0..columns).map(|column| matrix.cell(row, column).map_or("-".into(), brief));
-        grid.push([shortened(matrix.subjects[row], MOST_NAME_CHARACTERS)], cells);
+        grid.push([shortened(&labels.subjects[row], MOST_NAME_CHARACTERS)], cells);
     }
     let widest = lines.iter().map(|line| line.estimate.half_width()).fold(0.0, f64::max);
     let mut text =
-        format!("  {}: {}, to within {}\n", matrix.metric, matrix.meaning()[2], rounded(widest, 2));
+        format!("  {}: {}, to within {}\n", metric.name, metric.meaning, rounded(widest, 2));
     text += &grid.aligned("  ");
-    if matrix.subjects.len() > rows {
+    if labels.subjects.len() > rows || labels.targets.len() > columns {
         let _ = writeln!(
             text,
-            "  (the first {rows} of {} each way; the rest is in the CSV)",
-            matrix.subjects.len()
+            "  (the first {rows} by {columns} of {} by {}; the rest is in the CSV)",
+            labels.subjects.len(),
+            labels.targets.len()
         );
     }
     text
@@ -121,7 +128,7 @@ fn sweep(group: &[Outcome]) -> String {
     let mut text = format!(
         "{}: {}, {}\n",
         printable(&experiment.name),
-        experiment.rules.name(),
+        experiment.setup.name,
         counted(group.len(), "point")
     );
     text += &grid.aligned("  ");
@@ -145,7 +152,7 @@ pub fn convergence_summary(studies: &[Convergence]) -> String {
             text,
             "{}: {}, {} replicates, seed {seed}",
             printable(&title),
-            experiment.rules.name(),
+            experiment.setup.name,
             study.replicates
         );
         let mut grid = Grid::with_header(["trials", error_name(study), "predicted", "coverage"]);

@@ -58,9 +58,10 @@ pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
             )
         })
     });
-    let unsolved = outcomes.iter().filter(|outcome| outcome.out_of_reach).map(|outcome| {
+    let unsolved = outcomes.iter().filter_map(|outcome| {
+let work = outcome.out_of_reach?;
         let title = outcome.experiment.title();
-        format!("`{title}`: the exact answer is out of reach, so its rows are unchecked; `exact = false` silences this")
+        Some(format!("`{title}`: the exact answer for {work} is out of reach, so those rows are unchecked; `exact = false` silences this"))
     });
     let capped = outcomes.iter().filter_map(|outcome| {
         let (needed, target) = (round_up(outcome.trials_needed()?), decimal(outcome.experiment.settings.half_width?));
@@ -70,7 +71,7 @@ pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
     [the_first_few(mismatches), the_first_few(unsolved), the_first_few(capped)].concat()
 }
 
-fn the_first_few(mut warnings: impl Iterator<Item = String>) -> Vec<String> {
+pub fn the_first_few(mut warnings: impl Iterator<Item = String>) -> Vec<String> {
     let mut shown: Vec<String> = warnings.by_ref().take(MOST_WARNINGS).collect();
     shown.extend(
         Some(warnings.count())

@@ -1,7 +1,6 @@
 //! The shapes that the terminal and the page both arrange rows in.
 
-use std::collections::HashMap;
-
+use crate::contract::{Group, Shape};
 use crate::study::{Line, Outcome};
 use crate::text::{decimal, grouped, rounded};
 
@@ -10,14 +9,33 @@ pub fn groups(outcomes: &[Outcome]) -> impl Iterator<Item = &[Outcome]> {
     outcomes.chunk_by(|a, b| a.experiment.name == b.experiment.name)
 }
 
-/// The lines of each metric.
-pub fn metrics(outcome: &Outcome) -> impl Iterator<Item = &[Line]> {
-    outcome.lines.chunk_by(|a, b| a.quantity.metric == b.quantity.metric)
+/// The lines of one metric, with what its game says of them.
+#[derive(Clone, Copy)]
+pub struct MetricView<'a> {
+    pub group: &'a Group,
+    pub lines: &'a [Line],
 }
 
-/// `knockout, 1,000,000 trials, seed 7`.
+impl<'a> MetricView<'a> {
+    /// Whether the lines are chances by subject and target.
+    pub fn is_matrix(self) -> bool {
+        self.group.labels.shape != Shape::List && !self.group.metric.is_mean
+    }
+
+    pub fn cell(self, subject: usize, target: usize) -> Option<&'a Line> {
+        self.group.labels.row(subject, target).map(|row| &self.lines[row])
+    }
+}
+
+pub fn metrics(outcome: &Outcome) -> impl Iterator<Item = MetricView<'_>> {
+    let groups = outcome.layout.groups().iter();
+    groups.map(|group| MetricView { group, lines: &outcome.lines[group.rows.clone()] })
+}
+
+/// The game, the trials and the seed.
 pub fn particulars(outcome: &Outcome) -> String {
-    let (game, seed) = (outcome.experiment.rules.name(), outcome.experiment.settings.seed);
+    let game = &outcome.experiment.setup.name;
+    let seed = outcome.experiment.settings.seed;
     format!(
         "{game}, {} trial{}, seed {seed}",
         grouped(outcome.trials),
@@ -47,49 +65,5 @@ pub fn evenly(count: usize, most: usize) -> Vec<usize> {
         (0..count).collect()
     } else {
         (0..most).map(|step| step * (count - 1) / (most - 1)).collect()
-    }
-}
-
-/// A metric whose lines have targets, by subject and target.
-pub struct Matrix<'a> {
-    pub metric: &'a str,
-    pub subjects: Vec<&'a str>,
-    pub targets: Vec<&'a str>,
-    /// Subjects meet each other, as dice do, and have no line against themselves.
-    pub head_to_head: bool,
-    cells: HashMap<(&'a str, &'a str), &'a Line>,
-}
-
-impl<'a> Matrix<'a> {
-    pub fn of(lines: &'a [Line]) -> Option<Self> {
-        let first = lines.first().filter(|line| !line.quantity.target.is_empty())?;
-        let rows: Vec<&[Line]> =
-            lines.chunk_by(|a, b| a.quantity.subject == b.quantity.subject).collect();
-        let mut subjects: Vec<&str> = rows.iter().map(|row| &*row[0].quantity.subject).collect();
-        let mut targets: Vec<&str> = rows[0].iter().map(|line| &*line.quantity.target).collect();
-        let head_to_head = matches!(&*first.quantity.metric, "win" | "tie");
-        if head_to_head {
-            targets.insert(0, subjects[0]);
-            subjects.clone_from(&targets);
-        }
-        let cells = lines
-            .iter()
-            .map(|line| ((&*line.quantity.subject, &*line.quantity.target), line))
-            .collect();
-        Some(Self { metric: &first.quantity.metric, subjects, targets, head_to_head, cells })
-    }
-
-    pub fn cell(&self, subject: usize, target: usize) -> Option<&'a Line> {
-        self.cells.get(&(self.subjects[subject], self.targets[target])).copied()
-    }
-
-    /// What the rows and the columns are, and what a cell says.
-    pub fn meaning(&self) -> [&'static str; 3] {
-        match self.metric {
-            "win" => ["die", "opponent", "chance that the row beats the column"],
-            "tie" => ["die", "opponent", "chance that the row ties with the column"],
-            "place" => ["player", "place", "chance that the row finishes in the column's place"],
-            _ => ["start", "end", "chance that the row's ball ends at the column"],
-        }
     }
 }

@@ -3,7 +3,8 @@
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-pub trait Number: Clone + Send + Sync + PartialOrd {
+#[doc(hidden)]
+pub trait Number: Clone + Send + Sync + PartialOrd + 'static {
     const EXACT: bool;
     const ZERO: Self;
     const ONE: Self;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::config::Snapshot;
-use crate::engine::{Counts, Key, Ledger, Piece, STREAM_VERSION, Tally};
+use crate::engine::{Counts, Key, Ledger, Piece, STREAM_VERSION};
 use crate::error::{Error, Result};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -80,7 +80,7 @@ pub fn write(out: &mut impl Write, manifest: &Manifest, ledger: &Ledger) -> io::
     };
     end_line(&mut line)?;
     for (key, &Piece { ref trials, ragged, sealed, ref tally }) in ledger.pieces() {
-        let (key, counts) = (format!("{key:032x}"), Cow::Borrowed(&tally.0));
+        let (key, counts) = (format!("{key:032x}"), Cow::Borrowed(&**tally));
         serde_json::to_writer(
             &mut line,
             &Record { key, from: trials.start, to: trials.end, ragged, sealed, counts },
@@ -136,7 +136,7 @@ fn parse(body: &[u8]) -> Option<Stored> {
     for line in lines {
         let Record { key, from, to, ragged, sealed, counts } = serde_json::from_str(line).ok()?;
         let trials = (from < to).then_some(from..to)?;
-        let piece = Piece { trials, ragged, sealed, tally: Tally(counts.into_owned()).into() };
+        let piece = Piece { trials, ragged, sealed, tally: counts.into_owned().into() };
         ledger.insert(Key::from_str_radix(&key, 16).ok()?, piece);
     }
     Some(Stored { manifest, ledger })
@@ -147,7 +147,7 @@ mod tests {
     use super::*;
 
     fn sample() -> (Stored, Vec<u8>) {
-        let mut tally = Tally::new(2);
+        let mut tally = Counts::new(2);
         tally.add_values(1, -(1 << 90), 1 << 120);
         let mut ledger = Ledger::default();
         ledger.insert(

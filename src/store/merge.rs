@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::format::{self, Contents};
 use super::{Kind, Manifest, ShardsDone, Stored};
 use crate::config::Config;
-use crate::engine::{Ledger, Request, Shard, Tally};
+use crate::engine::{Counts, Ledger, Request, Shard};
 use crate::error::{Error, Result};
+use crate::games::Games;
 use crate::study::{Experiment, fixed_requests};
 use crate::text::{counted, listed};
 
@@ -38,7 +39,7 @@ impl Stored {
 }
 
 impl Gathered {
-    pub fn read(folders: &[PathBuf]) -> Result<Self> {
+    pub fn read(games: &Games, folders: &[PathBuf]) -> Result<Self> {
         let (mut found, mut empty) = (Vec::new(), Vec::new());
         for folder in folders {
             match Stored::read(folder)? {
@@ -52,7 +53,7 @@ impl Gathered {
             return Err(Error::failed(no_tallies(&empty))
                 .help("give the folders that `oddsworks run` wrote"));
         };
-        let config = Config::restore(config)?;
+        let config = games.restore(config)?;
         let mut gathered = Self {
             config,
             stream: *stream,
@@ -61,7 +62,7 @@ impl Gathered {
             finished: BTreeMap::new(),
         };
         for (folder, Stored { manifest, ledger }) in &found {
-            if let Some(difference) = gathered.difference(manifest)? {
+            if let Some(difference) = gathered.difference(games, manifest)? {
                 return Err(Error::input(format!(
                     "{} and {} come from different {difference}",
                     first.display(),
@@ -77,7 +78,7 @@ impl Gathered {
         Ok(gathered)
     }
 
-    fn difference(&self, manifest: &Manifest) -> Result<Option<String>> {
+    fn difference(&self, games: &Games, manifest: &Manifest) -> Result<Option<String>> {
         if manifest.stream != self.stream {
             return Ok(Some(format!("random streams, {} and {}", self.stream, manifest.stream)));
         }
@@ -92,10 +93,10 @@ impl Gathered {
                 each.swept.clone(),
                 settings,
                 each.series().key(0),
-                each.rules.quantities(),
+                each.setup.game().quantities(),
             )
         };
-        let (ours, theirs) = (self.config.experiments(), Config::restore(&manifest.config)?);
+        let (ours, theirs) = (self.config.experiments(), games.restore(&manifest.config)?);
         let differing = ours
             .iter()
             .zip(theirs.experiments())
@@ -121,7 +122,7 @@ impl Gathered {
     }
 
     /// The stored counts of each request.
-    pub fn counts(&self, requests: &[Request]) -> Result<Vec<Arc<Tally>>> {
+    pub fn counts(&self, requests: &[Request]) -> Result<Vec<Arc<Counts>>> {
         let (mut tallies, mut missing) = (Vec::new(), 0u128);
         for request in requests {
             match self.ledger.total(request.series.key(self.stream), &request.trials) {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::outcome::{Stop, interval, moments};
 use super::{Experiment, Outcome, StoppedBy, distinct_but_for_trials};
-use crate::engine::{Engine, Purpose, Request, Tally};
+use crate::engine::{Counts, Engine, Purpose, Request};
 use crate::error::Result;
 use crate::limits;
 use crate::stats::{IntervalCache, Look, Measured, mean_of, slope};
@@ -60,7 +60,7 @@ impl Study {
                 .check(trials)
                 .map_err(|error| experiment.blame(error.about("over all replicates")))?;
             let own = grid(experiment).len() as u64 * replicates;
-            (runs, counts) = (runs + own, counts + own * experiment.rules.quantity_count() as u64);
+            (runs, counts) = (runs + own, counts + own * experiment.setup.rows as u64);
         }
         let fits = limits::STUDY_RUNS.check(runs).and(limits::STUDY_COUNTS.check(counts));
         fits.map_err(|error| {
@@ -91,19 +91,19 @@ pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
             requests.extend((0..*replicates).map(request));
         }
     }
-    let all = engine.play(&requests);
+    let all = engine.play(&requests)?;
     let mut rest = &all[..];
     let take = |experiment| {
         rest.split_off(..grid(experiment).len() * *replicates as usize).expect("a tally a request")
     };
-    let tallies: Vec<&[Arc<Tally>]> = experiments.iter().map(take).collect();
+    let tallies: Vec<&[Arc<Counts>]> = experiments.iter().map(take).collect();
 
-    let pool = |tallies: &&[Arc<Tally>]| {
-        let mut total = Tally::default();
+    let pool = |tallies: &&[Arc<Counts>]| {
+        let mut total = Counts::default();
         tallies.iter().for_each(|tally| total.add(tally));
         total
     };
-    let totals: Vec<Tally> = tallies.par_iter().map(pool).collect();
+    let totals: Vec<Counts> = tallies.par_iter().map(pool).collect();
     let stop = |(experiment, tally): (&Experiment, _)| {
         let look = Look::only(
             grid(experiment).iter().sum::<u64>() * replicates,
@@ -123,7 +123,7 @@ pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
 }
 
 impl Convergence {
-    fn new(pooled: Outcome, tallies: &[Arc<Tally>], replicates: u64) -> Result<Self> {
+    fn new(pooled: Outcome, tallies: &[Arc<Counts>], replicates: u64) -> Result<Self> {
         let by_count =
             grid(&pooled.experiment).into_par_iter().zip(tallies.par_chunks(replicates as usize));
         let curve: Vec<Curve> = by_count
@@ -154,7 +154,7 @@ impl Convergence {
 
 impl Curve {
     /// Rows of one replicate are correlated, so uncertainties come from the spread between replicates.
-    fn new(pooled: &Outcome, trials: u64, tallies: &[Arc<Tally>]) -> Result<Self> {
+    fn new(pooled: &Outcome, trials: u64, tallies: &[Arc<Counts>]) -> Result<Self> {
         let variances: Vec<f64> = (pooled.lines.iter())
             .map(|line| match line.exact.filter(|_| line.quantity.is_chance()) {
                 Some(chance) => chance * (1.0 - chance),
@@ -174,7 +174,7 @@ impl Curve {
         let (mut erring_rows, mut checked_rows, mut variance_sum) = (0.0, 0.0, 0.0);
         let (mut intervals, mut points) = (IntervalCache::default(), Vec::new());
         for (index, (line, &variance)) in pooled.lines.iter().zip(&variances).enumerate() {
-            let estimate = |tally: &Arc<Tally>| {
+            let estimate = |tally: &Arc<Counts>| {
                 interval(&line.quantity, moments(tally, index, trials), error_rate, &mut intervals)
             };
             let estimates = tallies.iter().map(estimate).collect::<Result<Vec<_>>>()?;

@@ -54,17 +54,17 @@ pub fn run(experiments: &[Experiment], options: &Options) -> Result<Estimates> {
     experiments.iter().try_for_each(Experiment::check_playable)?;
     // A game from outside is known by its name alone, so two of one name would share their counts.
     let mut games = HashMap::new();
-    for Experiment { name, rules, .. } in
-        experiments.iter().filter(|experiment| experiment.offset.is_none())
+    for Experiment { name, setup, .. } in
+        experiments.iter().filter(|experiment| experiment.place.is_none())
     {
-        if games.insert(name, rules).is_some_and(|earlier| !Arc::ptr_eq(earlier, rules)) {
+        if games.insert(name, setup).is_some_and(|earlier| !Arc::ptr_eq(earlier, setup)) {
             return Err(Error::input(format!("the name `{name}` is used for two games"))
                 .help("give each a name of its own"));
         }
     }
     let engine = Engine::new(CpuPath::new(options.portable), Ledger::default());
     thread_pool(options.threads)?
-        .install(|| estimate(experiments, |requests| Ok(engine.play(requests))))
+        .install(|| estimate(experiments, |requests| engine.play(requests)))
 }
 
 pub fn thread_pool(threads: Option<usize>) -> Result<ThreadPool> {
@@ -113,7 +113,7 @@ impl<'a> Row<'a> {
 
     /// The game's name.
     pub fn game(&self) -> &'a str {
-        self.outcome.experiment.rules.name()
+        &self.outcome.experiment.setup.name
     }
 
     /// What is measured, such as `win`.

@@ -5,25 +5,24 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::games::Solvable;
-use crate::solver::Number;
+use crate::contract::{AnyGame, Exact, Scalar, Setup, Solves};
 
 /// Longer solves use every core and much memory themselves, so they take turns.
 const QUICK_SECONDS: f64 = 0.05;
 
-/// By quantity.
-pub type Solved<N> = Arc<[Option<N>]>;
-
-/// The exact values of each game that is given and within reach. A game given twice is solved once.
-pub fn solve_all<N: Number>(games: &[Option<&dyn Solvable<N>>]) -> Vec<Option<Solved<N>>> {
-    let address = |game: &dyn Solvable<N>| std::ptr::from_ref(game).addr();
-    let distinct: HashMap<usize, &dyn Solvable<N>> =
-        games.iter().flatten().map(|&game| (address(game), game)).collect();
+/// The exact values of each game that is given. A game given twice is solved once.
+pub fn solve_all<N: Scalar>(setups: &[Option<&Setup>]) -> Vec<Option<Arc<Exact<N>>>>
+where
+    dyn AnyGame: Solves<N>,
+{
+    let address = |setup: &Setup| std::ptr::from_ref(setup).addr();
+    let distinct: HashMap<usize, &Setup> =
+        setups.iter().flatten().map(|&setup| (address(setup), setup)).collect();
     let (quick, slow): (Vec<_>, Vec<_>) =
-        distinct.into_par_iter().partition(|(_, game)| game.seconds() < QUICK_SECONDS);
+        distinct.into_par_iter().partition(|(_, setup)| setup.reach::<N>().seconds < QUICK_SECONDS);
 
-    let solve = |(address, game): (usize, &dyn Solvable<N>)| (address, Solved::from(game.solve()));
-    let mut solved: HashMap<usize, Solved<N>> = quick.into_par_iter().map(solve).collect();
-    solved.extend(slow.into_iter().filter(|(_, game)| game.within_reach()).map(solve));
-    games.iter().map(|game| solved.get(&address((*game)?)).cloned()).collect()
+    let solve = |(address, setup): (usize, &Setup)| (address, Arc::new(setup.solve::<N>()));
+    let mut solved: HashMap<_, _> = quick.into_par_iter().map(solve).collect();
+    solved.extend(slow.into_iter().map(solve));
+    setups.iter().map(|setup| solved.get(&address((*setup)?)).cloned()).collect()
 }

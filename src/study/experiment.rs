@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::contract::{Custom, Game, Quantity};
+use crate::contract::{Game, Quantity, Setup, Value};
 use crate::engine::Series;
 use crate::error::{Error, Result};
-use crate::games::Rules;
 use crate::limits;
 use crate::stats::Target;
 use crate::text::shortened;
@@ -60,25 +59,24 @@ impl Settings {
 #[derive(Clone)]
 pub struct Experiment {
     pub(crate) name: Arc<str>,
-    pub(crate) rules: Arc<dyn Rules>,
+    pub(crate) setup: Arc<Setup>,
     pub(crate) settings: Settings,
     /// Each swept key with its value here.
     pub(crate) swept: Vec<(&'static str, String)>,
-    /// Where its table starts in the config.
-    pub(crate) offset: Option<usize>,
+    /// Its table in the config.
+    pub(crate) place: Option<Value>,
 }
 
 impl Experiment {
     /// An experiment on a game of your own. Its random numbers follow from the seed, `name` and
     /// the game's name.
     pub fn new(name: &str, game: impl Game) -> Self {
-        let rules = Arc::new(Custom::new(name, game));
         Self {
             name: name.into(),
-            rules,
+            setup: Setup::adapting(name, game).into(),
             settings: Settings::default(),
             swept: Vec::new(),
-            offset: None,
+            place: None,
         }
     }
 
@@ -116,7 +114,7 @@ impl Experiment {
     }
 
     pub(crate) fn series(&self) -> Series<'_> {
-        Series::new(&*self.rules, self.settings.seed)
+        Series::new(&*self.setup, self.settings.seed)
     }
 
     pub(crate) fn swept_value(&self, key: &str) -> Option<&str> {
@@ -141,26 +139,32 @@ impl Experiment {
         }
     }
 
+    /// Names the experiment in `error`, and points at it in its config.
     pub(crate) fn blame(&self, error: Error) -> Error {
-        error.about(format!("experiment `{}`", self.title()))
+        let error = error.about(format!("experiment `{}`", self.title()));
+        match &self.place {
+            Some(place) => place.point_at(error),
+            None => error,
+        }
     }
 
     /// Refuses what cannot be played, before any work starts.
     pub(crate) fn check_playable(&self) -> Result<()> {
         let check = || {
-            limits::ROWS.check(self.rules.quantity_count())?;
+            let game = self.setup.game();
+            limits::ROWS.check(self.setup.rows)?;
             limits::TRIALS.check(self.settings.fixed_trials())?;
             limits::check_confidence(self.settings.confidence)?;
             if let Some(half_width) = self.settings.half_width {
                 limits::check_half_width(half_width)?;
-                if !self.rules.quantities().iter().any(Quantity::is_chance) {
+                if !game.quantities().iter().any(Quantity::is_chance) {
                     return Err(Error::input(
                         "half_width is about chances, and only means are measured",
                     )
                     .help("give `trials` instead, or measure a chance too"));
                 }
             }
-            self.rules.check_playable()
+            game.check_playable()
         };
         check().map_err(|error| self.blame(error))
     }
@@ -177,7 +181,8 @@ impl fmt::Debug for Experiment {
 
 /// Folds each sweep of `trials` into its longest point, for commands that choose their own trials.
 pub fn distinct_but_for_trials(experiments: &[Experiment]) -> Vec<Experiment> {
-    let (mut positions, mut distinct) = (HashMap::new(), Vec::new());
+    let mut positions = HashMap::new();
+    let mut distinct = Vec::new();
     for mut experiment in experiments.iter().cloned() {
         experiment.swept.retain(|entry| entry.0 != "trials");
         let position = *positions

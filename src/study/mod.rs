@@ -9,7 +9,7 @@ mod stopping;
 
 pub use convergence::{Convergence, Study, converge};
 pub use estimates::{Estimates, Options, Row, run, thread_pool};
-pub use exact::{Solved, solve_all};
+pub use exact::solve_all;
 pub use experiment::{Experiment, Settings, distinct_but_for_trials};
 pub use outcome::{Line, Outcome, StoppedBy, Verdict};
 pub use stopping::{estimate, fixed_requests};

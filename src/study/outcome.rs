@@ -1,10 +1,12 @@
 //! One experiment's counts, turned into estimates and audited.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
-use super::{Experiment, Solved, solve_all};
-use crate::contract::Quantity;
-use crate::engine::Tally;
+use super::{Experiment, solve_all};
+use crate::contract::{Exact, Kind, Layout, Quantity};
+use crate::engine::Counts;
 use crate::error::{Error, Result};
 use crate::stats::{self, Estimate, IntervalCache, Look, Moments};
 
@@ -48,14 +50,15 @@ pub struct Outcome {
     pub experiment: Experiment,
     pub trials: u64,
     pub stopped_by: StoppedBy,
-    /// An exact answer was wanted, but would take too long.
-    pub out_of_reach: bool,
+    /// What the solver was asked for and had to leave out.
+    pub out_of_reach: Option<&'static str>,
+    pub layout: Arc<Layout>,
     pub lines: Vec<Line>,
 }
 
 /// The counts at which an experiment stopped.
 pub struct Stop<'a> {
-    pub tally: &'a Tally,
+    pub tally: &'a Counts,
     pub look: Look,
     pub stopped_by: StoppedBy,
 }
@@ -63,11 +66,9 @@ pub struct Stop<'a> {
 impl Outcome {
     /// Solves each experiment, and audits its counts.
     pub fn of_each(experiments: &[Experiment], stops: &[Stop]) -> Result<Vec<Self>> {
-        let games: Vec<_> = experiments
-            .iter()
-            .map(|each| each.settings.exact.then(|| each.rules.floats()))
-            .collect();
-        let work = experiments.par_iter().zip(stops).zip(solve_all(&games));
+        let games: Vec<_> =
+            experiments.iter().map(|each| each.settings.exact.then(|| &*each.setup)).collect();
+        let work = experiments.par_iter().zip(stops).zip(solve_all::<f64>(&games));
         work.map_init(IntervalCache::default, |intervals, ((experiment, stop), solved)| {
             Self::new(experiment, stop, solved, intervals).map_err(|error| experiment.blame(error))
         })
@@ -77,11 +78,11 @@ impl Outcome {
     fn new(
         experiment: &Experiment,
         stop: &Stop,
-        solved: Option<Solved<f64>>,
+        solved: Option<Arc<Exact<f64>>>,
         intervals: &mut IntervalCache,
     ) -> Result<Self> {
         let line = |(index, quantity): (usize, Quantity)| {
-            let exact = solved.as_ref().and_then(|values| values[index]);
+            let exact = solved.as_ref().and_then(|solved| solved.values[index]);
             Line::new(
                 quantity,
                 moments(stop.tally, index, stop.look.trials),
@@ -90,25 +91,22 @@ impl Outcome {
                 intervals,
             )
         };
-        let mut lines = experiment
-            .rules
-            .quantities()
-            .into_iter()
-            .enumerate()
-            .map(line)
-            .collect::<Result<Vec<_>>>()?;
+        let game = experiment.setup.game();
+        let mut lines =
+            game.quantities().into_iter().enumerate().map(line).collect::<Result<Vec<_>>>()?;
 
         let p_values: Vec<f64> = lines.iter().filter_map(|line| line.p_value).collect();
         let checked = lines.iter_mut().filter(|line| line.p_value.is_some());
         for (line, contradicted) in checked.zip(stats::contradicted(&p_values)) {
             line.verdict = if contradicted { Verdict::Mismatch } else { Verdict::Ok };
         }
-        let out_of_reach = experiment.settings.exact && solved.is_none();
+        let out_of_reach = solved.and_then(|solved| solved.reach.beyond);
         Ok(Self {
             experiment: experiment.clone(),
             trials: stop.look.trials,
             stopped_by: stop.stopped_by,
             out_of_reach,
+            layout: game.layout(),
             lines,
         })
     }
@@ -147,22 +145,26 @@ impl Line {
             )));
         }
         let exact = exact.map(|exact| if hits.is_some() { exact.min(1.0) } else { exact });
-        let p_value = exact.map(|exact| match hits {
-            Some(hits) => stats::chance_p_value(hits, moments.trials, exact),
-            None => stats::mean_p_value(moments, exact, quantity.scale.unwrap_or(0.0)),
+        let p_value = exact.map(|exact| match quantity.kind {
+            Kind::Chance => stats::chance_p_value(hits.unwrap_or(0), moments.trials, exact),
+            Kind::Mean { scale, .. } => stats::mean_p_value(moments, exact, scale),
         });
         let estimate = interval(&quantity, moments, error_rate, intervals)?;
         Ok(Self { quantity, hits, estimate, exact, p_value, verdict: Verdict::Unchecked })
     }
 
-    /// `win A B`.
+    /// The subject and the target.
+    pub fn names(&self) -> String {
+        format!("{} {}", self.quantity.subject, self.quantity.target).trim().into()
+    }
+
+    /// The metric, the subject and the target.
     pub fn label(&self) -> String {
-        let Quantity { metric, subject, target, .. } = &self.quantity;
-        format!("{metric} {subject} {target}").trim_end().into()
+        format!("{} {}", self.quantity.metric, self.names()).trim_end().into()
     }
 }
 
-pub fn moments(tally: &Tally, quantity: usize, trials: u64) -> Moments {
+pub fn moments(tally: &Counts, quantity: usize, trials: u64) -> Moments {
     Moments { trials, sum: tally.sum(quantity), squares: tally.squares(quantity) }
 }
 

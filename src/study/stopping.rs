@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::outcome::{Stop, hits, moments};
 use super::{Estimates, Experiment, Outcome, StoppedBy};
-use crate::engine::{Purpose, Request, Tally};
+use crate::engine::{Counts, Purpose, Request};
 use crate::error::Result;
 use crate::stats::Look;
 
@@ -14,13 +14,13 @@ use crate::stats::Look;
 enum Stage {
     Pilot(u64),
     Looking(Look),
-    Stopped(Look, StoppedBy, Arc<Tally>),
+    Stopped(Look, StoppedBy, Arc<Counts>),
 }
 
 /// `counts` supplies the tally of each request, by playing or from storage.
 pub fn estimate(
     experiments: &[Experiment],
-    counts: impl Fn(&[Request]) -> Result<Vec<Arc<Tally>>>,
+    counts: impl Fn(&[Request]) -> Result<Vec<Arc<Counts>>>,
 ) -> Result<Estimates> {
     let first_stage = |Experiment { settings, .. }: &Experiment| match settings.target() {
         Some(target) => Stage::Pilot(target.pilot_trials()),
@@ -60,7 +60,7 @@ pub fn estimate(
     Ok(Estimates { outcomes: Outcome::of_each(experiments, &stops.collect::<Vec<_>>())? })
 }
 
-fn advance(experiment: &Experiment, stage: &Stage, tally: Arc<Tally>) -> Result<Stage> {
+fn advance(experiment: &Experiment, stage: &Stage, tally: Arc<Counts>) -> Result<Stage> {
     Ok(match (stage, experiment.settings.target()) {
         (&Stage::Pilot(trials), Some(target)) => {
             Stage::Looking(target.first_look(widest(experiment, &tally, trials)?))
@@ -78,9 +78,10 @@ fn advance(experiment: &Experiment, stage: &Stage, tally: Arc<Tally>) -> Result<
 }
 
 /// The hits or misses of the chance nearest to 1/2, whose interval is the widest.
-fn widest(experiment: &Experiment, tally: &Tally, trials: u64) -> Result<u64> {
+fn widest(experiment: &Experiment, tally: &Counts, trials: u64) -> Result<u64> {
     let chances = experiment
-        .rules
+        .setup
+        .game()
         .quantities()
         .into_iter()
         .enumerate()

@@ -117,9 +117,9 @@ fn files_are_found_beside_the_config_in_any_encoding() {
 #[test]
 fn the_schema_and_completions_know_the_commands_and_keys() {
     let schema: serde_json::Value = serde_json::from_str(&Sandbox::new().ok("schema")).unwrap();
-    let ladder = &schema["properties"]["experiment"]["items"]["oneOf"][2]["properties"];
+    let ladder = &schema["definitions"]["experiment"]["oneOf"][2]["properties"];
     assert_eq!(
-        (&ladder["game"]["const"], &ladder["lines"]["maximum"]),
+        (&ladder["game"]["anyOf"][0]["enum"][0], &ladder["lines"]["maximum"]),
         (&"ladder".into(), &256.into())
     );
     assert!(Sandbox::new().ok("completions bash").contains("--replicates"));

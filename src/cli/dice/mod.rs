@@ -8,9 +8,9 @@ use std::path::Path;
 
 use clap::Subcommand;
 
-use super::solve::fractions_out_of_reach;
+use crate::contract::Reach;
 use crate::error::{Error, Result};
-use crate::games::dice::{BUILT_IN_SETS, DiceSet, read_dice};
+use crate::games::dice::{DiceSet, SET_NAMES, read_dice};
 use crate::input::Source;
 use crate::limits;
 use crate::solver::REACH_SECONDS;
@@ -40,7 +40,7 @@ impl Dice {
 /// A built-in name, a dice file, or `-` for standard input.
 fn open(set: &Path) -> Result<DiceSet> {
     let name = set.to_string_lossy();
-    let is_built_in = BUILT_IN_SETS.iter().any(|set| set.0.eq_ignore_ascii_case(&name));
+    let is_built_in = SET_NAMES.iter().any(|set| set.eq_ignore_ascii_case(&name));
     if name == "-" {
         read_dice(&Source::read(
             "standard input".into(),
@@ -56,7 +56,7 @@ fn open(set: &Path) -> Result<DiceSet> {
 
 fn out_of_reach(fractions: bool) -> Error {
     if fractions {
-        return fractions_out_of_reach();
+        return Reach::fractions_refusal();
     }
     Error::input(format!("the exact chances are out of reach, past the solver's limit of a GiB or about {REACH_SECONDS} seconds"))
         .help("use fewer throws, or estimate them with `oddsworks run`")

@@ -2,20 +2,21 @@
 
 use fearless_simd::{i8x64, prelude::*};
 
+use super::Dice;
 use super::totals::{self, Picks, THROWS_A_PASS, Totals};
-use super::{BEATS_ALL, Dice, LOSES_TO_ALL, PROFIT, TIE, WIN};
-use crate::engine::{Blocks, Kernel, Tally};
+use crate::contract::{Kernel, Scores};
+use crate::engine::Blocks;
 use crate::simd::{Generator, Picker, Stream};
 
 impl Kernel for Dice {
     #[inline(always)]
-    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, tally: &mut Tally) {
+    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
         let mut table = Table::new(random.simd, self);
         let batch = 64 * table.signs.len();
         for block in blocks {
             random.start(block.stream, Stream::MAIN_LANES);
             for done in (0..block.trials).step_by(batch) {
-                table.play_matches(random, batch.min(block.trials - done), tally);
+                table.play_matches(random, batch.min(block.trials - done), scores);
             }
         }
     }
@@ -32,7 +33,7 @@ struct Table<'a, S: Simd> {
     /// By pair: rolls won less rolls lost. Empty unless a match has several rolls.
     leads: Vec<Vec<[i16; 64]>>,
     /// By die: dice beaten less dice lost to. Empty unless a metric needs it.
-    scores: Vec<Vec<i8x64<S>>>,
+    margins: Vec<Vec<i8x64<S>>>,
 }
 
 impl<'a, S: Simd> Table<'a, S> {
@@ -47,7 +48,9 @@ impl<'a, S: Simd> Table<'a, S> {
         };
         let byte_picks = game.dice.iter().all(|die| die.faces.len() <= Picker::MOST_BYTE_SIDES);
         let picker = if byte_picks { Picker::of_bytes } else { Picker::of_pairs };
-        let scored = game.layout.starts[BEATS_ALL..].iter().any(Option::is_some);
+        let needs_margins = game.beats_all.is_measured()
+            || game.loses_to_all.is_measured()
+            || game.profit.is_measured();
         let zeros = vec![i8x64::splat(simd, 0); vectors];
         Self {
             game,
@@ -59,13 +62,13 @@ impl<'a, S: Simd> Table<'a, S> {
                 vec![[0; 64]; vectors];
                 if game.rolls > 1 { size * (size - 1) / 2 } else { 0 }
             ],
-            scores: vec![zeros.clone(); if scored { size } else { 0 }],
+            margins: vec![zeros.clone(); if needs_margins { size } else { 0 }],
             signs: zeros,
         }
     }
 
     #[inline(always)]
-    fn play_matches(&mut self, random: &mut Generator<S>, trials: usize, tally: &mut Tally) {
+    fn play_matches(&mut self, random: &mut Generator<S>, trials: usize, scores: &mut Scores) {
         let (game, vectors) = (self.game, trials.div_ceil(64));
         let size = game.dice.len();
         for roll in 0..game.rolls {
@@ -77,9 +80,9 @@ impl<'a, S: Simd> Table<'a, S> {
                     self.totals.compare(die, other, signs);
                     // Lanes past the last trial count as ties, which are never counted directly.
                     signs[vectors - 1].as_mut_slice()[(trials - 1) % 64 + 1..].fill(0);
-                    if roll == 0 && !self.scores.is_empty() {
-                        let (earlier, later) = self.scores.split_at_mut(other);
-                        add_to_scores(signs, &mut earlier[die], &mut later[0]);
+                    if roll == 0 && !self.margins.is_empty() {
+                        let (earlier, later) = self.margins.split_at_mut(other);
+                        add_to_margins(signs, &mut earlier[die], &mut later[0]);
                     }
                     let is_last = roll + 1 == game.rolls;
                     if let Some(leads) = self.leads.get_mut(pair) {
@@ -87,19 +90,15 @@ impl<'a, S: Simd> Table<'a, S> {
                     }
                     if is_last {
                         let (wins, losses) = (count(signs, 1), count(signs, -1));
-                        if let Some(start) = game.layout.starts[WIN] {
-                            tally.add_hits(start + die * (size - 1) + other - 1, wins);
-                            tally.add_hits(start + other * (size - 1) + die, losses);
-                        }
-                        if let Some(start) = game.layout.starts[TIE] {
-                            tally.add_hits(start + pair, trials as u64 - wins - losses);
-                        }
+                        scores.add_hits(game.win, die * (size - 1) + other - 1, wins);
+                        scores.add_hits(game.win, other * (size - 1) + die, losses);
+                        scores.add_hits(game.tie, pair, trials as u64 - wins - losses);
                     }
                     pair += 1;
                 }
             }
         }
-        self.count_scores(vectors, tally);
+        self.count_margins(vectors, scores);
     }
 
     #[inline(always)]
@@ -124,32 +123,33 @@ impl<'a, S: Simd> Table<'a, S> {
     }
 
     #[inline(always)]
-    fn count_scores(&mut self, vectors: usize, tally: &mut Tally) {
-        let (starts, opponents) = (self.game.layout.starts, self.game.dice.len() as i8 - 1);
-        for (die, scores) in self.scores.iter_mut().enumerate() {
-            let scores = &mut scores[..vectors];
-            for (metric, score) in [(BEATS_ALL, opponents), (LOSES_TO_ALL, -opponents)] {
-                if let Some(start) = starts[metric] {
-                    tally.add_hits(start + die, count(scores, score));
+    fn count_margins(&mut self, vectors: usize, scores: &mut Scores) {
+        let game = self.game;
+        let opponents = game.dice.len() as i8 - 1;
+        for (die, margins) in self.margins.iter_mut().enumerate() {
+            let margins = &mut margins[..vectors];
+            for (metric, margin) in [(game.beats_all, opponents), (game.loses_to_all, -opponents)] {
+                if metric.is_measured() {
+                    scores.add_hits(metric, die, count(margins, margin));
                 }
             }
-            if let Some(start) = starts[PROFIT] {
+            if game.profit.is_measured() {
                 let (mut sum, mut squares) = (0, 0);
-                for scores in &*scores {
-                    for score in scores.map(i32::from) {
-                        sum += score;
-                        squares += score * score;
+                for margins in &*margins {
+                    for margin in margins.map(i32::from) {
+                        sum += margin;
+                        squares += margin * margin;
                     }
                 }
-                tally.add_values(start + die, sum.into(), squares.into());
+                scores.add_moments(game.profit, die, sum.into(), squares.into());
             }
-            scores.fill(i8x64::splat(scores[0].simd, 0));
+            margins.fill(i8x64::splat(margins[0].simd, 0));
         }
     }
 }
 
 #[inline(always)]
-fn add_to_scores<S: Simd>(signs: &[i8x64<S>], ours: &mut [i8x64<S>], theirs: &mut [i8x64<S>]) {
+fn add_to_margins<S: Simd>(signs: &[i8x64<S>], ours: &mut [i8x64<S>], theirs: &mut [i8x64<S>]) {
     for (sign, (ours, theirs)) in signs.iter().zip(ours.iter_mut().zip(theirs)) {
         *ours += *sign;
         *theirs -= *sign;

@@ -1,26 +1,37 @@
 //! The keys of a dice experiment.
 
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use super::file::read_dice;
-use super::limits;
-use crate::config::Inputs;
-use crate::contract::{Table, Value};
+use super::{Dice, DiceSet, SET_NAMES, limits, read_dice};
+use crate::contract::{Entry, Form, Key, Layout, Table, Value};
 use crate::error::Result;
-use crate::games::Rules;
-use crate::games::dice::{Dice, DiceSet};
 
-pub fn read(table: &Table, metrics: &[bool], inputs: &mut Inputs) -> Result<Arc<dyn Rules>> {
-    let (key, value) = table.one_of(&["set", "dice", "dice_file"])?;
-    let set = match inputs.dice.entry(value.offset()) {
-        Entry::Occupied(known) => known.into_mut(),
-        Entry::Vacant(unknown) => unknown.insert(value.locate(match key {
-            "set" => DiceSet::built_in(value.text()?),
-            "dice_file" => read_dice(&inputs.files.open(value)?),
-            _ => written_out(value),
-        })?),
-    };
+const FACES: Form = Form::List(&Form::Number(-1e30..=1e30));
+const COUNT: Form = Form::Whole(&limits::THROWS);
+
+pub const KEYS: &[Key] = &[
+    Key::new("set", Form::Word(&SET_NAMES), "A built-in set of dice."),
+    Key::new("dice", Form::Either(&[Form::List(&FACES), Form::Named(&FACES)]), "Each die's faces."),
+    Key::new(
+        "dice_file",
+        Form::Text,
+        "A file with a die a line: an optional name, then its faces.",
+    ),
+    Key::new("pick", Form::List(&Form::Text), "The dice that take part. Default all."),
+    Key::new(
+        "count",
+        Form::Either(&[COUNT, Form::Named(&COUNT)]),
+        "Throws added in a roll. Default 1.",
+    ),
+    Key::new("rolls", Form::Whole(&limits::ROLLS), "Rolls in a match. Default 1."),
+];
+
+pub fn read(table: &Table, layout: &mut Layout) -> Result<Dice> {
+    let set = &match table.one_of(&["set", "dice", "dice_file"])? {
+        ("set", name) => name.read_once(|name| DiceSet::built_in(name.text()?)),
+        ("dice_file", path) => path.read_file(read_dice),
+        (_, dice) => dice.read_once(written_out),
+    }?;
     let picked = table
         .read("pick", |pick| picked(pick, set))?
         .unwrap_or_else(|| (0..set.dice.len()).collect());
@@ -29,16 +40,11 @@ pub fn read(table: &Table, metrics: &[bool], inputs: &mut Inputs) -> Result<Arc<
         .unwrap_or_else(|| vec![1; picked.len()]);
     let rolls = table.read("rolls", |rolls| rolls.whole(&limits::ROLLS))?.unwrap_or(1);
     let dice = picked.iter().map(|&index| set.dice[index].clone()).collect();
-    Ok(Arc::new(Dice::new(
-        dice,
-        throws,
-        rolls as usize,
-        std::array::from_fn(|metric| metrics[metric]),
-    )?))
+    Dice::new(dice, throws, rolls as usize, layout)
 }
 
 fn written_out(dice: &Value) -> Result<DiceSet> {
-    let read = |(name, die): (Arc<str>, Value)| {
+    let read = |(name, die): (Arc<str>, &Value)| {
         let faces = die.list().ok_or_else(|| die.expected("a list of faces, like [1, 2, 3]"))?;
         if faces.is_empty() {
             return Err(die
@@ -69,8 +75,8 @@ fn throws(count: &Value, set: &DiceSet, picked: &[usize]) -> Result<Vec<usize>> 
             .help("to try several counts, put the list under [experiment.sweep]")),
         (_, Some(entries)) => {
             let mut throws = vec![1; set.dice.len()];
-            for (name, count) in entries {
-                throws[name.locate(set.find(name.text()?))?] = whole(&count)?;
+            for Entry { key, value } in entries {
+                throws[key.locate(set.find(key.text()?))?] = whole(value)?;
             }
             Ok(picked.iter().map(|&index| throws[index]).collect())
         }

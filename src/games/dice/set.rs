@@ -14,34 +14,30 @@ use crate::text::letters;
 /// A thousand throws of faces this long, and the differences of such totals, fit in an `i128`.
 const MOST_FACE_DIGITS: usize = 30;
 
-/// A die a string. `constants` holds pi, e, the golden ratio and its reciprocal to 15 places.
-pub const BUILT_IN_SETS: [(&str, &[&str]); 6] = [
-    ("rowett", &["3 3 3 3 3 6", "2 2 2 5 5 5", "1 4 4 4 4 4"]),
-    ("efron", &["3 3 3 3 3 3", "2 2 2 2 6 6", "1 1 1 5 5 5", "0 0 4 4 4 4"]),
-    ("grime", &["4 4 4 4 4 9", "3 3 3 3 8 8", "2 2 2 7 7 7", "1 1 6 6 6 6", "0 5 5 5 5 5"]),
-    (
-        "oskar",
-        &[
-            "2 2 14 14 17 17",
-            "7 7 10 10 16 16",
-            "5 5 13 13 15 15",
-            "3 3 9 9 21 21",
-            "1 1 12 12 20 20",
-            "6 6 8 8 19 19",
-            "4 4 11 11 18 18",
-        ],
-    ),
-    ("miwin", &["1 2 5 6 7 9", "1 3 4 5 8 9", "2 3 4 6 7 8"]),
-    (
-        "constants",
-        &[
-            "1 1 1 1 1 3.141592653589793",
-            "0.618033988749895 0.618033988749895 0.618033988749895 \
+pub const SET_NAMES: [&str; 6] = ["rowett", "efron", "grime", "oskar", "miwin", "constants"];
+
+/// By `SET_NAMES`, a die a string. `constants` holds pi, e, the golden ratio and its reciprocal to 15 places.
+const SETS: [&[&str]; SET_NAMES.len()] = [
+    &["3 3 3 3 3 6", "2 2 2 5 5 5", "1 4 4 4 4 4"],
+    &["3 3 3 3 3 3", "2 2 2 2 6 6", "1 1 1 5 5 5", "0 0 4 4 4 4"],
+    &["4 4 4 4 4 9", "3 3 3 3 8 8", "2 2 2 7 7 7", "1 1 6 6 6 6", "0 5 5 5 5 5"],
+    &[
+        "2 2 14 14 17 17",
+        "7 7 10 10 16 16",
+        "5 5 13 13 15 15",
+        "3 3 9 9 21 21",
+        "1 1 12 12 20 20",
+        "6 6 8 8 19 19",
+        "4 4 11 11 18 18",
+    ],
+    &["1 2 5 6 7 9", "1 3 4 5 8 9", "2 3 4 6 7 8"],
+    &[
+        "1 1 1 1 1 3.141592653589793",
+        "0.618033988749895 0.618033988749895 0.618033988749895 \
              2.718281828459045 2.718281828459045 2.718281828459045",
-            "0 1.618033988749895 1.618033988749895 \
+        "0 1.618033988749895 1.618033988749895 \
              1.618033988749895 1.618033988749895 1.618033988749895",
-        ],
-    ),
+    ],
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -93,8 +89,7 @@ impl DiceSet {
     }
 
     pub fn built_in(name: &str) -> Result<Self> {
-        let (_, dice) =
-            BUILT_IN_SETS[choose("set of dice", name, &BUILT_IN_SETS.map(|set| set.0))?];
+        let dice = SETS[choose("set of dice", name, &SET_NAMES)?];
         let read = |(index, faces): (usize, &&str)| {
             Ok((letters(index).into(), faces.split(' ').map(parse_number).collect::<Result<_>>()?))
         };

@@ -5,13 +5,14 @@
 
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
+use super::Knockout;
 use super::code::Code;
 use super::duel::Referee;
 use super::long_lines::LongLines;
 use super::scorer::Scorer;
 use super::short_lines::ShortLines;
-use super::{DUELS, Knockout, PLACE, SHOTS};
-use crate::engine::{Blocks, Kernel, Tally};
+use crate::contract::{Kernel, Scores};
+use crate::engine::Blocks;
 use crate::simd::{Generator, Stream, vectorized};
 
 /// The scorer's byte counters hold four shots for each of this many duels.
@@ -49,11 +50,11 @@ pub trait Lines<S: Simd> {
 
 impl Kernel for Knockout {
     #[inline(always)]
-    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, tally: &mut Tally) {
+    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
         if self.has_rebounds {
-            self.play_sized::<S, true>(random, blocks, tally);
+            self.play_sized::<S, true>(random, blocks, scores);
         } else {
-            self.play_sized::<S, false>(random, blocks, tally);
+            self.play_sized::<S, false>(random, blocks, scores);
         }
     }
 }
@@ -63,16 +64,16 @@ impl Knockout {
         &self,
         random: &mut Generator<S>,
         blocks: Blocks,
-        tally: &mut Tally,
+        scores: &mut Scores,
     ) {
         match self.players.len() {
-            ..=4 => self.play_on::<S, ShortLines<S, 4>, REBOUNDS>(random, blocks, tally),
-            5..=8 => self.play_on::<S, ShortLines<S, 8>, REBOUNDS>(random, blocks, tally),
-            9..=16 => self.play_on::<S, ShortLines<S, 16>, REBOUNDS>(random, blocks, tally),
+            ..=4 => self.play_on::<S, ShortLines<S, 4>, REBOUNDS>(random, blocks, scores),
+            5..=8 => self.play_on::<S, ShortLines<S, 8>, REBOUNDS>(random, blocks, scores),
+            9..=16 => self.play_on::<S, ShortLines<S, 16>, REBOUNDS>(random, blocks, scores),
             size if size <= u16::MOST_PLAYERS => {
-                self.play_on::<S, LongLines<S, u16>, REBOUNDS>(random, blocks, tally)
+                self.play_on::<S, LongLines<S, u16>, REBOUNDS>(random, blocks, scores)
             }
-            _ => self.play_on::<S, LongLines<S, u32>, REBOUNDS>(random, blocks, tally),
+            _ => self.play_on::<S, LongLines<S, u32>, REBOUNDS>(random, blocks, scores),
         }
     }
 
@@ -81,7 +82,7 @@ impl Knockout {
         &self,
         generator: &mut Generator<S>,
         blocks: Blocks,
-        tally: &mut Tally,
+        scores: &mut Scores,
     ) {
         vectorized!(generator.simd, {
             let (mut random, simd) = (*generator, generator.simd);
@@ -89,7 +90,7 @@ impl Knockout {
             let mut referee = Referee::new(&self.players, L::Code::SPAN);
             let mut scorer = Scorer::new(simd, self, L::Code::SPAN);
             let watched =
-                [PLACE, DUELS, SHOTS].into_iter().any(|metric| self.measures_metric(metric));
+                self.place.is_measured() || self.duels.is_measured() || self.shots.is_measured();
             // Restarting costs about a duel, and waiting for it wastes lanes. This balances the two.
             let stretch = (1.5 * self.rough_duels).sqrt().min(MOST_DUELS_BETWEEN_RESTARTS) as usize;
 
@@ -128,7 +129,7 @@ impl Knockout {
                     }
                 }
             }
-            random.drawn += scorer.report(tally);
+            random.drawn += scorer.report(scores);
             *generator = random;
         })
     }

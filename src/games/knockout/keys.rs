@@ -2,44 +2,50 @@
 
 use std::sync::Arc;
 
-use super::limits;
 use super::roster::read_roster;
-use crate::config::Inputs;
-use crate::contract::{Table, Value};
+use super::{Knockout, Player, limits};
+use crate::contract::{Entry, Form, Key, Layout, Table, Value};
 use crate::error::{Error, Result};
-use crate::games::Rules;
-use crate::games::knockout::{Knockout, Player};
 use crate::input::Chance;
 use crate::text::{counted, letters};
 
-pub fn read(table: &Table, metrics: &[bool], inputs: &mut Inputs) -> Result<Arc<dyn Rules>> {
-    table.only_with("skill", "size")?;
-    let (key, value) = table.one_of(&["players", "players_file", "size"])?;
-    let mut players: Arc<[Player]> = match (key, inputs.players.get(&value.offset())) {
-        ("size", _) => {
-            let (size, skill) =
-                (value.whole(&limits::PLAYERS)?, table.require("skill", "0.5")?.chance()?);
-            (0..size as usize)
-                .map(|index| Player::new(letters(index).into(), skill.clone()))
-                .collect()
-        }
-        (_, Some(players)) => players.clone(),
-        ("players_file", None) => value.locate(read_roster(&inputs.files.open(value)?))?.into(),
-        _ => {
-            let skills = value.named(&limits::PLAYERS, "[0.6, 0.4] or { Ana = 0.6, Bo = 0.4 }")?;
-            skills
-                .into_iter()
-                .map(|(name, skill)| Ok(Player::new(name, skill.chance()?)))
-                .collect::<Result<_>>()?
-        }
+const CHANCE_EACH: Form = Form::Either(&[Form::List(&Form::CHANCE), Form::Named(&Form::CHANCE)]);
+
+pub const KEYS: &[Key] = &[
+    Key::new("players", CHANCE_EACH, "Each player's chance to score, in line order."),
+    Key::new("players_file", Form::Text, "A CSV roster: name,skill or name,made,attempts."),
+    Key::new("size", Form::Whole(&limits::PLAYERS), "This many equal players."),
+    Key::new("skill", Form::CHANCE, "The equal players' chance to score."),
+    Key::new(
+        "rebounds",
+        Form::Either(&[Form::CHANCE, CHANCE_EACH]),
+        "The chance to score after a miss.",
+    ),
+];
+
+pub fn read(keys: &Table, layout: &mut Layout) -> Result<Knockout> {
+    keys.only_with("skill", "size")?;
+    let (key, value) = keys.one_of(&["players", "players_file", "size"])?;
+    let mut players = match key {
+        "players" => value.read_once(written_out)?,
+        "players_file" => value.read_file(|source| read_roster(source).map(Arc::from))?,
+        _ => equals(value, keys)?,
     };
-    inputs.players.insert(value.offset(), players.clone());
-    if let Some(rebounds) = table.get("rebounds") {
+    if let Some(rebounds) = keys.get("rebounds") {
         players = rebounds.locate(with_rebounds(&players, &read_rebounds(rebounds, &players)?))?;
     }
-    Ok(Arc::new(
-        value.locate(Knockout::new(players, std::array::from_fn(|metric| metrics[metric])))?,
-    ))
+    value.locate(Knockout::new(players, layout))
+}
+
+fn written_out(players: &Value) -> Result<Arc<[Player]>> {
+    let skills = players.named(&limits::PLAYERS, "[0.6, 0.4] or { Ana = 0.6, Bo = 0.4 }")?;
+    skills.into_iter().map(|(name, skill)| Ok(Player::new(name, skill.chance()?))).collect()
+}
+
+fn equals(size: &Value, keys: &Table) -> Result<Arc<[Player]>> {
+    let size = size.whole(&limits::PLAYERS)? as usize;
+    let skill = keys.require("skill", "0.5")?.chance()?;
+    Ok((0..size).map(|index| Player::new(letters(index).into(), skill.clone())).collect())
 }
 
 fn read_rebounds(given: &Value, players: &[Player]) -> Result<Vec<Chance>> {
@@ -51,8 +57,8 @@ fn read_rebounds(given: &Value, players: &[Player]) -> Result<Vec<Chance>> {
     };
     let names: Vec<&str> = players.iter().map(|player| &*player.name).collect();
     let mut rebounds: Vec<Chance> = players.iter().map(|player| player.rebound.clone()).collect();
-    for (name, rebound) in entries {
-        rebounds[name.choice("player", &names)?] = rebound.chance()?;
+    for Entry { key, value } in entries {
+        rebounds[key.choice("player", &names)?] = value.chance()?;
     }
     Ok(rebounds)
 }

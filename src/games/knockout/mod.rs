@@ -15,26 +15,16 @@ mod solver;
 
 use std::sync::Arc;
 
-use dashu_ratio::RBig;
-
-use super::{Rules, Solvable};
-use crate::contract::{Layout, Quantity};
-use crate::engine::{Blocks, Model, Tally, play_kernel};
+use crate::contract::{
+    Batch, Chances, Exact, Key, Labels, Layout, Means, Metric, Rules, Scalar, Scores, Spread, Table,
+};
 use crate::error::Result;
 use crate::input::Chance;
-use crate::simd::CpuPath;
-use crate::solver::Number;
 use code::Code;
 
-pub use keys::{read, with_rebounds};
+pub use keys::with_rebounds;
 #[cfg(test)]
 pub use roster::read_roster;
-
-pub const METRICS: [&str; 4] = ["win", "place", "duels", "shots"];
-const WIN: usize = 0;
-const PLACE: usize = 1;
-const DUELS: usize = 2;
-const SHOTS: usize = 3;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Player {
@@ -53,108 +43,92 @@ impl Player {
 pub struct Knockout {
     players: Arc<[Player]>,
     has_rebounds: bool,
-    layout: Layout<4>,
     rough_duels: f64,
+    win: Chances,
+    place: Chances,
+    duels: Means,
+    shots: Means,
 }
 
 impl Knockout {
-    /// `metrics` says which of `METRICS` are measured.
-    pub fn new(players: Arc<[Player]>, metrics: [bool; 4]) -> Result<Self> {
+    pub fn new(players: Arc<[Player]>, layout: &mut Layout) -> Result<Self> {
         let size = limits::PLAYERS.check(players.len())?;
         let has_rebounds = players.iter().any(|player| player.rebound != player.skill);
         ending::check_ends(&players, has_rebounds)?;
-        let layout = Layout::new(metrics, [size, size * size, 1, 1]);
-        Ok(Self { rough_duels: ending::rough_duels(&players), players, has_rebounds, layout })
-    }
-
-    fn measures_metric(&self, metric: usize) -> bool {
-        self.layout.starts[metric].is_some()
-    }
-
-    fn for_solver(&self) -> Vec<solver::Player<'_>> {
-        let players = self.players.iter();
-        players
-            .map(|player| solver::Player {
-                first_shot: &player.skill.exact,
-                rebound: &player.rebound.exact,
-            })
-            .collect()
-    }
-}
-
-impl Model for Knockout {
-    fn parameters(&self) -> String {
-        let players = self
-            .players
-            .iter()
-            .map(|player| format!(" {},{}", player.skill.exact, player.rebound.exact));
-        format!("knockout{}", players.collect::<String>())
-    }
-
-    fn measures(&self) -> String {
-        self.layout.measures(METRICS)
-    }
-
-    fn quantity_count(&self) -> usize {
-        self.layout.len
-    }
-
-    fn nanoseconds(&self) -> f64 {
-        let size = self.players.len();
-        let duel = if size <= u8::MOST_PLAYERS { 0.2 + 0.02 * size as f64 } else { 0.8 };
-        self.rough_duels * duel * if self.has_rebounds { 2.0 } else { 1.0 }
-    }
-
-    fn play(&self, path: CpuPath, blocks: Blocks, tally: &mut Tally) -> u64 {
-        play_kernel(self, path, blocks, tally)
+        let rough_duels = ending::rough_duels(&players);
+        let names = || players.iter().map(|player| player.name.clone());
+        let fewest_duels = size as i128 - 1;
+        Ok(Self {
+            win: layout.chances("win", || Labels::each(names()))?,
+            place: layout.chances("place", || Labels::ranks(names()))?,
+            duels: layout
+                .means("duels", Labels::one, |_| Spread::upward(fewest_duels, 2.0 * rough_duels))?,
+            shots: layout.means("shots", Labels::one, |_| {
+                let scale = 2.0 * rough_duels * ending::longest_duel(&players);
+                Spread::upward(2 * fewest_duels, scale)
+            })?,
+            players,
+            has_rebounds,
+            rough_duels,
+        })
     }
 }
 
 impl Rules for Knockout {
-    fn name(&self) -> &str {
-        "knockout"
+    const NAME: &str = "knockout";
+    const KEYS: &[Key] = keys::KEYS;
+    const METRICS: &[Metric] = &[
+        Metric::chance("win", "chance that the player wins the game")
+            .axes("player", "")
+            .by_default(),
+        Metric::chance("place", "chance that the row finishes in the column's place")
+            .axes("player", "place"),
+        Metric::mean("duels", "number of duels in a game"),
+        Metric::mean("shots", "number of shots in a game"),
+    ];
+    const TEMPLATE: &str = include_str!("template.toml");
+
+    fn read(keys: &Table, layout: &mut Layout) -> Result<Self> {
+        keys::read(keys, layout)
     }
 
-    fn quantities(&self) -> Vec<Quantity> {
-        let names: Vec<_> = self.players.iter().map(|player| player.name.clone()).collect();
-        let duels = 2.0 * self.rough_duels;
-        self.layout.gather(|metric| match (metric, METRICS[metric]) {
-            (WIN, name) => Quantity::chance(name).of_each(&names),
-            (PLACE, name) => Quantity::chance(name).of_each_rank(&names),
-            (DUELS, name) => vec![Quantity::mean(name, duels)],
-            (_, name) => vec![Quantity::mean(name, duels * ending::longest_duel(&self.players))],
-        })
+    fn play(&self, batch: &mut Batch, scores: &mut Scores) {
+        batch.run(self, scores);
+    }
+
+    fn solve<N: Scalar>(&self, exact: &mut Exact<N>) {
+        let players: Vec<_> = (self.players.iter())
+            .map(|player| solver::Player {
+                first_shot: &player.skill.exact,
+                rebound: &player.rebound.exact,
+            })
+            .collect();
+        let all_places = self.place.is_measured();
+        if !exact.affords(solver::seconds::<N>(&players, all_places), "a line of so many players") {
+            return;
+        }
+        let solver::Solution { places, duels, shots } = solver::solve::<N>(&players, all_places);
+        let places_of = |player: usize| places.iter().map(move |place| place[player].clone());
+        exact.chances(self.win, places[0].iter().cloned());
+        exact.chances(self.place, (0..players.len()).flat_map(places_of));
+        exact.means(self.duels, [duels]);
+        exact.means(self.shots, [shots]);
     }
 
     fn check_playable(&self) -> Result<()> {
         ending::check_ends_in_time(&self.players, self.rough_duels)
     }
 
-    fn floats(&self) -> &dyn Solvable<f64> {
-        self
+    fn parameters(&self) -> Option<String> {
+        let players = (self.players.iter())
+            .map(|player| format!(" {},{}", player.skill.exact, player.rebound.exact));
+        Some(format!("knockout{}", players.collect::<String>()))
     }
 
-    fn fractions(&self) -> Option<&dyn Solvable<RBig>> {
-        Some(self)
-    }
-}
-
-impl<N: Number> Solvable<N> for Knockout {
-    fn seconds(&self) -> f64 {
-        solver::seconds::<N>(&self.for_solver(), self.measures_metric(PLACE))
-    }
-
-    fn solve(&self) -> Vec<Option<N>> {
-        let solution = solver::solve::<N>(&self.for_solver(), self.measures_metric(PLACE));
-        let places_of =
-            |player: usize| solution.places.iter().map(move |place| place[player].clone());
-        let values = self.layout.gather(|metric| match metric {
-            WIN => solution.places[0].clone(),
-            PLACE => (0..self.players.len()).flat_map(places_of).collect(),
-            DUELS => vec![solution.duels.clone()],
-            _ => vec![solution.shots.clone()],
-        });
-        values.into_iter().map(Some).collect()
+    fn frozen_cost(&self) -> f64 {
+        let size = self.players.len();
+        let duel = if size <= u8::MOST_PLAYERS { 0.2 + 0.02 * size as f64 } else { 0.8 };
+        self.rough_duels * duel * if self.has_rebounds { 2.0 } else { 1.0 }
     }
 }
 

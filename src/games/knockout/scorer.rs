@@ -5,12 +5,12 @@ use std::mem::take;
 
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
+use super::Knockout;
 use super::code::{Code, pair_shift};
 use super::duel::Outcome;
 use super::kernel::Lines;
 use super::rounds::Rounds;
-use super::{DUELS, Knockout, PLACE, SHOTS, WIN};
-use crate::engine::Tally;
+use crate::contract::Scores;
 use crate::simd::{Stream, lanes_of};
 
 pub struct Scorer<'a, S: Simd> {
@@ -43,11 +43,12 @@ impl<'a, S: Simd> Scorer<'a, S> {
         Self {
             game,
             wins: vec![0; size],
-            places: vec![0; if game.measures_metric(PLACE) { size * size } else { 0 }],
+            places: vec![0; if game.place.is_measured() { size * size } else { 0 }],
             duels: Length::new(simd),
             shots: Length::new(simd),
             rounds: game
-                .measures_metric(SHOTS)
+                .shots
+                .is_measured()
                 .then(|| Rounds::new(simd, &game.players, table_length)),
         }
     }
@@ -86,29 +87,27 @@ impl<'a, S: Simd> Scorer<'a, S> {
 
     #[inline(always)]
     pub fn finish_games(&mut self, lanes: u64) {
-        if self.game.measures_metric(DUELS) {
+        if self.game.duels.is_measured() {
             self.duels.finish(lanes);
         }
-        if self.game.measures_metric(SHOTS) {
+        if self.game.shots.is_measured() {
             self.shots.finish(lanes);
         }
     }
 
     /// Returns the random words that the scorer drew.
-    pub fn report(mut self, tally: &mut Tally) -> u64 {
-        let (starts, size) = (self.game.layout.starts, self.wins.len());
+    pub fn report(mut self, scores: &mut Scores) -> u64 {
+        let size = self.wins.len();
         self.places
             .iter_mut()
             .step_by(size)
             .zip(&self.wins)
             .for_each(|(first, wins)| *first = *wins);
-        for (start, counts) in [(starts[WIN], &self.wins), (starts[PLACE], &self.places)] {
-            let Some(start) = start else { continue };
-            (start..).zip(counts).for_each(|(quantity, &hits)| tally.add_hits(quantity, hits));
+        for (metric, counts) in [(self.game.win, &self.wins), (self.game.place, &self.places)] {
+            counts.iter().enumerate().for_each(|(row, &hits)| scores.add_hits(metric, row, hits));
         }
-        for (start, length) in [(starts[DUELS], &self.duels), (starts[SHOTS], &self.shots)] {
-            let Some(start) = start else { continue };
-            tally.add_values(start, length.sum as i128, length.squares as i128);
+        for (metric, length) in [(self.game.duels, &self.duels), (self.game.shots, &self.shots)] {
+            scores.add_moments(metric, 0, length.sum as i128, length.squares as i128);
         }
         self.rounds.map_or(0, |rounds| rounds.random.drawn)
     }

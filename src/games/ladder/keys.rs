@@ -1,26 +1,29 @@
 //! The keys of a ladder experiment.
 
-use std::sync::Arc;
-
-use super::limits;
-use crate::config::Inputs;
-use crate::contract::{Table, Value};
+use super::{Ladder, Level, limits};
+use crate::contract::{Form, Key, Layout, Table, Value};
 use crate::error::Result;
-use crate::games::Rules;
-use crate::games::ladder::{Ladder, Level};
 
-pub fn read(table: &Table, _metrics: &[bool], _inputs: &mut Inputs) -> Result<Arc<dyn Rules>> {
+pub const KEYS: &[Key] = &[
+    Key::new("lines", Form::Whole(&limits::LINES), "Vertical lines."),
+    Key::new("rungs", Form::Whole(&limits::RUNGS), "Rungs, each in a uniformly random gap."),
+    Key::new("rows", Form::Whole(&limits::LADDER_ROWS), "Rows of rungs; needs density."),
+    Key::new(
+        "density",
+        Form::Either(&[Form::CHANCE, Form::Word(&["uniform"])]),
+        "The chance of a rung in a free gap of a row, or \"uniform\".",
+    ),
+];
+
+pub fn read(table: &Table, layout: &mut Layout) -> Result<Ladder> {
     let lines = table.require("lines", "8")?.whole(&limits::LINES)? as usize;
     let (key, value) = table.one_of(&["rungs", "rows"])?;
     table.only_with("density", "rows")?;
-    let (level, levels) = match key {
-        "rungs" => (Level::OneRung, value.whole(&limits::RUNGS)?),
-        _ => (
-            row(table.require("density", "0.3 or \"uniform\"")?)?,
-            value.whole(&limits::LADDER_ROWS)?,
-        ),
-    };
-    Ok(Arc::new(Ladder { lines, level, levels }))
+    if key == "rungs" {
+        return Ladder::new(lines, Level::OneRung, value.whole(&limits::RUNGS)?, layout);
+    }
+    let level = row(table.require("density", "0.3 or \"uniform\"")?)?;
+    Ladder::new(lines, level, value.whole(&limits::LADDER_ROWS)?, layout)
 }
 
 fn row(density: &Value) -> Result<Level> {

@@ -5,7 +5,8 @@ use std::hint::black_box;
 use fearless_simd::{i8x64, prelude::*, u8x64};
 
 use super::Ladder;
-use crate::engine::{Blocks, Kernel, Tally};
+use crate::contract::{Chances, Kernel, Scores};
+use crate::engine::Blocks;
 use crate::simd::{Generator, Picker, Stream, lanes_of};
 
 /// Ladders take turns, so that a swap never waits for the last one's store.
@@ -20,7 +21,7 @@ pub struct Swaps<'a>(pub &'a Ladder);
 
 impl Kernel for Swaps<'_> {
     #[inline(always)]
-    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, tally: &mut Tally) {
+    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
         let (lines, rungs) = (self.0.lines, self.0.levels as usize);
         let picker = Picker::of_pairs(lines - 1);
         let mut gaps = [0; LADDERS * RUNGS_A_FILL + Picker::SLACK / 2];
@@ -45,7 +46,7 @@ impl Kernel for Swaps<'_> {
                 }
             }
         }
-        ends.report(tally);
+        ends.report(self.0.end, scores);
     }
 }
 
@@ -100,7 +101,7 @@ impl Ends {
         }
     }
 
-    fn report(mut self, tally: &mut Tally) {
+    fn report(mut self, metric: Chances, scores: &mut Scores) {
         let lines = self.far.len();
         for (end, starts) in self.far.iter_mut().enumerate() {
             for (offset, counts) in (0..).zip(&self.near) {
@@ -108,7 +109,7 @@ impl Ends {
                     counts[end];
             }
             for (start, &hits) in starts[..lines].iter().enumerate().filter(|entry| *entry.1 > 0) {
-                tally.add_hits(start * lines + end, hits.into());
+                scores.add_hits(metric, start * lines + end, hits.into());
             }
         }
     }

@@ -13,7 +13,7 @@ pub fn section(study: &Convergence) -> Markup {
     html! {
         section {
             h2 { (printable(&experiment.title())) }
-            p.note { (experiment.rules.name()) ", " (counted(study.replicates, "replicate")) " at each count, seed " (experiment.settings.seed) }
+            p.note { (experiment.setup.name) ", " (counted(study.replicates, "replicate")) " at each count, seed " (experiment.settings.seed) }
             ul { @for finding in findings(study) { li { (finding) } } }
             .figures { (error_chart(study)) (coverage_chart(study)) }
             h3 { "All replicates together: " (counted(study.pooled.trials, "trial")) }

@@ -1,40 +1,41 @@
-//! A matrix of chances in colour: orange below even or fair, blue above.
+//! A matrix of chances in colour: orange below even, blue above.
 
 use maud::{Markup, html};
 
 use super::plot::{self, WIDTH, at, text, upright_text};
-use crate::report::view::{Matrix, evenly};
+use crate::contract::{Group, Shape};
+use crate::report::view::{MetricView, evenly};
 
 const MOST_CELLS_A_SIDE: usize = 48;
 const LEAST_CELL_WITH_NUMBER: f64 = 26.0;
 const LABEL_PITCH: f64 = 15.0;
 
-pub fn figure(matrix: &Matrix) -> Markup {
-    let size = matrix.subjects.len();
-    let shown = evenly(size, MOST_CELLS_A_SIDE);
-    let labels = |names: &[&str]| {
-        shown.iter().map(|&index| plot::label(names[index], 10)).collect::<Vec<_>>()
-    };
-    let (rows, columns) = (labels(&matrix.subjects), labels(&matrix.targets));
+pub fn figure(matrix: MetricView) -> Markup {
+    let Group { metric, labels, .. } = matrix.group;
+    let subjects = evenly(labels.subjects.len(), MOST_CELLS_A_SIDE);
+    let targets = evenly(labels.targets.len(), MOST_CELLS_A_SIDE);
+    let rows = Vec::from_iter(subjects.iter().map(|&at| plot::label(&labels.subjects[at], 10)));
+    let columns = Vec::from_iter(targets.iter().map(|&at| plot::label(&labels.targets[at], 10)));
     let left = 26.0 + plot::text_width(&rows);
-    let cell = ((WIDTH - left - 8.0) / shown.len() as f64).min(56.0);
+    let cell = ((WIDTH - left - 8.0) / rows.len().max(columns.len()) as f64).min(56.0);
     let upright = plot::text_width(&columns) > cell.max(LABEL_PITCH);
     let top = 24.0 + if upright { plot::text_width(&columns) } else { 14.0 };
-    let (side, stride) = (cell * shown.len() as f64, (LABEL_PITCH / cell).ceil() as usize);
+    let side = cell * rows.len() as f64;
+    let stride = (LABEL_PITCH / cell).ceil() as usize;
     let centre = |index: usize| cell * (index as f64 + 0.5);
 
-    let [row_title, column_title, meaning] = matrix.meaning();
+    let head_to_head = labels.shape == Shape::Contests;
     let drawing = html! {
-        (text(left + side / 2.0, 8.0, "middle", column_title))
-        (upright_text(9.0, top + side / 2.0, "middle", row_title))
-        @for index in (0..shown.len()).step_by(stride) {
-            (text(left - 5.0, top + centre(index), "end", &rows[index]))
+        (text(left + cell * columns.len() as f64 / 2.0, 8.0, "middle", metric.target))
+        (upright_text(9.0, top + side / 2.0, "middle", metric.subject))
+        @for index in (0..rows.len()).step_by(stride) { (text(left - 5.0, top + centre(index), "end", &rows[index])) }
+        @for index in (0..columns.len()).step_by(stride) {
             @if upright { (upright_text(left + centre(index), top - 4.0, "start", &columns[index])) }
             @else { (text(left + centre(index), top - 10.0, "middle", &columns[index])) }
         }
         g shape-rendering="crispEdges" {
-            @for (row, &subject) in shown.iter().enumerate() {
-                @for (column, &target) in shown.iter().enumerate() {
+            @for (row, &subject) in subjects.iter().enumerate() {
+                @for (column, &target) in targets.iter().enumerate() {
                     @if let Some(line) = matrix.cell(subject, target) {
                         @let (x, y) = (left + centre(column), top + centre(row));
                         (square(x - cell / 2.0, y - cell / 2.0, cell, cell, lean(matrix, subject, target)))
@@ -42,30 +43,32 @@ pub fn figure(matrix: &Matrix) -> Markup {
                     }
                 }
             }
-            (legend(matrix.head_to_head, top + side + 14.0))
+            (legend(head_to_head, top + side + 14.0))
         }
     };
-    let mut caption = format!("The estimated {meaning}.");
-    if !matrix.head_to_head {
-        caption += &format!(" Fair is 1/{size}.");
+    let mut caption = format!("The estimated {}.", metric.meaning);
+    if !head_to_head {
+        caption += &format!(" An even share is 1/{}.", labels.targets.len());
     }
-    if shown.len() < size {
+    if subjects.len() * targets.len() < labels.subjects.len() * labels.targets.len() {
         caption += &format!(
-            " {} of {size} rows and columns, evenly spread; the rest is left to the CSV.",
-            shown.len()
+            " {} rows and {} columns, evenly spread; the rest is left to the CSV.",
+            rows.len(),
+            columns.len()
         );
     }
-    plot::figure(&format!("{}: heat map.", matrix.metric), &caption, top + side + 62.0, drawing)
+    plot::figure(&format!("{}: heat map.", metric.name), &caption, top + side + 62.0, drawing)
 }
 
-/// From -1 to 1. Dice go by wins less losses, since with ties both can be under a half.
-fn lean(matrix: &Matrix, subject: usize, target: usize) -> f64 {
+/// From -1 to 1. Rivals go by wins less losses, since with ties both can be under a half.
+fn lean(matrix: MetricView, subject: usize, target: usize) -> f64 {
     let chance =
         |subject, target| matrix.cell(subject, target).map_or(0.0, |line| line.estimate.value);
-    if matrix.head_to_head {
+    let labels = &matrix.group.labels;
+    if labels.shape == Shape::Contests {
         2.0 * (chance(subject, target) - chance(target, subject))
     } else {
-        (chance(subject, target) * matrix.subjects.len() as f64).log2() / 2.0
+        (chance(subject, target) * labels.targets.len() as f64).log2() / 2.0
     }
 }
 
@@ -90,7 +93,7 @@ fn legend(head_to_head: bool, top: f64) -> Markup {
     let (ticks, title) = if head_to_head {
         (["≤ −0.5", "−0.25", "0", "0.25", "≥ 0.5"], "chance of winning less chance of losing")
     } else {
-        (["≤ ¼", "½", "1", "2", "≥ 4"], "times the fair chance")
+        (["≤ ¼", "½", "1", "2", "≥ 4"], "times an even share")
     };
     html! {
         @for step in 0..STEPS { (square(left + step as f64 * STEP, top, STEP, 9.0, step as f64 / 10.0 - 1.0)) }

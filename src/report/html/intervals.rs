@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::plot::{self, COLOURS, INK, Scale, WIDTH, dot, segment, text};
+use crate::report::view::MetricView;
 use crate::study::{Line, Verdict};
 use crate::text::{counted, printable, rounded};
 
@@ -12,12 +13,13 @@ const TOP: f64 = 4.0;
 
 /// On the scale of the values an interval is usually thinner than its dot, so a second panel shows
 /// the same bars around the exact value.
-pub fn figure(all: &[Line], confidence: &str) -> Markup {
+pub fn figure(view: MetricView, confidence: &str) -> Markup {
+    let all = view.lines;
     let mut lines: Vec<&Line> = all.iter().collect();
     lines.sort_by_key(|line| line.verdict != Verdict::Mismatch);
     lines.truncate(MOST_ROWS);
 
-    let labels: Vec<String> = lines.iter().map(|line| row_label(line)).collect();
+    let labels: Vec<String> = lines.iter().map(|line| row_label(view, line)).collect();
     let (left, bottom) = (plot::text_width(&labels) + 10.0, TOP + ROW * lines.len() as f64);
     let checked = lines.iter().all(|line| line.exact.is_some());
     let split = if checked { left.midpoint(WIDTH) } else { WIDTH };
@@ -45,7 +47,10 @@ pub fn figure(all: &[Line], confidence: &str) -> Markup {
             }
         }
     };
-    let mut caption = format!("Dots are estimates and bars their {confidence} intervals.");
+    let mut caption = format!(
+        "The {}. Dots are estimates and bars their {confidence} intervals.",
+        view.group.metric.meaning
+    );
     if checked {
         caption += " Black ticks are the exact values; some bars should miss theirs.";
     }
@@ -55,17 +60,13 @@ pub fn figure(all: &[Line], confidence: &str) -> Markup {
     plot::figure(&format!("{metric}: estimates."), &caption, bottom + 41.0, drawing)
 }
 
-pub fn row_label(line: &Line) -> String {
+pub fn row_label(view: MetricView, line: &Line) -> String {
     let quantity = &line.quantity;
     let flag = if line.verdict == Verdict::Mismatch { "✗ " } else { "" };
-    let relation = match &*quantity.metric {
-        "win" => ">",
-        "tie" => "=",
-        _ => "→",
-    };
+    let relation = view.group.metric.relation;
     match (&*quantity.subject, &*quantity.target) {
-        ("", _) => format!("{flag}{}", quantity.metric),
-        (subject, "") => format!("{flag}{}", plot::label(subject, 14)),
+        ("", "") => format!("{flag}{}", quantity.metric),
+        (name, "") | ("", name) => format!("{flag}{}", plot::label(name, 14)),
         (subject, target) => {
             format!("{flag}{} {relation} {}", plot::label(subject, 7), plot::label(target, 7))
         }

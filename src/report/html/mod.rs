@@ -9,9 +9,10 @@ mod sweep;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::view::{self, Matrix};
+use super::view;
 use super::{verdict, warnings};
 use crate::config::Snapshot;
+use crate::contract::Shape;
 use crate::study::{Convergence, Outcome};
 use crate::text::{counted, printable, shortened};
 
@@ -113,20 +114,21 @@ fn section(group: &[Outcome]) -> Markup {
 }
 
 fn figures(outcome: &Outcome) -> Markup {
-    // A metric that never happened and never could, like ties in most dice sets, needs no picture.
+    // A metric that never happened and never could needs no picture.
     let impossible = |lines: &[crate::study::Line]| {
         lines.iter().all(|line| line.hits == Some(0) && line.exact == Some(0.0))
     };
     html! {
-        @for lines in view::metrics(outcome) {
-            @if impossible(lines) {
-                p.note { (lines[0].quantity.metric) ": cannot happen, and never did." }
+        @for metric in view::metrics(outcome) {
+            @if impossible(metric.lines) {
+                p.note { (metric.group.metric.name) ": cannot happen, and never did." }
             } @else {
-                @if let Some(matrix) = Matrix::of(lines).filter(|matrix| matrix.metric != "tie") {
-                    (heat_map::figure(&matrix))
-                    @if matrix.head_to_head { (graph::figure(&matrix)) }
+                @let shape = metric.group.labels.shape;
+                @if metric.is_matrix() && shape != Shape::Pairs {
+                    (heat_map::figure(metric))
+                    @if shape == Shape::Contests { (graph::figure(metric)) }
                 }
-                (intervals::figure(lines, &view::confidence(outcome)))
+                (intervals::figure(metric, &view::confidence(outcome)))
             }
         }
     }

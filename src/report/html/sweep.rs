@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use maud::{Markup, html};
 
 use super::plot::{self, COLOURS, Frame, Scale, WIDTH, curve, dot, text};
-use crate::report::view::{self, evenly};
+use crate::report::view::{self, MetricView, evenly};
 use crate::study::{Line, Outcome};
 use crate::text::counted;
 
@@ -25,7 +25,7 @@ pub fn charts(group: &[Outcome]) -> Markup {
     html! {
         @for points in shown.iter().map(|&panel| &panels[panel]) {
             @let longest = points.iter().max_by_key(|outcome| outcome.lines.len()).unwrap_or(&points[0]);
-            @for lines in view::metrics(longest) { (chart(points, axis, lines)) }
+            @for metric in view::metrics(longest) { (chart(points, axis, metric)) }
         }
         @if shown.len() < panels.len() {
             p.note { (shown.len()) " of " (counted(panels.len(), "combination")) " of the other swept keys; the rest is left to the CSV." }
@@ -83,7 +83,8 @@ fn positions<'a>(points: &[&'a Outcome], axis: usize) -> (Scale, Vec<(f64, &'a O
     (scale, placed)
 }
 
-fn chart(points: &[&Outcome], axis: usize, of_metric: &[Line]) -> Markup {
+fn chart(points: &[&Outcome], axis: usize, metric: MetricView) -> Markup {
+    let of_metric = metric.lines;
     let (x, placed) = positions(points, axis);
     let placed: Vec<(f64, &Outcome)> =
         evenly(placed.len(), MOST_POINTS).into_iter().map(|index| placed[index]).collect();
@@ -108,7 +109,8 @@ fn chart(points: &[&Outcome], axis: usize, of_metric: &[Line]) -> Markup {
         Frame::new(x, Scale::linear(series.iter().flatten().flat_map(|point| ends(point.1)), 6.0));
 
     let (key, quantity) = (points[0].experiment.swept[axis].0, &of_metric[0].quantity);
-    let names: Vec<String> = followed.iter().map(super::intervals::row_label).collect();
+    let names: Vec<String> =
+        followed.iter().map(|line| super::intervals::row_label(metric, line)).collect();
     let columns = ((WIDTH / (plot::text_width(&names) + 30.0)) as usize).clamp(1, 4);
     let drawing = html! {
         (frame.axes(key, &format!("{} ({})", quantity.metric, if quantity.is_chance() { "chance" } else { "mean" })))

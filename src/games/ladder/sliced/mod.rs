@@ -8,7 +8,8 @@ mod rungs;
 use fearless_simd::prelude::*;
 
 use super::{Ladder, Level};
-use crate::engine::{Blocks, Kernel, Tally};
+use crate::contract::{Kernel, Scores};
+use crate::engine::Blocks;
 use crate::simd::{Coin, Generator, Stream, Word};
 use balls::Balls;
 
@@ -18,8 +19,8 @@ pub struct Sliced<'a>(pub &'a Ladder);
 
 impl Kernel for Sliced<'_> {
     #[inline(always)]
-    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, tally: &mut Tally) {
-        let (&Ladder { lines, ref level, levels }, simd) = (self.0, random.simd);
+    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
+        let (&Ladder { lines, ref level, levels, end }, simd) = (self.0, random.simd);
         let coins = match level {
             Level::OneRung => None,
             Level::Density(density) => Some(vec![Coin::new(density.hit); lines - 1]),
@@ -39,7 +40,7 @@ impl Kernel for Sliced<'_> {
                 balls.count(first_lanes(simd, block.trials - done), levels as usize, &mut ends);
             }
         }
-        ends.into_iter().enumerate().for_each(|(quantity, hits)| tally.add_hits(quantity, hits));
+        ends.into_iter().enumerate().for_each(|(row, hits)| scores.add_hits(end, row, hits));
     }
 }
 

@@ -1,0 +1,92 @@
+//! What all the values of a config share: the files that it names, and what was read from them.
+
+use std::any::{Any, TypeId};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::error::{Error, Result};
+use crate::input::Source;
+use crate::limits;
+
+#[derive(Debug, Default)]
+pub struct Inputs {
+    /// `None` when reading a snapshot, which must not depend on the disk.
+    folder: Option<PathBuf>,
+    state: Mutex<State>,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    /// By the path written in the config.
+    texts: BTreeMap<String, String>,
+    /// By what they were read from.
+    readings: HashMap<(TypeId, String), Arc<dyn Any + Send + Sync>>,
+    notes: Vec<String>,
+    noted: HashSet<String>,
+}
+
+impl Inputs {
+    pub fn in_folder(folder: &Path) -> Self {
+        Self { folder: Some(folder.into()), ..Self::default() }
+    }
+
+    pub fn stored(texts: BTreeMap<String, String>) -> Self {
+        Self { folder: None, state: State { texts, ..State::default() }.into() }
+    }
+
+    /// Each file is read from the disk once, and remembered for the snapshot.
+    pub fn open(&self, written: &str) -> Result<Source> {
+        if let Some(text) = self.text_of(written) {
+            return Ok(Source::new(written, &text));
+        }
+        let unstored = || Error::input("the snapshot lacks this file");
+        let path = self.folder.as_ref().ok_or_else(unstored)?.join(written);
+        let source = Source::open(&path, limits::INPUT_MEBIBYTES).map_err(|error| {
+            if path.exists() { error } else { error.help("paths are relative to the config") }
+        })?;
+        self.state().texts.insert(written.into(), source.text.clone());
+        Ok(source)
+    }
+
+    pub fn text_of(&self, written: &str) -> Option<String> {
+        self.state().texts.get(written).cloned()
+    }
+
+    /// What `read` gave the first time that a `T` was asked for under `origin`.
+    pub fn remembered<T: Clone + Send + Sync + 'static>(
+        &self,
+        origin: String,
+        read: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let key = (TypeId::of::<T>(), origin);
+        if let Some(known) = self.state().readings.get(&key).and_then(|any| any.downcast_ref()) {
+            return Ok(T::clone(known));
+        }
+        let reading = read()?;
+        self.state().readings.insert(key, Arc::new(reading.clone()));
+        Ok(reading)
+    }
+
+    /// Every point of a sweep leaves the same notes, and each is kept once.
+    pub fn keep_notes(&self, source: &Source) {
+        let mut state = self.state();
+        for note in source.take_notes() {
+            if state.noted.insert(note.clone()) {
+                state.notes.push(note);
+            }
+        }
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        self.state().notes.clone()
+    }
+
+    pub fn texts(&self) -> BTreeMap<String, String> {
+        self.state().texts.clone()
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

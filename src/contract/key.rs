@@ -1,0 +1,47 @@
+//! The keys of a config: what validation, suggestions and the JSON Schema know of each.
+
+use std::ops::RangeInclusive;
+
+use crate::limits::Limit;
+
+/// A key that a game's `[[experiment]]` table may have.
+#[derive(Debug)]
+pub struct Key {
+    pub(crate) name: &'static str,
+    pub(crate) form: Form,
+    pub(crate) help: &'static str,
+}
+
+impl Key {
+    /// `help` is a sentence for an editor to show, with the default if there is one.
+    pub const fn new(name: &'static str, form: Form, help: &'static str) -> Self {
+        Self { name, form, help }
+    }
+}
+
+/// What a key's value looks like. The schema says so; the game's reader holds the value to it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Form {
+    /// A whole number, such as `12` or `1e6`.
+    Whole(&'static Limit),
+    /// A number in this range, such as `0.45`, `"45%"` or `"9/20"`.
+    Number(RangeInclusive<f64>),
+    /// `true` or `false`.
+    Flag,
+    /// Any text.
+    Text,
+    /// One of these words, in any case.
+    Word(&'static [&'static str]),
+    /// A list that is not empty.
+    List(&'static Form),
+    /// A table whose keys are names that the user chose.
+    Named(&'static Form),
+    /// Any of these.
+    Either(&'static [Form]),
+}
+
+impl Form {
+    /// A number from 0 to 1.
+    pub const CHANCE: Self = Self::Number(0.0..=1.0);
+}

@@ -1,0 +1,94 @@
+//! A game at one point of a sweep, whatever its type.
+
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+
+use super::{Exact, GameType, Layout, Quantity, Reach, Scalar, Solves, Table};
+use crate::engine::{Blocks, Description, Identity, Model, Played, block_size};
+use crate::error::Result;
+use crate::simd::CpuPath;
+
+/// `Rules` or `Game`, behind a pointer.
+pub trait AnyGame: Solves<f64> + Solves<RBig> + Send + Sync {
+    fn layout(&self) -> Arc<Layout>;
+
+    /// In the order of the counts.
+    fn quantities(&self) -> Vec<Quantity>;
+
+    fn identity(&self) -> Identity;
+    fn frozen_cost(&self) -> f64;
+    fn seconds(&self, trials: u64) -> f64;
+    fn check_playable(&self) -> Result<()>;
+    fn play(&self, path: CpuPath, blocks: Blocks) -> Result<Played>;
+}
+
+pub struct Setup {
+    /// The game's.
+    pub name: Arc<str>,
+    pub rows: usize,
+    held: Held,
+}
+
+enum Held {
+    Built(Arc<dyn AnyGame>),
+    /// A long sweep of large games would not fit in memory, so these are read again for each use.
+    Keys(GameType, Table),
+}
+
+impl Setup {
+    pub fn new(name: &str, rows: usize, game: Arc<dyn AnyGame>) -> Self {
+        Self { name: name.into(), rows, held: Held::Built(game) }
+    }
+
+    /// The game is kept while its parameters fit in `room` bytes, which they then take up.
+    pub fn read(game_type: GameType, keys: Table, room: &mut usize) -> Result<Self> {
+        let game = (game_type.read)(&keys)?;
+        let mut setup = Self::new(game_type.name, game.layout().rows(), game.clone());
+        if *room == 0 {
+            setup.held = Held::Keys(game_type, keys);
+        } else {
+            *room = room.saturating_sub(game.identity().parameters.len());
+        }
+        Ok(setup)
+    }
+
+    pub fn game(&self) -> Arc<dyn AnyGame> {
+        match &self.held {
+            Held::Built(game) => game.clone(),
+            Held::Keys(game_type, keys) => (game_type.read)(keys).expect("keys that read before"),
+        }
+    }
+
+    /// What the solver would take on, without solving.
+    pub fn reach<N: Scalar>(&self) -> Reach
+    where
+        dyn AnyGame: Solves<N>,
+    {
+        let mut exact = Exact::<N>::survey();
+        self.game().solve(&mut exact);
+        exact.reach
+    }
+
+    pub fn solve<N: Scalar>(&self) -> Exact<N>
+    where
+        dyn AnyGame: Solves<N>,
+    {
+        let mut exact = Exact::<N>::new(self.rows);
+        self.game().solve(&mut exact);
+        exact
+    }
+}
+
+impl Model for Setup {
+    fn describe(&self) -> Description {
+        let game = self.game();
+        let frozen_cost = game.frozen_cost();
+        let block_seconds = game.seconds(block_size(frozen_cost));
+        Description { identity: game.identity(), frozen_cost, block_seconds }
+    }
+
+    fn play(&self, path: CpuPath, blocks: Blocks) -> Result<Played> {
+        self.game().play(path, blocks)
+    }
+}

@@ -1,0 +1,47 @@
+//! Integer counts, which add up the same in any order.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    /// By row: the hits of a chance, or the sum of the values of a mean.
+    sums: Vec<i128>,
+    /// By row, up to the last mean: the sum of the squared values.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    squares: Vec<i128>,
+}
+
+impl Counts {
+    pub fn new(rows: usize) -> Self {
+        Self { sums: vec![0; rows], squares: Vec::new() }
+    }
+
+    #[inline]
+    pub fn add_hits(&mut self, row: usize, hits: u64) {
+        self.sums[row] += i128::from(hits);
+    }
+
+    #[inline]
+    pub fn add_values(&mut self, row: usize, sum: i128, squares: i128) {
+        self.sums[row] += sum;
+        if self.squares.len() <= row {
+            self.squares.resize(row + 1, 0);
+        }
+        self.squares[row] += squares;
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        for (ours, theirs) in [(&mut self.sums, &other.sums), (&mut self.squares, &other.squares)] {
+            ours.resize(ours.len().max(theirs.len()), 0);
+            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours += theirs);
+        }
+    }
+
+    pub fn sum(&self, row: usize) -> i128 {
+        self.sums.get(row).copied().unwrap_or(0)
+    }
+
+    pub fn squares(&self, row: usize) -> i128 {
+        self.squares.get(row).copied().unwrap_or(0)
+    }
+}

@@ -1,0 +1,76 @@
+//! The exact answers alone.
+
+use std::io::{self, Write};
+
+use dashu_ratio::RBig;
+use rayon::prelude::*;
+
+use crate::config::Config;
+use crate::contract::{AnyGame, Scalar, Solves};
+use crate::error::{Error, Result};
+use crate::report;
+use crate::study::{Experiment, distinct_but_for_trials, solve_all};
+
+/// The exact values of a config's rows, with nothing played.
+#[derive(Debug, Clone)]
+pub struct Solution {
+    /// Each experiment with its values, spelt out.
+    solved: Vec<(Experiment, Vec<String>)>,
+    warnings: Vec<String>,
+}
+
+impl Solution {
+    /// Solves in floats.
+    ///
+    /// # Errors
+    /// If the whole of some experiment is out of the solver's reach.
+    pub fn floats(config: &Config) -> Result<Self, Error> {
+        Self::new::<f64>(config, |&value| report::number(value))
+    }
+
+    /// Solves in exact fractions, which reach less far.
+    ///
+    /// # Errors
+    /// If the whole of some experiment is out of the solver's reach.
+    pub fn fractions(config: &Config) -> Result<Self, Error> {
+        Self::new::<RBig>(config, RBig::to_string)
+    }
+
+    /// Writes what `oddsworks solve` prints.
+    ///
+    /// # Errors
+    /// If `out` does.
+    pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
+        report::write_exact(&mut out, &self.solved)
+    }
+
+    /// Says which rows were left empty, as out of reach.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    fn new<N: Scalar>(config: &Config, spell: fn(&N) -> String) -> Result<Self>
+    where
+        dyn AnyGame: Solves<N>,
+    {
+        let experiments = distinct_but_for_trials(config.experiments());
+        let mut warnings = Vec::new();
+        for experiment in &experiments {
+            let reach = experiment.setup.reach::<N>();
+            let check = reach.check(|| experiment.setup.reach::<f64>());
+            check.map_err(|error| experiment.blame(error))?;
+            warnings.extend(reach.beyond.map(|work| {
+                let title = experiment.title();
+                format!("`{title}`: the exact answer for {work} is out of reach, so those rows are empty")
+            }));
+        }
+        let setups: Vec<_> = experiments.iter().map(|each| Some(&*each.setup)).collect();
+        let solved: Vec<_> = solve_all::<N>(&setups).into_iter().flatten().collect();
+        let spell = |value: &Option<N>| value.as_ref().map(spell).unwrap_or_default();
+        let values = solved.par_iter().map(|exact| exact.values.par_iter().map(spell).collect());
+        Ok(Self {
+            solved: experiments.into_par_iter().zip(values).collect(),
+            warnings: report::the_first_few(warnings.into_iter()),
+        })
+    }
+}
