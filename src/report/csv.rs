@@ -32,22 +32,22 @@ pub fn write_estimates(out: &mut impl Write, outcomes: &[Outcome]) -> io::Result
         outcomes,
         |outcome| &outcome.experiment,
         |outcome, rows| {
-            for line in &outcome.lines {
-                let estimate = line.estimate;
+            for finding in &outcome.findings {
+                let estimate = finding.estimate;
                 let cells = [
                     outcome.trials.to_string(),
-                    line.hits.map(|hits| hits.to_string()).unwrap_or_default(),
+                    finding.hits.map(|hits| hits.to_string()).unwrap_or_default(),
                     number(estimate.value),
                     number(estimate.std_error),
                     number(estimate.low),
                     number(estimate.high),
-                    number(line.exact),
-                    number(line.exact.map(|exact| estimate.value - exact)),
-                    number(line.p_value),
-                    line.verdict.word().into(),
+                    number(finding.exact),
+                    number(finding.exact.map(|exact| estimate.value - exact)),
+                    number(finding.p_value),
+                    finding.verdict.word().into(),
                     outcome.stopped_by.word().into(),
                 ];
-                rows.push(&line.quantity, &cells)?;
+                rows.push(&finding.quantity, &cells)?;
             }
             Ok(())
         },
@@ -63,7 +63,7 @@ pub fn write_convergence(out: &mut impl Write, studies: &[Convergence]) -> io::R
         studies,
         |study| &study.pooled.experiment,
         |study, rows| {
-            for (index, line) in study.pooled.lines.iter().enumerate() {
+            for (index, finding) in study.pooled.findings.iter().enumerate() {
                 for (trials, point) in
                     study.curve.iter().map(|step| (step.trials, &step.points[index]))
                 {
@@ -71,13 +71,13 @@ pub fn write_convergence(out: &mut impl Write, studies: &[Convergence]) -> io::R
                         trials.to_string(),
                         study.replicates.to_string(),
                         number(point.mean_estimate),
-                        number(line.exact),
+                        number(finding.exact),
                         number(point.rmse),
                         number(point.predicted_rmse),
                         number(point.coverage),
                         number(point.mean_half_width),
                     ];
-                    rows.push(&line.quantity, &cells)?;
+                    rows.push(&finding.quantity, &cells)?;
                 }
             }
             Ok(())

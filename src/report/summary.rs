@@ -6,7 +6,7 @@ use super::Grid;
 use super::view::{self, MetricView, evenly, to_precision};
 use crate::contract::Group;
 use crate::stats::Measured;
-use crate::study::{Convergence, Line, Outcome, Verdict};
+use crate::study::{Convergence, Finding, Outcome, Verdict};
 use crate::text::{counted, grouped, printable, rounded, shortened};
 
 const MOST_GROUPS: usize = 30;
@@ -35,28 +35,29 @@ fn in_full(outcome: &Outcome) -> String {
     let (mut table, mut listed, mut omitted) =
         (Grid::with_header(["", "", "estimate", &interval, "exact"]), 0, 0);
     for metric in view::metrics(outcome) {
-        let lines = metric.lines;
+        let findings = metric.findings;
         if metric.is_matrix() {
             text += &matrix_of(metric);
             continue;
         }
-        for line in lines.iter().take(MOST_ROWS) {
-            let precise = |value| to_precision(value, line.estimate.half_width());
+        for finding in findings.iter().take(MOST_ROWS) {
+            let precise = |value| to_precision(value, finding.estimate.half_width());
             let interval =
-                format!("{} to {}", precise(line.estimate.low), precise(line.estimate.high));
-            let flag = if line.verdict == Verdict::Mismatch { "mismatch" } else { "" };
+                format!("{} to {}", precise(finding.estimate.low), precise(finding.estimate.high));
+            let flag = if finding.verdict == Verdict::Mismatch { "mismatch" } else { "" };
             let numbers = [
-                precise(line.estimate.value),
+                precise(finding.estimate.value),
                 interval,
-                line.exact.map_or("-".into(), precise),
+                finding.exact.map_or("-".into(), precise),
                 flag.into(),
             ];
             table.push(
-                [&*line.quantity.metric, &shortened(&line.names(), MOST_NAME_CHARACTERS)],
+                [&*finding.quantity.metric, &shortened(&finding.names(), MOST_NAME_CHARACTERS)],
                 numbers,
             );
         }
-        (listed, omitted) = (listed + lines.len(), omitted + lines.len().saturating_sub(MOST_ROWS));
+        (listed, omitted) =
+            (listed + findings.len(), omitted + findings.len().saturating_sub(MOST_ROWS));
     }
     if listed > 0 {
         text += &table.aligned("  ");
@@ -66,8 +67,11 @@ fn in_full(outcome: &Outcome) -> String {
 
 fn matrix_of(matrix: MetricView) -> String {
     let Group { metric, labels, .. } = matrix.group;
-    let lines = matrix.lines;
-    if lines.iter().all(|line| line.hits == Some(0) && line.verdict != Verdict::Mismatch) {
+    let findings = matrix.findings;
+    if findings
+        .iter()
+        .all(|finding| finding.hits == Some(0) && finding.verdict != Verdict::Mismatch)
+    {
         return format!("  {}: never happened\n", metric.name);
     }
     let [rows, columns] =
@@ -81,7 +85,7 @@ fn matrix_of(matrix: MetricView) -> String {
         let cells = (0..columns).map(|column| matrix.cell(row, column).map_or("-".into(), brief));
         grid.push([shortened(&labels.subjects[row], MOST_NAME_CHARACTERS)], cells);
     }
-    let widest = lines.iter().map(|line| line.estimate.half_width()).fold(0.0, f64::max);
+    let widest = findings.iter().map(|finding| finding.estimate.half_width()).fold(0.0, f64::max);
     let mut text =
         format!("  {}: {}, to within {}\n", metric.name, metric.meaning, rounded(widest, 2));
     text += &grid.aligned("  ");
@@ -96,11 +100,11 @@ fn matrix_of(matrix: MetricView) -> String {
     text
 }
 
-fn brief(line: &Line) -> String {
+fn brief(finding: &Finding) -> String {
     format!(
         "{:.4}{}",
-        line.estimate.value,
-        if line.verdict == Verdict::Mismatch { "!" } else { "" }
+        finding.estimate.value,
+        if finding.verdict == Verdict::Mismatch { "!" } else { "" }
     )
 }
 
@@ -110,16 +114,16 @@ fn sweep(group: &[Outcome]) -> String {
     let keys: Vec<&str> = experiment.swept.iter().map(|entry| entry.0).collect();
     let longest = group
         .iter()
-        .map(|outcome| &outcome.lines)
-        .max_by_key(|lines| lines.len())
-        .map_or(&[][..], |lines| lines);
+        .map(|outcome| &outcome.findings)
+        .max_by_key(|findings| findings.len())
+        .map_or(&[][..], |findings| findings);
     let shown = &longest[..longest.len().min(MOST_COLUMNS - 2)];
-    let labels = shown.iter().map(|line| shortened(&line.label(), 16).into_owned());
+    let labels = shown.iter().map(|finding| shortened(&finding.label(), 16).into_owned());
     let mut grid = Grid::with_header(keys.iter().map(ToString::to_string).chain(labels));
     let points = evenly(group.len(), MOST_ROWS / 2);
     for outcome in points.iter().map(|&point| &group[point]) {
-        let same = |wanted: &Line| {
-            outcome.lines.iter().find(|line| line.quantity.is_same(&wanted.quantity))
+        let same = |wanted: &Finding| {
+            outcome.findings.iter().find(|finding| finding.quantity.is_same(&wanted.quantity))
         };
         let cells =
             outcome.experiment.swept.iter().map(|entry| shortened(&entry.1, MOST_NAME_CHARACTERS));
@@ -164,7 +168,7 @@ pub fn convergence_summary(studies: &[Convergence]) -> String {
             grid.push(None::<&str>, [grouped(step.trials), error, predicted, coverage]);
         }
         text += &grid.aligned("  ");
-        text.extend(findings(study).map(|finding| format!("  {finding}\n")));
+        text.extend(conclusions(study).map(|conclusion| format!("  {conclusion}\n")));
         text += "\n";
     }
     text + &left_out("", studies.len().saturating_sub(MOST_GROUPS), "more experiment")
@@ -175,7 +179,7 @@ pub fn error_name(study: &Convergence) -> &'static str {
 }
 
 /// The slope and the coverage, each with one standard error.
-pub fn findings(study: &Convergence) -> [String; 2] {
+pub fn conclusions(study: &Convergence) -> [String; 2] {
     let measured = |Measured { value, std_error }| format!("{value:.3} ± {std_error:.3}");
     let slope = match study.slope {
         Some(slope) => format!(

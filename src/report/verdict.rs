@@ -48,15 +48,17 @@ pub fn verdict(outcomes: &[&Outcome]) -> Summary {
 
 pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
     let mismatches = outcomes.iter().flat_map(|outcome| {
-        outcome.lines.iter().filter(|line| line.verdict == Verdict::Mismatch).map(move |line| {
-            let [estimate, exact] = [line.estimate.value, line.exact.unwrap_or_default()]
-                .map(|value| rounded(value, 8));
-            format!(
-                "`{}`: {} is estimated at {estimate}, but is exactly {exact}",
-                outcome.experiment.title(),
-                line.label()
-            )
-        })
+        outcome.findings.iter().filter(|finding| finding.verdict == Verdict::Mismatch).map(
+            move |finding| {
+                let [estimate, exact] = [finding.estimate.value, finding.exact.unwrap_or_default()]
+                    .map(|value| rounded(value, 8));
+                format!(
+                    "`{}`: {} is estimated at {estimate}, but is exactly {exact}",
+                    outcome.experiment.title(),
+                    finding.label()
+                )
+            },
+        )
     });
     let unsolved = outcomes.iter().filter_map(|outcome| {
 let work = outcome.out_of_reach?;

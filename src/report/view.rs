@@ -1,7 +1,7 @@
 //! The shapes that the terminal and the page both arrange rows in.
 
 use crate::contract::{Group, Shape};
-use crate::study::{Line, Outcome};
+use crate::study::{Finding, Outcome};
 use crate::text::{decimal, grouped, rounded};
 
 /// The points of each sweep, together.
@@ -9,27 +9,27 @@ pub fn groups(outcomes: &[Outcome]) -> impl Iterator<Item = &[Outcome]> {
     outcomes.chunk_by(|a, b| a.experiment.name == b.experiment.name)
 }
 
-/// The lines of one metric, with what its game says of them.
+/// The findings of one metric, with what its game says of them.
 #[derive(Clone, Copy)]
 pub struct MetricView<'a> {
     pub group: &'a Group,
-    pub lines: &'a [Line],
+    pub findings: &'a [Finding],
 }
 
 impl<'a> MetricView<'a> {
-    /// Whether the lines are chances by subject and target.
+    /// Whether the findings are chances by subject and target.
     pub fn is_matrix(self) -> bool {
         self.group.labels.shape != Shape::List && !self.group.metric.is_mean
     }
 
-    pub fn cell(self, subject: usize, target: usize) -> Option<&'a Line> {
-        self.group.labels.row(subject, target).map(|row| &self.lines[row])
+    pub fn cell(self, subject: usize, target: usize) -> Option<&'a Finding> {
+        self.group.labels.row(subject, target).map(|row| &self.findings[row])
     }
 }
 
 pub fn metrics(outcome: &Outcome) -> impl Iterator<Item = MetricView<'_>> {
     let groups = outcome.layout.groups().iter();
-    groups.map(|group| MetricView { group, lines: &outcome.lines[group.rows.clone()] })
+    groups.map(|group| MetricView { group, findings: &outcome.findings[group.rows.clone()] })
 }
 
 /// The game, the trials and the seed.

@@ -155,17 +155,17 @@ impl Convergence {
 impl Curve {
     /// Rows of one replicate are correlated, so uncertainties come from the spread between replicates.
     fn new(pooled: &Outcome, trials: u64, tallies: &[Arc<Counts>]) -> Result<Self> {
-        let variances: Vec<f64> = (pooled.lines.iter())
-            .map(|line| match line.exact.filter(|_| line.quantity.is_chance()) {
+        let variances: Vec<f64> = (pooled.findings.iter())
+            .map(|finding| match finding.exact.filter(|_| finding.quantity.is_chance()) {
                 Some(chance) => chance * (1.0 - chance),
-                None => line.estimate.std_error.powi(2) * pooled.trials as f64,
+                None => finding.estimate.std_error.powi(2) * pooled.trials as f64,
             })
             .collect();
         let by_chances = pooled
-            .lines
+            .findings
             .iter()
             .zip(&variances)
-            .any(|(line, &variance)| line.quantity.is_chance() && variance > 0.0);
+            .any(|(finding, &variance)| finding.quantity.is_chance() && variance > 0.0);
 
         let (replicates, error_rate) =
             (tallies.len() as f64, pooled.experiment.settings.error_rate());
@@ -173,13 +173,18 @@ impl Curve {
             (vec![0.0; tallies.len()], vec![0.0; tallies.len()]);
         let (mut erring_rows, mut checked_rows, mut variance_sum) = (0.0, 0.0, 0.0);
         let (mut intervals, mut points) = (IntervalCache::default(), Vec::new());
-        for (index, (line, &variance)) in pooled.lines.iter().zip(&variances).enumerate() {
+        for (index, (finding, &variance)) in pooled.findings.iter().zip(&variances).enumerate() {
             let estimate = |tally: &Arc<Counts>| {
-                interval(&line.quantity, moments(tally, index, trials), error_rate, &mut intervals)
+                interval(
+                    &finding.quantity,
+                    moments(tally, index, trials),
+                    error_rate,
+                    &mut intervals,
+                )
             };
             let estimates = tallies.iter().map(estimate).collect::<Result<Vec<_>>>()?;
             let mean_estimate = estimates.iter().map(|each| each.value).sum::<f64>() / replicates;
-            let (centre, bessel) = line
+            let (centre, bessel) = finding
                 .exact
                 .map_or((mean_estimate, replicates / (replicates - 1.0)), |exact| (exact, 1.0));
             let squares = estimates.iter().map(|each| bessel * (each.value - centre).powi(2));
@@ -189,14 +194,14 @@ impl Curve {
                 .iter()
                 .map(|each| f64::from((each.low - slack..=each.high + slack).contains(&centre)));
 
-            if variance > 0.0 && line.quantity.is_chance() == by_chances {
+            if variance > 0.0 && finding.quantity.is_chance() == by_chances {
                 (erring_rows, variance_sum) = (erring_rows + 1.0, variance_sum + variance);
                 squared_errors
                     .iter_mut()
                     .zip(squares.clone())
                     .for_each(|(sum, square)| *sum += square);
             }
-            if variance > 0.0 && line.exact.is_some() {
+            if variance > 0.0 && finding.exact.is_some() {
                 checked_rows += 1.0;
                 covered.iter_mut().zip(covers.clone()).for_each(|(sum, covers)| *sum += covers);
             }
@@ -204,7 +209,7 @@ impl Curve {
                 mean_estimate,
                 rmse: (squares.sum::<f64>() / replicates).sqrt(),
                 predicted_rmse: (variance / trials as f64).sqrt(),
-                coverage: line.exact.map(|_| covers.sum::<f64>() / replicates),
+                coverage: finding.exact.map(|_| covers.sum::<f64>() / replicates),
                 mean_half_width: estimates.iter().map(|each| each.half_width()).sum::<f64>()
                     / replicates,
             });

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rayon::ThreadPool;
 
-use super::{Experiment, Line, Outcome, StoppedBy, Verdict, estimate};
+use super::{Experiment, Finding, Outcome, StoppedBy, Verdict, estimate};
 use crate::engine::{Engine, Ledger};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -87,9 +87,9 @@ pub struct Estimates {
 impl Estimates {
     /// The rows of `estimates.csv`, in order.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        self.outcomes
-            .iter()
-            .flat_map(|outcome| outcome.lines.iter().map(move |line| Row { outcome, line }))
+        self.outcomes.iter().flat_map(|outcome| {
+            outcome.findings.iter().map(move |finding| Row { outcome, finding })
+        })
     }
 
     /// How many estimates contradict their exact values.
@@ -102,7 +102,7 @@ impl Estimates {
 #[derive(Debug, Clone, Copy)]
 pub struct Row<'a> {
     outcome: &'a Outcome,
-    line: &'a Line,
+    finding: &'a Finding,
 }
 
 impl<'a> Row<'a> {
@@ -118,17 +118,17 @@ impl<'a> Row<'a> {
 
     /// What is measured, such as `win`.
     pub fn metric(&self) -> &'a str {
-        &self.line.quantity.metric
+        &self.finding.quantity.metric
     }
 
     /// Who it is measured for. It may be empty.
     pub fn subject(&self) -> &'a str {
-        &self.line.quantity.subject
+        &self.finding.quantity.subject
     }
 
     /// The other party or the outcome. It may be empty.
     pub fn target(&self) -> &'a str {
-        &self.line.quantity.target
+        &self.finding.quantity.target
     }
 
     /// The value of a swept key in this row, as it reads in the CSV.
@@ -143,37 +143,37 @@ impl<'a> Row<'a> {
 
     /// The trials that showed the event, or `None` for a mean.
     pub fn hits(&self) -> Option<u64> {
-        self.line.hits
+        self.finding.hits
     }
 
     /// The estimated chance or mean.
     pub fn estimate(&self) -> f64 {
-        self.line.estimate.value
+        self.finding.estimate.value
     }
 
     /// The estimate's standard error. It is NaN for a mean of a single trial.
     pub fn std_error(&self) -> f64 {
-        self.line.estimate.std_error
+        self.finding.estimate.std_error
     }
 
     /// From `ci_low` to `ci_high`. It is unbounded for a mean of a single trial.
     pub fn interval(&self) -> RangeInclusive<f64> {
-        self.line.estimate.low..=self.line.estimate.high
+        self.finding.estimate.low..=self.finding.estimate.high
     }
 
     /// The exact value, where there is one.
     pub fn exact(&self) -> Option<f64> {
-        self.line.exact
+        self.finding.exact
     }
 
     /// The two-sided p-value of the estimate against the exact value.
     pub fn p_value(&self) -> Option<f64> {
-        self.line.p_value
+        self.finding.p_value
     }
 
     /// What the audit made of the estimate.
     pub fn verdict(&self) -> Verdict {
-        self.line.verdict
+        self.finding.verdict
     }
 
     /// Why the experiment ended when it did.

@@ -34,8 +34,9 @@ pub enum StoppedBy {
     Cap,
 }
 
+/// One row: its estimate, and what the audit made of it.
 #[derive(Debug, Clone)]
-pub struct Line {
+pub struct Finding {
     pub quantity: Quantity,
     /// `None` for a mean.
     pub hits: Option<u64>,
@@ -45,6 +46,7 @@ pub struct Line {
     pub verdict: Verdict,
 }
 
+/// The results of one experiment.
 #[derive(Debug, Clone)]
 pub struct Outcome {
     pub experiment: Experiment,
@@ -53,7 +55,7 @@ pub struct Outcome {
     /// What the solver was asked for and had to leave out.
     pub out_of_reach: Option<&'static str>,
     pub layout: Arc<Layout>,
-    pub lines: Vec<Line>,
+    pub findings: Vec<Finding>,
 }
 
 /// The counts at which an experiment stopped.
@@ -81,9 +83,9 @@ impl Outcome {
         solved: Option<Arc<Exact<f64>>>,
         intervals: &mut IntervalCache,
     ) -> Result<Self> {
-        let line = |(index, quantity): (usize, Quantity)| {
+        let finding = |(index, quantity): (usize, Quantity)| {
             let exact = solved.as_ref().and_then(|solved| solved.values[index]);
-            Line::new(
+            Finding::new(
                 quantity,
                 moments(stop.tally, index, stop.look.trials),
                 stop.look.error_rate,
@@ -92,13 +94,13 @@ impl Outcome {
             )
         };
         let game = experiment.setup.game();
-        let mut lines =
-            game.quantities().into_iter().enumerate().map(line).collect::<Result<Vec<_>>>()?;
+        let mut findings =
+            game.quantities().into_iter().enumerate().map(finding).collect::<Result<Vec<_>>>()?;
 
-        let p_values: Vec<f64> = lines.iter().filter_map(|line| line.p_value).collect();
-        let checked = lines.iter_mut().filter(|line| line.p_value.is_some());
-        for (line, contradicted) in checked.zip(stats::contradicted(&p_values)) {
-            line.verdict = if contradicted { Verdict::Mismatch } else { Verdict::Ok };
+        let p_values: Vec<f64> = findings.iter().filter_map(|finding| finding.p_value).collect();
+        let checked = findings.iter_mut().filter(|finding| finding.p_value.is_some());
+        for (finding, contradicted) in checked.zip(stats::contradicted(&p_values)) {
+            finding.verdict = if contradicted { Verdict::Mismatch } else { Verdict::Ok };
         }
         let out_of_reach = solved.and_then(|solved| solved.reach.beyond);
         Ok(Self {
@@ -107,27 +109,28 @@ impl Outcome {
             stopped_by: stop.stopped_by,
             out_of_reach,
             layout: game.layout(),
-            lines,
+            findings,
         })
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.lines.iter().filter(|line| line.verdict == verdict).count()
+        self.findings.iter().filter(|finding| finding.verdict == verdict).count()
     }
 
     /// A cap at which a run that fell short would very likely meet its target.
     pub fn trials_needed(&self) -> Option<u64> {
         let target =
             self.experiment.settings.target().filter(|_| self.stopped_by == StoppedBy::Cap)?;
-        let chances = self.lines.iter().filter(|line| line.hits.is_some());
-        let nearest_half = |line: &Line| 0.5f64.clamp(line.estimate.low, line.estimate.high);
+        let chances = self.findings.iter().filter(|finding| finding.hits.is_some());
+        let nearest_half =
+            |finding: &Finding| 0.5f64.clamp(finding.estimate.low, finding.estimate.high);
         let hardest =
             chances.map(nearest_half).map(|chance| chance.min(1.0 - chance)).fold(0.0, f64::max);
         Some(target.trials_for(hardest, target.error_rate).max(self.trials + 1))
     }
 }
 
-impl Line {
+impl Finding {
     fn new(
         quantity: Quantity,
         moments: Moments,

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::plot::{self, COLOURS, Frame, INK, Scale, curve};
-use crate::report::summary::{error_name, findings};
+use crate::report::summary::{conclusions, error_name};
 use crate::stats::Measured;
 use crate::study::Convergence;
 use crate::text::{counted, printable};
@@ -14,7 +14,7 @@ pub fn section(study: &Convergence) -> Markup {
         section {
             h2 { (printable(&experiment.title())) }
             p.note { (experiment.setup.name) ", " (counted(study.replicates, "replicate")) " at each count, seed " (experiment.settings.seed) }
-            ul { @for finding in findings(study) { li { (finding) } } }
+            ul { @for conclusion in conclusions(study) { li { (conclusion) } } }
             .figures { (error_chart(study)) (coverage_chart(study)) }
             h3 { "All replicates together: " (counted(study.pooled.trials, "trial")) }
             .figures { (super::figures(&study.pooled)) }

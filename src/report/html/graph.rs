@@ -36,7 +36,7 @@ pub fn figure(matrix: MetricView) -> Markup {
         "An arrow runs from each {} to one that it beats more often than it loses to; a thicker arrow is a larger edge.",
         matrix.group.metric.subject
     );
-    if matrix.cell(0, 1).is_some_and(|line| line.exact.is_none()) {
+    if matrix.cell(0, 1).is_some_and(|finding| finding.exact.is_none()) {
         caption += " Pairs whose intervals overlap have no arrow.";
     }
     if names.len() > size {

@@ -36,10 +36,10 @@ pub fn figure(matrix: MetricView) -> Markup {
         g shape-rendering="crispEdges" {
             @for (row, &subject) in subjects.iter().enumerate() {
                 @for (column, &target) in targets.iter().enumerate() {
-                    @if let Some(line) = matrix.cell(subject, target) {
+                    @if let Some(finding) = matrix.cell(subject, target) {
                         @let (x, y) = (left + centre(column), top + centre(row));
                         (square(x - cell / 2.0, y - cell / 2.0, cell, cell, lean(matrix, subject, target)))
-                        @if cell >= LEAST_CELL_WITH_NUMBER { (text(x, y, "middle", &number(line.estimate.value, cell))) }
+                        @if cell >= LEAST_CELL_WITH_NUMBER { (text(x, y, "middle", &number(finding.estimate.value, cell))) }
                     }
                 }
             }
@@ -62,8 +62,9 @@ pub fn figure(matrix: MetricView) -> Markup {
 
 /// From -1 to 1. Rivals go by wins less losses, since with ties both can be under a half.
 fn lean(matrix: MetricView, subject: usize, target: usize) -> f64 {
-    let chance =
-        |subject, target| matrix.cell(subject, target).map_or(0.0, |line| line.estimate.value);
+    let chance = |subject, target| {
+        matrix.cell(subject, target).map_or(0.0, |finding| finding.estimate.value)
+    };
     let labels = &matrix.group.labels;
     if labels.shape == Shape::Contests {
         2.0 * (chance(subject, target) - chance(target, subject))

@@ -115,12 +115,12 @@ fn section(group: &[Outcome]) -> Markup {
 
 fn figures(outcome: &Outcome) -> Markup {
     // A metric that never happened and never could needs no picture.
-    let impossible = |lines: &[crate::study::Line]| {
-        lines.iter().all(|line| line.hits == Some(0) && line.exact == Some(0.0))
+    let impossible = |findings: &[crate::study::Finding]| {
+        findings.iter().all(|finding| finding.hits == Some(0) && finding.exact == Some(0.0))
     };
     html! {
         @for metric in view::metrics(outcome) {
-            @if impossible(metric.lines) {
+            @if impossible(metric.findings) {
                 p.note { (metric.group.metric.name) ": cannot happen, and never did." }
             } @else {
                 @let shape = metric.group.labels.shape;

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::plot::{self, COLOURS, Frame, Scale, WIDTH, curve, dot, text};
 use crate::report::view::{self, MetricView, evenly};
-use crate::study::{Line, Outcome};
+use crate::study::{Finding, Outcome};
 use crate::text::counted;
 
 const MOST_POINTS: usize = 60;
@@ -24,7 +24,7 @@ pub fn charts(group: &[Outcome]) -> Markup {
     let shown = evenly(panels.len(), MOST_PANELS);
     html! {
         @for points in shown.iter().map(|&panel| &panels[panel]) {
-            @let longest = points.iter().max_by_key(|outcome| outcome.lines.len()).unwrap_or(&points[0]);
+            @let longest = points.iter().max_by_key(|outcome| outcome.findings.len()).unwrap_or(&points[0]);
             @for metric in view::metrics(longest) { (chart(points, axis, metric)) }
         }
         @if shown.len() < panels.len() {
@@ -84,24 +84,28 @@ fn positions<'a>(points: &[&'a Outcome], axis: usize) -> (Scale, Vec<(f64, &'a O
 }
 
 fn chart(points: &[&Outcome], axis: usize, metric: MetricView) -> Markup {
-    let of_metric = metric.lines;
+    let of_metric = metric.findings;
     let (x, placed) = positions(points, axis);
     let placed: Vec<(f64, &Outcome)> =
         evenly(placed.len(), MOST_POINTS).into_iter().map(|index| placed[index]).collect();
     let followed = &of_metric[..of_metric.len().min(COLOURS.len())];
-    let follow = |wanted: &Line| -> Vec<(f64, &Line)> {
+    let follow = |wanted: &Finding| -> Vec<(f64, &Finding)> {
         placed
             .iter()
             .filter_map(|(x, outcome)| {
                 Some((
                     *x,
-                    outcome.lines.iter().find(|line| line.quantity.is_same(&wanted.quantity))?,
+                    outcome
+                        .findings
+                        .iter()
+                        .find(|finding| finding.quantity.is_same(&wanted.quantity))?,
                 ))
             })
             .collect()
     };
     let series: Vec<_> = followed.iter().map(follow).collect();
-    let ends = |line: &Line| [line.estimate.low, line.estimate.value, line.estimate.high];
+    let ends =
+        |finding: &Finding| [finding.estimate.low, finding.estimate.value, finding.estimate.high];
     if series.iter().flatten().all(|point| point.1.hits == Some(0)) {
         return html! {};
     }
@@ -110,13 +114,13 @@ fn chart(points: &[&Outcome], axis: usize, metric: MetricView) -> Markup {
 
     let (key, quantity) = (points[0].experiment.swept[axis].0, &of_metric[0].quantity);
     let names: Vec<String> =
-        followed.iter().map(|line| super::intervals::row_label(metric, line)).collect();
+        followed.iter().map(|finding| super::intervals::row_label(metric, finding)).collect();
     let columns = ((WIDTH / (plot::text_width(&names) + 30.0)) as usize).clamp(1, 4);
     let drawing = html! {
         (frame.axes(key, &format!("{} ({})", quantity.metric, if quantity.is_chance() { "chance" } else { "mean" })))
         @for (index, ((series, name), colour)) in series.iter().zip(&names).zip(COLOURS).enumerate() {
-            (curve(series.iter().map(|(x, line)| frame.place(*x, line.exact.unwrap_or(line.estimate.value))), colour, index >= 4))
-            @for (x, line) in series { (frame.estimate(*x, ends(line), colour)) }
+            (curve(series.iter().map(|(x, finding)| frame.place(*x, finding.exact.unwrap_or(finding.estimate.value))), colour, index >= 4))
+            @for (x, finding) in series { (frame.estimate(*x, ends(finding), colour)) }
             @let (left, y) = (WIDTH / columns as f64 * (index % columns) as f64 + 4.0, Frame::HEIGHT + 10.0 + 17.0 * (index / columns) as f64);
             (curve([(left, y), (left + 20.0, y)].into_iter(), colour, index >= 4))
             (dot((left + 10.0, y), colour))
