@@ -2,13 +2,10 @@
 
 use std::collections::HashSet;
 
-use dashu_ratio::RBig;
-
 use crate::contract::{Table, Value};
 use crate::error::Result;
-use crate::input::to_float;
 use crate::limits::SWEEP_POINTS;
-use crate::text::{grouped, rounded, shortened};
+use crate::text::shortened;
 
 #[derive(Default)]
 pub struct Sweep {
@@ -37,7 +34,7 @@ impl Sweep {
                     .error(format!("`{key}` is both set and swept"))
                     .help("keep one of them"));
             }
-            let values = given.list().map_or_else(|| range(given), |list| Ok(list.to_vec()))?;
+            let values = given.series(&SWEEP_POINTS)?;
             points = given.locate(SWEEP_POINTS.check(points * values.len()))?;
             let steps: Vec<Step> =
                 values.into_iter().map(|value| Step { key, cell: value.cell(), value }).collect();
@@ -75,35 +72,4 @@ impl Sweep {
             steps
         })
     }
-}
-
-/// Steps are exact, so 0.1 to 0.9 by 0.1 ends on 0.9.
-fn range(given: &Value) -> Result<Vec<Value>> {
-    if given.entries().is_none() {
-        return Err(
-            given.expected("a list like [1, 2] or a range like { from = 1, to = 10, step = 1 }")
-        );
-    }
-    let range = Table::of(given, &["from", "to", "step"])?;
-    let from = range.require("from", "1")?.number()?;
-    let to = range.require("to", "10")?.number()?;
-    let step = range.read("step", Value::number)?.unwrap_or(RBig::ONE);
-    if step.is_zero() {
-        let limit = grouped(SWEEP_POINTS.most());
-        let help = format!("give a step that reaches `to` within the limit of {limit} points");
-        return Err(range.require("step", "1")?.error("a step of zero never ends").help(help));
-    }
-    let steps = (&to - &from) / &step;
-    if steps < RBig::ZERO {
-        return Err(given
-            .error("this range steps away from `to`")
-            .help("swap `from` and `to`, or the step's sign"));
-    }
-    if range.get("step").is_none() && !steps.is_int() {
-        return Err(given.error("the default step of 1 does not reach `to`").help("give a `step`"));
-    }
-    let count = u64::try_from(steps.floor() + 1)
-        .map_err(|_| SWEEP_POINTS.refuse(&rounded(to_float(&steps), 2)));
-    let count = given.locate(count.and_then(|count| SWEEP_POINTS.check(count)))?;
-    Ok((0..count).map(|index| given.standing_for(&(&from + &step * RBig::from(index)))).collect())
 }

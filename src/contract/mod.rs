@@ -11,6 +11,7 @@ mod metric;
 mod quantity;
 mod rules;
 mod scores;
+mod series;
 mod setup;
 mod table;
 mod value;
