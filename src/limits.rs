@@ -18,6 +18,10 @@ pub const SWEEP_POINTS: Limit = Limit::new("the number of points in a sweep", 1.
 pub const EXPERIMENTS: Limit =
     Limit::new("the number of experiments, sweeps expanded,", 1..=100_000);
 pub const ROWS: Limit = Limit::new("the number of rows of estimates", 1..=3_000_000);
+pub const VALUES: Limit = Limit::new("the number of `values`", 1..=10_000);
+/// Each distribution keeps up to 1,000 counts for its percentiles, beside its rows.
+pub const COUNTS: Limit =
+    Limit::new("the number of counts for rows and percentiles", 1..=6_000_000);
 pub const REPLICATES: Limit = Limit::new("replicates", 2..=100_000);
 pub const STUDY_RUNS: Limit = Limit::new("experiments x trial counts x replicates", 1..=1_000_000);
 pub const STUDY_COUNTS: Limit = Limit::new("rows x trial counts x replicates", 1..=60_000_000);

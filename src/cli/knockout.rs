@@ -52,6 +52,7 @@ impl Knockout {
         let metric = if self.places { "place" } else { "win" };
         let mut layout = Layout::wanting(knockout::Knockout::METRICS, [metric]);
         let game = knockout::Knockout::new(players.clone(), &mut layout)?;
+        let layout = layout.finish()?;
         let chances = if self.style.fractions {
             solve::<RBig>(&game, &layout)?
         } else {
@@ -78,11 +79,11 @@ impl Knockout {
     }
 }
 
-fn solve<N: Scalar>(game: &knockout::Knockout, layout: &Layout) -> Result<Vec<N>> {
-    let mut exact = Exact::<N>::new(layout.rows());
+fn solve<N: Scalar>(game: &knockout::Knockout, layout: &Arc<Layout>) -> Result<Vec<N>> {
+    let mut exact = Exact::<N>::new(layout.clone(), layout.rows());
     game.solve(&mut exact);
     exact.reach.check(|| {
-        let mut survey = Exact::<f64>::survey();
+        let mut survey = Exact::<f64>::survey(layout.clone());
         game.solve(&mut survey);
         survey.reach
     })?;

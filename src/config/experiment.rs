@@ -24,6 +24,7 @@ pub struct Reader<'a> {
     overrides: Overrides,
     names: Names,
     rows: usize,
+    counts: usize,
     room: usize,
     pub experiments: Vec<Experiment>,
 }
@@ -36,6 +37,7 @@ impl<'a> Reader<'a> {
             overrides,
             names: Names::default(),
             rows: 0,
+            counts: 0,
             room: KEPT_PARAMETER_BYTES,
             experiments: Vec::new(),
         }
@@ -61,7 +63,7 @@ impl<'a> Reader<'a> {
                     new.insert(Setup::read(game, keys.clone(), &mut self.room)?.into()).clone()
                 }
             };
-            value.locate(self.make_room(setup.rows))?;
+            value.locate(self.make_room(&setup))?;
             let mut settings = settings(&keys, self.defaults)?;
             settings.seed = self.overrides.seed.unwrap_or(settings.seed);
             settings.trials = self.overrides.trials.or(settings.trials);
@@ -77,12 +79,15 @@ impl<'a> Reader<'a> {
     }
 
     /// Stops at the first experiment past a limit, so that too many cost nothing.
-    fn make_room(&mut self, rows: usize) -> Result<()> {
-        self.rows += rows;
-        if self.rows as u64 > limits::ROWS.most() {
-            return Err(limits::ROWS
-                .refuse(&format!("at least {}", grouped(self.rows as u64)))
-                .help("sweep fewer points, or split the config"));
+    fn make_room(&mut self, setup: &Setup) -> Result<()> {
+        self.rows += setup.rows;
+        self.counts += setup.counts;
+        for (limit, so_far) in [(limits::ROWS, self.rows), (limits::COUNTS, self.counts)] {
+            if so_far as u64 > limit.most() {
+                return Err(limit
+                    .refuse(&format!("at least {}", grouped(so_far as u64)))
+                    .help("sweep fewer points, or split the config"));
+            }
         }
         limits::EXPERIMENTS.check(self.experiments.len() + 1).map(drop)
     }

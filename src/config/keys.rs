@@ -27,6 +27,14 @@ pub const SETTINGS: &[Key] = &[
     ),
 ];
 
+const NUMBER: Form = Form::Number(-1e300..=1e300);
+
+pub const VALUES: &[Key] = &[Key::new(
+    "values",
+    Form::Either(&[NUMBER, Form::Series(&NUMBER)]),
+    "The values at which distributions have rows. Default: all that are possible, or the bulk.",
+)];
+
 pub const SWEEPABLE_SETTINGS: [&str; 2] = ["seed", "trials"];
 
 fn names(keys: &[Key]) -> Vec<&'static str> {
@@ -40,9 +48,9 @@ pub fn top_level() -> Vec<&'static str> {
 /// The keys that an experiment of any of `games` may have.
 pub fn in_experiment(games: &[GameType]) -> Vec<&'static str> {
     let own = games.iter().flat_map(|game| names(game.keys)).collect();
-    [vec!["name", "game"], own, vec!["metrics", "sweep"], names(SETTINGS)].concat()
+    [vec!["name", "game"], own, vec!["metrics", "values", "sweep"], names(SETTINGS)].concat()
 }
 
 pub fn in_sweep(game: GameType) -> Vec<&'static str> {
-    [names(game.keys), SWEEPABLE_SETTINGS.into()].concat()
+    [names(game.keys), names(VALUES), SWEEPABLE_SETTINGS.into()].concat()
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::keys::{SETTINGS, SWEEPABLE_SETTINGS};
+use super::keys::{SETTINGS, SWEEPABLE_SETTINGS, VALUES};
 use crate::contract::{Form, GameType, Key, Layout};
 use crate::games::Games;
 
@@ -22,9 +22,9 @@ pub fn schema(games: &Games) -> Value {
 
 fn experiment_of(game: &GameType) -> Value {
     let sweepable = SETTINGS.iter().filter(|key| SWEEPABLE_SETTINGS.contains(&key.name));
-    let sweep = properties(game.keys.iter().chain(sweepable), swept);
+    let sweep = properties(game.keys.iter().chain(VALUES).chain(sweepable), series);
     let name = json!({ "type": "string", "description": "Names the rows. Default: the game." });
-    let mut all = properties(game.keys.iter().chain(SETTINGS), of_form);
+    let mut all = properties(game.keys.iter().chain(VALUES).chain(SETTINGS), of_form);
     all.insert("name".into(), name);
     all.insert("game".into(), word(&[game.name]));
     all.insert("metrics".into(), one_or_list(word(&Layout::names(game.metrics))));
@@ -79,7 +79,7 @@ fn word(words: &[impl AsRef<str>]) -> Value {
     json!({ "anyOf": [{ "enum": listed }, { "type": "string", "pattern": any_case(words) }] })
 }
 
-fn swept(form: &Form) -> Value {
+fn series(form: &Form) -> Value {
     let bounds = ["from", "to", "step"].map(|key| (key.into(), numeric("number")));
     json!({ "anyOf": [list(of_form(form)), table(Map::from_iter(bounds), &["from", "to"])] })
 }
@@ -111,6 +111,7 @@ fn of_form(form: &Form) -> Value {
         Form::Text => json!({ "type": "string" }),
         Form::Word(words) => word(words),
         Form::List(item) => list(of_form(item)),
+        Form::Series(item) => series(item),
         Form::Named(item) => json!({ "type": "object", "additionalProperties": of_form(item) }),
         Form::Either(forms) => json!({ "anyOf": Vec::from_iter(forms.iter().map(of_form)) }),
     }

@@ -1,11 +1,13 @@
 //! Where a game's solver puts its answers.
 
 use std::ops::{Add, Div, Mul, Sub};
+use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
+use super::distribution::tails;
 use super::layout::Span;
-use super::{Chances, Means};
+use super::{Chances, Layout, Means, Part};
 use crate::error::{Error, Result};
 use crate::solver::{Number, REACH_SECONDS};
 
@@ -44,6 +46,7 @@ pub struct Exact<N> {
     /// By row. Empty in a survey, which only finds out the reach.
     pub(crate) values: Vec<Option<N>>,
     pub(crate) reach: Reach,
+    layout: Arc<Layout>,
 }
 
 /// How much of a game its solver takes on.
@@ -78,14 +81,13 @@ impl Reach {
     }
 }
 
-impl<N> Exact<N> {
-    pub(crate) fn new(rows: usize) -> Self {
-        let values = std::iter::repeat_with(|| None).take(rows).collect();
-        Self { values, reach: Reach::default() }
+impl<N: Scalar> Exact<N> {
+    pub(crate) fn new(layout: Arc<Layout>, rows: usize) -> Self {
+        Self { values: vec![None; rows], reach: Reach::default(), layout }
     }
 
-    pub(crate) fn survey() -> Self {
-        Self::new(0)
+    pub(crate) fn survey(layout: Arc<Layout>) -> Self {
+        Self::new(layout, 0)
     }
 
     /// Whether to go ahead with work of about `seconds` on one core. Ask before any that takes
@@ -107,7 +109,46 @@ impl<N> Exact<N> {
 
     /// Gives a metric's means, in the order of its [`Labels`](crate::Labels).
     pub fn means(&mut self, metric: Means, values: impl IntoIterator<Item = N>) {
-        self.fill(metric.0, values);
+        self.fill(metric.rows, values);
+    }
+
+    /// The value from which on the distribution of a `row` need not be told apart. `None` if it is
+    /// not measured.
+    pub fn horizon(&self, metric: Means, row: usize) -> Option<i128> {
+        let axis = &self.layout.distributions()[metric.distribution?].axes[row];
+        axis.points.last().map(|point| point.passed)
+    }
+
+    /// Gives the distribution of a `row` of a mean: values with their chances, which add up to 1.
+    /// Those from the [`horizon`](Self::horizon) on may come as one, at the horizon.
+    pub fn distribution(
+        &mut self,
+        metric: Means,
+        row: usize,
+        chances: impl IntoIterator<Item = (i128, N)>,
+    ) {
+        let layout = self.layout.clone();
+        let Some(position) = metric.distribution else { return };
+        let distribution = &layout.distributions()[position];
+        let axis = &distribution.axes[row];
+        let mut buckets = vec![N::ZERO; axis.cuts.len() + 1];
+        for (value, chance) in chances {
+            Number::add(&mut buckets[axis.bucket(value)], &chance);
+        }
+        let tails = tails(&buckets, N::plus);
+        for part in Part::BOTH {
+            let span = |start| Span {
+                start: start + distribution.points_before(row),
+                len: axis.points.len(),
+            };
+            // Dividing by the total keeps a certainty at exactly 1.
+            let share =
+                |weight: Option<&N>| weight.map_or(N::ZERO, |weight| weight.over(&tails[0]));
+            self.fill(
+                distribution.start(part).map(span),
+                axis.rows(part, &buckets, &tails).map(share),
+            );
+        }
     }
 
     pub(super) fn fill(&mut self, rows: Option<Span>, values: impl IntoIterator<Item = N>) {

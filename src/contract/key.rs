@@ -35,6 +35,8 @@ pub enum Form {
     Word(&'static [&'static str]),
     /// A list that is not empty.
     List(&'static Form),
+    /// A list, or a range such as `{ from = 1, to = 9, step = 2 }`.
+    Series(&'static Form),
     /// A table whose keys are names that the user chose.
     Named(&'static Form),
     /// Any of these.

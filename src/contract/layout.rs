@@ -1,10 +1,16 @@
 //! Which rows an experiment has, and where each metric's start.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{Kind, Labels, Metric, Quantity, Spread, Table};
+use dashu_ratio::RBig;
+
+use super::distribution::Axis;
+use super::{Distribution, Kind, Labels, Metric, Part, Quantity, Spread, Table, Value};
 use crate::error::{Error, Result};
 use crate::input::choose;
+use crate::limits;
 
 /// The rows of an experiment. A game lays out each of its metrics once, in the order of the CSV,
 /// and keeps the handles to count and solve them with.
@@ -13,17 +19,40 @@ pub struct Layout {
     metrics: &'static [Metric],
     /// The names of the metrics that the config asks for.
     wanted: Vec<String>,
+    /// Those that the config asks distributions for, ascending.
+    values: Option<Arc<[RBig]>>,
     groups: Vec<Group>,
+    distributions: Vec<Distribution>,
+    /// The rows, and the tails that follow them.
+    counts: usize,
 }
 
 /// The rows of one metric.
 #[derive(Debug)]
 pub struct Group {
+    /// For part of a distribution, the metric and the labels are those of its mean.
     pub metric: &'static Metric,
     pub labels: Labels,
     pub rows: Range<usize>,
-    /// By row. Empty for a chance.
-    spreads: Vec<Spread>,
+    pub content: Content,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    Chances,
+    /// By row.
+    Means(Vec<Kind>),
+    /// Of the distribution at this position.
+    Part(Part, usize),
+}
+
+impl Group {
+    pub fn name(&self) -> String {
+        match self.content {
+            Content::Part(part, _) => part.name_for(self.metric.name),
+            _ => self.metric.name.into(),
+        }
+    }
 }
 
 /// A handle on the rows of a metric that is a chance.
@@ -32,7 +61,10 @@ pub struct Chances(pub(super) Option<Span>);
 
 /// A handle on the rows of a metric that is a mean.
 #[derive(Debug, Clone, Copy)]
-pub struct Means(pub(super) Option<Span>);
+pub struct Means {
+    pub(super) rows: Option<Span>,
+    pub(super) distribution: Option<usize>,
+}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Span {
@@ -48,9 +80,15 @@ impl Chances {
 }
 
 impl Means {
-    /// Whether the config asks for the metric. If not, the game may skip the work of measuring it.
+    /// Whether the config asks for the mean or its distribution. If not, the game may skip the work
+    /// of measuring it.
     pub fn is_measured(self) -> bool {
-        self.0.is_some()
+        self.rows.is_some() || self.has_distribution()
+    }
+
+    /// Whether the config asks for its `_exactly` or `_at_least` rows.
+    pub fn has_distribution(self) -> bool {
+        self.distribution.is_some()
     }
 }
 
@@ -77,10 +115,13 @@ impl Layout {
         labels: impl FnOnce() -> Labels,
     ) -> Result<Chances, Error> {
         let metric = self.metric(name, false)?;
-        Ok(Chances(self.wants(name).then(|| self.push(metric, labels(), Vec::new()))))
+        Ok(Chances(self.wants(name).then(|| {
+            let labels = labels();
+            self.push(metric, labels.rows(), labels, Content::Chances)
+        })))
     }
 
-    /// Lays out the mean called `name`, with the `spread` of each of its rows.
+    /// Lays out the mean called `name`, with the `spread` of each of its rows, and its distribution.
     ///
     /// # Errors
     /// If the game has no such metric, or it is a chance.
@@ -91,28 +132,64 @@ impl Layout {
         spread: impl FnMut(usize) -> Spread,
     ) -> Result<Means, Error> {
         let metric = self.metric(name, true)?;
-        Ok(Means(self.wants(name).then(|| {
-            let labels = labels();
-            let spreads = (0..labels.rows()).map(spread).collect();
-            self.push(metric, labels, spreads)
-        })))
+        let parts = Part::BOTH.map(|part| self.wants(&part.name_for(name)).then_some(part));
+        let mut means = Means { rows: None, distribution: None };
+        if !self.wants(name) && parts == [None; 2] {
+            return Ok(means);
+        }
+        let labels = labels();
+        let spreads: Vec<Spread> = (0..labels.rows()).map(spread).collect();
+        if self.wants(name) {
+            let content = Content::Means(spreads.iter().map(Spread::kind).collect());
+            means.rows = Some(self.push(metric, labels.rows(), labels.clone(), content));
+        }
+        if parts != [None; 2] {
+            let asked = self.values.as_deref();
+            limits::ROWS.check(spreads.len() * asked.map_or(1, <[_]>::len))?;
+            let axes: Vec<Axis> = spreads.into_iter().map(|each| Axis::new(each, asked)).collect();
+            let rows = axes.iter().map(|axis| axis.points.len()).sum();
+            let position = self.distributions.len();
+            let [exactly, at_least] = parts.map(|part| {
+                Some(self.push(metric, rows, labels.clone(), Content::Part(part?, position)).start)
+            });
+            self.distributions.push(Distribution {
+                metric,
+                labels,
+                axes,
+                exactly,
+                at_least,
+                usual_tails: 0,
+            });
+            means.distribution = Some(position);
+        }
+        Ok(means)
     }
 
-    /// Reads the key `metrics`.
+    /// Reads the keys `metrics` and `values`.
     pub(super) fn read(metrics: &'static [Metric], keys: &Table) -> Result<Self> {
-        let Some(given) = keys.get("metrics") else {
-            let defaults = metrics.iter().filter(|metric| metric.is_default);
-            return Ok(Self::wanting(metrics, defaults.map(|metric| metric.name)));
-        };
         let names = Self::names(metrics);
-        let name = |given: &super::Value| Ok(names[given.choice("metric", &names)?].as_str());
-        let wanted: Vec<&str> = given.items().iter().map(name).collect::<Result<_>>()?;
-        if wanted.is_empty() {
-            return Err(given
-                .error("`metrics` is empty")
-                .help("name at least one, or leave the key out"));
-        }
-        Ok(Self::wanting(metrics, wanted))
+        let name = |given: &Value| Ok(names[given.choice("metric", &names)?].as_str());
+        let wanted: Vec<&str> = match keys.get("metrics") {
+            Some(given) if given.items().is_empty() => {
+                let help = "name at least one, or leave the key out";
+                return Err(given.error("`metrics` is empty").help(help));
+            }
+            Some(given) => given.items().iter().map(name).collect::<Result<_>>()?,
+            None => metrics.iter().filter(|each| each.is_default).map(|each| each.name).collect(),
+        };
+        let is_part = |name: &str| metrics.iter().all(|metric| metric.name != name);
+        let values = keys.read("values", |values| {
+            if wanted.iter().any(|name| is_part(name)) {
+                return values.read_once(read_values);
+            }
+            let parts = Vec::from_iter(names.iter().filter(|name| is_part(name)));
+            let help = match parts.first() {
+                Some(part) => format!("add one such as `{part}` to `metrics`, or remove `values`"),
+                None => "remove it: this game has no means".into(),
+            };
+            Err(values.error("`values` only goes with a distribution").help(help))
+        })?;
+        Ok(Self { values, ..Self::wanting(metrics, wanted) })
     }
 
     pub(crate) fn wanting<'a>(
@@ -124,10 +201,18 @@ impl Layout {
 
     /// What `metrics` may name in a config.
     pub(crate) fn names(metrics: &[Metric]) -> Vec<String> {
-        metrics.iter().map(|metric| metric.name.into()).collect()
+        let names = |metric: &Metric| {
+            let parts = Part::BOTH.into_iter().filter(|_| metric.is_mean);
+            Vec::from_iter(
+                [metric.name.into()]
+                    .into_iter()
+                    .chain(parts.map(|part| part.name_for(metric.name))),
+            )
+        };
+        metrics.iter().flat_map(names).collect()
     }
 
-    pub(crate) fn wants(&self, name: &str) -> bool {
+    fn wants(&self, name: &str) -> bool {
         self.wanted.iter().any(|wanted| wanted == name)
     }
 
@@ -140,49 +225,90 @@ impl Layout {
         Ok(metric)
     }
 
-    fn push(&mut self, metric: &'static Metric, labels: Labels, spreads: Vec<Spread>) -> Span {
-        let span = Span { start: self.rows(), len: labels.rows() };
-        self.groups.push(Group { metric, labels, rows: span.range(), spreads });
+    fn push(
+        &mut self,
+        metric: &'static Metric,
+        len: usize,
+        labels: Labels,
+        content: Content,
+    ) -> Span {
+        let span = Span { start: self.rows(), len };
+        self.groups.push(Group { metric, labels, rows: span.range(), content });
         span
     }
 
-    pub(super) fn finish(&mut self) -> Result<()> {
-        let has_rows = |name: &&String| {
-            self.groups.iter().any(|group| group.metric.name == *name && !group.rows.is_empty())
+    pub(crate) fn finish(mut self) -> Result<Arc<Self>> {
+        let has_rows = |name: &str| {
+            self.groups.iter().any(|group| group.name() == name && !group.rows.is_empty())
         };
-        match self.wanted.iter().find(|name| !has_rows(name)) {
-            Some(name) => {
-                Err(Error::input(format!("this game has no rows for the metric `{name}`"))
-                    .help("leave it out of `metrics`"))
-            }
-            None => Ok(()),
+        if let Some(name) = self.wanted.iter().find(|name| !has_rows(name)) {
+            return Err(Error::input(format!("this game has no rows for the metric `{name}`"))
+                .help("leave it out of `metrics`"));
         }
+        self.counts = self.rows();
+        for distribution in &mut self.distributions {
+            distribution.usual_tails = self.counts;
+            self.counts += distribution.usual_before(distribution.axes.len());
+        }
+        Ok(self.into())
     }
 
     pub(crate) fn rows(&self) -> usize {
         self.groups.last().map_or(0, |group| group.rows.end)
     }
 
+    pub(crate) fn counts(&self) -> usize {
+        self.counts
+    }
+
     pub(crate) fn groups(&self) -> &[Group] {
         &self.groups
     }
 
+    pub(crate) fn distributions(&self) -> &[Distribution] {
+        &self.distributions
+    }
+
     /// What is counted, in a form that never changes: it is part of the stored key.
     pub(super) fn measures(&self) -> String {
-        self.groups.iter().map(|group| group.metric.name).collect::<Vec<_>>().join(" ")
+        let names: Vec<String> = self.groups.iter().map(Group::name).collect();
+        names.join(" ") + &String::from_iter(self.distributions.iter().map(Distribution::measures))
     }
 
     pub(super) fn quantities(&self) -> Vec<Quantity> {
         let mut quantities = Vec::with_capacity(self.rows());
         for group in &self.groups {
-            let metric = std::sync::Arc::<str>::from(group.metric.name);
-            quantities.extend(group.labels.iter().enumerate().map(|(row, label)| Quantity {
-                metric: metric.clone(),
-                subject: label.subject.clone(),
-                target: label.target.clone(),
-                kind: group.spreads.get(row).map_or(Kind::Chance, Spread::kind),
-            }));
+            let metric = Quantity::chance(group.name());
+            for (row, label) in group.labels.iter().enumerate() {
+                let own =
+                    metric.clone().subject(label.subject.clone()).target(label.target.clone());
+                match &group.content {
+                    Content::Chances => quantities.push(own),
+                    Content::Means(kinds) => quantities.push(Quantity { kind: kinds[row], ..own }),
+                    Content::Part(_, position) => {
+                        let own = metric.clone().subject(own.names());
+                        let points = &self.distributions[*position].axes[row].points;
+                        quantities
+                            .extend(points.iter().map(|at| own.clone().target(at.label.clone())));
+                    }
+                }
+            }
         }
         quantities
     }
+}
+
+fn read_values(given: &Value) -> Result<Arc<[RBig]>> {
+    let items = match given.number() {
+        Ok(_) => vec![given.clone()],
+        Err(_) => given.series(&limits::VALUES)?,
+    };
+    let mut values = BTreeSet::new();
+    for item in items {
+        if !values.insert(item.number()?) {
+            let message = format!("`values` has {} twice", item.cell());
+            return Err(item.error(message).help("list each value once"));
+        }
+    }
+    Ok(values.into_iter().collect())
 }

@@ -2,7 +2,9 @@
 
 mod adapter;
 mod batch;
+mod distribution;
 mod exact;
+mod histogram;
 mod inputs;
 mod key;
 mod labels;
@@ -13,20 +15,24 @@ mod rules;
 mod scores;
 mod series;
 mod setup;
+mod spread;
 mod table;
 mod value;
 
 pub use adapter::{Game, Tally};
 pub use batch::{Batch, Kernel};
+pub use distribution::{Distribution, Part, Percentiles};
 pub use exact::{Exact, Reach, Scalar, Solves};
+pub use histogram::Histogram;
 pub use inputs::Inputs;
 pub use key::{Form, Key};
 pub use labels::{Labels, Shape};
-pub use layout::{Chances, Group, Layout, Means};
-pub use metric::{Metric, Spread};
+pub use layout::{Chances, Content, Group, Layout, Means};
+pub use metric::Metric;
 pub use quantity::{Kind, Quantity};
 pub use rules::{GameType, Rules};
 pub use scores::Scores;
 pub use setup::{AnyGame, Setup};
+pub use spread::Spread;
 pub use table::Table;
 pub use value::{Entry, Value};

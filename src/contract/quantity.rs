@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::error::Error;
+use crate::stats::Bounds;
 
 /// One thing to estimate: a row of `estimates.csv`.
 ///
@@ -37,7 +38,8 @@ impl Quantity {
     /// or a few times the mean of a waiting time. It keeps the audit from raising false alarms on
     /// few trials, and has no effect on many.
     pub fn mean(metric: impl Into<Arc<str>>, scale: f64) -> Self {
-        let kind = Kind::Mean { scale, least: f64::NEG_INFINITY, most: f64::INFINITY };
+        let kind =
+            Kind::Mean(Bounds { scale, least: f64::NEG_INFINITY, most: f64::INFINITY, unit: 1.0 });
         Self { kind, ..Self::chance(metric) }
     }
 
@@ -51,6 +53,11 @@ impl Quantity {
     #[must_use]
     pub fn target(self, target: impl Into<Arc<str>>) -> Self {
         Self { target: target.into(), ..self }
+    }
+
+    /// The subject and the target.
+    pub(crate) fn names(&self) -> String {
+        format!("{} {}", self.subject, self.target).trim().into()
     }
 
     pub(crate) fn is_chance(&self) -> bool {
@@ -67,12 +74,7 @@ impl Quantity {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
     Chance,
-    /// `scale` is the size of the largest likely surprise in one trial.
-    Mean {
-        scale: f64,
-        least: f64,
-        most: f64,
-    },
+    Mean(Bounds),
 }
 
 impl Kind {

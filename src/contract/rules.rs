@@ -105,8 +105,7 @@ impl<R: Rules> Built<R> {
     fn read(keys: &Table) -> Result<Arc<dyn AnyGame>> {
         let mut layout = Layout::read(R::METRICS, keys)?;
         let rules = keys.locate(R::read(keys, &mut layout))?;
-        keys.locate(layout.finish())?;
-        Ok(Arc::new(Self { rules, keys: keys.clone(), layout: layout.into() }))
+        Ok(Arc::new(Self { rules, keys: keys.clone(), layout: keys.locate(layout.finish())? }))
     }
 
     fn keys_as_given(&self) -> String {

@@ -1,6 +1,8 @@
 //! Where a game counts what happens.
 
-use super::{Chances, Layout, Means};
+use std::sync::Arc;
+
+use super::{Chances, Distribution, Histogram, Layout, Means};
 use crate::engine::Counts;
 
 /// What has happened in the trials of a [`Batch`](crate::Batch).
@@ -9,12 +11,21 @@ use crate::engine::Counts;
 /// if there is no such row. Counting a metric that the config did not ask for does nothing.
 #[derive(Debug)]
 pub struct Scores {
+    layout: Arc<Layout>,
     counts: Counts,
+    /// By distribution, then by row of its mean.
+    histograms: Vec<Vec<Histogram>>,
 }
 
 impl Scores {
-    pub(super) fn new(layout: &Layout) -> Self {
-        Self { counts: Counts::new(layout.rows()) }
+    pub(super) fn new(layout: &Arc<Layout>) -> Self {
+        let histograms =
+            |each: &Distribution| each.axes.iter().map(|axis| Histogram::new(&axis.cuts)).collect();
+        Self {
+            layout: layout.clone(),
+            counts: Counts::new(layout.counts()),
+            histograms: layout.distributions().iter().map(histograms).collect(),
+        }
     }
 
     /// Notes that a row's event happened in this trial. Call it at most once a trial for each row.
@@ -26,7 +37,25 @@ impl Scores {
     /// Notes a row's value in this trial. Call it once a trial for each row.
     #[inline]
     pub fn record(&mut self, metric: Means, row: usize, value: i32) {
-        self.add_moments(metric, row, value.into(), i128::from(value).pow(2));
+        self.add_value(metric, row, value.into(), 1);
+    }
+
+    /// Notes that `trials` had this `value`.
+    #[inline]
+    pub(crate) fn add_value(&mut self, metric: Means, row: usize, value: i128, trials: u64) {
+        if let Some(histogram) = self.histogram(metric, row) {
+            histogram.add(value, trials);
+        }
+        if metric.rows.is_some() {
+            let sum = value * i128::from(trials);
+            self.add_moments(metric, row, sum, sum * value);
+        }
+    }
+
+    /// Present if the distribution is measured.
+    #[inline]
+    pub(crate) fn histogram(&mut self, metric: Means, row: usize) -> Option<&mut Histogram> {
+        metric.distribution.map(|position| &mut self.histograms[position][row])
     }
 
     #[inline]
@@ -36,15 +65,20 @@ impl Scores {
         }
     }
 
-    /// Adds the sum of some trials' values, and of their squares.
+    /// Adds the sum of some trials' values, and of their squares. Their `histogram` must get them too.
     #[inline]
     pub(crate) fn add_moments(&mut self, metric: Means, row: usize, sum: i128, squares: i128) {
-        if let Some(rows) = metric.0 {
+        if let Some(rows) = metric.rows {
             self.counts.add_values(rows.at(row), sum, squares);
         }
     }
 
-    pub(super) fn into_counts(self) -> Counts {
+    pub(super) fn into_counts(mut self) -> Counts {
+        for (distribution, histograms) in self.layout.distributions().iter().zip(&self.histograms) {
+            for (row, histogram) in histograms.iter().enumerate() {
+                distribution.count(row, &histogram.buckets, &mut self.counts);
+            }
+        }
         self.counts
     }
 }

@@ -27,6 +27,8 @@ pub struct Setup {
     /// The game's.
     pub name: Arc<str>,
     pub rows: usize,
+    /// The rows, and what is kept for percentiles.
+    pub counts: usize,
     held: Held,
 }
 
@@ -38,7 +40,12 @@ enum Held {
 
 impl Setup {
     pub fn new(name: &str, rows: usize, game: Arc<dyn AnyGame>) -> Self {
-        Self { name: name.into(), rows, held: Held::Built(game) }
+        Self {
+            name: name.into(),
+            rows,
+            counts: rows.max(game.layout().counts()),
+            held: Held::Built(game),
+        }
     }
 
     /// The game is kept while its parameters fit in `room` bytes, which they then take up.
@@ -48,7 +55,8 @@ impl Setup {
         if *room == 0 {
             setup.held = Held::Keys(game_type, keys);
         } else {
-            *room = room.saturating_sub(game.identity().parameters.len());
+            *room =
+                room.saturating_sub(game.identity().parameters.len() + setup.counts - setup.rows);
         }
         Ok(setup)
     }
@@ -65,8 +73,9 @@ impl Setup {
     where
         dyn AnyGame: Solves<N>,
     {
-        let mut exact = Exact::<N>::survey();
-        self.game().solve(&mut exact);
+        let game = self.game();
+        let mut exact = Exact::<N>::survey(game.layout());
+        game.solve(&mut exact);
         exact.reach
     }
 
@@ -74,8 +83,9 @@ impl Setup {
     where
         dyn AnyGame: Solves<N>,
     {
-        let mut exact = Exact::<N>::new(self.rows);
-        self.game().solve(&mut exact);
+        let game = self.game();
+        let mut exact = Exact::<N>::new(game.layout(), self.rows);
+        game.solve(&mut exact);
         exact
     }
 }

@@ -52,7 +52,10 @@ fn in_full(outcome: &Outcome) -> String {
                 flag.into(),
             ];
             table.push(
-                [&*finding.quantity.metric, &shortened(&finding.names(), MOST_NAME_CHARACTERS)],
+                [
+                    &*finding.quantity.metric,
+                    &shortened(&finding.quantity.names(), MOST_NAME_CHARACTERS),
+                ],
                 numbers,
             );
         }

@@ -1,6 +1,6 @@
 //! The shapes that the terminal and the page both arrange rows in.
 
-use crate::contract::{Group, Shape};
+use crate::contract::{Content, Group, Shape};
 use crate::study::{Finding, Outcome};
 use crate::text::{decimal, grouped, rounded};
 
@@ -19,7 +19,7 @@ pub struct MetricView<'a> {
 impl<'a> MetricView<'a> {
     /// Whether the findings are chances by subject and target.
     pub fn is_matrix(self) -> bool {
-        self.group.labels.shape != Shape::List && !self.group.metric.is_mean
+        self.group.labels.shape != Shape::List && matches!(self.group.content, Content::Chances)
     }
 
     pub fn cell(self, subject: usize, target: usize) -> Option<&'a Finding> {

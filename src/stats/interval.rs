@@ -18,6 +18,12 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    pub fn times(self, factor: f64) -> Self {
+        let [value, std_error, low, high] =
+            [self.value, self.std_error, self.low, self.high].map(|each| each * factor);
+        Self { value, std_error, low, high }
+    }
+
     pub fn half_width(&self) -> f64 {
         (self.high - self.low) / 2.0
     }
@@ -80,6 +86,16 @@ impl Moments {
         let spread = IBig::from(self.squares) * self.trials - IBig::from(self.sum).sqr();
         spread.to_f64().value() / self.trials as f64 / (self.trials - 1) as f64
     }
+}
+
+/// What is known of a mean's values before any is seen. The first three are in steps of `unit`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bounds {
+    /// The size of the largest likely surprise in one trial.
+    pub scale: f64,
+    pub least: f64,
+    pub most: f64,
+    pub unit: f64,
 }
 
 /// Remembers intervals, since many rows share their counts.

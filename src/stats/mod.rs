@@ -12,5 +12,5 @@ mod precision;
 
 pub use audit::{chance_p_value, contradicted, mean_p_value};
 pub use fit::{Measured, mean_of, slope};
-pub use interval::{Estimate, IntervalCache, Moments, clopper_pearson};
+pub use interval::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson};
 pub use precision::{Look, Target};

@@ -60,7 +60,7 @@ impl Study {
                 .check(trials)
                 .map_err(|error| experiment.blame(error.about("over all replicates")))?;
             let own = grid(experiment).len() as u64 * replicates;
-            (runs, counts) = (runs + own, counts + own * experiment.setup.rows as u64);
+            (runs, counts) = (runs + own, counts + own * experiment.setup.counts as u64);
         }
         let fits = limits::STUDY_RUNS.check(runs).and(limits::STUDY_COUNTS.check(counts));
         fits.map_err(|error| {

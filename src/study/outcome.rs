@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Experiment, solve_all};
-use crate::contract::{Exact, Kind, Layout, Quantity};
+use crate::contract::{Exact, Kind, Layout, Percentiles, Quantity};
 use crate::engine::Counts;
 use crate::error::{Error, Result};
 use crate::stats::{self, Estimate, IntervalCache, Look, Moments};
@@ -55,6 +55,8 @@ pub struct Outcome {
     /// What the solver was asked for and had to leave out.
     pub out_of_reach: Option<&'static str>,
     pub layout: Arc<Layout>,
+    /// By distribution of the layout, then by row of its mean.
+    pub percentiles: Vec<Vec<Percentiles>>,
     pub findings: Vec<Finding>,
 }
 
@@ -102,13 +104,17 @@ impl Outcome {
         for (finding, contradicted) in checked.zip(stats::contradicted(&p_values)) {
             finding.verdict = if contradicted { Verdict::Mismatch } else { Verdict::Ok };
         }
+        let layout = game.layout();
         let out_of_reach = solved.and_then(|solved| solved.reach.beyond);
         Ok(Self {
             experiment: experiment.clone(),
             trials: stop.look.trials,
             stopped_by: stop.stopped_by,
             out_of_reach,
-            layout: game.layout(),
+            percentiles: (layout.distributions().iter())
+                .map(|each| each.percentiles(stop.tally, stop.look.trials))
+                .collect(),
+            layout,
             findings,
         })
     }
@@ -150,20 +156,15 @@ impl Finding {
         let exact = exact.map(|exact| if hits.is_some() { exact.min(1.0) } else { exact });
         let p_value = exact.map(|exact| match quantity.kind {
             Kind::Chance => stats::chance_p_value(hits.unwrap_or(0), moments.trials, exact),
-            Kind::Mean { scale, .. } => stats::mean_p_value(moments, exact, scale),
+            Kind::Mean(bounds) => stats::mean_p_value(moments, exact / bounds.unit, bounds.scale),
         });
         let estimate = interval(&quantity, moments, error_rate, intervals)?;
         Ok(Self { quantity, hits, estimate, exact, p_value, verdict: Verdict::Unchecked })
     }
 
-    /// The subject and the target.
-    pub fn names(&self) -> String {
-        format!("{} {}", self.quantity.subject, self.quantity.target).trim().into()
-    }
-
     /// The metric, the subject and the target.
     pub fn label(&self) -> String {
-        format!("{} {}", self.quantity.metric, self.names()).trim_end().into()
+        format!("{} {}", self.quantity.metric, self.quantity.names()).trim_end().into()
     }
 }
 
@@ -185,9 +186,8 @@ pub fn interval(
     error_rate: f64,
     intervals: &mut IntervalCache,
 ) -> Result<Estimate> {
-    Ok(if quantity.is_chance() {
-        intervals.chance(hits(moments)?, moments.trials, error_rate)
-    } else {
-        intervals.mean(moments, error_rate)
+    Ok(match quantity.kind {
+        Kind::Chance => intervals.chance(hits(moments)?, moments.trials, error_rate),
+        Kind::Mean(bounds) => intervals.mean(moments, error_rate).times(bounds.unit),
     })
 }

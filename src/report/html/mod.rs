@@ -121,7 +121,7 @@ fn figures(outcome: &Outcome) -> Markup {
     html! {
         @for metric in view::metrics(outcome) {
             @if impossible(metric.findings) {
-                p.note { (metric.group.metric.name) ": cannot happen, and never did." }
+                p.note { (metric.group.name()) ": cannot happen, and never did." }
             } @else {
                 @let shape = metric.group.labels.shape;
                 @if metric.is_matrix() && shape != Shape::Pairs {
