@@ -35,6 +35,6 @@ impl Games {
 }
 
 #[cfg(test)]
-mod noise_tests;
+mod audits;
 #[cfg(test)]
-mod tests;
+mod noise_tests;

@@ -17,14 +17,14 @@ fn regenerate(command: &str, name: &str, csv: &str) {
 }
 
 #[test]
-fn classics() {
-    regenerate("run", "classics", "estimates.csv");
-}
-
-#[test]
-fn studies() {
-    regenerate("converge", "convergence", "convergence.csv");
-    for name in ["knockout-position", "dice-cycles", "ladder-fairness"] {
-        regenerate("run", name, "estimates.csv");
+fn every_config_gives_its_stored_csv() {
+    for config in fs::read_dir(in_project("configs")).unwrap().map(|entry| entry.unwrap().path()) {
+        if config.extension().is_none_or(|ending| ending != "toml") {
+            continue;
+        }
+        match config.file_stem().unwrap().to_str().unwrap() {
+            name @ "convergence" => regenerate("converge", name, "convergence.csv"),
+            name => regenerate("run", name, "estimates.csv"),
+        }
     }
 }

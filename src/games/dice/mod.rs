@@ -124,3 +124,5 @@ impl Rules for Dice {
 
 #[cfg(test)]
 mod pinned;
+#[cfg(test)]
+mod tests;

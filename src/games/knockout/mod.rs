@@ -134,3 +134,5 @@ impl Rules for Knockout {
 
 #[cfg(test)]
 mod pinned;
+#[cfg(test)]
+mod tests;

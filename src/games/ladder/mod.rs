@@ -103,3 +103,5 @@ impl Rules for Ladder {
 
 #[cfg(test)]
 mod pinned;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,82 @@
+//! The kernels against the solver.
+
+use proptest::prelude::*;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::games::audits::{
+    assert_outcomes_a_trial, audit_at_length, audit_edge, audit_on_every_path,
+};
+use crate::testing::cases;
+
+const DICE: &str = "game = 'dice'\nmetrics = ['win', 'tie', 'beats_all', 'loses_to_all', 'profit']";
+
+/// Faces from a few multiples of `unit`, nudged so that both ties and near misses happen.
+fn dice(sides: &[usize], unit: i128, seed: u64) -> String {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut face = || (rng.random_range(-2..3) * unit + rng.random_range(0..2)).to_string();
+    format!(
+        "dice = {:?}",
+        sides.iter().map(|&sides| (0..sides).map(|_| face()).collect()).collect::<Vec<Vec<_>>>()
+    )
+}
+
+proptest! {
+    #![proptest_config(cases(40))]
+
+    #[test]
+    fn dice_kernels_agree_with_the_solver(
+        sides in prop::collection::vec(prop_oneof![6 => 1usize..21, 2 => 21usize..66, 1 => 66usize..1001], 2..7),
+        digits in 0u32..26,
+        count in prop_oneof![3 => 1..4u32, 2 => 4..34u32],
+        first_count in prop::option::of(1..9u32),
+        rolls in prop_oneof![3 => Just(1), 1 => 2..6],
+        seed: u64,
+        trials in 30_000u64..40_000,
+    ) {
+        let count = first_count.map_or(count.to_string(), |first| format!("{{ A = {first}, B = {count} }}"));
+        audit_on_every_path(&format!("{DICE}\n{}\ncount = {count}\nrolls = {rolls}", dice(&sides, 10i128.pow(digits), seed)), trials);
+    }
+}
+
+#[test]
+fn the_edges_of_every_kernel_agree_with_the_solver() {
+    let dice_sets: [String; 6] = [
+        "dice = [[0, 255], [1, 254]]\ncount = 1000".into(),
+        "dice = [[0, 127], [1, 128]]\ncount = 2".into(),
+        "dice = [[1], [1]]\nrolls = 300".into(),
+        "set = 'constants'\ncount = 16".into(),
+        dice(&[3; 100], 10, 1),
+        format!("dice = [{:?}, {:?}]", Vec::from_iter(0..1000), Vec::from_iter(0..999)),
+    ];
+    for keys in dice_sets {
+        audit_edge(&format!("{DICE}\n{keys}"));
+    }
+}
+
+#[test]
+fn every_trial_has_exactly_one_outcome() {
+    assert_outcomes_a_trial("game = 'dice'\nset = 'miwin'", 3);
+}
+
+#[test]
+#[ignore = "plays for many minutes"]
+fn long_audit() {
+    let spread =
+        |sides: i64, step: i64| Vec::from_iter((0..sides).map(|face| face * step + face % 2));
+    let pair = |a, b, count| format!("{DICE}\ndice = [{a:?}, {b:?}]\ncount = {count}");
+    let games = [
+        ("dice, one digit", format!("{DICE}\nset = 'grime'\ncount = 2")),
+        ("dice, matches", format!("{DICE}\nset = 'miwin'\nrolls = 4")),
+        ("dice, many digits", format!("{DICE}\nset = 'constants'\ncount = 17")),
+        ("dice, 2 and 3 sides", pair(spread(2, 3), spread(3, 2), 3)),
+        ("dice, several table rows", pair(spread(20, 3), spread(61, 1), 2)),
+        ("dice, 16-bit sums", pair(spread(1000, 1), spread(67, 15), 1)),
+        ("dice, 32-bit sums", pair(spread(100, 1 << 20), spread(101, 1 << 20), 2)),
+        ("dice, 64-bit sums of byte picks", pair(spread(63, 1 << 50), spread(62, 1 << 50), 2)),
+        ("dice, 128-bit sums", format!("{DICE}\n{}\ncount = 2", dice(&[70, 7], 10i128.pow(25), 1))),
+    ];
+    for (name, keys) in games {
+        audit_at_length(name, &keys, 1_000_000_000);
+    }
+}
