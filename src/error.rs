@@ -21,6 +21,8 @@ pub enum ErrorKind {
     Input,
     /// The input was fine but the work failed, as on a full disk.
     Failed,
+    /// The caller stopped a [`Job`](crate::Job).
+    Cancelled,
 }
 
 #[derive(Debug, Clone)]
@@ -54,6 +56,10 @@ impl Error {
 
     pub(crate) fn failed(message: impl Display) -> Self {
         Self::new(ErrorKind::Failed, message)
+    }
+
+    pub(crate) fn cancelled(message: impl Display) -> Self {
+        Self::new(ErrorKind::Cancelled, message)
     }
 
     /// A failure to `verb` the file at `path`.

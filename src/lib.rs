@@ -51,10 +51,11 @@ pub use contract::{
     Batch, Chances, Exact, Form, Game, Key, Labels, Layout, Means, Metric, Quantity, Rules, Scalar,
     Scores, Spread, Table, Tally, Value,
 };
+pub use engine::Progress;
 pub use error::{Error, ErrorKind};
 pub use games::Games;
 pub use limits::Limit;
-pub use runner::Solution;
+pub use runner::{Event, Job, Report, Solution};
 pub use study::{Estimates, Experiment, Options, Row, StoppedBy, Verdict, run};
 
 /// For this package's own benchmarks. It is no part of the library's interface.

@@ -13,7 +13,7 @@ use crate::contract::Reach;
 use crate::error::Result;
 use crate::games::Games;
 use crate::report::Grid;
-use crate::runner::Forecast;
+use crate::runner::{Forecast, long_block_warning};
 use crate::simd::CpuPath;
 use crate::text::{counted, duration, grouped};
 
@@ -48,6 +48,7 @@ impl Check {
             );
         }
         output::print(&grid.aligned(""))?;
+        long_block_warning(experiments, CpuPath::best()).into_iter().for_each(output::warn);
         let total = format!(
             ": {}, {}, roughly {} on {}",
             counted(experiments.len(), "experiment"),

@@ -4,13 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::job::Job;
 use super::options::Machine;
-use super::{Status, output, run};
+use super::{Status, watch};
 use crate::error::Result;
 use crate::games::Games;
-use crate::store::{Gathered, Kind, Manifest};
-use crate::study::estimate;
+use crate::runner::Job;
 
 /// Join the tallies of several output folders and write the reports
 #[derive(Args)]
@@ -28,27 +26,6 @@ pub struct Merge {
 
 impl Merge {
     pub fn execute(self, games: &Games) -> Result<Status> {
-        let gathered = Gathered::read(games, &self.folders)?;
-        gathered.check_complete()?;
-        gathered
-            .empty
-            .iter()
-            .for_each(|folder| output::warn(format!("{} holds no tallies", folder.display())));
-        let manifest =
-            Manifest { stream: gathered.stream, ..Manifest::new(&gathered.config.snapshot, None) };
-        let mut job = Job::open(
-            ("merge", Kind::Run),
-            gathered.config.clone(),
-            manifest,
-            &self.out,
-            &self.machine,
-        )?;
-        job.ledger.absorb(&gathered.ledger);
-        job.run(move |shop| {
-            run::report(
-                shop,
-                &estimate(shop.config.experiments(), |requests| gathered.counts(requests))?,
-            )
-        })
+        watch::execute(Job::merge(games, &self.folders)?, &self.out, &self.machine)
     }
 }

@@ -4,7 +4,6 @@ mod check;
 mod converge;
 mod dice;
 mod init;
-mod job;
 mod knockout;
 mod ladder;
 mod merge;
@@ -13,6 +12,7 @@ mod output;
 mod run;
 mod solve;
 mod submit;
+mod watch;
 
 use std::process::ExitCode;
 

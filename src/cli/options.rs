@@ -13,6 +13,7 @@ use crate::input::{parse_whole, to_float};
 use crate::limits::{self, Limit};
 use crate::report::Grid;
 use crate::simd::CpuPath;
+use crate::study::Options;
 use crate::text::{decimal, rounded};
 
 /// A parser for a flag that takes a whole number within `limit`.
@@ -80,11 +81,14 @@ enum Simd {
 }
 
 impl Machine {
-    pub fn threads(&self) -> Option<usize> {
-        self.threads.map(|threads| threads as usize)
+    pub fn options(&self) -> Result<Options> {
+        Ok(Options {
+            threads: self.threads.map(|threads| threads as usize),
+            path: Some(self.path()?),
+        })
     }
 
-    pub fn path(&self) -> Result<CpuPath> {
+    fn path(&self) -> Result<CpuPath> {
         let name = match self.simd {
             Simd::Auto => return Ok(CpuPath::best()),
             Simd::Portable => return Ok(CpuPath::portable()),

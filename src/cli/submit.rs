@@ -6,13 +6,14 @@ use std::path::Path;
 use clap::Args;
 
 use super::options::{Input, whole};
-use super::{Status, output, run};
+use super::{Status, output};
 use crate::cluster::{self, Plan, quoted};
 use crate::config::Config;
 use crate::engine::{Ledger, STREAM_VERSION};
 use crate::error::{Error, Result};
 use crate::games::Games;
 use crate::limits;
+use crate::runner::check_shardable;
 use crate::store::{Folder, Kind, Manifest};
 use crate::text::{counted, printable};
 
@@ -44,7 +45,7 @@ impl Submit {
     pub fn execute(self, games: &Games) -> Result<Status> {
         let (config, out) = (self.input.load(games)?, self.input.out());
         config.check_playable()?;
-        run::check_shardable(&config)?;
+        check_shardable(&config)?;
         let program = std::env::current_exe()
             .map_err(|cause| Error::failed(format!("cannot find this program: {cause}")))?;
         let job = Folder::unused_name(&out, JOB_STEM);

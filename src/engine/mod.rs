@@ -4,6 +4,7 @@ mod counts;
 mod ledger;
 mod model;
 mod play;
+mod progress;
 mod shard;
 
 pub use counts::Counts;
@@ -11,5 +12,6 @@ pub use ledger::{Key, Ledger, Piece};
 pub use model::{
     Blocks, Description, Identity, Model, Played, Purpose, STREAM_VERSION, Series, block_size,
 };
-pub use play::{Engine, Progress, Request};
+pub use play::{Engine, Request};
+pub use progress::Progress;
 pub use shard::Shard;

@@ -1,12 +1,13 @@
 //! Spreads the missing blocks of many series over one thread pool.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
-use super::{Counts, Key, Ledger, Piece, Played, STREAM_VERSION, Series};
-use crate::error::Result;
+use super::{Counts, Key, Ledger, Piece, Played, Progress, STREAM_VERSION, Series};
+use crate::error::{Error, Result};
 use crate::simd::CpuPath;
 
 /// Work handed to a thread at a time: long enough to hide the lock, short enough to lose.
@@ -29,20 +30,10 @@ impl Request<'_> {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Progress {
-    pub played: u128,
-    /// Trials that were asked for and found already played.
-    pub reused: u128,
-    pub random_words: u128,
-    /// Work in the models' rough seconds, so that unlike games add up.
-    pub work_done: f64,
-    pub work_planned: f64,
-}
-
 pub struct Engine {
     path: CpuPath,
     state: Mutex<State>,
+    is_cancelled: AtomicBool,
 }
 
 #[derive(Default)]
@@ -63,7 +54,16 @@ struct Gap<'a> {
 impl Engine {
     pub fn new(path: CpuPath, mut ledger: Ledger) -> Self {
         ledger.compact();
-        Self { path, state: Mutex::new(State { ledger, ..State::default() }) }
+        Self {
+            path,
+            state: Mutex::new(State { ledger, ..State::default() }),
+            is_cancelled: false.into(),
+        }
+    }
+
+    /// Makes `play` fail as soon as its threads finish the chunks that they have.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
     }
 
     pub fn progress(&self) -> Progress {
@@ -141,6 +141,9 @@ impl Engine {
     }
 
     fn play_chunk(&self, index: usize, gap: &Gap, trials: Range<u64>) -> Result<()> {
+        if self.is_cancelled.load(Ordering::Relaxed) {
+            return Err(Error::cancelled("the play was cancelled"));
+        }
         let series = &gap.request.series;
         let Played { counts, random_words } =
             series.model.play(self.path, series.blocks(trials.clone()))?;

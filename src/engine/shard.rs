@@ -5,6 +5,8 @@ use std::collections::BinaryHeap;
 use std::fmt::{self, Display};
 
 use super::Request;
+use crate::error::{Error, Result};
+use crate::limits;
 
 /// Part `index` of `count`, from 1.
 #[derive(Debug, Clone, Copy)]
@@ -14,6 +16,15 @@ pub struct Shard {
 }
 
 impl Shard {
+    pub fn new(index: u64, count: u64) -> Result<Self> {
+        if !(1..=limits::SHARDS.check(count)?).contains(&index) {
+            return Err(
+                Error::input(format!("there is no shard {index} of {count}")).help("count from 1")
+            );
+        }
+        Ok(Self { index, count })
+    }
+
     /// This shard's part of the requests. Every shard gets the same number of a request's blocks,
     /// and the blocks left over go to the shards with the least work so far.
     pub fn share<'a>(self, requests: &[Request<'a>]) -> Vec<Request<'a>> {

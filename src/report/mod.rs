@@ -8,7 +8,7 @@ mod summary;
 mod verdict;
 mod view;
 
-pub use csv::{number, write_convergence, write_estimates, write_exact};
+pub use csv::{number, write_convergence, write_exact};
 pub use grid::Grid;
 pub use record::Record;
 pub use summary::{convergence_summary, summary};

@@ -9,7 +9,8 @@ const MOST_WARNINGS: usize = 5;
 pub struct Summary {
     pub verdict: Verdict,
     pub capped: bool,
-    pub sentence: String,
+    /// What follows the verdict's word and a colon.
+    pub detail: String,
 }
 
 pub fn verdict(outcomes: &[&Outcome]) -> Summary {
@@ -39,11 +40,7 @@ pub fn verdict(outcomes: &[&Outcome]) -> Summary {
     } else {
         String::new()
     };
-    Summary {
-        verdict,
-        capped: capped > 0,
-        sentence: format!("{}: {said}{shortfall}", verdict.word()),
-    }
+    Summary { verdict, capped: capped > 0, detail: format!("{said}{shortfall}") }
 }
 
 pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {

@@ -1,7 +1,13 @@
 //! A whole run: plan, resume, play, save, solve, audit and write. It returns values, and prints nothing.
 
 mod forecast;
+mod job;
+mod report;
 mod solution;
+mod supervisor;
 
-pub use forecast::Forecast;
+pub use forecast::{Forecast, long_block_warning};
+pub use job::{Job, check_shardable};
+pub use report::Report;
 pub use solution::Solution;
+pub use supervisor::Event;

@@ -75,7 +75,7 @@ impl Folder {
     }
 
     /// The folder's tallies, if they are of `stream`. Any others are set aside, and `warn` is told.
-    pub fn load(&self, stream: u32, warn: impl Fn(String)) -> Result<Option<Stored>> {
+    pub fn load(&self, stream: u32, warn: impl FnOnce(String)) -> Result<Option<Stored>> {
         let (name, path) = (self.kind.tallies(), self.path.join(self.kind.tallies()));
         let (aside, why) = match format::read(&path)? {
             Contents::Absent => return Ok(None),

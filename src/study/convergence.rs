@@ -52,6 +52,7 @@ pub struct Point {
 
 impl Study {
     pub fn new(experiments: &[Experiment], replicates: u64) -> Result<Self> {
+        limits::REPLICATES.check(replicates)?;
         let experiments = distinct_but_for_trials(experiments);
         let (mut runs, mut counts) = (0, 0);
         for experiment in &experiments {

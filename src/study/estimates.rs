@@ -1,38 +1,12 @@
 //! The library's way in: run experiments, and read the rows.
 
 use std::collections::HashMap;
-use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use rayon::ThreadPool;
-
-use super::{Experiment, Finding, Outcome, StoppedBy, Verdict, estimate};
+use super::{Experiment, Finding, Options, Outcome, StoppedBy, Verdict, estimate};
 use crate::engine::{Engine, Ledger};
 use crate::error::{Error, Result};
-use crate::limits;
-use crate::simd::CpuPath;
-
-/// How the work is done. Nothing here changes a result.
-#[derive(Debug, Clone, Default)]
-pub struct Options {
-    threads: Option<usize>,
-    portable: bool,
-}
-
-impl Options {
-    /// Sets the number of threads. The default is one for each core.
-    #[must_use]
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
-    }
-
-    /// Uses only the instructions that every CPU of this architecture has.
-    #[must_use]
-    pub fn portable(self) -> Self {
-        Self { portable: true, ..self }
-    }
-}
 
 /// Plays, solves and audits `experiments`. It writes no files and prints nothing.
 ///
@@ -62,20 +36,8 @@ pub fn run(experiments: &[Experiment], options: &Options) -> Result<Estimates> {
                 .help("give each a name of its own"));
         }
     }
-    let engine = Engine::new(CpuPath::new(options.portable), Ledger::default());
-    thread_pool(options.threads)?
-        .install(|| estimate(experiments, |requests| engine.play(requests)))
-}
-
-pub fn thread_pool(threads: Option<usize>) -> Result<ThreadPool> {
-    let threads = match threads {
-        Some(threads) => limits::THREADS.check(threads)?,
-        None => std::thread::available_parallelism().map_or(1, NonZero::get),
-    };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(|cause| {
-        Error::failed(format!("cannot start {threads} threads: {cause}")).help("ask for fewer")
-    })
+    let engine = Engine::new(options.path(), Ledger::default());
+    options.pool()?.install(|| estimate(experiments, |requests| engine.play(requests)))
 }
 
 /// The results of a [`run`].

@@ -4,12 +4,14 @@ mod convergence;
 mod estimates;
 mod exact;
 mod experiment;
+mod options;
 mod outcome;
 mod stopping;
 
 pub use convergence::{Convergence, Study, converge};
-pub use estimates::{Estimates, Options, Row, run, thread_pool};
+pub use estimates::{Estimates, Row, run};
 pub use exact::solve_all;
 pub use experiment::{Experiment, Settings, distinct_but_for_trials};
+pub use options::Options;
 pub use outcome::{Finding, Outcome, StoppedBy, Verdict};
 pub use stopping::{estimate, fixed_requests};

@@ -63,7 +63,7 @@ fn page<T>(
             }
             body {
                 header class=(class) {
-                    h1 { (summary.sentence) }
+                    h1 { (summary.verdict.word()) ": " (summary.detail) }
                     @for warning in warnings(outcomes) { p { (printable(&warning)) } }
                 }
                 p.note { "From " code { (printable(&config.name)) } ". Every number is in " (csv) ", beside this page." }

@@ -1,0 +1,122 @@
+//! Watches a job from a terminal: signals, the progress bar and the closing lines.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use indicatif::ProgressBar;
+
+use super::options::Machine;
+use super::{Status, output};
+use crate::engine::Progress;
+use crate::error::{Error, ErrorKind, Result};
+use crate::report;
+use crate::runner::{Event, Job, Report};
+use crate::store::{Folder, Kind};
+use crate::study::{Options, Verdict};
+use crate::text::{counted, duration, grouped, rounded};
+
+const BAR_STEPS: u64 = 1_000;
+
+/// Does `job` in the folder `out`.
+pub fn execute(job: Job, out: &Path, machine: &Machine) -> Result<Status> {
+    let options = machine.options()?;
+    let interrupted = catch_signals()?;
+    let bar = if machine.quiet { ProgressBar::hidden() } else { output::progress_bar(BAR_STEPS) };
+    let start = Instant::now();
+    let ending = job.folder(out).execute(&options, |event| {
+        match event {
+            Event::Progress(progress) => show(&bar, progress, start.elapsed().as_secs_f64()),
+            Event::Warning(warning) => bar.suspend(|| output::warn(warning.into())),
+        }
+        if interrupted.load(Ordering::Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    });
+    bar.finish_and_clear();
+    let report = match ending {
+        Err(error) if error.kind() == ErrorKind::Cancelled => {
+            output::note(&format!("interrupted: {error}; the same command continues"));
+            return Ok(Status::INTERRUPTED);
+        }
+        ending => ending?,
+    };
+    if !machine.quiet {
+        output::print(&report.summary())?;
+    }
+    report.warnings().into_iter().for_each(output::warn);
+    if !machine.quiet {
+        announce(&report, out, &options)?;
+    }
+    Ok(match report.verdict() {
+        Verdict::Mismatch => Status::MISMATCH,
+        _ if !report.met_targets() => Status::IMPRECISE,
+        _ => Status::DONE,
+    })
+}
+
+fn announce(report: &Report, out: &Path, options: &Options) -> Result<()> {
+    let Progress { played, reused, .. } = report.progress();
+    if played + reused > 0 {
+        output::print(&format!(
+            "played {} in {} ({}, {}); reused {}\n",
+            counted(played, "trial"),
+            duration(report.seconds),
+            counted(options.thread_count(), "thread"),
+            options.path().name(),
+            grouped(reused)
+        ))?;
+    }
+    if let Some(shard) = report.shard() {
+        let file = out.join(Kind::Run.tallies());
+        let rest =
+            format!(": shard {shard} is ready for `oddsworks merge`; wrote {}", file.display());
+        return output::print_styled(output::GOOD, "done", &rest);
+    }
+    let summary = report::verdict(&report.outcomes());
+    let style = match summary.verdict {
+        Verdict::Mismatch => output::BAD,
+        Verdict::Ok if report.met_targets() => output::GOOD,
+        _ => output::DOUBTFUL,
+    };
+    let file =
+        out.join(if report.estimates().is_some() { Kind::Run } else { Kind::Converge }.csv());
+    let rest = format!(": {}; wrote {} and {}", summary.detail, file.display(), Folder::PAGE);
+    output::print_styled(style, summary.verdict.word(), &rest)
+}
+
+/// SIGHUP is left alone, so that `nohup` keeps working.
+fn catch_signals() -> Result<Arc<AtomicBool>> {
+    use signal_hook::consts::signal;
+    let register = |signal, flag| {
+        signal_hook::flag::register(signal, flag)
+            .map_err(|cause| Error::failed(format!("cannot catch signals: {cause}")))
+    };
+    let interrupted = Arc::new(AtomicBool::new(false));
+    register(signal::SIGINT, interrupted.clone())?;
+    register(signal::SIGTERM, interrupted.clone())?;
+    // Once caught, a file size limit fails the write like a full disk, and does not kill.
+    #[cfg(unix)]
+    register(signal::SIGXFSZ, Arc::default())?;
+    Ok(interrupted)
+}
+
+fn show(bar: &ProgressBar, progress: Progress, seconds: f64) {
+    let share = progress.share();
+    bar.set_position((share * BAR_STEPS as f64) as u64);
+    bar.set_message(match share {
+        0.0 => "playing".into(),
+        ..0.999_999_9 => {
+            let rate = rounded(progress.played as f64 / seconds / 1e6, 3);
+            format!(
+                "{rate} million trials/s, {} left",
+                duration((seconds / share - seconds).max(1.0))
+            )
+        }
+        _ => "solving and writing".into(),
+    });
+}

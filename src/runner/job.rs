@@ -1,0 +1,195 @@
+//! What there is to do: a run, a shard of one, a convergence study or a merge.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use super::report::Results;
+use super::supervisor::Supervisor;
+use super::{Event, Report};
+use crate::config::Config;
+use crate::engine::{Engine, Ledger, STREAM_VERSION, Shard};
+use crate::error::{Error, Result};
+use crate::games::Games;
+use crate::store::{Gathered, Kind, Manifest, Stored};
+use crate::study::{Options, Study, converge, estimate, fixed_requests};
+
+/// All that a command such as `oddsworks run` does. It is checked when it is made, and nothing is
+/// played or written until [`execute`](Self::execute).
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use oddsworks::{Config, Event, Job, Options, Verdict};
+///
+/// let config = Config::load("configs/ladder-fairness.toml")?;
+/// let report = Job::run(config)?.execute(&Options::default(), |event| {
+///     if let Event::Progress(progress) = event {
+///         eprintln!("{:.0}%", 100.0 * progress.share());
+///     }
+///     ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(report.verdict(), Verdict::Ok);
+/// # Ok::<(), oddsworks::Error>(())
+/// ```
+pub struct Job {
+    pub(super) config: Config,
+    pub(super) task: Task,
+    pub(super) folder: Option<PathBuf>,
+    pub(super) is_fresh: bool,
+}
+
+pub(super) enum Task {
+    Run,
+    /// The shards divide among them what `elsewhere` lacks.
+    Shard {
+        shard: Shard,
+        elsewhere: Ledger,
+    },
+    Converge(Study),
+    Merge(Box<Gathered>),
+}
+
+impl Job {
+    /// Plays, solves and audits every experiment.
+    ///
+    /// # Errors
+    /// If a game would practically never end, or its counts could overflow.
+    pub fn run(config: Config) -> Result<Self, Error> {
+        config.check_playable()?;
+        Ok(Self::new(config, Task::Run))
+    }
+
+    /// Plays part `index` of `count`, from 1, into a [`folder`](Self::folder) for [`merge`](Self::merge).
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run), and if there is no such part or the config has a precision target.
+    pub fn shard(config: Config, index: u64, count: u64) -> Result<Self, Error> {
+        let shard = Shard::new(index, count)?;
+        config.check_playable()?;
+        check_shardable(&config)?;
+        Ok(Self::new(config, Task::Shard { shard, elsewhere: Ledger::default() }))
+    }
+
+    /// Studies how errors and intervals behave as trials grow, with this many `replicates` at each count.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run), and if the study is past a stated limit.
+    pub fn converge(config: Config, replicates: u64) -> Result<Self, Error> {
+        config.check_playable()?;
+        let study = Study::new(config.experiments(), replicates)?;
+        Ok(Self::new(config, Task::Converge(study)))
+    }
+
+    /// Joins the counts in `folders`, whose config may name any of `games`.
+    ///
+    /// # Errors
+    /// If the folders are of different configs, or some shard is missing or damaged.
+    pub fn merge(games: &Games, folders: &[PathBuf]) -> Result<Self, Error> {
+        let gathered = Gathered::read(games, folders)?;
+        gathered.check_complete()?;
+        Ok(Self::new(gathered.config.clone(), Task::Merge(gathered.into())))
+    }
+
+    /// One shard of the job that `submit` left in `prepared`.
+    pub(crate) fn task(games: &Games, prepared: &Path, shard: Shard) -> Result<Self> {
+        let stored =
+            Stored::read(prepared)?.filter(|stored| stored.manifest.stream == STREAM_VERSION);
+        let Some(Stored { manifest, ledger: elsewhere }) = stored else {
+            let message =
+                format!("{} holds no job for this version of the program", prepared.display());
+            return Err(Error::failed(message).help("submit again"));
+        };
+        Ok(Self::new(games.restore(&manifest.config)?, Task::Shard { shard, elsewhere }))
+    }
+
+    fn new(config: Config, task: Task) -> Self {
+        Self { config, task, folder: None, is_fresh: false }
+    }
+
+    /// Resumes from the counts in this folder, saves to it as the work goes on, and writes the
+    /// reports to it. Without one, nothing is written.
+    #[must_use]
+    pub fn folder(self, path: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(path.into()), ..self }
+    }
+
+    /// Discards the counts that the folder holds.
+    #[must_use]
+    pub fn fresh(self) -> Self {
+        Self { is_fresh: true, ..self }
+    }
+
+    /// Does the work. `watch` is called on this thread, many times a second, and cancels the job by
+    /// returning `Break`. A solver that is at work by then runs to its end in the background.
+    ///
+    /// # Errors
+    /// If the folder is in use or cannot be written, or the job is [cancelled](crate::ErrorKind::Cancelled).
+    /// What was played is kept in the folder.
+    pub fn execute(
+        self,
+        options: &Options,
+        mut watch: impl FnMut(Event<'_>) -> ControlFlow<()>,
+    ) -> Result<Report, Error> {
+        Supervisor::run(self, options, &mut watch)
+    }
+
+    pub(super) fn manifest(&self) -> Manifest {
+        let manifest =
+            Manifest::new(&self.config.snapshot, self.task.shard().map(|shard| shard.count));
+        match &self.task {
+            Task::Merge(gathered) => Manifest { stream: gathered.stream, ..manifest },
+            _ => manifest,
+        }
+    }
+}
+
+impl Task {
+    pub(super) fn command(&self) -> &'static str {
+        match self {
+            Self::Run | Self::Shard { .. } => "run",
+            Self::Converge(_) => "converge",
+            Self::Merge(_) => "merge",
+        }
+    }
+
+    pub(super) fn kind(&self) -> Kind {
+        if matches!(self, Self::Converge(_)) { Kind::Converge } else { Kind::Run }
+    }
+
+    pub(super) fn shard(&self) -> Option<Shard> {
+        let Self::Shard { shard, .. } = self else { return None };
+        Some(*shard)
+    }
+
+    pub(super) fn work(self, config: &Config, engine: &Engine) -> Result<Results> {
+        let experiments = config.experiments();
+        match self {
+            Self::Run => {
+                estimate(experiments, |requests| engine.play(requests)).map(Results::Estimates)
+            }
+            Self::Merge(gathered) => {
+                estimate(experiments, |requests| gathered.counts(requests)).map(Results::Estimates)
+            }
+            Self::Converge(study) => converge(&study, engine).map(Results::Convergence),
+            Self::Shard { shard, elsewhere } => {
+                let requests = fixed_requests(experiments);
+                let missing: Vec<_> =
+                    requests.iter().flat_map(|request| request.missing_from(&elsewhere)).collect();
+                engine.play(&shard.share(&missing)).map(|_| Results::Shard(shard))
+            }
+        }
+    }
+}
+
+/// When to stop depends on every shard's counts, which no one shard has.
+pub fn check_shardable(config: &Config) -> Result<()> {
+    let Some((experiment, target)) =
+        config.experiments().iter().find_map(|each| Some((each, each.settings.target()?)))
+    else {
+        return Ok(());
+    };
+    let help = format!(
+        "replace it with `trials = {}`, which is enough whatever the chances are",
+        target.trials_for_any_chance()
+    );
+    Err(experiment.blame(Error::input("half_width cannot be split into shards").help(help)))
+}

@@ -1,0 +1,96 @@
+//! What a finished job has to show.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use crate::config::Config;
+use crate::engine::{Progress, Shard};
+use crate::report::{self, html};
+use crate::study::{Convergence, Estimates, Outcome, StoppedBy, Verdict};
+
+/// The results of a [`Job`](crate::Job), in each of the forms that the command gives them in.
+/// Those of a shard are empty.
+pub struct Report {
+    pub(super) results: Results,
+    pub(super) config: Arc<Config>,
+    pub(super) progress: Progress,
+    pub(crate) seconds: f64,
+}
+
+pub enum Results {
+    Estimates(Estimates),
+    Convergence(Vec<Convergence>),
+    Shard(Shard),
+}
+
+impl Report {
+    /// The rows of a run or a merge.
+    pub fn estimates(&self) -> Option<&Estimates> {
+        let Results::Estimates(estimates) = &self.results else { return None };
+        Some(estimates)
+    }
+
+    /// `Mismatch` if any row is one, and `Unchecked` if no row was checked.
+    pub fn verdict(&self) -> Verdict {
+        report::verdict(&self.outcomes()).verdict
+    }
+
+    /// Whether every precision target was met within its cap.
+    pub fn met_targets(&self) -> bool {
+        self.outcomes().iter().all(|outcome| outcome.stopped_by != StoppedBy::Cap)
+    }
+
+    /// Mismatches, what was out of the solver's reach, and targets that were not met.
+    pub fn warnings(&self) -> Vec<String> {
+        report::warnings(&self.outcomes())
+    }
+
+    /// The trials that were played, and those that were reused.
+    pub fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    /// Tables for a terminal.
+    pub fn summary(&self) -> String {
+        match &self.results {
+            Results::Estimates(estimates) => report::summary(&estimates.outcomes),
+            Results::Convergence(studies) => report::convergence_summary(studies),
+            Results::Shard(_) => String::new(),
+        }
+    }
+
+    /// Writes `estimates.csv`, or for a study `convergence.csv`.
+    ///
+    /// # Errors
+    /// If `out` does.
+    pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
+        match &self.results {
+            Results::Estimates(estimates) => estimates.write_csv(out),
+            Results::Convergence(studies) => report::write_convergence(&mut out, studies),
+            Results::Shard(_) => Ok(()),
+        }
+    }
+
+    /// The text of `report.html`.
+    pub fn html(&self) -> String {
+        let snapshot = &self.config.snapshot;
+        match &self.results {
+            Results::Estimates(estimates) => html::estimates_page(&estimates.outcomes, snapshot),
+            Results::Convergence(studies) => html::convergence_page(studies, snapshot),
+            Results::Shard(_) => String::new(),
+        }
+    }
+
+    pub(crate) fn shard(&self) -> Option<Shard> {
+        let Results::Shard(shard) = self.results else { return None };
+        Some(shard)
+    }
+
+    pub(crate) fn outcomes(&self) -> Vec<&Outcome> {
+        match &self.results {
+            Results::Estimates(estimates) => estimates.outcomes.iter().collect(),
+            Results::Convergence(studies) => studies.iter().map(|study| &study.pooled).collect(),
+            Results::Shard(_) => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Sees a job through: its folder, its checkpoints, and word to and from whoever watches.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::job::Task;
+use super::report::Results;
+use super::{Job, Report, long_block_warning};
+use crate::engine::{Engine, Ledger, Progress, Shard};
+use crate::error::{Error, ErrorKind, Result};
+use crate::report::Record;
+use crate::store::{FORMAT_VERSION, Folder, Manifest};
+use crate::study::Options;
+use crate::text::counted;
+
+/// Leaves time to write within the promised two seconds.
+pub const SAVE_EVERY: Duration = Duration::from_millis(1_500);
+const TICK: Duration = Duration::from_millis(50);
+
+/// What a [`Job`] has to tell while it works.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// How far it has come.
+    Progress(Progress),
+    /// Something that the user should know now, such as that a file was set aside.
+    Warning(&'a str),
+}
+
+pub struct Supervisor<'a> {
+    watch: &'a mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
+    is_cancelled: bool,
+    folder: Option<Folder>,
+    manifest: Manifest,
+    saving: Duration,
+}
+
+impl<'a> Supervisor<'a> {
+    pub fn run(
+        job: Job,
+        options: &Options,
+        watch: &'a mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
+    ) -> Result<Report> {
+        if job.task.shard().is_some() && job.folder.is_none() {
+            return Err(Error::input("a shard needs a folder to keep its counts in"));
+        }
+        let folder =
+            job.folder.as_ref().map(|path| Folder::open(path, job.task.kind())).transpose()?;
+        let manifest = job.manifest();
+        let mut supervisor =
+            Self { watch, is_cancelled: false, folder, manifest, saving: Duration::ZERO };
+        let engine = Arc::new(Engine::new(options.path(), supervisor.resume(&job, options)?));
+        let result = supervisor.complete(job, options, &engine);
+        engine.cancel();
+        if result.as_ref().is_err_and(|error| error.kind() != ErrorKind::Cancelled) {
+            supervisor.folder.iter().for_each(Folder::restore_reports);
+        }
+        result
+    }
+
+    fn tell(&mut self, event: Event<'_>) {
+        self.is_cancelled |= (self.watch)(event).is_break();
+    }
+
+    /// The counts to start from.
+    fn resume(&mut self, job: &Job, options: &Options) -> Result<Ledger> {
+        let mut warnings = Vec::new();
+        let mut ledger = Ledger::default();
+        if let Some(folder) = &self.folder {
+            let stored = folder.load(self.manifest.stream, |warning| warnings.push(warning))?;
+            if let Some(stored) = stored.filter(|_| !job.is_fresh) {
+                self.manifest.remember(stored.manifest);
+                ledger = stored.ledger;
+            }
+        }
+        if let Task::Merge(gathered) = &job.task {
+            ledger.absorb(&gathered.ledger);
+            warnings.extend(
+                gathered.empty.iter().map(|path| format!("{} holds no tallies", path.display())),
+            );
+        } else if self.folder.is_some() {
+            warnings.extend(long_block_warning(job.config.experiments(), options.path()));
+        }
+        warnings.iter().for_each(|warning| self.tell(Event::Warning(warning)));
+        Ok(ledger)
+    }
+
+    fn complete(&mut self, job: Job, options: &Options, engine: &Arc<Engine>) -> Result<Report> {
+        let Job { config, task, .. } = job;
+        let command = task.command();
+        let shard = task.shard();
+        let config = Arc::new(config);
+        let pool = options.pool()?;
+        self.folder.iter().try_for_each(Folder::retire_reports)?;
+
+        // The work has threads of its own, so that a cancel or a full disk need not wait for a long
+        // block or a solver. A game that panics drops the sender.
+        let start = Instant::now();
+        let (sender, receiver) = mpsc::channel();
+        pool.spawn({
+            let config = config.clone();
+            let engine = engine.clone();
+            move || drop(sender.send(task.work(&config, &engine)))
+        });
+        let results = self.supervise(engine, &receiver, shard)?;
+        let mut report = Report { results, config, progress: engine.progress(), seconds: 0.0 };
+        if let Some(folder) = self.folder.as_ref().filter(|_| shard.is_none()) {
+            pool.install(|| {
+                folder.stage(folder.kind.csv(), |out| report.write_csv(out))?;
+                folder.stage(Folder::PAGE, |out| out.write_all(report.html().as_bytes()))
+            })?;
+        }
+        report.seconds = start.elapsed().as_secs_f64();
+        if let Some(folder) = &self.folder {
+            let record = Record {
+                command,
+                config: &report.config,
+                format_version: FORMAT_VERSION,
+                stream_version: self.manifest.stream,
+                path: options.path(),
+                threads: pool.current_num_threads(),
+                shard,
+                seconds: report.seconds,
+                seconds_saving: self.saving.as_secs_f64(),
+                progress: report.progress,
+            };
+            folder.stage(Folder::RECORD, |out| record.write(out))?;
+            folder.publish_reports()?;
+        }
+        Ok(report)
+    }
+
+    fn supervise(
+        &mut self,
+        engine: &Engine,
+        receiver: &Receiver<Result<Results>>,
+        shard: Option<Shard>,
+    ) -> Result<Results> {
+        let mut last_save = Instant::now();
+        let mut saved = None;
+        let ending = loop {
+            match receiver.recv_timeout(TICK) {
+                Ok(ending) => break ending,
+                Err(RecvTimeoutError::Disconnected) => {
+                    break Err(Error::failed("the work stopped without a result"));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            let progress = engine.progress();
+            self.tell(Event::Progress(progress));
+            if self.is_cancelled {
+                break Err(self.cancellation(progress));
+            }
+            if last_save.elapsed() >= SAVE_EVERY && saved != Some(progress.played) {
+                last_save = Instant::now();
+                saved = Some(progress.played);
+                self.save(engine)?;
+            }
+        };
+        if let (Ok(_), Some(shard), Some(shards)) = (&ending, shard, &mut self.manifest.shards) {
+            shards.finished.insert(shard.index);
+        }
+        self.save(engine)?;
+        ending
+    }
+
+    fn save(&mut self, engine: &Engine) -> Result<()> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let start = Instant::now();
+        folder.save(&self.manifest, &engine.snapshot())?;
+        self.saving += start.elapsed();
+        Ok(())
+    }
+
+    fn cancellation(&self, progress: Progress) -> Error {
+        let played = counted(progress.played, "trial");
+        Error::cancelled(match &self.folder {
+            Some(folder) => format!("{played} played and kept in {}", folder.path.display()),
+            None => format!("cancelled after {played}"),
+        })
+    }
+}
