@@ -1,9 +1,13 @@
 //! A parallel Monte Carlo engine for games of chance, with every estimate checked against an exact
 //! value.
 //!
-//! Get [`Experiment`]s from a [`Config`], or from a [`Game`] of your own. [`run`] them, and read
-//! the [`Row`]s of the [`Estimates`]. The results depend on the experiments and their seeds, and
-//! not on the threads or the CPU. The library neither prints nor exits.
+//! Get [`Experiment`]s from a [`Config`], [`run`] them, and read the [`Row`]s of the [`Estimates`].
+//! A [`Job`] adds what the command does: an output folder, resuming, shards, reports, progress and
+//! cancelling. Implement [`Rules`] to give configs a game of your own, or [`Game`] for one that
+//! needs no config.
+//!
+//! The results depend on the experiments and their seeds, and not on the threads or the CPU. Only
+//! `command_line` prints, and nothing exits.
 //!
 //! ```
 //! let config = oddsworks::Config::parse(
@@ -22,7 +26,12 @@
 //! # Ok::<(), oddsworks::Error>(())
 //! ```
 
+// What only the question commands use is dead without them.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod cluster;
 mod config;
 mod contract;
@@ -45,6 +54,7 @@ mod text;
 /// The version of `rand` that [`Game::play`] is written against.
 pub use rand;
 
+#[cfg(feature = "cli")]
 pub use cli::command_line;
 pub use config::Config;
 pub use contract::{
