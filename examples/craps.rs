@@ -1,55 +1,85 @@
-//! A fourth game: the pass line in craps. `cargo run --release --example craps`
+//! A game of your own, with the whole command line: the pass line in craps, with loaded dice.
+//!
+//! `cargo run --release --example craps -- run examples/craps.toml`
 
-use oddsworks::rand::{Rng, RngExt};
-use oddsworks::{Experiment, Game, Options, Quantity, Tally};
+use oddsworks::rand::RngExt;
+use oddsworks::{
+    Batch, Chances, Error, Exact, Form, Games, Key, Labels, Layout, Limit, Means, Metric, Rules,
+    Scalar, Scores, Spread, Table,
+};
 
-const WIN: usize = 0;
-const ROLLS: usize = 1;
+const SIX: Limit = Limit::new("six", 0..=20);
+const POINTS: [i32; 6] = [4, 5, 6, 8, 9, 10];
 
-struct Craps;
+pub struct Craps {
+    six: i32,
+    win: Chances,
+    made: Chances,
+    rolls: Means,
+}
 
-impl Game for Craps {
-    fn name(&self) -> &str {
-        "craps"
+impl Rules for Craps {
+    const NAME: &str = "craps";
+    const KEYS: &[Key] =
+        &[Key::new("six", Form::Whole(&SIX), "How many times as likely a six is. Default 1.")];
+    const METRICS: &[Metric] = &[
+        Metric::chance("win", "chance that the pass line wins").by_default(),
+        Metric::chance("made", "chance that the point is set and then made").axes("point", ""),
+        Metric::mean("rolls", "number of rolls that settle the bet").by_default(),
+    ];
+    const TEMPLATE: &str = include_str!("craps.toml");
+
+    fn read(keys: &Table, layout: &mut Layout) -> Result<Self, Error> {
+        Ok(Self {
+            six: keys.read("six", |six| six.whole(&SIX))?.unwrap_or(1) as i32,
+            win: layout.chances("win", Labels::one)?,
+            made: layout.chances("made", || Labels::each(POINTS.map(|point| point.to_string())))?,
+            rolls: layout.means("rolls", Labels::one, |_| Spread::upward(1, 15.0))?,
+        })
     }
 
-    fn quantities(&self) -> Vec<Quantity> {
-        vec![Quantity::chance("win"), Quantity::mean("rolls", 10.0)]
-    }
-
-    fn play(&self, rng: &mut impl Rng, tally: &mut Tally) {
-        let mut rolls = 0;
-        let mut roll = || {
-            rolls += 1;
-            rng.random_range(1..=6) + rng.random_range(1..=6)
-        };
-        let won = match roll() {
-            7 | 11 => true,
-            2 | 3 | 12 => false,
-            point => {
-                std::iter::repeat_with(roll).find(|&sum| sum == point || sum == 7) == Some(point)
+    fn play(&self, batch: &mut Batch, scores: &mut Scores) {
+        batch.each(|rng| {
+            let mut rolls = 0;
+            let mut roll = || {
+                rolls += 1;
+                (0..2).map(|_| rng.random_range(1..6 + self.six).min(6)).sum::<i32>()
+            };
+            let first = roll();
+            if let Some(row) = POINTS.iter().position(|&point| point == first) {
+                if std::iter::repeat_with(roll).find(|&sum| sum == first || sum == 7) != Some(7) {
+                    scores.hit(self.made, row);
+                    scores.hit(self.win, 0);
+                }
+            } else if first == 7 || first == 11 {
+                scores.hit(self.win, 0);
             }
+            scores.record(self.rolls, 0, rolls);
+        });
+    }
+
+    fn solve<N: Scalar>(&self, exact: &mut Exact<N>) {
+        let weight = |face| match face {
+            1..=5 => 1,
+            6 => self.six,
+            _ => 0,
         };
-        if won {
-            tally.hit(WIN);
-        }
-        tally.record(ROLLS, rolls);
-    }
+        let ways = |sum: i32| (1..=6).map(|face| weight(face) * weight(sum - face)).sum::<i32>();
+        let ratio = |part: i32, whole: i32| N::from(part) / N::from(whole);
+        let all = (5 + self.six).pow(2);
 
-    fn exact(&self, quantity: usize) -> Option<f64> {
-        Some(if quantity == WIN { 244.0 / 495.0 } else { 557.0 / 165.0 })
+        // Once a point is set, only it and 7 matter.
+        let made = POINTS.map(|point| ratio(ways(point).pow(2), all * (ways(point) + ways(7))));
+        let waits = POINTS.map(|point| ratio(ways(point), ways(point) + ways(7)));
+        exact.chances(
+            self.win,
+            [made.iter().cloned().fold(ratio(ways(7) + ways(11), all), |a, b| a + b)],
+        );
+        exact.chances(self.made, made);
+        exact.means(self.rolls, [waits.into_iter().fold(N::from(1), |a, b| a + b)]);
     }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let experiment = Experiment::new("pass line", Craps).half_width(0.001);
-    let estimates = oddsworks::run(&[experiment], &Options::default())?;
-    estimates.write_csv(std::io::stdout())?;
-    assert_eq!(estimates.mismatches(), 0);
-    Ok(())
-}
-
-#[test]
-fn the_example_agrees_with_its_exact_answer() {
-    main().unwrap();
+fn main() -> std::process::ExitCode {
+    oddsworks::command_line(&Games::default().with::<Craps>())
 }

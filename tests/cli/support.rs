@@ -22,7 +22,10 @@ pub fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-pub struct Sandbox(TempDir);
+pub struct Sandbox {
+    folder: TempDir,
+    program: PathBuf,
+}
 
 pub struct Ran {
     pub status: Option<i32>,
@@ -32,7 +35,11 @@ pub struct Ran {
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { folder: tempfile::tempdir().unwrap(), program: PROGRAM.into() }
+    }
+
+    pub fn running(self, program: PathBuf) -> Self {
+        Self { program, ..self }
     }
 
     /// With `config` as `c.toml`.
@@ -43,7 +50,7 @@ impl Sandbox {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -62,8 +69,8 @@ impl Sandbox {
 
     /// `line` is split at spaces.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(PROGRAM);
-        command.current_dir(self.0.path()).args(line.split_whitespace());
+        let mut command = Command::new(&self.program);
+        command.current_dir(self.folder.path()).args(line.split_whitespace());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -79,7 +86,7 @@ impl Sandbox {
     /// Runs `script` in a shell, with the program as `$0`.
     pub fn shell(&self, script: &str) -> Ran {
         Command::new("sh")
-            .current_dir(self.0.path())
+            .current_dir(self.folder.path())
             .args(["-c", script, PROGRAM])
             .output()
             .unwrap()
