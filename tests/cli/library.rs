@@ -1,8 +1,11 @@
 //! The public Rust interface.
 
+use std::ops::ControlFlow;
+
 use oddsworks::rand::{Rng, RngExt};
 use oddsworks::{
-    Config, ErrorKind, Experiment, Game, Options, Quantity, StoppedBy, Tally, Verdict, run,
+    Batch, Config, Error, ErrorKind, Event, Experiment, Game, Games, Job, Key, Labels, Layout,
+    Metric, Options, Quantity, Rules, Scores, StoppedBy, Table, Tally, Verdict, run,
 };
 
 use crate::support::{MIXED, Sandbox};
@@ -91,4 +94,96 @@ fn wrong_settings_are_errors() {
     ] {
         assert_eq!(run(&experiments, &Options::default()).unwrap_err().kind(), ErrorKind::Input);
     }
+}
+
+/// These counts are released, and never change.
+#[test]
+fn a_game_keeps_its_numbers() {
+    let die = Experiment::new("die", Die { biased: false }).seed(5).trials(2_500);
+    let estimates = run(&[die], &Options::default()).unwrap();
+    assert_eq!(Vec::from_iter(estimates.rows().map(|row| row.estimate())), [0.1724, 3.576, 0.4896]);
+}
+
+/// Counts its one quantity with the method of the other kind.
+struct Confused(Quantity);
+
+impl Game for Confused {
+    fn name(&self) -> &str {
+        "confused"
+    }
+
+    fn quantities(&self) -> Vec<Quantity> {
+        vec![self.0.clone()]
+    }
+
+    fn play(&self, _: &mut impl Rng, tally: &mut Tally) {
+        if self.0 == Quantity::chance("it") { tally.record(0, 0) } else { tally.hit(0) }
+    }
+}
+
+/// Lays out its mean as a chance if `CONFUSED`, and otherwise panics in play.
+struct Faulty<const CONFUSED: bool>;
+
+impl<const CONFUSED: bool> Rules for Faulty<CONFUSED> {
+    const NAME: &str = "faulty";
+    const KEYS: &[Key] = &[];
+    const METRICS: &[Metric] = &[Metric::chance("on", "").by_default(), Metric::mean("it", "")];
+    const TEMPLATE: &str = "";
+
+    fn read(_: &Table, layout: &mut Layout) -> Result<Self, Error> {
+        layout.chances(if CONFUSED { "it" } else { "on" }, Labels::one).map(|_| Self)
+    }
+
+    fn play(&self, _: &mut Batch, _: &mut Scores) {
+        panic!("a fault in the game");
+    }
+}
+
+#[test]
+fn taking_a_mean_for_a_chance_or_the_reverse_is_an_error() {
+    let error = |quantity| {
+        run(&[Experiment::new("x", Confused(quantity))], &Options::default())
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(error(Quantity::mean("it", 1.0)).contains("`it` is a mean"));
+    assert!(error(Quantity::chance("it")).contains("`it` is a chance"));
+    let config = Games::default().with::<Faulty<true>>().parse("[[experiment]]\ngame = 'faulty'");
+    assert!(config.unwrap_err().to_string().contains("`it` is a mean"));
+}
+
+#[test]
+fn a_game_that_panics_fails_its_job_and_no_more() {
+    let config = Games::default().with::<Faulty<false>>().parse("[[experiment]]\ngame = 'faulty'");
+    let job = Job::run(config.unwrap()).unwrap();
+    let ending = job.execute(&Options::default(), |_| ControlFlow::Continue(()));
+    assert_eq!(ending.err().map(|error| error.kind()), Some(ErrorKind::Failed));
+}
+
+#[test]
+fn a_cancelled_job_keeps_its_work_and_frees_its_folder() {
+    let sandbox = Sandbox::new();
+    let job = |trials: u128| {
+        let text = format!("trials = {trials}\n[[experiment]]\ngame = 'dice'\nset = 'rowett'");
+        Job::run(Config::parse(&text).unwrap()).unwrap().folder(sandbox.path("out"))
+    };
+    let options = Options::default().threads(1);
+    let mut seen = 0;
+    let ending = job(10u128.pow(15)).execute(&options, |event| match event {
+        Event::Progress(progress) if progress.played() > 0 => {
+            seen = progress.played();
+            ControlFlow::Break(())
+        }
+        _ => ControlFlow::Continue(()),
+    });
+    assert_eq!(ending.err().map(|error| error.kind()), Some(ErrorKind::Cancelled));
+
+    // Work that ended between the last event and the save is in the folder too.
+    let tallies = sandbox.read("out/run.tallies");
+    let piece: serde_json::Value = serde_json::from_str(tallies.lines().nth(2).unwrap()).unwrap();
+    let kept = u128::from(piece["to"].as_u64().unwrap());
+    let report = job(kept + 7).execute(&options, |_| ControlFlow::Continue(())).unwrap();
+    assert!(kept >= seen);
+    assert_eq!((report.progress().reused(), report.progress().played()), (kept, 7));
+    assert_eq!(report.html(), sandbox.read("out/report.html"));
 }
