@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::games::Games;
 use crate::input::Names;
 use crate::limits;
-use crate::study::{Experiment, Settings};
+use crate::study::{Experiment, Settings, Swept};
 use crate::text::grouped;
 
 /// Games stay built until their parameters fill this much text. In memory they take some ten times that.
@@ -71,7 +71,10 @@ impl<'a> Reader<'a> {
                 name: name.clone(),
                 setup,
                 settings,
-                swept: point.iter().map(|step| (step.key, step.cell.clone())).collect(),
+                swept: point
+                    .iter()
+                    .map(|step| Swept { key: step.key.into(), cell: step.cell.clone() })
+                    .collect(),
                 place: Some(value.clone()),
             });
         }

@@ -127,14 +127,16 @@ fn write_table<T: Sync>(
     fill: impl Fn(&T, &mut Rows) -> io::Result<()> + Sync,
 ) -> io::Result<()> {
     let mut swept_keys = Vec::new();
-    for (key, _) in items.iter().flat_map(|item| &experiment_of(item).swept) {
-        if *key != "trials" && !swept_keys.contains(key) {
+    for key in items.iter().flat_map(|item| &experiment_of(item).swept).map(|swept| &*swept.key) {
+        if key != "trials" && !swept_keys.contains(&key) {
             swept_keys.push(key);
         }
     }
     let header: Vec<&str> =
         WHAT.into_iter().chain(columns.split(' ')).chain(swept_keys.iter().copied()).collect();
-    writeln!(out, "{}", header.join(","))?;
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(header.iter().map(|name| text_cell(name).into_owned()))?;
+    out.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
 
     let format = |item: &T| {
         let experiment = experiment_of(item);

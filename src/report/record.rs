@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::config::{Config, Snapshot};
 use crate::engine::{Description, Model, Progress, Shard, block_size};
 use crate::simd::CpuPath;
-use crate::study::Experiment;
+use crate::study::{Experiment, Swept};
 use crate::text::shortened;
 
 /// A sweep over large dice would otherwise repeat their faces thousands of times.
@@ -96,10 +96,12 @@ fn resolved(experiment: &Experiment) -> Resolved<'_> {
         game: &setup.name,
         swept: swept
             .iter()
-            .map(|(key, cell)| (key.to_string(), shortened(cell, MOST_PARAMETER_CHARACTERS).into()))
+            .map(|Swept { key, cell }| {
+                (key.to_string(), shortened(cell, MOST_PARAMETER_CHARACTERS).into())
+            })
             .collect(),
         parameters: shortened(&identity.parameters, MOST_PARAMETER_CHARACTERS).into(),
-        metrics: identity.measures,
+        metrics: shortened(&identity.measures, MOST_PARAMETER_CHARACTERS).into(),
         seed: settings.seed,
         trials: settings.most_trials(),
         confidence: settings.confidence,

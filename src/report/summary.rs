@@ -114,7 +114,7 @@ fn brief(finding: &Finding) -> String {
 /// A row for each point, with its first few estimates.
 fn sweep(group: &[Outcome]) -> String {
     let experiment = &group[0].experiment;
-    let keys: Vec<&str> = experiment.swept.iter().map(|entry| entry.0).collect();
+    let keys: Vec<&str> = experiment.swept.iter().map(|swept| &*swept.key).collect();
     let longest = group
         .iter()
         .map(|outcome| &outcome.findings)
@@ -128,8 +128,11 @@ fn sweep(group: &[Outcome]) -> String {
         let same = |wanted: &Finding| {
             outcome.findings.iter().find(|finding| finding.quantity.is_same(&wanted.quantity))
         };
-        let cells =
-            outcome.experiment.swept.iter().map(|entry| shortened(&entry.1, MOST_NAME_CHARACTERS));
+        let cells = outcome
+            .experiment
+            .swept
+            .iter()
+            .map(|swept| shortened(&swept.cell, MOST_NAME_CHARACTERS));
         grid.push(cells, shown.iter().map(|wanted| same(wanted).map_or("-".into(), brief)));
     }
     let mut text = format!(

@@ -53,6 +53,14 @@ impl Settings {
     }
 }
 
+/// A swept key, with its value at one point.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Swept {
+    /// As the CSV's column is named: `KEY`, or `KEY.ENTRY` for one entry of a table.
+    pub key: Arc<str>,
+    pub cell: String,
+}
+
 /// A game and how to play it. Get them from a [`Config`](crate::Config), or wrap a [`Game`].
 ///
 /// The defaults are those of a config: seed 0, a million trials and 95% confidence.
@@ -61,8 +69,7 @@ pub struct Experiment {
     pub(crate) name: Arc<str>,
     pub(crate) setup: Arc<Setup>,
     pub(crate) settings: Settings,
-    /// Each swept key with its value here.
-    pub(crate) swept: Vec<(&'static str, String)>,
+    pub(crate) swept: Vec<Swept>,
     /// Its table in the config.
     pub(crate) place: Option<Value>,
 }
@@ -118,14 +125,14 @@ impl Experiment {
     }
 
     pub(crate) fn swept_value(&self, key: &str) -> Option<&str> {
-        self.swept.iter().find(|entry| entry.0 == key).map(|entry| entry.1.as_str())
+        self.swept.iter().find(|swept| *swept.key == *key).map(|swept| swept.cell.as_str())
     }
 
     /// `count = 2, seed = 7`.
     pub(crate) fn point(&self) -> String {
         self.swept
             .iter()
-            .map(|(key, cell)| format!("{key} = {}", shortened(cell, 40)))
+            .map(|Swept { key, cell }| format!("{key} = {}", shortened(cell, 40)))
             .collect::<Vec<_>>()
             .join(", ")
     }
@@ -184,7 +191,7 @@ pub fn distinct_but_for_trials(experiments: &[Experiment]) -> Vec<Experiment> {
     let mut positions = HashMap::new();
     let mut distinct = Vec::new();
     for mut experiment in experiments.iter().cloned() {
-        experiment.swept.retain(|entry| entry.0 != "trials");
+        experiment.swept.retain(|swept| &*swept.key != "trials");
         let position = *positions
             .entry((experiment.name.clone(), experiment.swept.clone()))
             .or_insert(distinct.len());

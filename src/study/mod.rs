@@ -11,7 +11,7 @@ mod stopping;
 pub use convergence::{Convergence, Study, converge};
 pub use estimates::{Estimates, Row, run};
 pub use exact::solve_all;
-pub use experiment::{Experiment, Settings, distinct_but_for_trials};
+pub use experiment::{Experiment, Settings, Swept, distinct_but_for_trials};
 pub use options::Options;
 pub use outcome::{Finding, Outcome, StoppedBy, Verdict};
 pub use stopping::{estimate, fixed_requests};

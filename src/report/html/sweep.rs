@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::plot::{self, COLOURS, Frame, Scale, WIDTH, curve, dot, text};
 use crate::report::view::{self, MetricView, evenly};
-use crate::study::{Finding, Outcome};
+use crate::study::{Finding, Outcome, Swept};
 use crate::text::counted;
 
 const MOST_POINTS: usize = 60;
@@ -38,10 +38,10 @@ fn x_axis(group: &[Outcome]) -> usize {
     let keys = &group[0].experiment.swept;
     let merit = |&axis: &usize| {
         let values: HashSet<&str> =
-            group.iter().map(|outcome| outcome.experiment.swept[axis].1.as_str()).collect();
+            group.iter().map(|outcome| outcome.experiment.swept[axis].cell.as_str()).collect();
         (
             values.len() > 1,
-            keys[axis].0 != "seed",
+            &*keys[axis].key != "seed",
             values.iter().all(|value| value.parse::<f64>().is_ok()),
             values.len(),
         )
@@ -51,15 +51,15 @@ fn x_axis(group: &[Outcome]) -> usize {
 
 fn other_keys(outcome: &Outcome, axis: usize) -> Vec<String> {
     let others = outcome.experiment.swept.iter().enumerate().filter(|entry| entry.0 != axis);
-    others.map(|(_, (key, cell))| format!(", {key} = {cell}")).collect()
+    others.map(|(_, Swept { key, cell })| format!(", {key} = {cell}")).collect()
 }
 
 /// The scale, and each point's position on it in ascending order.
 fn positions<'a>(points: &[&'a Outcome], axis: usize) -> (Scale, Vec<(f64, &'a Outcome)>) {
-    let cell = |outcome: &'a Outcome| outcome.experiment.swept[axis].1.as_str();
+    let cell = |outcome: &'a Outcome| outcome.experiment.swept[axis].cell.as_str();
     let numbers: Option<Vec<f64>> =
         points.iter().map(|outcome| cell(outcome).parse().ok()).collect();
-    let Some(numbers) = numbers.filter(|_| points[0].experiment.swept[axis].0 != "seed") else {
+    let Some(numbers) = numbers.filter(|_| &*points[0].experiment.swept[axis].key != "seed") else {
         let ticks = evenly(points.len(), 5)
             .into_iter()
             .map(|index| (index as f64, plot::label(cell(points[index]), 8)));
@@ -112,7 +112,7 @@ fn chart(points: &[&Outcome], axis: usize, metric: MetricView) -> Markup {
     let frame =
         Frame::new(x, Scale::linear(series.iter().flatten().flat_map(|point| ends(point.1)), 6.0));
 
-    let (key, quantity) = (points[0].experiment.swept[axis].0, &of_metric[0].quantity);
+    let (key, quantity) = (&*points[0].experiment.swept[axis].key, &of_metric[0].quantity);
     let names: Vec<String> =
         followed.iter().map(|finding| super::intervals::row_label(metric, finding)).collect();
     let columns = ((WIDTH / (plot::text_width(&names) + 30.0)) as usize).clamp(1, 4);
