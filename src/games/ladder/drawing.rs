@@ -73,7 +73,8 @@ mod tests {
     }
 
     fn uniformity_p_value(fair: bool) -> f64 {
-        let (mut seen, draws) = (HashMap::<_, f64>::new(), 48_000);
+        let mut seen = HashMap::<_, f64>::new();
+        let draws = 48_000;
         for seed in 0..draws {
             let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
             let mut drawing = Drawing::random(4, 5, &mut rng);
@@ -97,8 +98,8 @@ mod tests {
     fn steering_reaches_exactly_the_chosen_outcome() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         for lines in 2..40 {
-            let (mut drawing, mut ends) =
-                (Drawing::random(lines, 30, &mut rng), Vec::from_iter(0..lines));
+            let mut drawing = Drawing::random(lines, 30, &mut rng);
+            let mut ends = Vec::from_iter(0..lines);
             ends.shuffle(&mut rng);
             drawing.steer_to(&ends, &mut rng);
             assert!(outcome(&drawing).iter().enumerate().all(|(end, &start)| ends[start] == end));

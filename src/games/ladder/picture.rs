@@ -21,10 +21,8 @@ pub fn text(drawing: &Drawing, labels: [&[String]; 2]) -> String {
             .map(|label| label.clone() + &" ".repeat(pitch - width(label)))
             .collect::<String>()
     });
-    let (blank, rung) = (
-        ("|".to_owned() + &" ".repeat(pitch - 1)).repeat(drawing.lines - 1) + "|\n",
-        "-".repeat(pitch - 1),
-    );
+    let blank = ("|".to_owned() + &" ".repeat(pitch - 1)).repeat(drawing.lines - 1) + "|\n";
+    let rung = "-".repeat(pitch - 1);
     let mut text = format!("{}\n", top.trim_end());
     for row in &drawing.rows {
         let start = text.len();
@@ -38,9 +36,10 @@ pub fn text(drawing: &Drawing, labels: [&[String]; 2]) -> String {
 
 pub fn svg(drawing: &Drawing, labels: [&[String]; 2], with_paths: bool) -> String {
     let pitch = (9 * pitch_of(labels)).max(48);
-    let (x, y) =
-        (|line: usize| pitch / 2 + line * pitch, |row: usize| MARGIN + (row + 1) * ROW_HEIGHT);
-    let (width, bottom) = (pitch * drawing.lines, y(drawing.rows.len()));
+    let x = |line: usize| pitch / 2 + line * pitch;
+    let y = |row: usize| MARGIN + (row + 1) * ROW_HEIGHT;
+    let width = pitch * drawing.lines;
+    let bottom = y(drawing.rows.len());
 
     let mut ladder: String =
         (0..drawing.lines).map(|line| format!("M{} {MARGIN}V{bottom}", x(line))).collect();

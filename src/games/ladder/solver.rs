@@ -31,7 +31,8 @@ pub fn solve<N: Number>(lines: usize, level: Level, levels: u64) -> Vec<N> {
 
 /// Rough seconds that `solve` takes on one core.
 pub fn seconds<N: Number>(lines: usize, level: Level, levels: u64) -> f64 {
-    let (lines, levels) = (lines as f64, levels as f64);
+    let lines = lines as f64;
+    let levels = levels as f64;
     let level_bits = match level {
         Level::OneRung => libm::log2(lines),
         Level::Density(density) => bits(density) * lines,
@@ -59,11 +60,13 @@ pub fn fewest_fair_rungs(lines: usize, tolerance: f64) -> Option<(u64, f64)> {
     while let Some(last) = powers.last().filter(|last| !fair(last)) {
         powers.push(last.times(last));
     }
-    let (mut rungs, mut unfair) = (0, Matrix::identity(lines));
+    let mut rungs = 0;
+    let mut unfair = Matrix::identity(lines);
     for (bit, power) in powers.iter().enumerate().rev() {
         let longer = unfair.times(power);
         if !fair(&longer) {
-            (rungs, unfair) = (rungs + (1 << bit), longer);
+            rungs += 1 << bit;
+            unfair = longer;
         }
     }
     Some((rungs + 1, powers[0].times(&unfair).unfairness()))
@@ -161,9 +164,11 @@ mod tests {
     }
 
     fn trace_every_ladder(lines: usize, level: Level, levels: u64) -> Vec<RBig> {
-        let (gaps, mut ends) = (lines - 1, vec![RBig::ZERO; lines * lines]);
+        let gaps = lines - 1;
+        let mut ends = vec![RBig::ZERO; lines * lines];
         for ladder in 0..1u32 << (gaps * levels as usize) {
-            let (mut balls, mut chance): (Vec<usize>, _) = ((0..lines).collect(), RBig::ONE);
+            let mut balls: Vec<usize> = (0..lines).collect();
+            let mut chance = RBig::ONE;
             for row in
                 (0..levels as usize).map(|index| ladder >> (index * gaps) & ((1 << gaps) - 1))
             {
