@@ -1,4 +1,12 @@
 //! 512 tosses of a biased coin at once, a bit a toss.
+//!
+//! A toss is heads if a uniform number is below the chance. The first binary digit at which the two
+//! differ decides that, and each digit differs with chance 1/2:
+//!
+//! ```text
+//! for each digit of the chance, while any toss is open:
+//!     the open tosses that draw a 1 differ here, and are heads if the digit is 1
+//! ```
 
 use fearless_simd::prelude::*;
 
@@ -16,6 +24,7 @@ pub enum Coin {
 
 impl Coin {
     pub fn new(chance: f64) -> Self {
+        debug_assert!((0.0..=1.0).contains(&chance));
         if chance >= 1.0 {
             Self::Always
         } else {
@@ -23,8 +32,7 @@ impl Coin {
         }
     }
 
-    /// Heads among the lanes of `open`. Each lane reveals a uniform number digit by digit, and is
-    /// settled at the first digit that differs from the chance's.
+    /// Heads among the lanes of `open`.
     #[inline(always)]
     pub fn toss<S: Simd>(self, random: &mut Generator<S>, mut open: Word<S>) -> Word<S> {
         let Self::Digits(mut digits) = self else {

@@ -105,3 +105,5 @@ impl Rules for Ladder {
 mod pinned;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod twins;

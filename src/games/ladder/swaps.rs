@@ -1,4 +1,12 @@
-//! Single rungs on many lines: vector code picks the gaps, and a rung turns two bytes round.
+//! Single rungs on many lines. A ladder is a row of bytes, a ball each.
+//!
+//! ```text
+//! for 64 ladders at a time:
+//!     until they have all their rungs:
+//!         vector code picks the gaps of up to 32 rungs for each
+//!         a rung at a time, each ladder in turn swaps the two bytes at its gap
+//!     count where the balls are, and line them up again
+//! ```
 
 use std::hint::black_box;
 
@@ -14,6 +22,7 @@ const LADDERS: usize = 64;
 const RUNGS_A_FILL: usize = 32;
 /// More than any byte index plus one, and no power of two, which would crowd the cache's sets.
 const STRIDE: usize = 320;
+/// Balls that end at most this far from their start are counted in vectors.
 const REACH: u8 = 4;
 const NEAR: usize = 2 * REACH as usize + 1;
 
@@ -22,7 +31,9 @@ pub struct Swaps<'a>(pub &'a Ladder);
 impl Kernel for Swaps<'_> {
     #[inline(always)]
     fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
-        let (lines, rungs) = (self.0.lines, self.0.levels as usize);
+        let lines = self.0.lines;
+        let rungs = self.0.levels as usize;
+        debug_assert!(lines <= 256, "a ball is a byte");
         let picker = Picker::of_pairs(lines - 1);
         let mut gaps = [0; LADDERS * RUNGS_A_FILL + Picker::SLACK / 2];
         let in_order: [u8; STRIDE] = std::array::from_fn(|line| line as u8);
@@ -53,6 +64,7 @@ impl Kernel for Swaps<'_> {
 /// On its own, where it has every register.
 #[inline(never)]
 fn cross(gaps: &[u16], ladders: &mut [[u8; STRIDE]; LADDERS]) {
+    debug_assert!(gaps.len().is_multiple_of(LADDERS) && gaps.iter().all(|&gap| gap < 255));
     // Hides that the two cannot overlap, so that the compiler keeps the order below.
     let (gaps, ladders) = black_box((gaps, ladders));
     for gaps in gaps.as_chunks::<LADDERS>().0 {
@@ -83,6 +95,7 @@ impl Ends {
     /// Counts the 64 ends from `first`, whose own numbers are `in_order`.
     #[inline(always)]
     fn count<S: Simd>(&mut self, ladders: &[[u8; STRIDE]], first: usize, in_order: u8x64<S>) {
+        debug_assert!(ladders.len() <= i8::MAX as usize);
         let mut near = [i8x64::splat(in_order.simd, 0); NEAR];
         for balls in ladders {
             let balls = &balls[first..][..64];
@@ -110,6 +123,54 @@ impl Ends {
             }
             for (start, &hits) in starts[..lines].iter().enumerate().filter(|entry| *entry.1 > 0) {
                 scores.add_hits(metric, start * lines + end, hits.into());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::ladder::twins::{Ladder, Words, assert_twin, in_order};
+
+    /// Each 16 random bits give `depth` picks, and a half word is dropped if any would be uneven.
+    fn picks(words: &mut Words, sides: usize, depth: u32, wanted: usize) -> Vec<usize> {
+        let mut picks = Vec::new();
+        while picks.len() < wanted {
+            for half in words.next().chunks(4) {
+                let piece = |lane: usize| usize::from((half[lane / 4] >> (lane % 4 * 16)) as u16);
+                let mut rests: Vec<usize> = (0..16).map(piece).collect();
+                let mut group = Vec::new();
+                for lane in (0..depth).flat_map(|_| 0..16) {
+                    group.push(rests[lane] * sides / 65_536);
+                    rests[lane] = rests[lane] * sides % 65_536;
+                }
+                if rests.iter().all(|&rest| rest >= 65_536 % sides.pow(depth)) {
+                    picks.extend(group);
+                }
+            }
+        }
+        picks.truncate(wanted);
+        picks
+    }
+
+    fn twin(words: &mut Words, lines: usize, rungs: usize, depth: u32) -> Vec<Ladder> {
+        let mut ladders = vec![in_order(lines); LADDERS];
+        for laid in (0..rungs).step_by(RUNGS_A_FILL) {
+            let wanted = LADDERS * RUNGS_A_FILL.min(rungs - laid);
+            for (turn, gap) in picks(words, lines - 1, depth, wanted).into_iter().enumerate() {
+                ladders[turn % LADDERS].swap(gap, gap + 1);
+            }
+        }
+        ladders
+    }
+
+    #[test]
+    fn the_kernel_equals_its_scalar_twin() {
+        for (lines, depth) in [(66, 2), (100, 1), (128, 2), (129, 2), (193, 1), (256, 2)] {
+            for rungs in [0, 1, 33, 1_500] {
+                let keys = format!("lines = {lines}\nrungs = {rungs}");
+                assert_twin(&keys, 1_100, |words| twin(words, lines, rungs, depth));
             }
         }
     }

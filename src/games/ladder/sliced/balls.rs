@@ -3,7 +3,10 @@
 use fearless_simd::prelude::*;
 
 use super::numbers::{all_or_none, bits_for, decode};
-use crate::simd::Word;
+use crate::simd::{Word, any};
+
+/// Of a ball's number, on the most lines.
+const MOST_BITS: usize = 8;
 
 /// Which start's ball is on each line.
 pub struct Balls<S: Simd> {
@@ -28,16 +31,25 @@ impl<S: Simd> Balls<S> {
         }
     }
 
-    /// No two of a ladder's `rungs` touch.
+    /// `rungs` has a word for each gap. Where two neighbours swap, the running xor between them
+    /// changes by both.
     #[inline(always)]
     pub fn cross(&mut self, rungs: &[Word<S>]) {
+        debug_assert_eq!(rungs.len(), self.lines - 1);
+        for gap in 1..rungs.len() {
+            debug_assert!(!any(rungs[gap - 1] & rungs[gap]), "two rungs touch");
+        }
         for running in self.running.chunks_exact_mut(self.lines + 1) {
             let [before, first, rest @ ..] = running else { continue };
-            let (mut left, mut middle, mut slot) = (*before, *first, first);
+            let mut left = *before;
+            let mut middle = *first;
+            let mut slot = first;
             for (rung, next) in rungs.iter().zip(rest) {
                 let right = *next;
                 *slot = middle ^ (*rung & (left ^ right));
-                (left, middle, slot) = (middle, right, next);
+                left = middle;
+                middle = right;
+                slot = next;
             }
         }
     }
@@ -45,8 +57,12 @@ impl<S: Simd> Balls<S> {
     /// Adds `lanes` to `ends`, by start and end. No ball moves further than `reach`.
     #[inline(always)]
     pub fn count(&self, lanes: Word<S>, reach: usize, ends: &mut [u64]) {
-        let (lines, bits) = (self.lines, bits_for(self.lines));
-        let (mut ball, mut low, mut high) = ([lanes; 8], [lanes; 16], [lanes; 16]);
+        let lines = self.lines;
+        let bits = bits_for(lines);
+        let mut ball = [lanes; MOST_BITS];
+        // The ladders in which each half of the ball's number has each value.
+        let mut low = [lanes; 1 << (MOST_BITS / 2)];
+        let mut high = low;
         for end in 0..lines {
             for (word, running) in ball.iter_mut().zip(self.running.chunks_exact(self.lines + 1)) {
                 *word = running[end] ^ running[end + 1];

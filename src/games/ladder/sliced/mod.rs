@@ -1,6 +1,11 @@
-//! 512 ladders at once, a bit each. A level is a mask of ladders for each gap.
+//! 512 ladders at once, a bit each.
+//!
+//! A word is a set of ladders. A level is a word for each gap: the ladders that have a rung there.
+//! `rows` or `rungs` makes the levels, and `balls` follows the balls across them. All 512 ladders
+//! are always played, and at the end of a block only the first ones count.
 
 mod balls;
+mod countdown;
 mod numbers;
 mod rows;
 mod rungs;
@@ -20,7 +25,9 @@ pub struct Sliced<'a>(pub &'a Ladder);
 impl Kernel for Sliced<'_> {
     #[inline(always)]
     fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
-        let (&Ladder { lines, ref level, levels, end }, simd) = (self.0, random.simd);
+        let &Ladder { lines, ref level, levels, end } = self.0;
+        let levels = levels as usize;
+        let simd = random.simd;
         let coins = match level {
             Level::OneRung => None,
             Level::Density(density) => Some(vec![Coin::new(density.hit); lines - 1]),
@@ -37,7 +44,7 @@ impl Kernel for Sliced<'_> {
                     Some(coins) => rows::lay_rows(random, levels, coins, &mut rungs, &mut balls),
                     None => rungs::lay_rungs(random, levels, lines - 1, &mut balls),
                 }
-                balls.count(first_lanes(simd, block.trials - done), levels as usize, &mut ends);
+                balls.count(first_lanes(simd, block.trials - done), levels, &mut ends);
             }
         }
         ends.into_iter().enumerate().for_each(|(row, hits)| scores.add_hits(end, row, hits));

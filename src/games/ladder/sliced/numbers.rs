@@ -15,6 +15,14 @@ pub fn all_or_none(number: usize, bit: usize) -> u64 {
     ((number >> bit & 1) as u64).wrapping_neg()
 }
 
+/// Sets `number` to `value` in every lane.
+#[inline(always)]
+pub fn fill<S: Simd>(number: &mut [Word<S>], value: usize) {
+    for (bit, word) in number.iter_mut().enumerate() {
+        *word = Word::splat(word.simd, all_or_none(value, bit));
+    }
+}
+
 /// For each value of `number`, those of `lanes` that hold it.
 #[inline(always)]
 pub fn decode<S: Simd>(number: &[Word<S>], lanes: Word<S>, by_value: &mut [Word<S>]) {
