@@ -99,6 +99,14 @@ impl Rules for Ladder {
         };
         level * self.levels as f64 + 0.3 * lines
     }
+
+    fn seconds(&self, trials: u64) -> f64 {
+        if self.is_sliced() {
+            sliced::Sliced(self).seconds(trials)
+        } else {
+            swaps::Swaps(self).seconds(trials)
+        }
+    }
 }
 
 #[cfg(test)]

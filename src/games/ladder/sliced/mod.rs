@@ -22,17 +22,36 @@ const LANES: usize = 512;
 
 pub struct Sliced<'a>(pub &'a Ladder);
 
+impl Sliced<'_> {
+    pub fn seconds(&self, trials: u64) -> f64 {
+        let lines = self.0.lines as f64;
+        let levels = self.0.levels as f64;
+        let laying = match self.coins() {
+            Some(coins) => levels * coins.iter().map(|coin| 6.0 + 3.8 * coin.words()).sum::<f64>(),
+            None => (levels + 2.0) * 5.5 * lines,
+        };
+        let counting = lines * (55.0 + 3.0 * lines.min(2.0 * levels + 1.0));
+        trials.div_ceil(LANES as u64) as f64 * (laying + counting) * 1e-9
+    }
+
+    /// By gap, for a ladder of rows.
+    fn coins(&self) -> Option<Vec<Coin>> {
+        let gaps = self.0.lines - 1;
+        match &self.0.level {
+            Level::OneRung => None,
+            Level::Density(density) => Some(vec![Coin::new(density.hit); gaps]),
+            Level::UniformRow => Some(rows::uniform_coins(gaps)),
+        }
+    }
+}
+
 impl Kernel for Sliced<'_> {
     #[inline(always)]
     fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
-        let &Ladder { lines, ref level, levels, end } = self.0;
+        let &Ladder { lines, levels, end, .. } = self.0;
         let levels = levels as usize;
         let simd = random.simd;
-        let coins = match level {
-            Level::OneRung => None,
-            Level::Density(density) => Some(vec![Coin::new(density.hit); lines - 1]),
-            Level::UniformRow => Some(rows::uniform_coins(lines - 1)),
-        };
+        let coins = self.coins();
         let mut balls = Balls::new(simd, lines);
         let mut rungs = vec![Word::splat(simd, 0); lines - 1];
         let mut ends = vec![0; lines * lines];
