@@ -63,6 +63,7 @@ impl Kernel for Swaps<'_> {
                     }
                 }
             }
+            ends.empty_near();
         }
         ends.report(self.0.end, scores);
     }
@@ -89,13 +90,12 @@ fn cross(gaps: &[u16], ladders: &mut [[u8; STRIDE]; LADDERS]) {
     }
 }
 
-/// The engine hands over far fewer trials at a time than a `u32` can count.
 struct Ends {
     /// Most balls of a short ladder start within `REACH` lines of their end, and vectors count
-    /// those: by offset, then by end.
+    /// those: by offset, then by end. They move to `far` after each block, long before they overflow.
     near: [[u32; 256]; NEAR],
     /// By end, then by start.
-    far: Vec<[u32; 256]>,
+    far: Vec<[u64; 256]>,
 }
 
 impl Ends {
@@ -121,15 +121,21 @@ impl Ends {
         }
     }
 
-    fn report(mut self, metric: Chances, scores: &mut Scores) {
-        let lines = self.far.len();
-        for (end, starts) in self.far.iter_mut().enumerate() {
-            for (offset, counts) in (0..).zip(&self.near) {
-                starts[usize::from((end as u8).wrapping_add(offset).wrapping_sub(REACH))] +=
-                    counts[end];
+    fn empty_near(&mut self) {
+        for (offset, counts) in (0..).zip(&self.near) {
+            for (end, starts) in self.far.iter_mut().enumerate() {
+                let start = (end as u8).wrapping_add(offset).wrapping_sub(REACH);
+                starts[usize::from(start)] += u64::from(counts[end]);
             }
+        }
+        self.near = [[0; 256]; NEAR];
+    }
+
+    fn report(&self, metric: Chances, scores: &mut Scores) {
+        let lines = self.far.len();
+        for (end, starts) in self.far.iter().enumerate() {
             for (start, &hits) in starts[..lines].iter().enumerate().filter(|entry| *entry.1 > 0) {
-                scores.add_hits(metric, start * lines + end, hits.into());
+                scores.add_hits(metric, start * lines + end, hits);
             }
         }
     }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use crate::games::audits::{
-    assert_outcomes_a_trial, audit_at_length, audit_edge, audit_on_every_path,
+    assert_outcomes_a_trial, audit, audit_at_length, audit_edge, audit_on_every_path,
 };
 use crate::testing::cases;
 
@@ -41,6 +41,14 @@ fn every_trial_has_exactly_one_outcome() {
         assert_outcomes_a_trial(&format!("game = 'ladder'\nlines = {lines}\nrungs = 3"), lines);
     }
     assert_outcomes_a_trial("game = 'ladder'\nlines = 5\nrows = 3\ndensity = 0.4", 5);
+}
+
+#[test]
+fn the_most_rungs_are_all_laid() {
+    // On two lines, one rung more or less would turn the outcome round.
+    for rungs in [super::limits::RUNGS.most() - 1, super::limits::RUNGS.most()] {
+        audit(&format!("game = 'ladder'\nlines = 2\nrungs = {rungs}"), 3);
+    }
 }
 
 #[test]
