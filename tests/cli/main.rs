@@ -8,6 +8,7 @@ mod long_runs;
 mod own_game;
 mod puzzles;
 mod reference;
+mod report;
 mod results;
 mod run;
 mod shards;
