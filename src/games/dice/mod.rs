@@ -1,6 +1,5 @@
 //! Non-transitive dice.
 
-mod digits;
 mod file;
 mod kernel;
 mod keys;
@@ -8,8 +7,6 @@ pub mod limits;
 pub mod puzzles;
 mod set;
 mod solver;
-mod sums;
-mod totals;
 
 use crate::contract::{
     Batch, Chances, Exact, Key, Labels, Layout, Means, Metric, Rules, Scalar, Scores, Spread, Table,

@@ -1,12 +1,14 @@
 //! Rolls a batch of trials a stage at a time: picks, totals, comparisons, counts.
 
+mod lists;
+
 use fearless_simd::{i8x64, prelude::*};
 
 use super::Dice;
-use super::totals::{self, Picks, THROWS_A_PASS, Totals};
 use crate::contract::{Kernel, Scores};
 use crate::engine::Blocks;
 use crate::simd::{Generator, Picker, Stream};
+use lists::{self as totals, Picks, THROWS_A_PASS, Totals};
 
 impl Kernel for Dice {
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use fearless_simd::{i8x64, prelude::*, u8x64};
 
-use super::totals::{Picks, Reduced, Totals};
+use super::{Picks, Reduced, Totals};
 use crate::simd::{look_up, vectorized};
 
 /// Where one byte is too small: a digit, three throws and a carry then add up to at most 255.

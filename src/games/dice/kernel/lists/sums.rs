@@ -4,7 +4,7 @@ use std::ops::{Add, Sub};
 
 use fearless_simd::{i8x64, prelude::*};
 
-use super::totals::{Picks, Reduced, Totals};
+use super::{Picks, Reduced, Totals};
 use crate::simd::vectorized;
 
 /// A power of two, so that a mask can stand in for the bounds check.

@@ -1,13 +1,16 @@
 //! The totals of a batch of rolls, held in whichever form is fastest for the faces at hand.
 //! The form never changes a result: all of them add the same picks exactly.
 
+mod digits;
+mod sums;
+
 use dashu_int::ops::Gcd;
 use fearless_simd::{i8x64, prelude::*};
 
-use super::Dice;
-use super::digits::Digits;
-use super::sums::Sums;
+use crate::games::dice::Dice;
 use crate::simd::has_shuffle;
+use digits::Digits;
+use sums::Sums;
 
 pub const THROWS_A_PASS: usize = 3;
 
