@@ -5,7 +5,7 @@ mod totals;
 use rayon::prelude::*;
 
 use crate::solver::{Number, product_seconds, reduction_seconds};
-use totals::{Plan, Totals};
+use totals::{Around, Plan, Totals};
 
 /// Totals held at once, over all dice: about a GiB of floats.
 const MOST_TOTALS: f64 = 2e7;
@@ -27,8 +27,13 @@ pub struct Solution<N> {
     pub profit: Vec<N>,
 }
 
-/// The chances of winning, tying and losing.
-type Outcomes<N> = [N; 3];
+/// The weights, or the chances, of the three ends of a roll or a match.
+#[derive(Clone)]
+struct Results<N> {
+    win: N,
+    tie: N,
+    loss: N,
+}
 
 pub fn solve<N: Number>(dice: &[Die], rolls: usize) -> Solution<N> {
     let totals: Vec<Totals<N>> = dice.par_iter().map(Totals::of).collect();
@@ -43,9 +48,11 @@ pub fn solve<N: Number>(dice: &[Die], rolls: usize) -> Solution<N> {
         .par_iter()
         .map(|&(die, other)| play_match(&standings[die].rolls[other], rolls))
         .collect();
-    for ((die, other), [win, tie, loss]) in pairs.into_iter().zip(matches) {
-        (wins[die][other], wins[other][die]) = (win, loss);
-        (ties[die][other], ties[other][die]) = (tie.clone(), tie);
+    for ((die, other), Results { win, tie, loss }) in pairs.into_iter().zip(matches) {
+        wins[die][other] = win;
+        wins[other][die] = loss;
+        ties[die][other] = tie.clone();
+        ties[other][die] = tie;
     }
     Solution {
         wins,
@@ -69,7 +76,8 @@ pub fn seconds<N: Number>(dice: &[Die], rolls: usize) -> f64 {
     {
         return f64::INFINITY;
     }
-    let (count, rolls) = (dice.len() as f64, rolls as f64);
+    let count = dice.len() as f64;
+    let rolls = rolls as f64;
     let pairs = count * (count - 1.0) / 2.0;
     let match_steps = 3.0 * pairs * rolls * rolls;
     if !N::EXACT {
@@ -87,7 +95,7 @@ pub fn seconds<N: Number>(dice: &[Die], rolls: usize) -> f64 {
 /// How one die fares in a roll against the others.
 struct Standing<N> {
     /// Weights, by opponent.
-    rolls: Vec<Outcomes<N>>,
+    rolls: Vec<Results<N>>,
     beats_all: N,
     loses_to_all: N,
     profit: N,
@@ -95,12 +103,15 @@ struct Standing<N> {
 
 fn standing<N: Number>(die: usize, totals: &[Totals<N>]) -> Standing<N> {
     let own = &totals[die];
-    let (mut beats_all, mut loses_to_all) = (own.weights.clone(), own.weights.clone());
-    let (mut gains, mut losses, mut all_rolls) = (N::ZERO, N::ZERO, own.weight().clone());
-    let mut rolls = vec![[N::ZERO, N::ZERO, N::ZERO]; totals.len()];
+    let mut beats_all = own.weights.clone();
+    let mut loses_to_all = own.weights.clone();
+    let mut gains = N::ZERO;
+    let mut losses = N::ZERO;
+    let mut all_rolls = own.weight().clone();
+    let mut rolls = vec![Results { win: N::ZERO, tie: N::ZERO, loss: N::ZERO }; totals.len()];
     for (opponent, theirs) in totals.iter().enumerate().filter(|&(opponent, _)| opponent != die) {
-        let [win, tie, loss] = &mut rolls[opponent];
-        for (index, [below, equal, above]) in theirs.around(&own.values).enumerate() {
+        let Results { win, tie, loss } = &mut rolls[opponent];
+        for (index, Around { below, equal, above }) in theirs.around(&own.values).enumerate() {
             win.add_product(&own.weights[index], below);
             tie.add_product(&own.weights[index], equal);
             loss.add_product(&own.weights[index], above);
@@ -121,23 +132,24 @@ fn standing<N: Number>(die: usize, totals: &[Totals<N>]) -> Standing<N> {
 }
 
 /// The chances of a match of `rolls`, from the weights of one roll's outcomes.
-fn play_match<N: Number>(roll: &Outcomes<N>, rolls: usize) -> Outcomes<N> {
+fn play_match<N: Number>(roll: &Results<N>, rolls: usize) -> Results<N> {
     // Index 0 is the largest lead, and the middle is level.
     let mut leads = vec![N::ONE];
     for _ in 0..rolls {
         let mut next = vec![N::ZERO; leads.len() + 2];
-        for (shift, outcome) in roll.iter().enumerate() {
+        for (shift, weight) in [&roll.win, &roll.tie, &roll.loss].into_iter().enumerate() {
             next[shift..]
                 .iter_mut()
                 .zip(&leads)
-                .for_each(|(next, lead)| next.add_product(lead, outcome));
+                .for_each(|(next, lead)| next.add_product(lead, weight));
         }
         leads = next;
     }
-    let mut outcomes =
-        [N::total(&leads[..rolls]), leads[rolls].clone(), N::total(&leads[rolls + 1..])];
-    N::normalize(&mut outcomes);
-    outcomes
+    let win = N::total(&leads[..rolls]);
+    let tie = &leads[rolls];
+    let loss = N::total(&leads[rolls + 1..]);
+    let all = N::total([&win, tie, &loss]);
+    Results { win: win.over(&all), tie: tie.over(&all), loss: loss.over(&all) }
 }
 
 #[cfg(test)]
@@ -178,7 +190,8 @@ mod tests {
             ),
         ) {
             let dice: Vec<Die> = dice.iter().map(|(faces, throws)| Die { faces, throws: *throws }).collect();
-            let (rolls, solution) = (every_roll(&dice), solve::<RBig>(&dice, 1));
+            let rolls = every_roll(&dice);
+            let solution = solve::<RBig>(&dice, 1);
             let score = |roll: &Vec<i128>| roll.iter().map(|total| (roll[1] - total).signum()).sum::<i128>();
             prop_assert_eq!(&solution.wins[0][2], &mean(&rolls, |roll| (roll[0] > roll[2]).into()));
             prop_assert_eq!(&solution.wins[2][0], &mean(&rolls, |roll| (roll[2] > roll[0]).into()));

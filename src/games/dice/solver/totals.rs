@@ -18,6 +18,13 @@ pub struct Totals<N> {
     zero: N,
 }
 
+/// The weights of a die's totals that are below, equal to and above some value.
+pub struct Around<'a, N> {
+    pub below: &'a N,
+    pub equal: &'a N,
+    pub above: &'a N,
+}
+
 /// A die's distinct faces as `least + step * offset`, and the cheaper way to add them up.
 pub struct Plan {
     least: i128,
@@ -41,9 +48,13 @@ impl Plan {
         let offsets: Vec<_> =
             faces.chunk_by(i128::eq).map(|run| ((run[0] - least) / step, run.len())).collect();
 
-        let (distinct, span) = (offsets.len() as f64, offsets[offsets.len() - 1].0 as f64);
+        let distinct = offsets.len() as f64;
+        let span = offsets[offsets.len() - 1].0 as f64;
         let mut clusterings = clusterings(&offsets);
-        let (mut totals, mut dense_steps, mut sparse_steps, mut scratch) = (1.0, 0.0, 0.0, 0.0);
+        let mut totals = 1.0;
+        let mut dense_steps = 0.0;
+        let mut sparse_steps = 0.0;
+        let mut scratch = 0.0;
         for throws in (1..=die.throws).map(|throws| throws as f64) {
             scratch = totals * distinct;
             sparse_steps += scratch;
@@ -54,11 +65,8 @@ impl Plan {
                 .fold(f64::INFINITY, f64::min);
         }
         let dense = dense_steps < SPARSE_PENALTY * sparse_steps;
-        let (steps, scratch) = if dense {
-            (dense_steps, span * die.throws as f64 / 2.0)
-        } else {
-            (sparse_steps, scratch)
-        };
+        let steps = if dense { dense_steps } else { sparse_steps };
+        let scratch = if dense { span * die.throws as f64 / 2.0 } else { scratch };
         Self { least, step, offsets, dense, totals, scratch, steps }
     }
 
@@ -125,15 +133,16 @@ impl<N: Number> Totals<N> {
         &self.from[0]
     }
 
-    /// The weight below, at and above each of the ascending `values`.
-    pub fn around<'a>(&'a self, values: &'a [i128]) -> impl Iterator<Item = [&'a N; 3]> {
+    /// For each of the ascending `values`.
+    pub fn around<'a>(&'a self, values: &'a [i128]) -> impl Iterator<Item = Around<'a, N>> {
         let mut index = 0;
         values.iter().map(move |value| {
             index += self.values[index..].iter().take_while(|own| *own < value).count();
+            let below = &self.before[index];
             if self.values.get(index) == Some(value) {
-                [&self.before[index], &self.weights[index], &self.from[index + 1]]
+                Around { below, equal: &self.weights[index], above: &self.from[index + 1] }
             } else {
-                [&self.before[index], &self.zero, &self.from[index]]
+                Around { below, equal: &self.zero, above: &self.from[index] }
             }
         })
     }
