@@ -1,20 +1,60 @@
-//! Rolls a batch of trials a stage at a time: picks, totals, comparisons, counts.
+//! Plays a batch of trials a stage at a time, a trial a lane.
+//!
+//! ```text
+//! for each roll of a match:
+//!     throw every die, for a total in each lane
+//!     for each pair of dice:
+//!         sign = 1, 0 or -1, as the first wins, ties or loses
+//!         in the first roll, add the sign to one die's margin and take it from the other's
+//!         add the sign to the pair's lead; after the last roll, count who leads
+//! count the margins
+//! ```
 
+mod buffer;
 mod lists;
 
-use fearless_simd::{i8x64, prelude::*};
+use fearless_simd::{i8x64, prelude::*, u8x64};
 
 use super::Dice;
 use crate::contract::{Kernel, Scores};
 use crate::engine::Blocks;
-use crate::simd::{Generator, Picker, Stream};
-use lists::{self as totals, Picks, THROWS_A_PASS, Totals};
+use crate::simd::{Generator, Stream};
+use lists::Lists;
+
+/// Throws the dice of a batch.
+trait Thrower<S: Simd> {
+    /// Gives every die a new total in the first `lanes`, a multiple of 64.
+    fn roll(&mut self, random: &mut Generator<S>, lanes: usize);
+
+    /// Writes 1 where `die` beats `other`, -1 where it loses and 0 where they tie.
+    fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]);
+}
+
+impl Dice {
+    /// Vectors of 64 trials in a batch, which is part of the stream. Large batches hide the
+    /// stages' overhead; many dice need small ones to stay in cache.
+    fn batch_vectors(&self) -> usize {
+        match self.dice.len() {
+            ..=4 => 64,
+            5..=16 => 32,
+            _ => 16,
+        }
+    }
+
+    fn pairs(&self) -> usize {
+        self.dice.len() * (self.dice.len() - 1) / 2
+    }
+
+    fn needs_margins(&self) -> bool {
+        self.beats_all.is_measured() || self.loses_to_all.is_measured() || self.profit.is_measured()
+    }
+}
 
 impl Kernel for Dice {
     #[inline(always)]
     fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
         let mut table = Table::new(random.simd, self);
-        let batch = 64 * table.signs.len();
+        let batch = 64 * self.batch_vectors();
         for block in blocks {
             random.start(block.stream, Stream::MAIN_LANES);
             for done in (0..block.trials).step_by(batch) {
@@ -27,10 +67,7 @@ impl Kernel for Dice {
 /// The working space of a batch.
 struct Table<'a, S: Simd> {
     game: &'a Dice,
-    byte_picks: bool,
-    pickers: Vec<Picker>,
-    picks: [Vec<u16>; THROWS_A_PASS],
-    totals: Box<dyn Totals<S>>,
+    thrower: Box<dyn Thrower<S>>,
     signs: Vec<i8x64<S>>,
     /// By pair: rolls won less rolls lost. Empty unless a match has several rolls.
     leads: Vec<Vec<[i16; 64]>>,
@@ -41,102 +78,76 @@ struct Table<'a, S: Simd> {
 impl<'a, S: Simd> Table<'a, S> {
     #[inline(always)]
     fn new(simd: S, game: &'a Dice) -> Self {
-        let size = game.dice.len();
-        // Large batches hide the stages' overhead; many dice need small ones to stay in cache.
-        let vectors = match size {
-            ..=4 => 64,
-            5..=16 => 32,
-            _ => 16,
-        };
-        let byte_picks = game.dice.iter().all(|die| die.faces.len() <= Picker::MOST_BYTE_SIDES);
-        let picker = if byte_picks { Picker::of_bytes } else { Picker::of_pairs };
-        let needs_margins = game.beats_all.is_measured()
-            || game.loses_to_all.is_measured()
-            || game.profit.is_measured();
+        debug_assert!(game.rolls <= i16::MAX as usize, "a lead fits 16 bits");
+        debug_assert!(game.dice.len() <= i8::MAX as usize, "a margin fits a byte");
+        let vectors = game.batch_vectors();
         let zeros = vec![i8x64::splat(simd, 0); vectors];
         Self {
             game,
-            byte_picks,
-            pickers: game.dice.iter().map(|die| picker(die.faces.len())).collect(),
-            picks: std::array::from_fn(|_| vec![0; 64 * vectors + Picker::SLACK / 2]),
-            totals: totals::fastest(simd, game, vectors, byte_picks),
-            leads: vec![
-                vec![[0; 64]; vectors];
-                if game.rolls > 1 { size * (size - 1) / 2 } else { 0 }
-            ],
-            margins: vec![zeros.clone(); if needs_margins { size } else { 0 }],
+            thrower: Box::new(Lists::new(simd, game)),
+            leads: vec![vec![[0; 64]; vectors]; if game.rolls > 1 { game.pairs() } else { 0 }],
+            margins: vec![zeros.clone(); if game.needs_margins() { game.dice.len() } else { 0 }],
             signs: zeros,
         }
     }
 
     #[inline(always)]
     fn play_matches(&mut self, random: &mut Generator<S>, trials: usize, scores: &mut Scores) {
-        let (game, vectors) = (self.game, trials.div_ceil(64));
+        for roll in 0..self.game.rolls {
+            self.thrower.roll(random, trials.next_multiple_of(64));
+            self.compare_pairs(roll, trials, scores);
+        }
+        self.count_margins(trials, scores);
+    }
+
+    #[inline(always)]
+    fn compare_pairs(&mut self, roll: usize, trials: usize, scores: &mut Scores) {
+        let game = self.game;
         let size = game.dice.len();
-        for roll in 0..game.rolls {
-            self.roll(random, 64 * vectors);
-            let signs = &mut self.signs[..vectors];
-            let mut pair = 0;
-            for die in 0..size {
-                for other in die + 1..size {
-                    self.totals.compare(die, other, signs);
+        let is_last = roll + 1 == game.rolls;
+        let signs = &mut self.signs[..trials.div_ceil(64)];
+        let mut pair = 0;
+        for die in 0..size {
+            for other in die + 1..size {
+                self.thrower.compare(die, other, signs);
+                if !trials.is_multiple_of(64) {
                     // Lanes past the last trial count as ties, which are never counted directly.
-                    signs[vectors - 1].as_mut_slice()[(trials - 1) % 64 + 1..].fill(0);
-                    if roll == 0 && !self.margins.is_empty() {
-                        let (earlier, later) = self.margins.split_at_mut(other);
-                        add_to_margins(signs, &mut earlier[die], &mut later[0]);
-                    }
-                    let is_last = roll + 1 == game.rolls;
-                    if let Some(leads) = self.leads.get_mut(pair) {
-                        add_to_leads(signs, leads, is_last);
-                    }
-                    if is_last {
-                        let (wins, losses) = (count(signs, 1), count(signs, -1));
-                        scores.add_hits(game.win, die * (size - 1) + other - 1, wins);
-                        scores.add_hits(game.win, other * (size - 1) + die, losses);
-                        scores.add_hits(game.tie, pair, trials as u64 - wins - losses);
-                    }
-                    pair += 1;
+                    signs[trials / 64].as_mut_slice()[trials % 64..].fill(0);
                 }
-            }
-        }
-        self.count_margins(vectors, scores);
-    }
-
-    #[inline(always)]
-    fn roll(&mut self, random: &mut Generator<S>, lanes: usize) {
-        let used = if self.byte_picks { lanes / 2 } else { lanes };
-        for (die, picker) in self.pickers.iter().enumerate() {
-            for thrown in (0..self.game.throws[die]).step_by(THROWS_A_PASS) {
-                let throws = THROWS_A_PASS.min(self.game.throws[die] - thrown);
-                for picks in &mut self.picks[..throws] {
-                    picker.fill(random, &mut picks[..used + Picker::SLACK / 2]);
+                if roll == 0 && !self.margins.is_empty() {
+                    let (earlier, later) = self.margins.split_at_mut(other);
+                    add_to_margins(signs, &mut earlier[die], &mut later[0]);
                 }
-                let pairs = self.picks.each_ref().map(|picks| &picks[..used]);
-                let bytes = pairs.map(bytemuck::cast_slice);
-                let picks = if self.byte_picks {
-                    Picks::Bytes(&bytes[..throws])
-                } else {
-                    Picks::Pairs(&pairs[..throws])
-                };
-                self.totals.add(die, thrown == 0, picks);
+                if let Some(leads) = self.leads.get_mut(pair) {
+                    add_to_leads(signs, leads, is_last);
+                }
+                if is_last {
+                    let wins = count(signs, 1);
+                    let losses = count(signs, -1);
+                    scores.add_hits(game.win, die * (size - 1) + other - 1, wins);
+                    scores.add_hits(game.win, other * (size - 1) + die, losses);
+                    scores.add_hits(game.tie, pair, trials as u64 - wins - losses);
+                }
+                pair += 1;
             }
         }
     }
 
     #[inline(always)]
-    fn count_margins(&mut self, vectors: usize, scores: &mut Scores) {
+    fn count_margins(&mut self, trials: usize, scores: &mut Scores) {
         let game = self.game;
         let opponents = game.dice.len() as i8 - 1;
         for (die, margins) in self.margins.iter_mut().enumerate() {
-            let margins = &mut margins[..vectors];
-            for (metric, margin) in [(game.beats_all, opponents), (game.loses_to_all, -opponents)] {
-                if metric.is_measured() {
-                    scores.add_hits(metric, die, count(margins, margin));
-                }
+            let margins = &mut margins[..trials.div_ceil(64)];
+            if game.beats_all.is_measured() {
+                scores.add_hits(game.beats_all, die, count(margins, opponents));
+            }
+            if game.loses_to_all.is_measured() {
+                scores.add_hits(game.loses_to_all, die, count(margins, -opponents));
             }
             if game.profit.is_measured() {
-                let (mut sum, mut squares) = (0, 0);
+                let mut sum = 0;
+                let mut squares = 0;
                 for margins in &*margins {
                     for margin in margins.map(i32::from) {
                         sum += margin;
@@ -170,21 +181,23 @@ fn add_to_leads<S: Simd>(signs: &mut [i8x64<S>], leads: &mut [[i16; 64]], is_las
             for (sign, lead) in lanes.iter_mut().zip(*leads) {
                 *sign = lead.signum() as i8;
             }
-            (**signs, *leads) = (lanes, [0; 64]);
+            **signs = lanes;
+            *leads = [0; 64];
         }
     }
 }
 
-/// The lanes equal to `value`, in up to 255 vectors.
+/// The lanes of `vectors`, which are bytes, that equal `value`.
 #[inline(always)]
-fn count<S: Simd>(vectors: &[i8x64<S>], value: i8) -> u64 {
-    let mut counts = i8x64::splat(vectors[0].simd, 0);
+fn count<S: Simd>(vectors: &[impl SimdBase<S, ByteVector = u8x64<S>>], value: i8) -> u64 {
+    debug_assert!(vectors.len() <= u8::MAX as usize, "a lane's count fits a byte");
+    let Some(first) = vectors.first() else { return 0 };
+    let mut counts = i8x64::splat(first.token(), 0);
     for vector in vectors {
-        counts -= vector.simd_eq(value).to_vector();
+        counts -= vector.bitcast::<i8x64<S>>().simd_eq(value).to_vector();
     }
-    let mut total = 0;
-    for count in *counts.cast_unsigned() {
-        total += u32::from(count);
-    }
-    total.into()
+    counts.cast_unsigned().pairwise_widening_add().reduce_sum().into()
 }
+
+#[cfg(test)]
+pub mod twin;

@@ -1,11 +1,21 @@
 //! Totals written in digits of a byte each, so that a byte shuffle looks up 64 faces at once.
+//!
+//! ```text
+//! to add up to three throws, for each digit from the lowest:
+//!     sum = the total's digit + that digit of each picked face + the carry
+//!     the total's digit = the low 6 bits of sum; the carry = the rest
+//! to compare: the highest digit that differs decides
+//! ```
+//!
+//! Totals up to 255 are one digit of 8 bits, with no carry.
 
 use fearless_simd::{i8x64, prelude::*, u8x64};
 
-use super::{Picks, Reduced, Totals};
+use super::reduced::{Reduced, ReducedDie};
+use super::{Picks, Totals};
 use crate::simd::{look_up, vectorized};
 
-/// Where one byte is too small: a digit, three throws and a carry then add up to at most 255.
+/// A digit, three throws and a carry then add up to at most 255.
 const DIGIT_BITS: u32 = 6;
 /// With more shuffles than this for a throw, scalar look-ups are faster.
 const MOST_SHUFFLES: usize = 28;
@@ -17,7 +27,6 @@ pub struct Digits<S: Simd> {
 }
 
 struct DigitDie<S: Simd> {
-    /// Table rows in use, a power of two.
     rows: usize,
     /// By digit from the lowest: that digit of every face, and of the least total.
     tables: Vec<[u8; 256]>,
@@ -26,47 +35,63 @@ struct DigitDie<S: Simd> {
     totals: Vec<u8x64<S>>,
 }
 
+/// Whether digits are the fastest form, on a CPU with a byte shuffle.
+pub fn suit(reduced: &Reduced) -> bool {
+    let is_quick = |die| table_rows(die) * digits_in(reduced.most) <= MOST_SHUFFLES;
+    reduced.has_byte_picks() && reduced.dice.iter().all(is_quick)
+}
+
+pub fn digits_in(most: u128) -> usize {
+    if most <= 255 { 1 } else { (most.ilog2() + 1).div_ceil(DIGIT_BITS) as usize }
+}
+
+/// Rows of 16 faces, a power of two. Each takes a shuffle.
+pub fn table_rows(die: &ReducedDie) -> usize {
+    die.faces.len().div_ceil(16).next_power_of_two()
+}
+
 impl<S: Simd> Digits<S> {
-    /// `most` is the greatest total. `None` where this form would be slow.
-    pub fn new(simd: S, dice: &[Reduced], most: u128, vectors: usize) -> Option<Self> {
-        let bits = if most <= 255 { 8 } else { DIGIT_BITS };
-        let digits = (most.max(1).ilog2() + 1).div_ceil(bits) as usize;
+    pub fn new(simd: S, reduced: &Reduced, vectors: usize) -> Self {
+        debug_assert!(suit(reduced));
+        let digits = digits_in(reduced.most);
+        let bits = if digits == 1 { 8 } else { DIGIT_BITS };
         let digit_of = |number: u128, digit: usize| {
             (number >> (digit as u32 * bits) & ((1 << bits) - 1)) as u8
         };
-        let convert = |die: &Reduced| {
-            let rows = die.faces.len().div_ceil(16).next_power_of_two();
+        let convert = |die: &ReducedDie| {
             let table = |digit| {
-                std::array::from_fn(|pick| {
-                    die.faces.get(pick).map_or(0, |&face| digit_of(face, digit))
-                })
+                let mut table = [0; 256];
+                for (entry, &face) in table.iter_mut().zip(&die.faces) {
+                    *entry = digit_of(face, digit);
+                }
+                table
             };
-            (rows * digits <= MOST_SHUFFLES).then(|| DigitDie {
-                rows,
+            let start = |digit| u8x64::splat(simd, digit_of(die.start, digit));
+            DigitDie {
+                rows: table_rows(die),
                 tables: (0..digits).map(table).collect(),
-                start: (0..digits)
-                    .map(|digit| u8x64::splat(simd, digit_of(die.start, digit)))
-                    .collect(),
+                start: (0..digits).map(start).collect(),
                 totals: vec![u8x64::splat(simd, 0); vectors * digits],
-            })
+            }
         };
-        Some(Self { simd, digits, dice: dice.iter().map(convert).collect::<Option<_>>()? })
+        Self { simd, digits, dice: reduced.dice.iter().map(convert).collect() }
     }
 }
 
 impl<S: Simd> Totals<S> for Digits<S> {
     fn add(&mut self, die: usize, are_first: bool, picks: Picks) {
-        let (simd, die) = (self.simd, &mut self.dice[die]);
+        let die = &mut self.dice[die];
         match picks {
-            Picks::Bytes(&[a]) => die.add(simd, are_first, [a]),
-            Picks::Bytes(&[a, b]) => die.add(simd, are_first, [a, b]),
-            Picks::Bytes(&[a, b, c]) => die.add(simd, are_first, [a, b, c]),
+            Picks::Bytes(&[a]) => die.add(self.simd, are_first, [a]),
+            Picks::Bytes(&[a, b]) => die.add(self.simd, are_first, [a, b]),
+            Picks::Bytes(&[a, b, c]) => die.add(self.simd, are_first, [a, b, c]),
             _ => unreachable!("digits are chosen for byte picks only"),
         }
     }
 
     fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]) {
-        let (ours, theirs) = (&self.dice[die].totals, &self.dice[other].totals);
+        let ours = &self.dice[die].totals;
+        let theirs = &self.dice[other].totals;
         vectorized!(self.simd, {
             if self.digits == 1 {
                 for (sign, (ours, theirs)) in signs.iter_mut().zip(ours.iter().zip(theirs)) {
@@ -74,11 +99,8 @@ impl<S: Simd> Totals<S> for Digits<S> {
                 }
                 return;
             }
-            for (sign, (ours, theirs)) in signs
-                .iter_mut()
-                .zip(ours.chunks_exact(self.digits).zip(theirs.chunks_exact(self.digits)))
-            {
-                // The highest digit that differs decides.
+            let totals = ours.chunks_exact(self.digits).zip(theirs.chunks_exact(self.digits));
+            for (sign, (ours, theirs)) in signs.iter_mut().zip(totals) {
                 let mut lead = i8x64::splat(self.simd, 0);
                 for (ours, theirs) in ours.iter().zip(theirs) {
                     let difference = (*ours - *theirs).cast_signed();
@@ -92,6 +114,7 @@ impl<S: Simd> Totals<S> for Digits<S> {
 
 impl<S: Simd> DigitDie<S> {
     fn add<const THROWS: usize>(&mut self, simd: S, are_first: bool, picks: [&[u8]; THROWS]) {
+        debug_assert!(picks.concat().iter().all(|&pick| usize::from(pick) < 16 * self.rows));
         let add = match self.rows {
             1 => Self::add_from::<THROWS, 1>,
             2 => Self::add_from::<THROWS, 2>,
@@ -107,30 +130,30 @@ impl<S: Simd> DigitDie<S> {
         picks: [&[[u8; 64]]; THROWS],
     ) {
         vectorized!(simd, {
-            let (vectors, digits) = (picks[0].len(), self.tables.len());
-            let (tables, start, totals) =
-                (&self.tables[..], &self.start[..digits], &mut self.totals[..vectors * digits]);
+            // Slices of known lengths leave no bounds checks in the loops.
+            let vectors = picks[0].len();
             let picks = picks.map(|picks| &picks[..vectors]);
+            let tables = &self.tables[..];
+            let start = &self.start[..tables.len()];
+            let totals = &mut self.totals[..vectors * tables.len()];
             if let (&[table], &[start]) = (tables, start) {
                 for (vector, total) in totals[..vectors].iter_mut().enumerate() {
-                    *total = add_faces::<S, THROWS, ROWS>(
-                        if are_first { start } else { *total },
-                        &table,
-                        &load(simd, picks, vector),
-                    );
+                    let so_far = if are_first { start } else { *total };
+                    let picks = load(simd, picks, vector);
+                    *total = add_faces::<S, THROWS, ROWS>(so_far, &table, &picks);
                 }
                 return;
             }
-            for (vector, totals) in totals.chunks_exact_mut(digits).enumerate() {
-                let (picks, mut carry) = (load(simd, picks, vector), u8x64::splat(simd, 0));
+            for (vector, totals) in totals.chunks_exact_mut(tables.len()).enumerate() {
+                let picks = load(simd, picks, vector);
+                let mut carry = u8x64::splat(simd, 0);
                 for ((total, table), start) in totals.iter_mut().zip(tables).zip(start) {
-                    let sum = add_faces::<S, THROWS, ROWS>(
-                        *if are_first { start } else { &*total },
-                        table,
-                        &picks,
-                    ) + carry;
-                    (*total, carry) = (sum & ((1 << DIGIT_BITS) - 1), sum >> DIGIT_BITS);
+                    let so_far = if are_first { start } else { &*total };
+                    let sum = add_faces::<S, THROWS, ROWS>(*so_far, table, &picks) + carry;
+                    *total = sum & ((1 << DIGIT_BITS) - 1);
+                    carry = sum >> DIGIT_BITS;
                 }
+                debug_assert!(carry.simd_eq(0).all_true(), "the digits hold every total");
             }
         })
     }

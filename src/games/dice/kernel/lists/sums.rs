@@ -1,10 +1,12 @@
 //! Totals as plain integers, for dice with too many faces or digits for byte shuffles.
+//! Each lane looks up its face in a table, and the CPU's vectors only compare the totals.
 
 use std::ops::{Add, Sub};
 
 use fearless_simd::{i8x64, prelude::*};
 
-use super::{Picks, Reduced, Totals};
+use super::reduced::{Reduced, ReducedDie};
+use super::{Picks, Totals};
 use crate::simd::vectorized;
 
 /// A power of two, so that a mask can stand in for the bounds check.
@@ -38,10 +40,13 @@ pub struct Sums<S, T> {
 
 impl<S: Simd, T: Sum> Sums<S, T> {
     /// Every total must fit in `T`.
-    pub fn new(simd: S, dice: &[Reduced], vectors: usize) -> Self {
+    pub fn new(simd: S, reduced: &Reduced, vectors: usize) -> Self {
+        let dice = &reduced.dice;
+        debug_assert!(dice.iter().all(|die| die.faces.len() <= TABLE));
+        debug_assert!(T::try_from(reduced.most).is_ok());
         let narrow =
             |number: u128| T::try_from(number).ok().expect("a type chosen to fit the totals");
-        let table = |die: &Reduced| {
+        let table = |die: &ReducedDie| {
             std::array::from_fn(|pick| narrow(die.faces.get(pick).copied().unwrap_or(0)))
         };
         Self {
@@ -55,8 +60,9 @@ impl<S: Simd, T: Sum> Sums<S, T> {
 
 impl<S: Simd, T: Sum> Totals<S> for Sums<S, T> {
     fn add(&mut self, die: usize, are_first: bool, picks: Picks) {
-        let (start, faces, totals) =
-            (are_first.then_some(self.starts[die]), &self.faces[die], &mut self.totals[die]);
+        let start = are_first.then_some(self.starts[die]);
+        let faces = &self.faces[die];
+        let totals = &mut self.totals[die];
         vectorized!(
             self.simd,
             match picks {

@@ -1,0 +1,76 @@
+//! The dice with the smallest whole numbers that give the same results, for the narrowest lanes.
+
+use dashu_int::ops::Gcd;
+
+use crate::games::dice::Dice;
+use crate::simd::Picker;
+
+pub struct Reduced {
+    pub dice: Vec<ReducedDie>,
+    /// The greatest total of any die.
+    pub most: u128,
+}
+
+pub struct ReducedDie {
+    /// The least total.
+    pub start: u128,
+    /// What each face adds to it, ascending.
+    pub faces: Vec<u128>,
+    pub throws: usize,
+}
+
+impl ReducedDie {
+    pub fn most(&self) -> u128 {
+        self.start + self.faces[self.faces.len() - 1] * self.throws as u128
+    }
+}
+
+impl Reduced {
+    pub fn of(game: &Dice) -> Self {
+        let mut faces: Vec<Vec<i128>> = game.dice.iter().map(|die| die.faces.to_vec()).collect();
+        // Where nothing is added, only the faces' order matters.
+        if game.throws.iter().all(|&throws| throws == 1) {
+            replace_by_ranks(&mut faces);
+        }
+        let dice = || faces.iter().zip(&game.throws);
+        let start = |faces: &[i128], throws: usize| faces[0] * throws as i128;
+        let origin = dice().map(|(faces, &throws)| start(faces, throws)).min().unwrap_or(0);
+        let shift = |(faces, &throws): (&Vec<i128>, &usize)| ReducedDie {
+            start: start(faces, throws).abs_diff(origin),
+            faces: faces.iter().map(|face| face.abs_diff(faces[0])).collect(),
+            throws,
+        };
+        let mut dice: Vec<ReducedDie> = dice().map(shift).collect();
+        divide_by_common_step(&mut dice);
+        Self { most: dice.iter().map(ReducedDie::most).max().unwrap_or(0), dice }
+    }
+
+    pub fn has_byte_picks(&self) -> bool {
+        self.dice.iter().all(|die| die.faces.len() <= Picker::MOST_BYTE_SIDES)
+    }
+
+    pub fn pickers(&self) -> Vec<Picker> {
+        let picker = if self.has_byte_picks() { Picker::of_bytes } else { Picker::of_pairs };
+        self.dice.iter().map(|die| picker(die.faces.len())).collect()
+    }
+}
+
+fn replace_by_ranks(faces: &mut [Vec<i128>]) {
+    let mut distinct = faces.concat();
+    distinct.sort();
+    distinct.dedup();
+    for face in faces.iter_mut().flatten() {
+        *face = distinct.partition_point(|other| other < face) as i128;
+    }
+}
+
+fn divide_by_common_step(dice: &mut [ReducedDie]) -> u128 {
+    let numbers = dice.iter().flat_map(|die| die.faces.iter().chain([&die.start])).copied();
+    let common = |step: u128, number| if step == 1 { 1 } else { step.gcd(number) };
+    let step = numbers.filter(|&number| number > 0).reduce(common).unwrap_or(1);
+    if step > 1 {
+        let numbers = dice.iter_mut().flat_map(|die| die.faces.iter_mut().chain([&mut die.start]));
+        numbers.for_each(|number| *number /= step);
+    }
+    step
+}
