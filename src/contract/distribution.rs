@@ -140,12 +140,23 @@ impl Axis {
     }
 }
 
-/// Of one row of a mean, in words.
+/// Of one row of a mean: three in words, and the tails that they come from.
 #[derive(Debug, Clone)]
 pub struct Percentiles {
     pub fifth: String,
     pub median: String,
     pub ninety_fifth: String,
+    /// At the game's own values, ascending.
+    pub tails: Vec<Tail>,
+    /// Whether values are possible between those of the tails.
+    pub is_stepped: bool,
+}
+
+/// The share of trials at or above a value.
+#[derive(Debug, Clone, Copy)]
+pub struct Tail {
+    pub value: f64,
+    pub share: f64,
 }
 
 impl Distribution {
@@ -196,7 +207,18 @@ impl Distribution {
         let of_row = |(row, axis): (usize, &Axis)| {
             let start = self.usual_tails + self.usual_before(row);
             let at = |share| axis.percentile(share, |index| counts.sum(start + index), trials);
-            Percentiles { fifth: at(0.05), median: at(0.5), ninety_fifth: at(0.95) }
+            let tail = |(index, &units): (usize, &i128)| Tail {
+                value: to_float(&axis.spread.value(units)),
+                share: counts.sum(start + index) as f64 / trials as f64,
+            };
+            Percentiles {
+                fifth: at(0.05),
+                median: at(0.5),
+                ninety_fifth: at(0.95),
+                tails: axis.usual.iter().enumerate().map(tail).collect(),
+                is_stepped: !axis.spread.lists_every_value()
+                    && axis.usual.windows(2).any(|pair| pair[1] > pair[0] + 1),
+            }
         };
         self.axes.iter().enumerate().map(of_row).collect()
     }

@@ -21,7 +21,7 @@ mod value;
 
 pub use adapter::{Game, Tally};
 pub use batch::{Batch, Kernel};
-pub use distribution::{Distribution, Part, Percentiles};
+pub use distribution::{Distribution, Part, Percentiles, Tail};
 pub use exact::{Exact, Reach, Scalar, Solves};
 pub use histogram::Histogram;
 pub use inputs::Inputs;
