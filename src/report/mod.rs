@@ -1,6 +1,7 @@
 //! Results as CSV, as text for a terminal, and as a page. Nothing here prints.
 
 mod csv;
+mod distribution;
 mod grid;
 pub mod html;
 mod record;

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::Grid;
+use super::distribution::{DistributionView, distributions};
 use super::view::{self, MetricView, evenly, to_precision};
-use crate::contract::Group;
+use crate::contract::{Group, Percentiles};
 use crate::stats::Measured;
 use crate::study::{Convergence, Finding, Outcome, Verdict};
 use crate::text::{counted, grouped, printable, rounded, shortened};
@@ -12,6 +13,7 @@ use crate::text::{counted, grouped, printable, rounded, shortened};
 const MOST_GROUPS: usize = 30;
 const MOST_POINTS_IN_FULL: usize = 3;
 const MOST_ROWS: usize = 24;
+const MOST_CHOSEN_VALUES: usize = 12;
 const MOST_COLUMNS: usize = 10;
 const MOST_NAME_CHARACTERS: usize = 24;
 
@@ -32,40 +34,48 @@ fn in_full(outcome: &Outcome) -> String {
     let mut text =
         format!("{}: {}\n", printable(&outcome.experiment.title()), view::particulars(outcome));
     let interval = format!("{} interval", view::confidence(outcome));
-    let (mut table, mut listed, mut omitted) =
-        (Grid::with_header(["", "", "estimate", &interval, "exact"]), 0, 0);
-    for metric in view::metrics(outcome) {
-        let findings = metric.findings;
-        if metric.is_matrix() {
-            text += &matrix_of(metric);
-            continue;
-        }
-        for finding in findings.iter().take(MOST_ROWS) {
-            let precise = |value| to_precision(value, finding.estimate.half_width());
-            let interval =
-                format!("{} to {}", precise(finding.estimate.low), precise(finding.estimate.high));
-            let flag = if finding.verdict == Verdict::Mismatch { "mismatch" } else { "" };
-            let numbers = [
-                precise(finding.estimate.value),
-                interval,
-                finding.exact.map_or("-".into(), precise),
-                flag.into(),
-            ];
-            table.push(
-                [
-                    &*finding.quantity.metric,
-                    &shortened(&finding.quantity.names(), MOST_NAME_CHARACTERS),
-                ],
-                numbers,
-            );
-        }
-        (listed, omitted) =
-            (listed + findings.len(), omitted + findings.len().saturating_sub(MOST_ROWS));
+    let (matrices, lists): (Vec<_>, Vec<_>) =
+        view::metrics(outcome).partition(|each| each.is_matrix());
+    let subjects = distributions(outcome).concat();
+    let chosen = subjects.iter().take(MOST_ROWS).filter(|subject| {
+        subject.has_chosen_values() && subject.values.len() <= MOST_CHOSEN_VALUES
+    });
+    let mut listed = Vec::from_iter(lists.iter().flat_map(|list| list.extremes(MOST_ROWS)));
+    listed.extend(chosen.flat_map(DistributionView::findings));
+
+    text.extend(matrices.iter().copied().map(matrix_of));
+    let mut table = Grid::with_header(["", "", "estimate", &interval, "exact"]);
+    for finding in &listed {
+        let precise = |value| to_precision(value, finding.estimate.half_width());
+        let flag = if finding.verdict == Verdict::Mismatch { "mismatch" } else { "" };
+        let numbers = [
+            precise(finding.estimate.value),
+            format!("{} to {}", precise(finding.estimate.low), precise(finding.estimate.high)),
+            finding.exact.map_or("-".into(), precise),
+            flag.into(),
+        ];
+        let names = finding.quantity.names();
+        table.push([&*finding.quantity.metric, &shortened(&names, MOST_NAME_CHARACTERS)], numbers);
     }
-    if listed > 0 {
+    if !listed.is_empty() {
         text += &table.aligned("  ");
     }
-    text + &left_out("  ", omitted, "more row") + "\n"
+    text += &percentiles(subjects.iter().map(|subject| ("".into(), subject)));
+    let in_matrices: usize = matrices.iter().map(|matrix| matrix.findings.len()).sum();
+    text + &left_out("  ", outcome.findings.len() - in_matrices - listed.len(), "more row") + "\n"
+}
+
+/// A row for each distribution, after its point of a sweep.
+fn percentiles<'a>(rows: impl Iterator<Item = (String, &'a DistributionView<'a>)>) -> String {
+    let mut grid = Grid::with_header(["", "5th percentile", "median", "95th percentile"]);
+    let rows = Vec::from_iter(rows.take(MOST_ROWS));
+    for (point, view) in &rows {
+        let Percentiles { fifth, median, ninety_fifth, .. } = view.percentiles;
+        let subject = shortened(view.subject, MOST_NAME_CHARACTERS);
+        let names = [point, view.metric.name, &subject].into_iter().filter(|name| !name.is_empty());
+        grid.push([Vec::from_iter(names).join("  ")], [fifth, median, ninety_fifth]);
+    }
+    if rows.is_empty() { String::new() } else { grid.aligned("  ") }
 }
 
 fn matrix_of(matrix: MetricView) -> String {
@@ -115,11 +125,10 @@ fn brief(finding: &Finding) -> String {
 fn sweep(group: &[Outcome]) -> String {
     let experiment = &group[0].experiment;
     let keys: Vec<&str> = experiment.swept.iter().map(|swept| &*swept.key).collect();
-    let longest = group
-        .iter()
-        .map(|outcome| &outcome.findings)
-        .max_by_key(|findings| findings.len())
-        .map_or(&[][..], |findings| findings);
+    let longest =
+        group.iter().max_by_key(|outcome| outcome.findings.len()).map_or(Vec::new(), |outcome| {
+            view::metrics(outcome).flat_map(|metric| metric.findings).collect()
+        });
     let shown = &longest[..longest.len().min(MOST_COLUMNS - 2)];
     let labels = shown.iter().map(|finding| shortened(&finding.label(), 16).into_owned());
     let mut grid = Grid::with_header(keys.iter().map(ToString::to_string).chain(labels));
@@ -141,7 +150,14 @@ fn sweep(group: &[Outcome]) -> String {
         experiment.setup.name,
         counted(group.len(), "point")
     );
-    text += &grid.aligned("  ");
+    if !shown.is_empty() {
+        text += &grid.aligned("  ");
+    }
+    let subjects =
+        Vec::from_iter(points.iter().map(|&point| distributions(&group[point]).concat()));
+    text += &percentiles(points.iter().zip(&subjects).flat_map(|(&point, subjects)| {
+        subjects.iter().map(move |subject| (group[point].experiment.point(), subject))
+    }));
     if points.len() < group.len() || shown.len() < longest.len() {
         let (points, rows) = (counted(points.len(), "point"), shown.len());
         let _ = writeln!(

@@ -22,13 +22,25 @@ impl<'a> MetricView<'a> {
         self.group.labels.shape != Shape::List && matches!(self.group.content, Content::Chances)
     }
 
+    /// All the findings in their order or, of more than `most`, the highest and the lowest few.
+    pub fn extremes(self, most: usize) -> Vec<&'a Finding> {
+        let mut findings = Vec::from_iter(self.findings);
+        if findings.len() > most {
+            findings.sort_by(|a, b| b.estimate.value.total_cmp(&a.estimate.value));
+            findings.drain(most - most / 4..self.findings.len() - most / 4);
+        }
+        findings
+    }
+
     pub fn cell(self, subject: usize, target: usize) -> Option<&'a Finding> {
         self.group.labels.row(subject, target).map(|row| &self.findings[row])
     }
 }
 
+/// All but the parts of distributions.
 pub fn metrics(outcome: &Outcome) -> impl Iterator<Item = MetricView<'_>> {
     let groups = outcome.layout.groups().iter();
+    let groups = groups.filter(|group| !matches!(group.content, Content::Part(..)));
     groups.map(|group| MetricView { group, findings: &outcome.findings[group.rows.clone()] })
 }
 

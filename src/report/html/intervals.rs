@@ -15,8 +15,9 @@ const TOP: f64 = 4.0;
 /// the same bars around the exact value.
 pub fn figure(view: MetricView, confidence: &str) -> Markup {
     let all = view.findings;
-    let mut findings: Vec<&Finding> = all.iter().collect();
-    findings.sort_by_key(|finding| finding.verdict != Verdict::Mismatch);
+    let is_mismatch = |finding: &&Finding| finding.verdict == Verdict::Mismatch;
+    let mut findings = Vec::from_iter(all.iter().filter(is_mismatch));
+    findings.extend(view.extremes(MOST_ROWS).into_iter().filter(|finding| !is_mismatch(finding)));
     findings.truncate(MOST_ROWS);
 
     let labels: Vec<String> = findings.iter().map(|finding| row_label(view, finding)).collect();
@@ -61,8 +62,10 @@ pub fn figure(view: MetricView, confidence: &str) -> Markup {
         caption += " Black ticks are the exact values; some bars should miss theirs.";
     }
     if all.len() > findings.len() {
-        caption +=
-            &format!(" Left to the CSV: {}.", counted(all.len() - findings.len(), "more row"));
+        caption += &format!(
+            " The highest and the lowest. Left to the CSV: {}.",
+            counted(all.len() - findings.len(), "more row")
+        );
     }
     plot::figure(&format!("{metric}: estimates."), &caption, bottom + 41.0, drawing)
 }

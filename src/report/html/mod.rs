@@ -1,6 +1,7 @@
 //! `report.html`: one page with inline SVG and no scripts. maud escapes all text.
 
 mod convergence;
+mod distribution;
 mod graph;
 mod heat_map;
 mod intervals;
@@ -9,6 +10,7 @@ mod sweep;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::distribution::distributions;
 use super::view;
 use super::{verdict, warnings};
 use crate::config::Snapshot;
@@ -19,6 +21,7 @@ use crate::text::{counted, printable, shortened};
 /// Sections stop being added past this size. The largest section and the config fit in the rest of 5 MB.
 const SECTION_BYTES: usize = 2_000_000;
 const MOST_CONFIG_CHARACTERS: usize = 50_000;
+const MOST_SUBJECTS: usize = 8;
 const MOST_POINTS_IN_FULL: usize = 3;
 
 pub fn estimates_page(outcomes: &[Outcome], config: &Snapshot) -> String {
@@ -130,6 +133,10 @@ fn figures(outcome: &Outcome) -> Markup {
                 }
                 (intervals::figure(metric, &view::confidence(outcome)))
             }
+        }
+        @for subjects in distributions(outcome) {
+            @for subject in subjects.iter().take(MOST_SUBJECTS) { (distribution::figure(subject)) }
+            @if subjects.len() > MOST_SUBJECTS { p.note { "The other distributions are left to the CSV." } }
         }
     }
 }
