@@ -75,3 +75,16 @@ fn its_mean_has_a_distribution() {
         );
     }
 }
+
+#[test]
+fn its_means_have_percentiles_whichever_part_and_values_are_asked_for() {
+    // A third of bets take one roll, 52% at most two, and 95.2% at most nine.
+    for keys in ["metrics = ['rolls_exactly']", "metrics = ['rolls_at_least']\nvalues = [3, 30]"] {
+        let sandbox = craps();
+        sandbox.write("c.toml", format!("[[experiment]]\ngame = 'craps'\ntrials = 1e5\n{keys}"));
+        let summary = sandbox.ok("run c.toml --out out");
+        let words = Vec::from_iter(summary.split_whitespace()).join(" ");
+        assert!(words.contains("rolls 1 2 9") && summary.lines().count() < 15, "{summary}");
+        assert!(sandbox.read("out/report.html").contains("rolls: distribution"));
+    }
+}
