@@ -138,6 +138,7 @@ impl Games {
         let document =
             DeTable::parse(&source.text).map_err(|error| syntax_error(&source, &error))?;
         let inputs = Arc::new(inputs);
+        inputs.keep_notes(&source);
         let copy = Source::new(&source.name, &source.text);
         let root = Value::root(copy, inputs.clone(), &DeValue::Table(document.into_inner()));
         let top = Table::of(&root, &keys::top_level())?;

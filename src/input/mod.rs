@@ -1,6 +1,7 @@
 //! Users' text on its way in: encodings, cells, exact numbers and names.
 
 pub mod cells;
+pub mod kept;
 mod names;
 mod number;
 mod source;
