@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::games::Games;
 use crate::limits;
 use crate::runner::check_shardable;
-use crate::store::{Folder, Kind, Manifest};
+use crate::store::{Folder, Kind, Manifest, Retired};
 use crate::text::{counted, printable};
 
 const JOB_STEM: &str = "slurm/job";
@@ -57,9 +57,11 @@ impl Submit {
             return Err(self.without_slurm(&out));
         }
 
-        self.prepare(&config, &out, &job)?;
+        let retired = self.prepare(&config, &out, &job)?;
         let submitted = cluster::submit(&plan, &self.sbatch, self.wait).inspect_err(|_| {
-            Folder::open(&out, Kind::Run).iter().for_each(Folder::restore_reports);
+            Folder::open(&out, Kind::Run)
+                .iter()
+                .for_each(|folder| folder.restore_reports(&retired));
         })?;
         let (shards, array, merge) =
             (counted(self.shards, "shard"), &submitted.array_id, &submitted.merge_id);
@@ -84,11 +86,11 @@ impl Submit {
 
     /// Gives the job a snapshot of the config and of all that is already played, so that its
     /// tasks divide only the rest.
-    fn prepare(&self, config: &Config, out: &Path, job: &Path) -> Result<()> {
+    fn prepare(&self, config: &Config, out: &Path, job: &Path) -> Result<Retired> {
         let manifest = Manifest::new(&config.snapshot, Some(self.shards));
         let load = |folder: &Folder| {
             Ok(folder
-                .load(STREAM_VERSION, output::warn)?
+                .load(STREAM_VERSION, &mut output::warn)?
                 .map(|stored| stored.ledger)
                 .unwrap_or_default())
         };
@@ -105,7 +107,8 @@ impl Submit {
             played.absorb(&ledger);
         }
         Folder::open(job, Kind::Run)?.save(&manifest, &played)?;
-        folder.retire_reports()
+        folder.make_way_for_reports(&mut output::warn)?;
+        folder.retire_reports(&mut output::warn)
     }
 
     fn print_scripts(&self, plan: &Plan) -> Result<()> {

@@ -12,7 +12,7 @@ use super::{Job, Report, long_block_warning};
 use crate::engine::{Engine, Ledger, Progress, Shard};
 use crate::error::{Error, ErrorKind, Result};
 use crate::report::Record;
-use crate::store::{FORMAT_VERSION, Folder, Manifest};
+use crate::store::{FORMAT_VERSION, Folder, Manifest, Retired};
 use crate::study::Options;
 use crate::text::counted;
 
@@ -53,10 +53,11 @@ impl<'a> Supervisor<'a> {
         let mut supervisor =
             Self { watch, is_cancelled: false, folder, manifest, saving: Duration::ZERO };
         let engine = Arc::new(Engine::new(options.path(), supervisor.resume(&job, options)?));
+        let retired: Retired = supervisor.in_folder(Folder::retire_reports)?;
         let result = supervisor.complete(job, options, &engine);
         engine.cancel();
         if result.as_ref().is_err_and(|error| error.kind() != ErrorKind::Cancelled) {
-            supervisor.folder.iter().for_each(Folder::restore_reports);
+            supervisor.folder.iter().for_each(|folder| folder.restore_reports(&retired));
         }
         result
     }
@@ -65,17 +66,28 @@ impl<'a> Supervisor<'a> {
         self.is_cancelled |= (self.watch)(event).is_break();
     }
 
+    /// Does `step` in the folder, if there is one, and passes on its warnings even if it fails.
+    fn in_folder<T: Default>(
+        &mut self,
+        step: impl FnOnce(&Folder, &mut dyn FnMut(String)) -> Result<T>,
+    ) -> Result<T> {
+        let Some(folder) = &self.folder else { return Ok(T::default()) };
+        let mut warnings = Vec::new();
+        let result = step(folder, &mut |warning| warnings.push(warning));
+        warnings.iter().for_each(|warning| self.tell(Event::Warning(warning)));
+        result
+    }
+
     /// The counts to start from.
     fn resume(&mut self, job: &Job, options: &Options) -> Result<Ledger> {
-        let mut warnings = Vec::new();
+        let stream = self.manifest.stream;
+        let stored = self.in_folder(|folder, warn| folder.load(stream, warn))?;
         let mut ledger = Ledger::default();
-        if let Some(folder) = &self.folder {
-            let stored = folder.load(self.manifest.stream, |warning| warnings.push(warning))?;
-            if let Some(stored) = stored.filter(|_| !job.is_fresh) {
-                self.manifest.remember(stored.manifest);
-                ledger = stored.ledger;
-            }
+        if let Some(stored) = stored.filter(|_| !job.is_fresh) {
+            self.manifest.remember(stored.manifest);
+            ledger = stored.ledger;
         }
+        let mut warnings = Vec::new();
         if let Task::Merge(gathered) = &job.task {
             ledger.absorb(&gathered.ledger);
             warnings.extend(
@@ -94,7 +106,6 @@ impl<'a> Supervisor<'a> {
         let shard = task.shard();
         let config = Arc::new(config);
         let pool = options.pool()?;
-        self.folder.iter().try_for_each(Folder::retire_reports)?;
 
         // The work has threads of its own, so that a cancel or a full disk need not wait for a long
         // block or a solver. A game that panics drops the sender.
@@ -128,8 +139,8 @@ impl<'a> Supervisor<'a> {
                 progress: report.progress,
             };
             folder.stage(Folder::RECORD, |out| record.write(out))?;
-            folder.publish_reports()?;
         }
+        self.in_folder(Folder::publish_reports)?;
         Ok(report)
     }
 

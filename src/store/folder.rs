@@ -4,22 +4,26 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::format::{self, Contents, Manifest, Stored};
+use super::reports::keep;
 use crate::engine::Ledger;
 use crate::error::{Error, Result};
 
 const LOCK: &str = ".oddsworks-lock";
 const PARTIAL: &str = ".oddsworks-partial-";
-const PREVIOUS: &str = "oddsworks-previous-";
 
 /// Which command's files these are. Both kinds can share a folder.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
     Run,
     Converge,
 }
 
 impl Kind {
+    pub const ALL: [Self; 2] = [Self::Run, Self::Converge];
+
     pub fn tallies(self) -> &'static str {
         match self {
             Self::Run => "run.tallies",
@@ -34,8 +38,16 @@ impl Kind {
         }
     }
 
+    /// Where its page goes when the other command needs `report.html`.
+    pub(super) fn page(self) -> &'static str {
+        match self {
+            Self::Run => "estimates.html",
+            Self::Converge => "convergence.html",
+        }
+    }
+
     /// The CSV is last, so that once it is there the others are too.
-    fn reports(self) -> [&'static str; 3] {
+    pub(super) fn reports(self) -> [&'static str; 3] {
         [Folder::RECORD, Folder::PAGE, self.csv()]
     }
 }
@@ -65,7 +77,8 @@ impl Folder {
                 .help("wait for it to end, or choose another folder with --out"));
         }
         let folder = Self { path: path.into(), kind, _lock: lock };
-        let probed = fs::write(folder.partial(kind.tallies()), "probe");
+        let probed =
+            folder.create_partial(kind.tallies()).and_then(|mut file| file.write_all(b"probe"));
         folder.discard_partials();
         probed.map_err(unwritable)?;
         match kind.reports().into_iter().find(|name| path.join(name).is_dir()) {
@@ -75,8 +88,19 @@ impl Folder {
     }
 
     /// The folder's tallies, if they are of `stream`. Any others are set aside, and `warn` is told.
-    pub fn load(&self, stream: u32, warn: impl FnOnce(String)) -> Result<Option<Stored>> {
-        let (name, path) = (self.kind.tallies(), self.path.join(self.kind.tallies()));
+    pub fn load(&self, stream: u32, warn: &mut dyn FnMut(String)) -> Result<Option<Stored>> {
+        let stored = self.usable_tallies(stream, warn)?;
+        let path = self.path.join(self.kind.tallies());
+        if path.is_symlink() {
+            keep(&path, warn)?;
+            stored.iter().try_for_each(|stored| self.save(&stored.manifest, &stored.ledger))?;
+        }
+        Ok(stored)
+    }
+
+    fn usable_tallies(&self, stream: u32, warn: &mut dyn FnMut(String)) -> Result<Option<Stored>> {
+        let name = self.kind.tallies();
+        let path = self.path.join(name);
         let (aside, why) = match format::read(&path)? {
             Contents::Absent => return Ok(None),
             Contents::Whole(stored) if stored.manifest.stream == stream => return Ok(Some(stored)),
@@ -117,7 +141,7 @@ impl Folder {
         write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> Result<()> {
         let attempt = || {
-            let mut out = BufWriter::with_capacity(1 << 16, File::create(self.partial(name))?);
+            let mut out = BufWriter::with_capacity(1 << 16, self.create_partial(name)?);
             write(&mut out)?;
             out.flush()?;
             out.get_ref().sync_data()
@@ -125,54 +149,24 @@ impl Folder {
         attempt().map_err(|cause| Error::io("write", &self.path.join(name), cause))
     }
 
-    /// Moves earlier reports out of the way, so that an unfinished run cannot be taken for their author.
-    pub fn retire_reports(&self) -> Result<()> {
-        for name in self.kind.reports().into_iter().rev() {
-            match fs::rename(self.path.join(name), self.previous(name)) {
-                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                    return Err(Error::io("move", &self.path.join(name), cause));
-                }
-                _ => {}
-            }
-        }
-        Ok(())
+    /// Whatever has the hidden name goes first, so that nothing is written through a link.
+    pub(super) fn create_partial(&self, name: &str) -> io::Result<File> {
+        let _ = fs::remove_file(self.partial(name));
+        File::create_new(self.partial(name))
     }
 
-    /// Undoes `retire_reports` after a failure, as far as the disk allows.
-    pub fn restore_reports(&self) {
-        self.discard_partials();
-        for name in self.kind.reports() {
-            let _ = fs::rename(self.previous(name), self.path.join(name));
-        }
-    }
-
-    /// Gives the staged reports their names, and drops the earlier ones that they replace.
-    pub fn publish_reports(&self) -> Result<()> {
-        let staged: Vec<&str> =
-            self.kind.reports().into_iter().filter(|name| self.partial(name).exists()).collect();
-        staged.iter().try_for_each(|name| self.commit(name))?;
-        for name in staged {
-            let _ = fs::remove_file(self.previous(name));
-        }
-        Ok(())
-    }
-
-    pub fn discard_partials(&self) {
+    pub(super) fn discard_partials(&self) {
         for name in self.kind.reports().into_iter().chain([self.kind.tallies()]) {
             let _ = fs::remove_file(self.partial(name));
         }
     }
 
-    fn commit(&self, name: &str) -> Result<()> {
+    pub(super) fn commit(&self, name: &str) -> Result<()> {
         let path = self.path.join(name);
         fs::rename(self.partial(name), &path).map_err(|cause| Error::io("write", &path, cause))
     }
 
-    fn partial(&self, name: &str) -> PathBuf {
+    pub(super) fn partial(&self, name: &str) -> PathBuf {
         self.path.join([PARTIAL, name].concat())
-    }
-
-    fn previous(&self, name: &str) -> PathBuf {
-        self.path.join([PREVIOUS, name].concat())
     }
 }

@@ -80,7 +80,8 @@ pub fn write(out: &mut impl Write, manifest: &Manifest, ledger: &Ledger) -> io::
     };
     end_line(&mut line)?;
     for (key, &Piece { ref trials, ragged, sealed, ref tally }) in ledger.pieces() {
-        let (key, counts) = (format!("{key:032x}"), Cow::Borrowed(&**tally));
+        let key = format!("{key:032x}");
+        let counts = Cow::Borrowed(&**tally);
         serde_json::to_writer(
             &mut line,
             &Record { key, from: trials.start, to: trials.end, ragged, sealed, counts },
@@ -91,10 +92,11 @@ pub fn write(out: &mut impl Write, manifest: &Manifest, ledger: &Ledger) -> io::
 }
 
 fn checksum_line(hash: Sha256) -> String {
-    format!(
-        "{CHECKSUM}{}\n",
-        hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect::<String>()
-    )
+    format!("{CHECKSUM}{}\n", hex(hash))
+}
+
+pub fn hex(hash: Sha256) -> String {
+    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Fails on a file that cannot be read or has a newer format.

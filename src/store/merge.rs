@@ -40,7 +40,8 @@ impl Stored {
 
 impl Gathered {
     pub fn read(games: &Games, folders: &[PathBuf]) -> Result<Self> {
-        let (mut found, mut empty) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut empty = Vec::new();
         for folder in folders {
             match Stored::read(folder)? {
                 Some(stored) => found.push((folder, stored)),
@@ -96,7 +97,8 @@ impl Gathered {
                 each.setup.game().quantities(),
             )
         };
-        let (ours, theirs) = (self.config.experiments(), games.restore(&manifest.config)?);
+        let ours = self.config.experiments();
+        let theirs = games.restore(&manifest.config)?;
         let differing = ours
             .iter()
             .zip(theirs.experiments())
@@ -123,7 +125,8 @@ impl Gathered {
 
     /// The stored counts of each request.
     pub fn counts(&self, requests: &[Request]) -> Result<Vec<Arc<Counts>>> {
-        let (mut tallies, mut missing) = (Vec::new(), 0u128);
+        let mut tallies = Vec::new();
+        let mut missing = 0u128;
         for request in requests {
             match self.ledger.total(request.series.key(self.stream), &request.trials) {
                 Ok(tally) => tallies.push(tally),

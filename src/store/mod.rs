@@ -3,7 +3,10 @@
 mod folder;
 mod format;
 mod merge;
+mod reports;
+mod written;
 
 pub use folder::{Folder, Kind};
 pub use format::{FORMAT_VERSION, Manifest, ShardsDone, Stored};
 pub use merge::Gathered;
+pub use reports::Retired;

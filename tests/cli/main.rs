@@ -17,3 +17,4 @@ mod structure;
 mod studies;
 mod support;
 mod text;
+mod users_files;

@@ -1,0 +1,172 @@
+//! Files in the output folder that the program did not write, and two commands in one folder.
+
+use std::fs;
+
+use crate::support::Sandbox;
+
+const CONFIG: &str = "trials = 1000\n[[experiment]]\ngame = 'knockout'\nplayers = [0.3, 0.5]\n";
+const REPORTS: [&str; 3] = ["estimates.csv", "report.html", "run.json"];
+
+fn kept(name: &str, number: u32) -> String {
+    name.replace('.', &format!(".kept-{number}."))
+}
+
+#[track_caller]
+fn quietly(sandbox: &Sandbox, line: &str) {
+    assert_eq!(sandbox.run(line).exits(0).err, "");
+}
+
+fn visible_files(sandbox: &Sandbox) -> String {
+    let entries = fs::read_dir(sandbox.path("out")).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.retain(|name| !name.starts_with('.'));
+    names.sort();
+    names.join(" ")
+}
+
+#[test]
+fn every_command_keeps_a_file_that_has_a_reports_name() {
+    for (command, names) in [
+        ("run c.toml", &REPORTS[..]),
+        ("merge whole", &REPORTS),
+        ("converge c.toml", &["convergence.csv", "report.html", "run.json"]),
+        ("run c.toml --shard 1/2", &["run.json"]),
+    ] {
+        let sandbox = Sandbox::with(CONFIG);
+        sandbox.estimates("whole", "");
+        let line = format!("{command} --out out --quiet");
+        for (number, text) in [(1, "mine"), (2, "")] {
+            names.iter().for_each(|name| sandbox.write(&format!("out/{name}"), text));
+            let ran = sandbox.run(&line).exits(0);
+            for name in names {
+                assert!(ran.err.contains(&kept(name, number)), "{}", ran.err);
+                assert_eq!(sandbox.read(&format!("out/{}", kept(name, number))), text);
+                assert_ne!(sandbox.read(&format!("out/{name}")), text);
+            }
+            quietly(&sandbox, &line);
+        }
+    }
+}
+
+#[test]
+fn an_edited_report_is_kept() {
+    for name in REPORTS {
+        let sandbox = Sandbox::with(CONFIG);
+        sandbox.estimates("out", "");
+        let edited = sandbox.read(&format!("out/{name}")).replacen("knockout", "knock-out", 1);
+        sandbox.write(&format!("out/{name}"), &edited);
+        let ran = sandbox.run("run c.toml --out out").exits(0);
+        assert_eq!(ran.err.lines().count(), 1, "{}", ran.err);
+        assert_eq!(sandbox.read(&format!("out/{}", kept(name, 1))), edited);
+    }
+}
+
+#[test]
+fn names_that_are_only_sometimes_needed_are_freed_only_then() {
+    let sandbox = Sandbox::with(CONFIG);
+    let names = ["oddsworks-previous-estimates.csv", "estimates.html"];
+    names.iter().for_each(|name| sandbox.write(&format!("out/{name}"), "mine"));
+    quietly(&sandbox, "run c.toml --out out");
+    for (name, command) in names.into_iter().zip(["run", "converge"]) {
+        assert_eq!(sandbox.read(&format!("out/{name}")), "mine");
+        sandbox.run(&format!("{command} c.toml --out out")).exits(0).says(name);
+        assert_eq!(sandbox.read(&format!("out/{}", kept(name, 1))), "mine");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_kept_and_nothing_is_written_through_them() {
+    let sandbox = Sandbox::with(CONFIG);
+    let expected = sandbox.estimates("other", "");
+    sandbox.write("notes", "mine");
+    fs::create_dir(sandbox.path("out")).unwrap();
+    let link = |name: &str, target| std::os::unix::fs::symlink(target, sandbox.path(name)).unwrap();
+    let links = [
+        ("out/estimates.csv", "../other/estimates.csv"),
+        ("out/run.tallies", "../other/run.tallies"),
+        ("out/report.html", "../notes"),
+        ("out/run.json", "nowhere"),
+    ];
+    links.iter().for_each(|&(name, target)| link(name, target));
+    link("out/.oddsworks-partial-run.tallies", "../notes");
+    sandbox.estimates("out", "--trials 2000");
+    for (name, target) in links {
+        assert_eq!(fs::read_link(sandbox.path(&kept(name, 1))).unwrap().to_str(), Some(target));
+    }
+    assert_eq!(sandbox.read("notes"), "mine");
+    assert_eq!(sandbox.read("other/estimates.csv"), expected);
+}
+
+#[test]
+fn the_same_command_still_works_after_its_own_inputs_were_moved() {
+    let sandbox = Sandbox::new();
+    let config = CONFIG.replace("players = [0.3, 0.5]", "players_file = 'estimates.csv'");
+    sandbox.write("run.json", &config);
+    sandbox.write("estimates.csv", "name,skill\nAna,0.5\nBo,0.4");
+    let run = || sandbox.run("run run.json --out .").exits(0);
+    run().says("moved to ./estimates.kept-1.csv").says("moved to ./run.kept-1.json");
+    let first = sandbox.read("estimates.csv");
+    run().says("estimates.kept-1.csv").says("run.kept-1.json");
+    assert_eq!(sandbox.read("estimates.csv"), first);
+    assert_eq!(sandbox.read("run.kept-1.json"), config);
+
+    // A roster saved there anew is the one that is meant, then and afterwards.
+    sandbox.write("estimates.csv", "name,skill\nCy,0.5\nDi,0.4");
+    for _ in 0..2 {
+        run().says("estimates.kept-2.csv");
+        assert!(sandbox.read("estimates.csv").contains(",Cy,"));
+    }
+    fs::remove_file(sandbox.path("estimates.csv")).unwrap();
+    run().says("estimates.kept-2.csv");
+}
+
+/// Release 0.1.0 neither writes the list of checksums nor brings it up to date.
+#[test]
+fn reports_are_known_without_a_current_list() {
+    let sandbox = Sandbox::with(CONFIG);
+    let list = "out/.oddsworks-written";
+    sandbox.estimates("out", "");
+    let outdated = sandbox.read(list);
+    sandbox.estimates("out", "--seed 1");
+    sandbox.write(list, outdated);
+    quietly(&sandbox, "converge c.toml --out out");
+    fs::remove_file(sandbox.path(list)).unwrap();
+    quietly(&sandbox, "run c.toml --out out");
+    assert_eq!(
+        visible_files(&sandbox),
+        "converge.tallies convergence.csv convergence.html estimates.csv report.html run.json run.tallies"
+    );
+
+    fs::remove_file(sandbox.path(list)).unwrap();
+    for name in REPORTS.map(|name| format!("out/{name}")) {
+        sandbox.write(&name, sandbox.read(&name) + "my notes\n");
+    }
+    assert_eq!(sandbox.run("run c.toml --out out").exits(0).err.lines().count(), 3);
+}
+
+#[test]
+fn a_csv_on_its_own_is_replaced_only_by_its_own_bytes() {
+    let sandbox = Sandbox::with(CONFIG);
+    let csv = sandbox.estimates("whole", "");
+    ["same", "other"].iter().for_each(|out| sandbox.write(&format!("{out}/estimates.csv"), &csv));
+    quietly(&sandbox, "run c.toml --out same");
+    sandbox.run("run c.toml --out other --seed 1").exits(0).says("estimates.kept-1.csv");
+}
+
+#[test]
+fn run_and_converge_keep_each_others_pages() {
+    let sandbox = Sandbox::with(CONFIG);
+    let mut pages = std::collections::BTreeMap::new();
+    let commands = ["run", "converge", "converge", "run", "run", "converge", "run"];
+    for (seed, command) in commands.into_iter().enumerate() {
+        quietly(&sandbox, &format!("{command} c.toml --out out --seed {seed}"));
+        let own = if command == "run" { "out/estimates.html" } else { "out/convergence.html" };
+        pages.insert(own, sandbox.read("out/report.html"));
+        for (&name, page) in &pages {
+            assert!(if name == own { !sandbox.has(name) } else { sandbox.read(name) == *page });
+        }
+        assert!(!visible_files(&sandbox).contains("previous"));
+    }
+}
