@@ -8,13 +8,13 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::options::{Style, whole};
-use super::output;
+use super::{files, output};
 use crate::contract::Reach;
 use crate::error::{Error, Result};
 use crate::games::ladder::limits;
 use crate::games::ladder::solver::{self, Level};
 use crate::games::ladder::{Drawing, picture, trace};
-use crate::input::{Names, Source, from_float, parse_number, to_float};
+use crate::input::{Names, from_float, parse_number, to_float};
 use crate::report::Grid;
 use crate::solver::REACH_SECONDS;
 use crate::text::{counted, decimal, letters, printable, rounded};
@@ -49,19 +49,14 @@ pub struct Trace {
 
 impl Trace {
     fn execute(self) -> Result<()> {
-        let source = match self.file.filter(|path| path.as_os_str() != "-") {
-            Some(path) => Source::open(&path, limits::DRAWING_MEBIBYTES)?,
-            None => {
-                Source::read("standard input".into(), std::io::stdin(), limits::DRAWING_MEBIBYTES)?
-            }
-        };
-        let routes = trace(&source)?;
+        let file = self.file.unwrap_or_else(|| "-".into());
+        let routes = files::read(&file, limits::DRAWING_MEBIBYTES, trace)?;
         if self.csv {
             let mut grid = Grid::with_header(["start", "end"]);
-            routes.iter().for_each(|(start, end)| grid.push([start, end], None::<&str>));
+            routes.iter().for_each(|route| grid.push([&route.start, &route.end], None::<&str>));
             return output::print(&grid.csv());
         }
-        let labels = || routes.iter().flat_map(|&(start, end)| [start, end]);
+        let labels = || routes.iter().flat_map(|route| [&route.start, &route.end]);
         let between = match labels().all(|label| label.chars().count() == 1) {
             true => "",
             false if labels().any(|label| label.contains(char::is_whitespace)) => " -> ",
@@ -70,7 +65,9 @@ impl Trace {
         output::print(
             &routes
                 .iter()
-                .map(|(start, end)| format!("{}{between}{}\n", printable(start), printable(end)))
+                .map(|route| {
+                    format!("{}{between}{}\n", printable(&route.start), printable(&route.end))
+                })
                 .collect::<String>(),
         )
     }

@@ -3,6 +3,7 @@
 mod check;
 mod converge;
 mod dice;
+mod files;
 mod init;
 mod knockout;
 mod ladder;

@@ -8,7 +8,7 @@ use crate::games::knockout::read_roster;
 use crate::games::ladder::trace;
 use crate::input::Source;
 
-const SAMPLES: [&str; 6] = [
+const SAMPLES: [&str; 10] = [
     "seed = 7\nhalf_width = 0.01\n[[experiment]]\nname = 'a'\ngame = 'knockout'\nplayers = { Ana = '45%', Bo = 0.5 }\nrebounds = [0.9, 1]\n\
      [[experiment]]\ngame = 'dice'\ndice = { A = [1, 2.5], B = [-3, 0x10] }\ncount = { A = 2 }\nsweep.rolls = [1, 3]\n\
      [[experiment]]\ngame = 'ladder'\nlines = 4\nrows = 2\n[experiment.sweep]\ndensity = { from = 0.1, to = 0.3, step = 0.1 }\n",
@@ -16,6 +16,10 @@ const SAMPLES: [&str; 6] = [
     "name made attempts\nMary Ann 9 20\nBo 1 2\n",
     "name,face 1,face 2\nA,\"1,5\",2\nB,3,4\n",
     "# dice\n\"é\": 1 2 3\nB = [4, 5, 6]\nC,\"7 8\"\n",
+    "{\"é\": [1, 2],\n\"B\": [3, 4]}",
+    "| Die | 1 | 2 | Sum |\n|---|---|\n| A | 1 | 2 | 3 |\n| B | 3 | 4 | 7 |\n",
+    "Player\t\tFT%\trebounds\nAna\t81\t1\nBo\t\t50\n",
+    "Title\nA\tB\n+-------+\n├┤\n\tyou win\n",
     "7 5\nA  B  あ\n|--|  |\n|  |--|\n|  |  |\n1  2  3\n",
 ];
 
@@ -42,7 +46,7 @@ proptest! {
     }
 
     #[test]
-    fn random_punctuation_never_panics(text in "(name|skill|face|[A\\-0-2é,;:=\"\\[\\]|#% \t\n\u{a0}]){0,40}") {
+    fn random_punctuation_never_panics(text in "(name|skill|face|[A\\-0-2é,;:=\"\\[\\]{}().+├|#% \t\n\u{a0}]){0,40}") {
         feed_every_parser(text.as_bytes())?;
     }
 

@@ -1,25 +1,24 @@
-//! Splits delimited text into cells that know their place. The `csv` crate cannot say where a
-//! cell is, split on runs of spaces, or see a quote that follows a space.
+//! Splits a line into cells that know their place. The `csv` crate cannot say where a cell is,
+//! split on runs of spaces, or see a quote that follows a space.
 
-use std::ops::Range;
-
-use super::{Source, parse_number};
+use super::{Line, Source, parse_number};
 use crate::error::Result;
-use crate::text::grouped;
+use crate::limits::Limit;
 
 /// More than the columns of a spreadsheet.
-const MOST_CELLS: usize = 20_000;
+const CELLS: Limit = Limit::new("the number of values in a line", 1..=20_000);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Delimiter {
+pub enum Separator {
     Char(char),
     /// A comma that is not between two digits, which leaves decimal commas whole.
     LooseComma,
-    /// A run of at least this many spaces.
-    Spaces(usize),
+    /// A tab, or two spaces or more.
+    Gap,
+    Space,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Cell {
     /// Trimmed, and without its quotes.
     pub text: String,
@@ -27,123 +26,103 @@ pub struct Cell {
     pub quoted: bool,
 }
 
-impl Cell {
-    /// Refuses the name of a spreadsheet's row of totals, which would pass for a player or a die.
-    pub fn check_is_no_summary(&self, source: &Source) -> Result<()> {
-        let word = self.text.trim_end_matches(':').to_lowercase();
-        if self.quoted || !["total", "totals", "average"].contains(&word.as_str()) {
-            return Ok(());
-        }
-        Err(source
-            .error(self.offset, "this row looks like a summary of the others")
-            .help("delete it, or put its name in quotes"))
+impl Separator {
+    /// In order of precedence.
+    pub const ALL: [Self; 7] = {
+        use Separator::*;
+        [Char('\t'), Char(';'), Char(','), LooseComma, Char('|'), Gap, Space]
+    };
+
+    pub fn is_spaces(self) -> bool {
+        matches!(self, Self::Gap | Self::Space)
     }
 
-    pub fn is_number(&self) -> bool {
-        self.text.contains(|c: char| c.is_ascii_digit())
-            && parse_number(&self.text.replacen(',', ".", 1)).is_ok()
-    }
-}
-
-/// Replaces `range` of `cells` by one cell of their texts.
-pub fn join(cells: &mut Vec<Cell>, range: Range<usize>) {
-    let texts: Vec<&str> = cells[range.clone()].iter().map(|cell| cell.text.as_str()).collect();
-    let joined = Cell { text: texts.join(" "), offset: cells[range.start].offset, quoted: false };
-    cells.splice(range, [joined]);
-}
-
-/// The rows of a stretch of a file, without blank rows or empty trailing cells.
-pub struct Rows<'a> {
-    source: &'a Source,
-    unread: Range<usize>,
-    delimiter: Delimiter,
-}
-
-impl<'a> Rows<'a> {
-    pub fn new(source: &'a Source, unread: Range<usize>, delimiter: Delimiter) -> Self {
-        Self { source, unread, delimiter }
-    }
-
-    fn rest(&self) -> &'a str {
-        &self.source.text[self.unread.clone()]
-    }
-
-    fn row(&mut self) -> Result<Vec<Cell>> {
+    /// Without empty cells at the end, or the bars round a row of Markdown.
+    pub fn split(self, source: &Source, line: Line) -> Result<Vec<Cell>> {
+        let unbarred = line.text.trim().strip_prefix('|').and_then(|text| text.strip_suffix('|'));
+        let mut rest = unbarred.filter(|_| self == Self::Char('|')).unwrap_or(line.text);
         let mut cells = Vec::new();
-        loop {
-            cells.push(self.cell()?);
-            if cells.len() > MOST_CELLS {
-                let limit = grouped(MOST_CELLS as u64);
-                return Err(self.source.error(
-                    cells[0].offset,
-                    format!("this line is past the limit of {limit} values"),
-                ));
+        while !rest.is_empty() {
+            rest = rest.trim_start_matches(|c: char| c.is_whitespace() && self != Self::Char(c));
+            let offset = line.part(rest).offset;
+            let mut quotes = Vec::new();
+            while let Some(inside) = rest.strip_prefix('"') {
+                let unclosed = || source.error(offset, "this quote is never closed");
+                let closed = inside.split_once('"');
+                let (quote, after) = closed.ok_or_else(|| unclosed().help("add the closing \""))?;
+                quotes.push(quote);
+                rest = after;
             }
-            let separator = self.rest().chars().next();
-            self.unread.start += separator.map_or(0, char::len_utf8);
-            if matches!(separator, None | Some('\n')) {
-                cells.truncate(
-                    cells.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1),
-                );
-                return Ok(cells);
-            }
-        }
-    }
-
-    /// Stops at the delimiter or line end after the cell.
-    fn cell(&mut self) -> Result<Cell> {
-        let is_padding =
-            |c: char| c.is_whitespace() && c != '\n' && self.delimiter != Delimiter::Char(c);
-        self.unread.start = self.unread.end - self.rest().trim_start_matches(is_padding).len();
-        let (offset, mut text) = (self.unread.start, String::new());
-        let quoted = self.rest().starts_with('"');
-        while let Some(inside) = self.rest().strip_prefix('"') {
-            let unclosed = || {
-                self.source.error(offset, "this quote is never closed").help("add the closing \"")
-            };
-            let length = inside.find('"').ok_or_else(unclosed)?;
+            let end = rest.char_indices().find(|&(at, _)| self.splits(&rest[..at], &rest[at..]));
             // Two quotes in a row stand for one.
-            text.push_str(if self.unread.start == offset { "" } else { "\"" });
-            text.push_str(&inside[..length]);
-            self.unread.start += length + 2;
+            let text = quotes.join("\"") + &rest[..end.map_or(rest.len(), |(at, _)| at)];
+            let text = text.trim_matches(is_invisible).into();
+            cells.push(Cell { text, offset, quoted: !quotes.is_empty() });
+            source.locate(line.offset, CELLS.check(cells.len()))?;
+            rest = end.map_or("", |(at, separator)| &rest[at + separator.len_utf8()..]);
         }
-        let rest = self.rest();
-        let end =
-            rest.char_indices().find(|&(at, c)| c == '\n' || self.splits(&rest[..at], &rest[at..]));
-        let length = end.map_or(rest.len(), |(at, _)| at);
-        text.push_str(&rest[..length]);
-        self.unread.start += length;
-        let invisible = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}');
-        Ok(Cell { text: text.trim_matches(invisible).into(), offset, quoted })
+        while cells.pop_if(|cell| cell.text.is_empty()).is_some() {}
+        Ok(cells)
     }
 
-    fn splits(&self, before: &str, after: &str) -> bool {
+    fn splits(self, before: &str, after: &str) -> bool {
         let digit = |c: char| c.is_ascii_digit();
-        match self.delimiter {
-            Delimiter::Char(delimiter) => after.starts_with(delimiter),
-            Delimiter::LooseComma => after
+        let space = after.strip_prefix(char::is_whitespace);
+        match self {
+            Self::Char(separator) => after.starts_with(separator),
+            Self::LooseComma => after
                 .strip_prefix(',')
                 .is_some_and(|next| !(before.ends_with(digit) && next.starts_with(digit))),
-            Delimiter::Spaces(least) => after.chars().take(least).all(char::is_whitespace),
+            Self::Gap if after.starts_with('\t') => true,
+            Self::Gap => space.is_some_and(|next| next.starts_with(char::is_whitespace)),
+            Self::Space => space.is_some_and(|next| !next.starts_with('%')),
         }
     }
 }
 
-impl Iterator for Rows<'_> {
-    type Item = Result<Vec<Cell>>;
+impl Cell {
+    pub fn is_number(&self) -> bool {
+        is_number(&self.text)
+    }
 
-    fn next(&mut self) -> Option<Self::Item> {
-        while !self.unread.is_empty() {
-            self.unread.start = self.unread.end - self.rest().trim_start_matches('\n').len();
-            match self.row() {
-                Ok(cells) if cells.is_empty() => {}
-                Ok(cells) => return Some(Ok(cells)),
-                Err(error) => {
-                    self.unread.start = self.unread.end;
-                    return Some(Err(error));
-                }
-            }
-        }
-        None
+    /// Its text, to be split further.
+    pub fn line(&self) -> Line<'_> {
+        Line { offset: self.offset + usize::from(self.quoted), text: &self.text }
+    }
+
+    /// As in `1,000`, where `mark` may also be a decimal mark.
+    pub fn may_have_thousands(&self, mark: char) -> bool {
+        self.text.trim_start_matches('-').split_once(mark).is_some_and(|(head, tail)| {
+            (1..=3).contains(&head.len()) && !head.starts_with('0') && tail.len() == 3
+        })
+    }
+}
+
+pub fn is_invisible(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
+}
+
+pub fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+}
+
+/// With a decimal point or a decimal comma.
+pub fn is_number(text: &str) -> bool {
+    has_digit(text) && parse_number(&text.replacen(',', ".", 1)).is_ok()
+}
+
+/// The runs of letters, in lower case.
+pub fn words(text: &str) -> Vec<String> {
+    let runs = text.split(|c: char| !c.is_alphabetic()).filter(|run| !run.is_empty());
+    runs.map(str::to_lowercase).collect()
+}
+
+/// Makes one cell of the words from `start` to the next number or quote.
+pub fn join_words(cells: &mut Vec<Cell>, start: usize) {
+    let run = cells[start..].iter().take_while(|cell| !cell.quoted && !cell.is_number()).count();
+    if run > 1 {
+        let rest: String =
+            cells.drain(start + 1..start + run).map(|cell| " ".to_owned() + &cell.text).collect();
+        cells[start].text += &rest;
     }
 }

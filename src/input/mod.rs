@@ -1,11 +1,13 @@
-//! Users' text on its way in: encodings, cells, exact numbers and names.
+//! Users' text on its way in: encodings, tables, exact numbers and names.
 
-pub mod cells;
+mod cells;
 pub mod kept;
 mod names;
 mod number;
 mod source;
+pub mod table;
 
+pub use cells::{Cell, Separator, has_digit, is_number, join_words, words};
 pub use names::{Names, choose};
 pub use number::{Chance, exact_text, from_float, parse_number, parse_whole, to_float};
-pub use source::Source;
+pub use source::{Line, Source};

@@ -8,10 +8,36 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::{Error, Place, Result};
-use crate::text::{printable, width};
+use crate::text::{printable, shortened, width};
 
 /// Characters shown on each side of an error's place.
 const EXCERPT_REACH: usize = 50;
+/// Finding a note's line takes a pass over the file.
+const MOST_NOTES: usize = 100;
+
+/// A line of a user's file, or a stretch of one, and where it starts.
+#[derive(Debug, Clone, Copy)]
+pub struct Line<'a> {
+    pub offset: usize,
+    pub text: &'a str,
+}
+
+impl<'a> Line<'a> {
+    /// `part` must be a slice of the text.
+    pub fn part(self, part: &'a str) -> Self {
+        Self { offset: self.offset + part.as_ptr().addr() - self.text.as_ptr().addr(), text: part }
+    }
+
+    pub fn trimmed(self) -> Self {
+        self.part(self.text.trim())
+    }
+
+    /// Markdown's fence round a block, which comes along when one is copied.
+    pub fn is_fence(self) -> bool {
+        let language = self.text.trim().strip_prefix("```");
+        language.is_some_and(|language| language.chars().all(char::is_alphabetic))
+    }
+}
 
 #[derive(Debug)]
 pub struct Source {
@@ -60,13 +86,13 @@ impl Source {
         Ok(Self::new(name, &text))
     }
 
-    /// Each line with the offset at which it starts.
-    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
-        self.text.split('\n').scan(0, |next, line| {
-            let start = *next;
-            *next += line.len() + 1;
-            Some((start, line))
-        })
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+        self.text.split('\n').map(|text| self.line(text))
+    }
+
+    /// `text` must be a slice of the file's text.
+    pub fn line<'a>(&'a self, text: &'a str) -> Line<'a> {
+        Line { offset: 0, text: &self.text }.part(text)
     }
 
     pub fn place(&self, offset: usize) -> Place {
@@ -92,9 +118,21 @@ impl Source {
     }
 
     /// Leaves word of what was passed over or assumed at `offset`, for the user to see.
+    /// The same message is left once.
     pub fn note(&self, offset: usize, message: impl std::fmt::Display) {
-        let note = format!("{}:{}: {message}", self.name, self.place(offset).line);
-        self.notes().push(note);
+        let mut notes = self.notes();
+        let message = format!(": {message}");
+        if notes.len() == MOST_NOTES {
+            notes.push(format!("{}: further notes are left out", self.name));
+        } else if notes.len() < MOST_NOTES && !notes.iter().any(|note| note.ends_with(&message)) {
+            notes.push(format!("{}:{}{message}", self.name, self.place(offset).line));
+        }
+    }
+
+    /// Notes that `line` plays no part.
+    pub fn pass_over(&self, line: Line, what: &str) {
+        let text = shortened(line.text.trim(), 60);
+        self.note(line.offset, format!("passed over `{text}` as {what}"));
     }
 
     pub fn take_notes(&self) -> Vec<String> {
@@ -154,6 +192,15 @@ mod tests {
         for bytes in saved {
             assert_eq!(Source::decode("f".into(), &bytes).unwrap().text, "Zoë,1\nBo,2");
         }
+    }
+
+    #[test]
+    fn notes_name_their_line_and_neither_repeat_nor_run_on() {
+        let source = Source::new("f", "a\nb");
+        (0..1_000).for_each(|count| source.note(2, count / 2));
+        let notes = source.take_notes();
+        assert_eq!(notes[..2], ["f:2: 0", "f:2: 1"]);
+        assert_eq!(notes[MOST_NOTES..], ["f: further notes are left out"]);
     }
 
     #[test]

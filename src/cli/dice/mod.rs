@@ -8,10 +8,10 @@ use std::path::Path;
 
 use clap::Subcommand;
 
+use super::{files, output};
 use crate::contract::Reach;
 use crate::error::{Error, Result};
 use crate::games::dice::{DiceSet, SET_NAMES, read_dice};
-use crate::input::Source;
 use crate::limits;
 use crate::solver::REACH_SECONDS;
 
@@ -41,17 +41,13 @@ impl Dice {
 fn open(set: &Path) -> Result<DiceSet> {
     let name = set.to_string_lossy();
     let is_built_in = SET_NAMES.iter().any(|set| set.eq_ignore_ascii_case(&name));
-    if name == "-" {
-        read_dice(&Source::read(
-            "standard input".into(),
-            std::io::stdin(),
-            limits::INPUT_MEBIBYTES,
-        )?)
-    } else if is_built_in || !set.exists() && !name.contains(['.', '/', '\\']) {
-        DiceSet::built_in(&name).map_err(|error| error.about("no such file"))
-    } else {
-        read_dice(&Source::open(set, limits::INPUT_MEBIBYTES)?)
+    if is_built_in && set.is_file() {
+        output::note(&format!("note: `{name}` is the built-in set; for the file, write ./{name}"));
     }
+    if is_built_in || name != "-" && !set.exists() && !name.contains(['.', '/', '\\']) {
+        return DiceSet::built_in(&name).map_err(|error| error.about("no such file"));
+    }
+    files::read(set, limits::INPUT_MEBIBYTES, read_dice)
 }
 
 fn out_of_reach(fractions: bool) -> Error {

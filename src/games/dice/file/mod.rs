@@ -1,129 +1,124 @@
-//! `dice_file`: a die a line, as people save or type it.
+//! `dice_file`: a die a line, as people save or type it. docs/files.md has the grammar.
 
-mod preamble;
+mod doubts;
+mod header;
+mod json;
 mod split;
 
 use dashu_ratio::RBig;
 
 use crate::error::Result;
-use crate::games::dice::DiceSet;
-use crate::games::dice::limits;
-use crate::input::cells::Cell;
-use crate::input::{Names, Source, parse_number};
+use crate::games::dice::{DiceSet, limits};
+use crate::input::table::{Table, check_is_no_summary, content};
+use crate::input::{Cell, Line, Names, Separator, Source, parse_number};
 use crate::text::letters;
-use preamble::{heads_faces, heads_names, strip_preamble};
-use split::{Line, is_separator, split_cells, split_line};
+use header::{Role, is_header, is_title, roles};
+use split::{split_faces, split_line, split_name, uncommented};
 
-pub fn read_dice(source: &Source) -> Result<DiceSet> {
-    let is_content =
-        |text: &str| !text.trim_start().starts_with('#') && !text.chars().all(is_separator);
-    let mut content = source.lines().filter(|line| is_content(line.1));
-    // Twice the limit leaves room for titles, and a file of more is refused without being split.
-    let split = |(start, text): (usize, &str)| split_line(source, start..start + text.len());
-    let mut lines: Vec<Line> = content
-        .by_ref()
-        .take(2 * limits::DICE.most() as usize)
-        .map(split)
-        .collect::<Result<_>>()?;
-    let header = strip_preamble(source, &mut lines)?;
-    let last = lines.last().map_or(0, |line| line.offset);
-    source.locate(last, limits::DICE.check(lines.len()))?;
-    if let Some((unread, _)) = content.next() {
-        return source.locate(unread, Err(limits::DICE.refuse("this many lines")));
-    }
-
-    let mut names = Names::default();
-    let mut dice = Vec::new();
-    for (index, line) in lines.into_iter().enumerate() {
-        let offset = line.offset;
-        let (name, faces) = name_and_faces(source, line, &header)?;
-        let name = source.locate(offset, names.add(&name.unwrap_or_else(|| letters(index))))?;
-        if faces.is_empty() {
-            return Err(source
-                .error(offset, format!("die `{name}` has no faces"))
-                .help("list them after the name, or start the line with #"));
-        }
-        source.locate(offset, limits::FACES.check(faces.len()))?;
-        dice.push((name, faces));
-    }
-    check_marks(source, dice.iter().flat_map(|die| &die.1))?;
-    let read = |(name, faces): (_, Vec<Cell>)| {
-        Ok((name, faces.iter().map(|cell| face(source, cell)).collect::<Result<_>>()?))
-    };
-    source.locate(0, DiceSet::new(dice.into_iter().map(read).collect::<Result<_>>()?))
+/// A die as it is written.
+struct Entry {
+    offset: usize,
+    /// Counts as quoted where a colon follows it.
+    name: Option<Cell>,
+    faces: Vec<Cell>,
 }
 
-fn name_and_faces(
-    source: &Source,
-    line: Line,
-    header: &[Cell],
-) -> Result<(Option<String>, Vec<Cell>)> {
-    let Line { label, cells, .. } = line;
-    let starts_with_text = cells.first().is_some_and(|cell| !cell.is_number());
-    let name_column = header
-        .iter()
-        .position(heads_names)
-        .or(starts_with_text.then_some(0))
-        .filter(|_| label.is_none());
-    let name_cell = name_column.and_then(|column| cells.get(column));
-    name_cell.map_or(Ok(()), |cell| cell.check_is_no_summary(source))?;
-    let name = label.or(name_cell.map(|cell| cell.text.clone()));
-
-    // Beside headings for single faces, a column such as `mean` or `notes` is no face.
-    let has_face_columns =
-        header.len() >= cells.len() && header.iter().filter(|cell| heads_faces(cell)).count() > 1;
-    let is_extra =
-        |heading: &Cell| has_face_columns && !heads_faces(heading) && !heading.is_number();
-    let is_face =
-        |column: usize| Some(column) != name_column && !header.get(column).is_some_and(is_extra);
-    let mut faces: Vec<Cell> =
-        (0..).zip(cells).filter(|cell| is_face(cell.0)).map(|cell| cell.1).collect();
-    while faces.pop_if(|cell| cell.text.is_empty()).is_some() {}
-
-    // All the faces may sit in one cell.
-    if let [only] = &faces[..]
-        && !only.is_number()
-        && let start = only.offset + usize::from(only.quoted)
-        && source.text[start..].starts_with(&only.text)
-    {
-        faces = split_cells(source, start..start + only.text.len())?;
+pub fn read_dice(source: &Source) -> Result<DiceSet> {
+    let entries = json::entries(source).unwrap_or_else(|| entries(source))?;
+    let mut names = Names::default();
+    let mut dice = Vec::new();
+    for (index, Entry { offset, name, faces }) in entries.iter().enumerate() {
+        let name = name.as_ref().map(|name| name.text.clone()).filter(|name| !name.is_empty());
+        let name = source.locate(*offset, names.add(&name.unwrap_or_else(|| letters(index))))?;
+        if faces.is_empty() {
+            return Err(source
+                .error(*offset, format!("die `{name}` has no faces"))
+                .help("list them after the name, or start the line with #"));
+        }
+        source.locate(*offset, limits::FACES.check(faces.len()))?;
+        dice.push((name, faces.iter().map(|cell| face(source, cell)).collect::<Result<_>>()?));
     }
-    Ok((name.filter(|name| !name.is_empty()), faces))
+    doubts::check_thousands(source, &entries)?;
+    source.locate(0, DiceSet::new(dice))
+}
+
+fn entries(source: &Source) -> Result<Vec<Entry>> {
+    let lines = uncommented(&content(source));
+    let mut table =
+        Table::find(source, |cells, separator| is_header(source, &lines, cells, separator));
+    let mut body = table.as_ref().map_or(lines.clone(), |table| uncommented(&table.body));
+    if table.is_none() {
+        let titles = body.iter().take_while(|&&line| is_title(line)).count();
+        body.drain(..titles).for_each(|line| source.pass_over(line, "a title"));
+    }
+    source.locate(body.last().map_or(0, |line| line.offset), limits::DICE.check(body.len()))?;
+    let above = lines.iter().rfind(|line| line.offset < body[0].offset);
+    above.map_or(Ok(()), |&above| doubts::check_dice_are_rows(source, above, body[0]))?;
+    doubts::check_dice_are_rows(source, body[0], body[1])?;
+    let roles = table.as_mut().map(roles).unwrap_or_default();
+    let read = |&line: &Line| entry(source, line, table.as_ref(), &roles);
+    let entries: Vec<Entry> = body.iter().map(read).collect::<Result<_>>()?;
+    if table.as_ref().is_none_or(|table| table.separator.is_spaces()) {
+        doubts::check_names(source, &entries)?;
+    }
+    doubts::check_are_dice(source, &entries, table.is_some())?;
+    Ok(entries)
+}
+
+fn entry(source: &Source, line: Line, table: Option<&Table>, roles: &[Role]) -> Result<Entry> {
+    // A line that does not fit the header shows its own separator.
+    let fits = |row: &Vec<Cell>| {
+        let has_colon_first = |(_, faces): (Cell, Line)| {
+            row.get(1).is_none_or(|second| faces.offset <= second.offset)
+        };
+        row.len() == roles.len() && !split_name(line).is_some_and(has_colon_first)
+    };
+    let separator = table.map(|table| table.separator).filter(|&by| by != Separator::Space);
+    let row = separator.and_then(|separator| separator.split(source, line).ok()).filter(fits);
+    let Entry { offset, mut name, faces: mut cells } = match row {
+        Some(faces) => Entry { offset: line.offset, name: None, faces },
+        None => split_line(source, line, roles.get(1) != Some(&Role::Unused))?,
+    };
+    let is_name = |cell: &Cell| {
+        !cell.is_number() && (roles.is_empty() || cell.text.starts_with(char::is_alphabetic))
+    };
+    if name.is_none() && !roles.contains(&Role::Name) && cells.first().is_some_and(is_name) {
+        name = Some(cells.remove(0));
+    }
+    let roles: Vec<_> =
+        roles.iter().filter(|&&role| role != Role::Name || name.is_none()).collect();
+    // Faces may run on past the header, unless that leaves open which values are not faces.
+    let runs_on = !roles.contains(&&Role::Unused)
+        || roles.iter().position(|&&role| role == Role::Face) == Some(roles.len() - 1);
+    if let Some(table) = table.filter(|_| cells.len() > roles.len() && !runs_on) {
+        return Err(table.too_wide(&cells));
+    }
+    let mut faces = Vec::new();
+    for (column, cell) in cells.into_iter().enumerate() {
+        match roles.get(column) {
+            Some(Role::Name) => name = Some(cell),
+            Some(Role::Face) | None => faces.push(cell),
+            Some(Role::Unused) => {}
+        }
+    }
+    while faces.pop_if(|cell| cell.text.is_empty()).is_some() {}
+    if let [list] = &faces[..]
+        && !list.is_number()
+    {
+        faces = split_faces(source, list.line())?;
+    }
+    name.as_ref().map_or(Ok(()), |name| check_is_no_summary(source, name))?;
+    Ok(Entry { offset, name, faces })
 }
 
 fn face(source: &Source, cell: &Cell) -> Result<RBig> {
     if cell.text.is_empty() {
-        return Err(source
-            .error(cell.offset, "a face is missing here")
-            .help("write 0 for a blank face"));
+        let missing = source.error(cell.offset, "a face is missing here");
+        return Err(missing.help("write 0 for a blank face"));
     }
     let text = if cell.is_number() { cell.text.replace(',', ".") } else { cell.text.clone() };
-    source.locate(cell.offset, parse_number(&text))
-}
-
-/// Refuses `1,000` or `1.000` where the rest of the file leaves its meaning open.
-fn check_marks<'a>(source: &Source, faces: impl Iterator<Item = &'a Cell> + Clone) -> Result<()> {
-    let could_be_thousands = |cell: &Cell, mark: char| {
-        let parts = cell.text.trim_start_matches('-').split_once(mark);
-        parts.is_some_and(|(head, tail)| {
-            (1..=3).contains(&head.len()) && !head.starts_with('0') && tail.len() == 3
-        })
-    };
-    let comma_is_decimal =
-        faces.clone().any(|cell| cell.text.contains(',') && !could_be_thousands(cell, ','));
-    let doubtful = if comma_is_decimal { '.' } else { ',' };
-    match faces.into_iter().find(|cell| could_be_thousands(cell, doubtful)) {
-        Some(cell) => Err(source
-            .error(
-                cell.offset,
-                format!(
-                    "`{}` is ambiguous: `{doubtful}` may mark decimals or thousands",
-                    cell.text
-                ),
-            )
-            .help("write decimals with a point throughout, and thousands with no separator")),
-        None => Ok(()),
-    }
+    let help = "list every face as a number, and start a title or a remark with `# `";
+    source.locate(cell.offset, parse_number(&text).map_err(|error| error.help(help)))
 }
 
 #[cfg(test)]

@@ -1,4 +1,7 @@
+use proptest::prelude::*;
+
 use super::read_dice;
+use crate::input::table::tests::{LAYOUTS, name};
 use crate::input::{Source, exact_text};
 use crate::testing::{all_are_refused, all_read_as};
 
@@ -93,6 +96,125 @@ fn doubtful_dice_files_are_refused_with_line_and_cause() {
             ("A,1,2\nB,3,4\nTotal,4,6", 3, "summary"),
             ("A 1 2 nan\nB 1 2 3", 1, "not a number"),
             ("A 1 2 3", 1, "from 2"),
+            ("Red,Blue,Green\n2,1,3\n4,6,5\n9,8,7", 1, "columns or the rows"),
+            ("Red Blue Green\n2 1 3\n4 6 5\n9 8 7", 1, "columns or the rows"),
+            ("Die A\tDie B\n2\t1\n4\t6\n9\t8", 1, "columns or the rows"),
+            (",Red,Blue\n0,2,1\n1,4,6\n2,9,8", 1, "columns or the rows"),
+            ("Face,Red,Blue\n1,2,1\n2,4,6\n3,9,8", 1, "columns or the rows"),
+            ("| A | B |\n|---|---|\n| 2 | 1 |\n| 4 | 6 |", 1, "columns or the rows"),
+            ("Die 1,Die 2\n2,1\n4,6", 1, "columns or the rows"),
+            ("Plain: 1-6\nA: 2 4 9\nB: 1 6 8", 1, "not a number"),
+            ("Fate: - - 0 0 + +\nA: 2 4 9\nB: 1 6 8", 1, "not a number"),
+            ("Coin: H T\nA: 2 4 9\nB: 1 6 8", 1, "not a number"),
+            ("Red 1 6 8 (my favourite die)\nA 2 4 9\nB 3 5 7", 1, "not a number"),
+            ("Set 1\nA: 2 4 9\nB: 1 6 8", 1, "title"),
+            ("3\n2 4 9\n1 6 8\n3 5 7", 1, "title"),
+            ("A: 1 2, B: 3 4\nC: 5 6, D: 7 8", 1, "not a number"),
+            ("name,f1,f2,sum\nA,1,2,3,6\nB,1,2,3", 2, "5 values"),
+            ("{\"A\": [1, 2],\n\"B\": [3 4]}", 2, "not JSON"),
+            ("{\"A\": [1, 2], \"B\": [3], \"A\": [5]}", 1, "used twice"),
         ],
     );
+}
+
+#[test]
+fn what_is_no_face_stays_out_of_the_dice() {
+    all_read_as(
+        dice,
+        "A: 2 4 9; B: 1 6 8; C: 3 5 7",
+        &[
+            "1. 2 4 9\n2. 1 6 8\n3. 3 5 7",
+            "1) A: 2, 4, 9\n2) B: 1, 6, 8\n3) C: 3, 5, 7",
+            "- A: 2 4 9\n- B: 1 6 8\n- C: 3 5 7",
+            "Die,1,2,3,Sum\nA,2,4,9,15\nB,1,6,8,15\nC,3,5,7,15",
+            "Die Face 1 Face 2 Face 3 Sum\nA 2 4 9 15\nB 1 6 8 15\nC 3 5 7 15",
+            "name,sides,face 1,face 2,face 3\nA,3,2,4,9\nB,3,1,6,8\nC,3,3,5,7",
+            "name,sides,faces\nA,3,2 4 9\nB,3,\"[1, 6, 8]\"\nC,3,3,5,7",
+            "name,x,y,z,total\nA,2,4,9,15\nB,1,6,8,15\nC,3,5,7,15",
+            ",name,f1,f2,f3\n0,A,2,4,9\n1,B,1,6,8\n2,C,3,5,7",
+            "Würfel;Seite 1;Seite 2;Seite 3;Summe\nA;2;4;9;15\nB;1;6;8;15\nC;3;5;7;15",
+            "Side,1,2,3\nA,2,4,9\nB,1,6,8\nC,3,5,7",
+            "die  faces    mean\nA    2 4 9  5.0000\nB    1 6 8  5.0000\nC    3 5 7  5.0000",
+            "A = {2, 4, 9}\nB = {1, 6, 8}\nC = {3, 5, 7}",
+            "A(2, 4, 9)\nB [1,6,8]\nC {3 5 7}",
+            "(2, 4, 9)\n(1, 6, 8)\n(3, 5, 7)",
+            "[[2. 4. 9.]\n [1. 6. 8.]\n [3. 5. 7.]]",
+            "[[2,4,9],[1,6,8],[3,5,7]]",
+            "{\"A\": [2,4,9], \"B\": [1,6,8], \"C\": [3,5,7]}",
+            "{\n\t\"A\": [\n\t\t2,\n\t\t4,\n\t\t9\n\t],\n\"B\": [1,6, 8],\n\"C\": [3,5,7]\n}",
+            "| Die | Faces |\n|:--|--:|\n| A | 2, 4, 9 |\n| B | 1, 6, 8 |\n| C | 3, 5, 7 |",
+            "```csv\nA,2,4,9\nB,1,6,8\nC,3,5,7\n```",
+            "Exported at 10:30\nDate: 2026-01-01\nDice:\nA: 2 4 9\nB: 1 6 8\nC: 3 5 7",
+            "Three dice with three sides\n2 4 9\n1 6 8\n3 5 7",
+            "Three dice, three faces each\n2 4 9\n1 6 8\n3 5 7",
+            "f1;f2;f3\n2;4;9 # the red one\n1;6;8\n3;5;7",
+            "Face values\n2;4;9 # the red one\n1;6;8\n3;5;7",
+            "Die name faces\nA 2 4 9\nB: 1 6 8\nC, 3 5 7",
+            "A magic square\n2 4 9\n1 6 8\n3 5 7",
+        ],
+    );
+    all_read_as(
+        dice,
+        "1: 2 4 9; 2: 1 6 8",
+        &[
+            ",0,1,2\n1,2,4,9\n2,1,6,8",
+            "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",2,4,9\n\"2\",1,6,8",
+            "\"V1\" \"V2\" \"V3\"\n\"1\" 2 4 9\n\"2\" 1 6 8",
+            "   0  1  2\n1  2  4  9\n2  1  6  8",
+            "#,Face 1,Face 2,Face 3\n1,2,4,9\n2,1,6,8",
+        ],
+    );
+    all_read_as(dice, "Die A: 1 2 3; Die B: 4 5 6", &["Die A,1,2,3\nDie B,4,5,6"]);
+    let long = "Z: 0.12345678901234567891; A: 1";
+    all_read_as(dice, long, &["{\"Z\": [0.12345678901234567891], \"A\": [1]}"]);
+}
+
+#[test]
+fn what_is_passed_over_or_assumed_is_noted() {
+    for (text, note) in [
+        ("My dice\nA 1 2\nB 3 4", "f:1: passed over `My dice` as a title"),
+        ("name,f1,f2,sum\nA,1,2,3\nB,3,4,7", "f:1: passed over the column `sum`"),
+        ("1. 5 6\n2. 3 4", "f:1: passed over the numbers of the list"),
+        ("Die 1 2\nRed 3 4\nBlue 5 6", "f:1: this line is read as a header"),
+        ("0,1,2\n2,4,9\n1,6,8", "f:1: this line is read as a die"),
+        ("Dice,Red,Blue\n1,2,1\n2,4,6", "f:1: the dice are read as the rows"),
+        ("Sides: 2\nA: 1 2\nB: 3 4", "f:1: read as a die whose one face is 2"),
+        ("1 6 8\n2O 4 9", "f:2: `2O` is read as a name"),
+    ] {
+        let source = Source::new("f", text);
+        read_dice(&source).unwrap();
+        let notes = source.take_notes();
+        assert!(notes.len() == 1 && notes[0].starts_with(note), "{text:?} left {notes:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::cases(100))]
+
+    #[test]
+    fn random_dice_read_back_from_every_layout(
+        set in prop::collection::btree_map(name(), prop::array::uniform4(-400..400), 2..6),
+    ) {
+        let written = |(name, mut quarters): (String, [i32; 4])| {
+            quarters.sort();
+            (name, quarters.map(|quarters| (f64::from(quarters) / 4.0).to_string()))
+        };
+        let set: Vec<_> = set.into_iter().map(written).collect();
+        let each = |write: &dyn Fn(&str, &[String]) -> String, between: &str| {
+            Vec::from_iter(set.iter().map(|(name, faces)| write(name, faces))).join(between)
+        };
+        let mut table = vec![["name", "f1", "f2", "f3", "f4", "sum"].map(String::from).to_vec()];
+        for (name, faces) in &set {
+            table.push([std::slice::from_ref(name), faces, &["7".into()]].concat());
+        }
+        let mut texts = LAYOUTS.map(|layout| layout(&table)).to_vec();
+        texts.extend([
+            each(&|name, faces| format!("{name} {}", faces.join(" ")), "\n"),
+            each(&|name, faces| format!("{name},{}", faces.join(",")), "\n"),
+            each(&|name, faces| format!("{name} = [{}]", faces.join(", ")), "\n"),
+            format!("{{{}}}", each(&|name, faces| format!("\"{name}\":[{}]", faces.join(",")), ",")),
+        ]);
+        let expected = each(&|name, faces| format!("{name}: {}", faces.join(" ")), "; ");
+        all_read_as(dice, &expected, &Vec::from_iter(texts.iter().map(String::as_str)));
+    }
 }

@@ -1,0 +1,163 @@
+//! Reads a drawn ladder and follows every ball, in one pass. docs/files.md has the grammar.
+
+mod labels;
+
+use super::limits;
+use crate::error::Result;
+use crate::input::{Line, Source};
+use crate::text::{counted, letters, width};
+
+const BARS: &str = "|│┃｜║";
+const RIGHT_ARMS: &str = "├┣┠┝╟╠";
+const LEFT_ARMS: &str = "┤┫┨┥╢╣";
+const CROSSES: &str = "+┼╋╬";
+const RUNGS: &str = "-─━—–－ー=_═";
+
+/// Where a ball starts and ends, by their labels.
+#[derive(Debug, PartialEq)]
+pub struct Route {
+    pub start: String,
+    pub end: String,
+}
+
+fn is_upright(c: char) -> bool {
+    c != ' '
+        && c != '-'
+        && [BARS, RIGHT_ARMS, LEFT_ARMS, CROSSES].iter().any(|kind| kind.contains(c))
+}
+
+/// A faulty row counts too, or it would pass for labels. `+1 +2` does not.
+fn is_row(line: &Line) -> bool {
+    let text = line.text.trim();
+    let is_drawn = |c: char| is_upright(c) || RUNGS.contains(c) || c.is_whitespace();
+    text.starts_with(is_upright)
+        && (text.matches(|c| is_upright(c) && c != '+').nth(1).is_some()
+            || ["+-", "+=", "++"].iter().any(|rung| text.contains(rung))
+                && text.chars().all(is_drawn))
+}
+
+/// In the order of the starts.
+pub fn trace(source: &Source) -> Result<Vec<Route>> {
+    let is_drawing = |line: &Line| !line.text.trim().is_empty() && !line.is_fence();
+    let mut lines = source.lines().filter(is_drawing).peekable();
+    let (mut size, mut top) = (None, None);
+    while let Some(line) = lines.next_if(|line| !is_row(line)) {
+        size.inspect(|&title| source.pass_over(title, "a title"));
+        size = top.replace(line);
+    }
+    if let Some(title) = size.take_if(|&mut line| size_in(line).is_none()) {
+        source.pass_over(title, "a title");
+    }
+    let Some(&first) = lines.peek() else {
+        return Err(source
+            .error(source.text.trim_end().len(), "this is not a whole ladder")
+            .help("it needs rows like `|--|  |`, with labels above and below"));
+    };
+    let count =
+        source.locate(first.offset, limits::LINES.check(first.text.matches(is_upright).count()))?;
+    let mut balls: Vec<usize> = (0..count).collect();
+    let (mut last, mut height) = (first, 2);
+    while let Some(row) = lines.next_if(is_row) {
+        cross(source, row.trimmed(), &mut balls)?;
+        (last, height) = (row, height + 1);
+    }
+    let bottom = lines.next();
+    for line in lines {
+        if let Some(faulty) = bottom.filter(|above| is_row(&line) || above.text.contains('|')) {
+            cross(source, faulty.trimmed(), &mut balls)?;
+        }
+        source.pass_over(line, "a remark below the labels");
+    }
+    if let Some(size) = size {
+        let missing = || source.error(last.offset, "expected a line of labels here");
+        bottom.ok_or_else(|| missing().help("label the ends, or delete the size line"))?;
+        check_size(source, size, [width(first.text.trim()), height])?;
+    }
+
+    let starts = top.map(|top| labels::in_order(source, top, count));
+    let starts = starts.unwrap_or_else(|| Ok((0..count).map(letters).collect()))?;
+    let is_aligned = top.is_none_or(|top| labels::are_aligned(top, first));
+    let ends = bottom.map(|bottom| labels::ends(source, bottom, last, is_aligned));
+    let ends = ends.unwrap_or_else(|| Ok((1..=count).map(|end| end.to_string()).collect()))?;
+    let mut arrivals: Vec<(usize, String)> = balls.into_iter().zip(ends).collect();
+    arrivals.sort();
+    Ok(starts.into_iter().zip(arrivals).map(|(start, (_, end))| Route { start, end }).collect())
+}
+
+/// The width and the height.
+fn size_in(line: Line) -> Option<[Line; 2]> {
+    let (width, height) = line.text.trim().split_once(char::is_whitespace)?;
+    let size = [width, height.trim_start()].map(|number| line.part(number));
+    size.iter().all(|number| number.text.parse::<u64>().is_ok()).then_some(size)
+}
+
+fn check_size(source: &Source, size: Line, found: [usize; 2]) -> Result<()> {
+    for ((said, found), what) in
+        size_in(size).into_iter().flatten().zip(found).zip(["width", "height"])
+    {
+        if said.text.parse() != Ok(found) {
+            let message = format!(
+                "the size line gives a {what} of {}, but the drawing's is {found}",
+                said.text
+            );
+            return Err(source
+                .error(said.offset, message)
+                .help("correct the size line, or delete it"));
+        }
+    }
+    Ok(())
+}
+
+fn cross(source: &Source, row: Line, balls: &mut [usize]) -> Result<()> {
+    let fail =
+        |at, message: &str, help: &str| Err(source.error(row.offset + at, message).help(help));
+    let count = balls.len();
+    let wrong_count = |at| {
+        let message = format!("this row does not have the {} of the first", counted(count, "line"));
+        fail(at, &message, "give every row the same lines")
+    };
+    let Some(mut left) = row.text.chars().next().filter(|&c| is_upright(c)) else {
+        return fail(0, "a row must start with a line", "start it with `|`");
+    };
+    let mut gap = 0;
+    let mut previous_had_rung = false;
+    let (mut rung, mut hole) = (None, None);
+    for (at, c) in row.text.char_indices().skip(1) {
+        if gap + 1 == count {
+            return wrong_count(at);
+        } else if c.is_whitespace() {
+            hole.get_or_insert(at);
+        } else if RUNGS.contains(c) {
+            rung.get_or_insert(at);
+        } else if !is_upright(c) {
+            let help = "draw lines with `|` and rungs with `-`";
+            return fail(at, &format!("`{c}` is no part of a ladder"), help);
+        } else {
+            // With no gap between two lines, their arms are the rung.
+            if rung.or(hole).is_none() {
+                let reaches = |c, arms: &str| arms.contains(c) || CROSSES.contains(c);
+                let has_arms = reaches(left, RIGHT_ARMS) && reaches(c, LEFT_ARMS);
+                *(if has_arms { &mut rung } else { &mut hole }) = Some(at);
+            }
+            let is_begun = rung.is_some() || RIGHT_ARMS.contains(left) || LEFT_ARMS.contains(c);
+            if let Some(hole) = hole.take().filter(|_| is_begun) {
+                return fail(
+                    hole,
+                    "this rung is broken",
+                    "draw it from line to line, or remove it",
+                );
+            } else if let Some(rung) = rung.filter(|_| previous_had_rung) {
+                let help = "move one of them to a row of its own";
+                return fail(rung, "this rung touches the one before it", help);
+            }
+            previous_had_rung = rung.take().is_some();
+            balls.swap(gap, gap + usize::from(previous_had_rung));
+            gap += 1;
+            left = c;
+        }
+    }
+    if gap + 1 < count { wrong_count(row.text.len()) } else { Ok(()) }
+}
+
+#[cfg(test)]
+mod tests;
