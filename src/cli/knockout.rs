@@ -6,20 +6,22 @@ use clap::Args;
 use dashu_ratio::RBig;
 
 use super::options::Style;
+use super::{files, output};
 use crate::contract::{Exact, Layout, Rules, Scalar};
 use crate::error::{Error, Result};
-use crate::games::knockout::{self, Player, with_rebounds};
-use crate::input::{Chance, Names, from_float};
+use crate::games::knockout::{self, Player, read_roster, with_rebounds};
+use crate::input::{Chance, Names, exact_text, from_float};
+use crate::limits;
 use crate::report::Grid;
-use crate::text::letters;
+use crate::text::{counted, letters, listed};
 
 /// Print each player's exact chance of winning a game of knockout
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  oddsworks knockout 0.5 0.5\n  oddsworks knockout Ana=60% Bo=9/20 Cy=0.3 --rebounds 0.9 --places"
+    after_help = "Examples:\n  oddsworks knockout 0.5 0.5\n  oddsworks knockout Ana=60% Bo=9/20 Cy=0.3 --rebounds 0.9 --places\n  oddsworks knockout team.csv"
 )]
 pub struct Knockout {
-    /// Each player's chance to score, in line order: 0.45, 45% or 9/20, or NAME=CHANCE
+    /// Each player's chance to score, in line order: 0.45, 45% or 9/20, or NAME=CHANCE; or a roster file
     #[arg(
         value_name = "SKILL",
         required_unless_present = "rebounds",
@@ -37,18 +39,37 @@ pub struct Knockout {
 }
 
 impl Knockout {
-    pub fn execute(mut self) -> Result<()> {
-        // Written before the skills, --rebounds has taken them too.
-        if self.skills.is_empty() {
-            self.skills = self.rebounds.split_off(1);
+    /// Shows the line-up where the arguments could be taken in two ways.
+    fn players(&self) -> Result<Arc<[Player]>> {
+        let (rebounds, skills) = match self.skills[..] {
+            // Written before the skills, --rebounds has taken them too.
+            [] => self.rebounds.split_at(1),
+            _ => (&self.rebounds[..], &self.skills[..]),
+        };
+        let mut players: Arc<[Player]> = match files::named_by(skills) {
+            Some(path) => files::read(path, limits::INPUT_MEBIBYTES, read_roster)?.into(),
+            None => read_players(skills)?.into(),
+        };
+        if rebounds == ["1,0"] && players.len() == 2 {
+            return Err(Error::input("--rebounds 1,0 is ambiguous: it may be one chance or two")
+                .help("write `--rebounds 1` for both players, or `--rebounds 1 0` for one each"));
         }
-        let mut players: Arc<[Player]> = read_players(&self.skills)?.into();
-        if !self.rebounds.is_empty() {
-            let rebounds: Result<Vec<_>> =
-                self.rebounds.iter().flat_map(|word| items(word)).map(Chance::parse).collect();
+        if !rebounds.is_empty() {
+            let chances: Result<Vec<_>> =
+                rebounds.iter().flat_map(|word| items(word)).map(Chance::parse).collect();
             players =
-                with_rebounds(&players, &rebounds.map_err(|error| error.about("--rebounds"))?)?;
+                with_rebounds(&players, &chances.map_err(|error| error.about("--rebounds"))?)?;
         }
+        let has_decimal_comma = |word: &String| items(word)[0].contains(',');
+        if self.skills.is_empty() || skills.iter().chain(rebounds).any(has_decimal_comma) {
+            let line_up = listed(&Vec::from_iter(players.iter().map(describe)));
+            output::note(&format!("note: read as {}: {line_up}", counted(players.len(), "player")));
+        }
+        Ok(players)
+    }
+
+    pub fn execute(self) -> Result<()> {
+        let players = self.players()?;
         let metric = if self.places { "place" } else { "win" };
         let mut layout = Layout::wanting(knockout::Knockout::METRICS, [metric]);
         let game = knockout::Knockout::new(players.clone(), &mut layout)?;
@@ -102,14 +123,23 @@ fn read_players(words: &[String]) -> Result<Vec<Player>> {
     words.iter().flat_map(|word| items(word)).enumerate().map(read).collect()
 }
 
-/// `0.9,0.8` is a list, but `0,9` is a decimal.
+fn describe(Player { name, skill, rebound, .. }: &Player) -> String {
+    let plain = format!("{name}={}", exact_text(&skill.exact));
+    if rebound == skill {
+        plain
+    } else {
+        format!("{plain} (rebound {})", exact_text(&rebound.exact))
+    }
+}
+
+/// `0.9,0.8` and `1,1` are lists, but `0,9` is a decimal.
 fn items(word: &str) -> Vec<&str> {
     let word = word.trim_end_matches(',');
     let is_decimal = |(whole, fraction): (&str, &str)| {
         let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
         digits(whole.rsplit('=').next().unwrap_or(whole)) && digits(fraction.trim_end_matches('%'))
     };
-    if word.split_once(',').is_some_and(is_decimal) {
+    if word != "1,1" && word.split_once(',').is_some_and(is_decimal) {
         vec![word]
     } else {
         word.split(',').collect()

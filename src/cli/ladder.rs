@@ -14,10 +14,13 @@ use crate::error::{Error, Result};
 use crate::games::ladder::limits;
 use crate::games::ladder::solver::{self, Level};
 use crate::games::ladder::{Drawing, picture, trace};
-use crate::input::{Names, from_float, parse_number, to_float};
+use crate::input::{Names, from_float, parse_number, read_list, to_float};
 use crate::report::Grid;
 use crate::solver::REACH_SECONDS;
-use crate::text::{counted, decimal, letters, printable, rounded};
+use crate::text::{counted, decimal, letters, listed, printable, rounded};
+
+/// `draw` warns where a start's chance of an end is further than this from fair, relatively.
+const FAR_FROM_FAIR: f64 = 0.5;
 
 #[derive(Subcommand)]
 pub enum Ladder {
@@ -84,11 +87,11 @@ pub struct Draw {
     /// Random rungs [default: three for each gap]
     #[arg(long, value_name = "R", value_parser = whole(&limits::RUNGS), allow_negative_numbers = true)]
     rungs: Option<u64>,
-    /// Labels for the top, with commas between [default: A, B, ...]
-    #[arg(long, value_name = "NAME", num_args = 1.., value_delimiter = ',')]
+    /// Labels for the top, with commas between, or a file of them [default: A, B, ...]
+    #[arg(long, value_name = "NAME", num_args = 1..)]
     names: Vec<String>,
-    /// Labels for the bottom, with commas between [default: 1, 2, ...]
-    #[arg(long, value_name = "PRIZE", num_args = 1.., value_delimiter = ',')]
+    /// Labels for the bottom, with commas between, or a file of them [default: 1, 2, ...]
+    #[arg(long, value_name = "PRIZE", num_args = 1..)]
     prizes: Vec<String>,
     /// Draw the same ladder again [default: a new seed, printed on standard error]
     #[arg(long, value_name = "S", value_parser = whole(&crate::limits::SEED), allow_negative_numbers = true)]
@@ -106,7 +109,8 @@ pub struct Draw {
 
 impl Draw {
     fn execute(self) -> Result<()> {
-        let (names, prizes) = (clean("--names", &self.names)?, clean("--prizes", &self.prizes)?);
+        let names = labels("--names", &self.names, &["name", "names", "player", "players"])?;
+        let prizes = labels("--prizes", &self.prizes, &["prize", "prizes"])?;
         let mut distinct = Names::default();
         names.iter().try_for_each(|name| distinct.add(name).map(drop))?;
         let lines = limits::LINES
@@ -121,15 +125,13 @@ impl Draw {
                 ))
                 .help("give one for each line")),
             };
-        let (names, prizes) = (
-            complete("--names", names, letters)?,
-            complete("--prizes", prizes, |line| (line + 1).to_string())?,
-        );
+        let names = complete("--names", names, letters)?;
+        let prizes = complete("--prizes", prizes, |line| (line + 1).to_string())?;
 
         let seed = self.seed.unwrap_or_else(rand::random);
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut drawing =
-            Drawing::random(lines, self.rungs.unwrap_or(3 * (lines as u64 - 1)), &mut rng);
+        let rungs = self.rungs.unwrap_or(3 * (lines as u64 - 1));
+        let mut drawing = Drawing::random(lines, rungs, &mut rng);
         if self.fair {
             drawing.make_fair(&mut rng);
         }
@@ -147,12 +149,49 @@ impl Draw {
         if self.seed.is_none() {
             output::note(&format!("seed {seed}"));
         }
+        if !self.fair {
+            warn_if_unfair(lines, rungs);
+        }
         output::print(&if self.svg {
             picture::svg(&drawing, labels, self.paths)
         } else {
             picture::text(&drawing, labels)
         })
     }
+}
+
+fn warn_if_unfair(lines: usize, rungs: u64) {
+    let chances = solver::solve::<f64>(lines, Level::OneRung, rungs);
+    let least = chances.iter().copied().fold(1.0, f64::min);
+    let most = chances.iter().copied().fold(0.0, f64::max);
+    let fair = 1.0 / lines as f64;
+    if (most - fair).max(fair - least) > FAR_FROM_FAIR * fair {
+        let [least, most, fair] = [least, most, fair].map(|chance| rounded(100.0 * chance, 2));
+        output::warn(format!(
+            "this ladder is far from fair: a start's chance of an end is from {least}% to {most}%, \
+             not {fair}%; add --fair"
+        ));
+    }
+}
+
+/// The labels in `words`, or in the file that they name, whose column may have one of `headings`.
+fn labels(flag: &str, words: &[String], headings: &[&str]) -> Result<Vec<String>> {
+    if let Some(path) = files::named_by(words) {
+        let read = files::read(path, crate::limits::INPUT_MEBIBYTES, |source| {
+            let labels = read_list(source, headings)?;
+            source.locate(0, limits::LINES.check(labels.len())).map(|_| labels)
+        });
+        return clean(flag, &read?);
+    }
+    let lists = words.iter().map(|word| word.strip_suffix(',').unwrap_or(word));
+    let labels: Vec<String> = lists.flat_map(|list| list.split(',')).map(String::from).collect();
+    // In `Mary Ann,Bo` the shell has split a name.
+    let lacks_comma = words.iter().rev().skip(1).any(|word| !word.ends_with(','));
+    if lacks_comma && words.iter().any(|word| word.contains(',')) {
+        let read = listed(&Vec::from_iter(labels.iter().map(|label| format!("`{label}`"))));
+        output::note(&format!("note: {flag} is read as {read}; quote a label of several words"));
+    }
+    clean(flag, &labels)
 }
 
 /// Single spaces within a label keep it apart from the two between labels.

@@ -3,6 +3,7 @@
 mod bad_input;
 mod browser;
 mod docs;
+mod files;
 mod library;
 mod long_runs;
 mod own_game;

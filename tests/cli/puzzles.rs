@@ -175,7 +175,10 @@ fn a_drawn_ladder_has_its_rungs_reads_back_and_repeats_from_its_seed() {
     assert_eq!(drawn.out.matches("|-").count(), 500);
     assert_eq!(trace(&drawn.out).exits(0).out.lines().count(), 30);
     assert_eq!(
-        sandbox.ok(&format!("ladder draw --lines 30 --rungs 500 --{}", drawn.err)),
+        sandbox.ok(&format!(
+            "ladder draw --lines 30 --rungs 500 --{}",
+            drawn.err.lines().next().unwrap()
+        )),
         drawn.out
     );
 

@@ -23,7 +23,6 @@ use crate::input::Chance;
 use code::Code;
 
 pub use keys::with_rebounds;
-#[cfg(test)]
 pub use roster::read_roster;
 
 #[derive(Debug, Clone, PartialEq)]
