@@ -86,6 +86,11 @@ impl Means {
         self.rows.is_some() || self.has_distribution()
     }
 
+    /// Whether the config asks for the mean itself.
+    pub(crate) fn has_mean(self) -> bool {
+        self.rows.is_some()
+    }
+
     /// Whether the config asks for its `_exactly` or `_at_least` rows.
     pub fn has_distribution(self) -> bool {
         self.distribution.is_some()
