@@ -4,6 +4,7 @@ mod bad_input;
 mod browser;
 mod docs;
 mod files;
+mod ladders;
 mod library;
 mod long_runs;
 mod own_game;

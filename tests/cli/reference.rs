@@ -5,7 +5,7 @@ use crate::support::{Sandbox, number, rows};
 /// `expected` lists `metric subject target = value`, with commas between. Fractions must match to
 /// the letter, and in floating point to 11 digits; decimals must match as far as they go.
 #[track_caller]
-fn check(keys: &str, expected: &str) {
+pub fn check(keys: &str, expected: &str) {
     let sandbox = Sandbox::with(&format!("[[experiment]]\n{keys}"));
     let [floats, fractions] =
         ["", "--fractions"].map(|flag| rows(&sandbox.ok(&format!("solve c.toml {flag}"))));

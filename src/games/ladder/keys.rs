@@ -16,14 +16,23 @@ pub const KEYS: &[Key] = &[
 ];
 
 pub fn read(table: &Table, layout: &mut Layout) -> Result<Ladder> {
-    let lines = table.require("lines", "8")?.whole(&limits::LINES)? as usize;
+    let given = table.require("lines", "8")?;
+    let lines = given.whole(&limits::LINES)? as usize;
     let (key, value) = table.one_of(&["rungs", "rows"])?;
     table.only_with("density", "rows")?;
-    if key == "rungs" {
-        return Ladder::new(lines, Level::OneRung, value.whole(&limits::RUNGS)?, layout);
+    let ladder = if key == "rungs" {
+        Ladder::new(lines, Level::OneRung, value.whole(&limits::RUNGS)?, layout)?
+    } else {
+        let level = row(table.require("density", "0.3 or \"uniform\"")?)?;
+        Ladder::new(lines, level, value.whole(&limits::LADDER_ROWS)?, layout)?
+    };
+    let most = limits::MOST_OUTCOME_LINES;
+    if ladder.outcome.is_measured() && lines > most {
+        return Err(given
+            .error(format!("the metric `outcome` has a limit of {most} lines, not {lines}"))
+            .help("use fewer lines, or ask for `end` or `home_exactly` instead"));
     }
-    let level = row(table.require("density", "0.3 or \"uniform\"")?)?;
-    Ladder::new(lines, level, value.whole(&limits::LADDER_ROWS)?, layout)
+    Ok(ladder)
 }
 
 fn row(density: &Value) -> Result<Level> {

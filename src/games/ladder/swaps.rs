@@ -46,6 +46,7 @@ impl Kernel for Swaps<'_> {
         let in_order: [u8; STRIDE] = std::array::from_fn(|line| line as u8);
         let mut ladders = [in_order; LADDERS];
         let mut ends = Ends { near: [[0; 256]; NEAR], far: vec![[0; 256]; lines] };
+        let mut homes = vec![0; lines + 1];
         for block in blocks {
             random.start(block.stream, Stream::MAIN_LANES);
             for done in (0..block.trials).step_by(LADDERS) {
@@ -55,9 +56,16 @@ impl Kernel for Swaps<'_> {
                     cross(&gaps[..picks], &mut ladders);
                 }
                 let counted = LADDERS.min(block.trials - done);
+                if self.0.home.is_measured() {
+                    for balls in &ladders[..counted] {
+                        homes[at_home(random.simd, balls, &in_order, lines)] += 1;
+                    }
+                }
                 for first in (0..lines).step_by(64) {
                     let in_order = u8x64::from_slice(random.simd, &in_order[first..][..64]);
-                    ends.count(&ladders[..counted], first, in_order);
+                    if self.0.end.is_measured() {
+                        ends.count(&ladders[..counted], first, in_order);
+                    }
                     for balls in &mut ladders {
                         in_order.store_slice(&mut balls[first..][..64]);
                     }
@@ -66,7 +74,22 @@ impl Kernel for Swaps<'_> {
             ends.empty_near();
         }
         ends.report(self.0.end, scores);
+        for (at_home, trials) in (0..).zip(homes) {
+            scores.add_value(self.0.home, 0, at_home, trials);
+        }
     }
+}
+
+/// The bytes past `lines` never move, so it is those away from home that are counted.
+#[inline(always)]
+fn at_home<S: Simd>(simd: S, balls: &[u8], in_order: &[u8], lines: usize) -> usize {
+    let mut at_home = lines;
+    for first in (0..lines).step_by(64) {
+        let balls = u8x64::from_slice(simd, &balls[first..][..64]);
+        let is_home = balls.simd_eq(u8x64::from_slice(simd, &in_order[first..][..64]));
+        at_home -= is_home.to_bitmask().count_zeros() as usize;
+    }
+    at_home
 }
 
 /// On its own, where it has every register.

@@ -18,7 +18,19 @@ proptest! {
         trials in 20_000u64..30_000,
     ) {
         let kind = density.map_or(format!("rungs = {levels}"), |density| format!("rows = {levels}\ndensity = {density}"));
-        audit_on_every_path(&format!("game = 'ladder'\nlines = {lines}\n{kind}"), trials);
+        audit_on_every_path(&format!("game = 'ladder'\nlines = {lines}\n{kind}\nmetrics = ['end', 'home']"), trials);
+    }
+
+    #[test]
+    fn whole_ladders_agree_with_the_solver(
+        lines in 2..=8,
+        levels in 0..40,
+        kind in prop::sample::select(&["rungs", "density = 'uniform'\nrows", "density = 0.3\nrows", "density = 0.999\nrows"][..]),
+        trials in 20_000u64..30_000,
+    ) {
+        let outcome = if lines <= 6 { "'outcome'" } else { "" };
+        let metrics = format!("metrics = ['home', 'home_exactly', 'home_at_least', {outcome}]");
+        audit_on_every_path(&format!("game = 'ladder'\nlines = {lines}\n{kind} = {levels}\n{metrics}"), trials);
     }
 }
 
@@ -31,7 +43,7 @@ fn the_edges_of_every_kernel_agree_with_the_solver() {
         "lines = 5\nrows = 9\ndensity = 1e-4",
     ];
     for keys in ladders {
-        audit_edge(&format!("game = 'ladder'\n{keys}"));
+        audit_edge(&format!("game = 'ladder'\n{keys}\nmetrics = ['end', 'home']"));
     }
 }
 
@@ -41,6 +53,13 @@ fn every_trial_has_exactly_one_outcome() {
         assert_outcomes_a_trial(&format!("game = 'ladder'\nlines = {lines}\nrungs = 3"), lines);
     }
     assert_outcomes_a_trial("game = 'ladder'\nlines = 5\nrows = 3\ndensity = 0.4", 5);
+    for lines in [4, 7] {
+        let metrics = "metrics = ['home_exactly', 'outcome']";
+        assert_outcomes_a_trial(
+            &format!("game = 'ladder'\nlines = {lines}\nrungs = 9\n{metrics}"),
+            2,
+        );
+    }
 }
 
 #[test]
@@ -59,6 +78,13 @@ fn long_audit() {
     let rows = ["0.3", "0.001", "'uniform'"]
         .map(|density| format!("lines = 12\nrows = 10\ndensity = {density}"));
     for keys in rungs.iter().chain(&rows) {
-        audit_at_length(keys, &format!("game = 'ladder'\n{keys}"), 100_000_000);
+        let metrics = "metrics = ['end', 'home']";
+        audit_at_length(keys, &format!("game = 'ladder'\n{keys}\n{metrics}"), 100_000_000);
+    }
+    for lines in [4, 5, 7] {
+        for kind in ["rungs = 30", "rows = 8\ndensity = 0.3", "rows = 8\ndensity = 'uniform'"] {
+            let keys = format!("lines = {lines}\n{kind}\nmetrics = ['home_exactly', 'outcome']");
+            audit_at_length(&keys, &format!("game = 'ladder'\n{keys}"), 1_000_000_000);
+        }
     }
 }

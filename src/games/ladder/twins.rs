@@ -1,8 +1,12 @@
 //! What the kernels' scalar twins share: their random numbers, and the counting of their ladders.
 
+use std::collections::HashMap;
+
 use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::limits::MOST_OUTCOME_LINES;
+use super::outcomes::Ends;
 use crate::Config;
 use crate::engine::{Engine, Ledger};
 use crate::simd::CpuPath;
@@ -32,8 +36,13 @@ pub fn in_order(lines: usize) -> Ladder {
 /// plays as many at a time as the kernel does.
 #[track_caller]
 pub fn assert_twin(keys: &str, trials: u64, twin: impl Fn(&mut Words) -> Vec<Ladder>) {
-    let text = format!("[[experiment]]\ngame = 'ladder'\ntrials = {trials}\n{keys}");
-    let config = Config::parse(&text).unwrap();
+    let parse = |metrics: &str| {
+        let text = format!("[[experiment]]\ngame = 'ladder'\ntrials = {trials}\n{keys}\n{metrics}");
+        Config::parse(&text)
+    };
+    let config = parse("metrics = ['end', 'home', 'home_exactly', 'outcome']")
+        .or_else(|_| parse("metrics = ['end', 'home', 'home_exactly']"))
+        .unwrap();
     let requests = fixed_requests(config.experiments());
     let mut ladders = Vec::new();
     for block in requests[0].series.blocks(0..trials) {
@@ -41,6 +50,7 @@ pub fn assert_twin(keys: &str, trials: u64, twin: impl Fn(&mut Words) -> Vec<Lad
         ladders.extend(std::iter::repeat_with(|| twin(&mut words)).flatten().take(block.trials));
     }
     let expected = count(&ladders);
+    assert_eq!(expected.len(), config.experiments()[0].setup.rows);
     for path in CpuPath::all() {
         let counts = &Engine::new(path, Ledger::default()).play(&requests).unwrap()[0];
         let sums = (0..expected.len()).map(|row| counts.sum(row));
@@ -51,9 +61,22 @@ pub fn assert_twin(keys: &str, trials: u64, twin: impl Fn(&mut Words) -> Vec<Lad
 /// By row.
 fn count(ladders: &[Ladder]) -> Vec<i128> {
     let lines = ladders[0].len();
-    let mut ends = vec![0; lines * lines];
+    let mut cells = vec![0; lines * lines];
+    let mut home = 0;
+    let mut homes = vec![0; lines + 1];
+    let mut outcomes = HashMap::new();
     for balls in ladders {
-        balls.iter().enumerate().for_each(|(end, start)| ends[start * lines + end] += 1);
+        let mut ends = vec![0; lines];
+        balls.iter().enumerate().for_each(|(end, &start)| ends[start] = end);
+        ends.iter().enumerate().for_each(|(start, end)| cells[start * lines + end] += 1);
+        let at_home = (0..lines).filter(|&line| balls[line] == line).count();
+        home += at_home as i128;
+        homes[at_home] += 1;
+        *outcomes.entry(ends).or_default() += 1;
     }
-    ends
+    let mut rows = [cells, vec![home], homes].concat();
+    if lines <= MOST_OUTCOME_LINES {
+        rows.extend(Ends::all(lines).map(|ends| outcomes.get(&ends[..]).copied().unwrap_or(0)));
+    }
+    rows
 }

@@ -2,11 +2,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::numbers::{all_or_none, bits_for, decode};
+use super::numbers::{all_or_none, bits_for};
 use crate::simd::{Word, any};
 
 /// Of a ball's number, on the most lines.
-const MOST_BITS: usize = 8;
+pub const MOST_BITS: usize = 8;
 
 /// Which start's ball is on each line.
 pub struct Balls<S: Simd> {
@@ -54,25 +54,11 @@ impl<S: Simd> Balls<S> {
         }
     }
 
-    /// Adds `lanes` to `ends`, by start and end. No ball moves further than `reach`.
+    /// Writes the number of the ball on `line` to the first words of `ball`.
     #[inline(always)]
-    pub fn count(&self, lanes: Word<S>, reach: usize, ends: &mut [u64]) {
-        let lines = self.lines;
-        let bits = bits_for(lines);
-        let mut ball = [lanes; MOST_BITS];
-        // The ladders in which each half of the ball's number has each value.
-        let mut low = [lanes; 1 << (MOST_BITS / 2)];
-        let mut high = low;
-        for end in 0..lines {
-            for (word, running) in ball.iter_mut().zip(self.running.chunks_exact(self.lines + 1)) {
-                *word = running[end] ^ running[end + 1];
-            }
-            decode(&ball[..bits / 2], lanes, &mut low);
-            decode(&ball[bits / 2..bits], lanes, &mut high);
-            for start in end.saturating_sub(reach)..lines.min(end + reach + 1) {
-                let here = low[start & ((1 << (bits / 2)) - 1)] & high[start >> (bits / 2)];
-                ends[start * lines + end] += here.count_ones().reduce_sum();
-            }
+    pub fn read(&self, line: usize, ball: &mut [Word<S>]) {
+        for (word, running) in ball.iter_mut().zip(self.running.chunks_exact(self.lines + 1)) {
+            *word = running[line] ^ running[line + 1];
         }
     }
 }

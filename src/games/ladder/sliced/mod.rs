@@ -1,14 +1,16 @@
 //! 512 ladders at once, a bit each.
 //!
 //! A word is a set of ladders. A level is a word for each gap: the ladders that have a rung there.
-//! `rows` or `rungs` makes the levels, and `balls` follows the balls across them. All 512 ladders
-//! are always played, and at the end of a block only the first ones count.
+//! `rows` or `rungs` makes the levels, `balls` follows the balls across them, and `counts` sees
+//! where they end. All 512 ladders are always played, and at the end of a block only the first count.
 
 mod balls;
 mod countdown;
+mod counts;
 mod numbers;
 mod rows;
 mod rungs;
+mod tally;
 
 use fearless_simd::prelude::*;
 
@@ -17,6 +19,7 @@ use crate::contract::{Kernel, Scores};
 use crate::engine::Blocks;
 use crate::simd::{Coin, Generator, Stream, Word};
 use balls::Balls;
+use counts::Counts;
 
 const LANES: usize = 512;
 
@@ -30,7 +33,11 @@ impl Sliced<'_> {
             Some(coins) => levels * coins.iter().map(|coin| 6.0 + 3.8 * coin.words()).sum::<f64>(),
             None => (levels + 2.0) * 5.5 * lines,
         };
-        let counting = lines * (55.0 + 3.0 * lines.min(2.0 * levels + 1.0));
+        let each_ball = lines * (45.0 + 3.0 * lines.min(2.0 * levels + 1.0));
+        let counting = 10.0 * lines
+            + f64::from(self.0.end.is_measured()) * each_ball
+            + f64::from(self.0.home.is_measured()) * 30.0 * lines
+            + f64::from(self.0.outcome.is_measured()) * 80.0 * lines;
         trials.div_ceil(LANES as u64) as f64 * (laying + counting) * 1e-9
     }
 
@@ -48,13 +55,13 @@ impl Sliced<'_> {
 impl Kernel for Sliced<'_> {
     #[inline(always)]
     fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
-        let &Ladder { lines, levels, end, .. } = self.0;
-        let levels = levels as usize;
+        let lines = self.0.lines;
+        let levels = self.0.levels as usize;
         let simd = random.simd;
         let coins = self.coins();
         let mut balls = Balls::new(simd, lines);
         let mut rungs = vec![Word::splat(simd, 0); lines - 1];
-        let mut ends = vec![0; lines * lines];
+        let mut counts = Counts::new(self.0);
         for block in blocks {
             random.start(block.stream, Stream::MAIN_LANES);
             for done in (0..block.trials).step_by(LANES) {
@@ -63,10 +70,10 @@ impl Kernel for Sliced<'_> {
                     Some(coins) => rows::lay_rows(random, levels, coins, &mut rungs, &mut balls),
                     None => rungs::lay_rungs(random, levels, lines - 1, &mut balls),
                 }
-                balls.count(first_lanes(simd, block.trials - done), levels, &mut ends);
+                counts.add(&balls, first_lanes(simd, block.trials - done));
             }
         }
-        ends.into_iter().enumerate().for_each(|(row, hits)| scores.add_hits(end, row, hits));
+        counts.report(scores);
     }
 }
 

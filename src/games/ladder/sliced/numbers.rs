@@ -2,10 +2,10 @@
 
 use fearless_simd::prelude::*;
 
-use crate::simd::Word;
+use crate::simd::{Word, any};
 
 /// The bits needed to number `count` things from 0.
-pub fn bits_for(count: usize) -> usize {
+pub const fn bits_for(count: usize) -> usize {
     count.next_power_of_two().ilog2() as usize
 }
 
@@ -44,6 +44,27 @@ pub fn at_most<S: Simd>(simd: S, number: &[Word<S>], most: usize) -> Word<S> {
         larger = if most >> bit & 1 == 1 { larger & *word } else { larger | *word };
     }
     !larger
+}
+
+/// The lanes in which `a` is more than `b`.
+#[inline(always)]
+pub fn exceeds<S: Simd, const BITS: usize>(a: &[Word<S>; BITS], b: &[Word<S>; BITS]) -> Word<S> {
+    let mut more = a[0] & !b[0];
+    for bit in 1..BITS {
+        more ^= (a[bit] ^ b[bit]) & (a[bit] ^ more);
+    }
+    more
+}
+
+/// Adds 1 in `lanes`.
+#[inline(always)]
+pub fn increment<S: Simd>(number: &mut [Word<S>], mut lanes: Word<S>) {
+    for word in number {
+        let carry = lanes & *word;
+        *word ^= lanes;
+        lanes = carry;
+    }
+    debug_assert!(!any(lanes), "a number overflowed");
 }
 
 /// Subtracts 1 in `lanes`, and returns those that were 0.

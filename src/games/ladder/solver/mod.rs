@@ -1,4 +1,6 @@
-//! Ladders, solved by raising the matrix of one level to a power.
+//! Where each ball ends, by raising the matrix of one level to a power.
+
+pub mod whole;
 
 use dashu_ratio::RBig;
 use rayon::prelude::*;
@@ -13,6 +15,18 @@ pub enum Level<'a> {
     Density(&'a RBig),
     /// Any row of rungs that do not touch, all equally likely.
     UniformRow,
+}
+
+impl Level<'_> {
+    /// Roughly, in the denominator of its chances.
+    fn bits(self, lines: usize) -> f64 {
+        let lines = lines as f64;
+        match self {
+            Self::OneRung => libm::log2(lines),
+            Self::Density(density) => bits(density) * lines,
+            Self::UniformRow => lines,
+        }
+    }
 }
 
 /// By start, then by end.
@@ -31,13 +45,9 @@ pub fn solve<N: Number>(lines: usize, level: Level, levels: u64) -> Vec<N> {
 
 /// Rough seconds that `solve` takes on one core.
 pub fn seconds<N: Number>(lines: usize, level: Level, levels: u64) -> f64 {
+    let level_bits = level.bits(lines);
     let lines = lines as f64;
     let levels = levels as f64;
-    let level_bits = match level {
-        Level::OneRung => libm::log2(lines),
-        Level::Density(density) => bits(density) * lines,
-        Level::UniformRow => lines,
-    };
     let band = lines.min(2.0 * levels + 1.0);
     let one_level = lines * 3.0 * reduction_seconds(level_bits);
     if !N::EXACT {
@@ -146,55 +156,4 @@ fn rung_chances(gaps: usize, level: Level) -> Vec<RBig> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use proptest::prelude::*;
-
-    /// The weight of a level with rungs in the gaps of `row`'s bits.
-    fn weight(level: Level, gaps: usize, row: u32) -> RBig {
-        match level {
-            _ if row & row << 1 != 0 => RBig::ZERO,
-            Level::OneRung => RBig::from(u8::from(row.count_ones() == 1)),
-            Level::UniformRow => RBig::ONE,
-            Level::Density(density) => (0..gaps)
-                .filter(|gap| row << 1 >> gap & 1 == 0)
-                .map(|gap| if row >> gap & 1 == 1 { density.clone() } else { RBig::ONE - density })
-                .fold(RBig::ONE, |product, factor| product * factor),
-        }
-    }
-
-    fn trace_every_ladder(lines: usize, level: Level, levels: u64) -> Vec<RBig> {
-        let gaps = lines - 1;
-        let mut ends = vec![RBig::ZERO; lines * lines];
-        for ladder in 0..1u32 << (gaps * levels as usize) {
-            let mut balls: Vec<usize> = (0..lines).collect();
-            let mut chance = RBig::ONE;
-            for row in
-                (0..levels as usize).map(|index| ladder >> (index * gaps) & ((1 << gaps) - 1))
-            {
-                chance *= weight(level, gaps, row);
-                (0..gaps)
-                    .filter(|gap| row >> gap & 1 == 1)
-                    .for_each(|gap| balls.swap(gap, gap + 1));
-            }
-            balls.iter().enumerate().for_each(|(end, start)| ends[start * lines + end] += &chance);
-        }
-        ends.chunks_mut(lines).for_each(RBig::normalize);
-        ends
-    }
-
-    proptest! {
-        #![proptest_config(crate::testing::cases(60))]
-
-        #[test]
-        fn agrees_with_tracing_every_ladder(lines in 2usize..6, levels in 0u64..4, kind in 0usize..3, sevenths in 0..=7) {
-            let density = RBig::from(sevenths) / RBig::from(7);
-            let level = [Level::OneRung, Level::Density(&density), Level::UniformRow][kind];
-            let expected = trace_every_ladder(lines, level, levels);
-            for (rounded, exact) in solve::<f64>(lines, level, levels).iter().zip(&expected) {
-                prop_assert!((rounded - f64::of(exact)).abs() <= 1e-14 * rounded);
-            }
-            prop_assert_eq!(solve::<RBig>(lines, level, levels), expected);
-        }
-    }
-}
+mod tests;
