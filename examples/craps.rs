@@ -11,7 +11,7 @@ use oddsworks::{
 const SIX: Limit = Limit::new("six", 0..=20);
 const POINTS: [i32; 6] = [4, 5, 6, 8, 9, 10];
 
-pub struct Craps {
+struct Craps {
     six: i32,
     win: Chances,
     made: Chances,

@@ -35,8 +35,8 @@ impl Quantity {
     /// The mean of a whole number, counted with [`Tally::record`](crate::Tally::record).
     ///
     /// `scale` is roughly how far one trial can land from the mean: the range of a bounded value,
-    /// or a few times the mean of a waiting time. It keeps the audit from raising false alarms on
-    /// few trials, and has no effect on many.
+    /// or a few times the mean of a waiting time. On few trials it keeps the interval wide
+    /// enough and the audit from raising false alarms. On many it has no effect.
     pub fn mean(metric: impl Into<Arc<str>>, scale: f64) -> Self {
         let kind =
             Kind::Mean(Bounds { scale, least: f64::NEG_INFINITY, most: f64::INFINITY, unit: 1.0 });

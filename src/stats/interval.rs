@@ -18,7 +18,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub fn times(self, factor: f64) -> Self {
+    fn times(self, factor: f64) -> Self {
         let [value, std_error, low, high] =
             [self.value, self.std_error, self.low, self.high].map(|each| each * factor);
         Self { value, std_error, low, high }
@@ -98,11 +98,19 @@ pub struct Bounds {
     pub unit: f64,
 }
 
+impl Bounds {
+    /// How far surprises too rare to show in a sample's variance can move its sum, at the normal
+    /// quantile `z`. Divided by the trials, it is the least half-width of an interval.
+    pub fn blind_spot(self, z: f64) -> f64 {
+        4.0 * z * z * self.scale
+    }
+}
+
 /// Remembers intervals, since many rows share their counts.
 #[derive(Default)]
 pub struct IntervalCache {
     chances: HashMap<(u64, u64, u64), Estimate>,
-    quantiles: HashMap<(u64, u64), f64>,
+    quantiles: HashMap<(u64, u64), [f64; 2]>,
 }
 
 impl IntervalCache {
@@ -116,26 +124,30 @@ impl IntervalCache {
         *self.chances.entry(key).or_insert_with(|| clopper_pearson(hits, trials, error_rate))
     }
 
-    /// Student's interval, whose coverage is only asymptotic.
-    pub fn mean(&mut self, moments: Moments, error_rate: f64) -> Estimate {
-        let (value, trials) = (moments.mean(), moments.trials);
+    /// Student's interval, widened to its floor and clipped to the possible values.
+    pub fn mean(&mut self, moments: Moments, bounds: Bounds, error_rate: f64) -> Estimate {
+        let value = moments.mean();
+        let trials = moments.trials;
         if trials == 1 {
-            return Estimate {
+            let ends = Estimate {
                 value,
                 std_error: f64::NAN,
                 low: f64::NEG_INFINITY,
                 high: f64::INFINITY,
             };
+            return ends.times(bounds.unit);
         }
-        let quantile = *(self.quantiles.entry((trials, error_rate.to_bits())))
-            .or_insert_with(|| normal::student_quantile(error_rate / 2.0, (trials - 1) as f64));
+        let [student, normal] =
+            *self.quantiles.entry((trials, error_rate.to_bits())).or_insert_with(|| {
+                let tail = error_rate / 2.0;
+                [normal::student_quantile(tail, (trials - 1) as f64), normal::quantile(tail)]
+            });
         let std_error = (moments.variance() / trials as f64).sqrt();
-        Estimate {
-            value,
-            std_error,
-            low: value - quantile * std_error,
-            high: value + quantile * std_error,
-        }
+        let half_width = (student * std_error).max(bounds.blind_spot(normal) / trials as f64);
+        // A game that understates its range must not get an interval that leaves out its estimate.
+        let low = (value - half_width).max(bounds.least.min(value));
+        let high = (value + half_width).min(bounds.most.max(value));
+        Estimate { value, std_error, low, high }.times(bounds.unit)
     }
 }
 
@@ -184,6 +196,28 @@ mod tests {
             close(low, 5e-27)
                 && ((1.0 + high * 1e14) * (-high * 1e14).exp() / 5e-13 - 1.0).abs() < 1e-9
         );
+    }
+
+    /// A rare jump is the hardest case: most small samples show no spread at all.
+    #[test]
+    fn a_mean_covers_even_where_its_tail_is_seldom_seen() {
+        let bounds = Bounds { scale: 1.0, least: 0.0, most: 1.0, unit: 1.0 };
+        let mut intervals = IntervalCache::default();
+        for trials in [10, 30, 100, 1_000, 10_000] {
+            for p in (0..40).map(|step| 0.5 * 0.8f64.powi(step)) {
+                let tail =
+                    |hits| if hits > trials { 0.0 } else { at_least(hits, trials, p, 1.0 - p).0 };
+                let covers = |&hits: &u64| {
+                    let moments = Moments { trials, sum: hits.into(), squares: hits.into() };
+                    let Estimate { low, high, .. } = intervals.mean(moments, bounds, 0.05);
+                    assert!(0.0 <= low && high <= 1.0);
+                    (low..=high).contains(&p)
+                };
+                let coverage: f64 =
+                    (0..=trials).filter(covers).map(|hits| tail(hits) - tail(hits + 1)).sum();
+                assert!(coverage > 0.935, "{coverage} with {trials} trials at {p}");
+            }
+        }
     }
 
     #[test]

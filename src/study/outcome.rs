@@ -188,6 +188,6 @@ pub fn interval(
 ) -> Result<Estimate> {
     Ok(match quantity.kind {
         Kind::Chance => intervals.chance(hits(moments)?, moments.trials, error_rate),
-        Kind::Mean(bounds) => intervals.mean(moments, error_rate).times(bounds.unit),
+        Kind::Mean(bounds) => intervals.mean(moments, bounds, error_rate),
     })
 }

@@ -5,6 +5,7 @@ mod browser;
 mod docs;
 mod files;
 mod ladders;
+mod honesty;
 mod library;
 mod long_runs;
 mod own_game;
