@@ -1,7 +1,7 @@
 //! What the audit and the stopping rule have to say, in sentences.
 
 use crate::study::{Outcome, StoppedBy, Verdict};
-use crate::text::{counted, decimal, grouped, rounded};
+use crate::text::{counted, decimal, grouped, listed, rounded};
 
 /// Warnings of one kind that are spelt out before the rest are only counted.
 const MOST_WARNINGS: usize = 5;
@@ -15,23 +15,32 @@ pub struct Summary {
 
 pub fn verdict(outcomes: &[&Outcome]) -> Summary {
     let count = |verdict| outcomes.iter().map(|outcome| outcome.count(verdict)).sum::<usize>();
-    let (agree, contradict, unchecked) =
-        (count(Verdict::Ok), count(Verdict::Mismatch), count(Verdict::Unchecked));
-    let all = counted(agree + contradict + unchecked, "estimate");
-    let (verdict, said) = match (agree, contradict, unchecked) {
-        (_, 1.., _) => (
-            Verdict::Mismatch,
-            format!("exact values contradict {} of {all}", grouped(contradict as u64)),
-        ),
-        (0, ..) => (Verdict::Unchecked, format!("{all} with no exact value to check against")),
-        (1, _, 0) => (Verdict::Ok, "the estimate agrees with its exact value".into()),
-        (_, _, 0) => (Verdict::Ok, format!("all {all} agree with their exact values")),
+    let unseen: usize = outcomes.iter().map(|outcome| outcome.unseen()).sum();
+    let agree = count(Verdict::Ok) - unseen;
+    let contradict = count(Verdict::Mismatch);
+    let unchecked = count(Verdict::Unchecked);
+    let all = counted(agree + unseen + contradict + unchecked, "estimate");
+    let number = |count: usize| grouped(count as u64);
+    let rest = [(unseen, "could not show at these trials"), (unchecked, "had no exact value")];
+    let rest: Vec<String> = rest
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, why)| format!("{} {why}", number(*count)))
+        .collect();
+    let rest = listed(&rest);
+    let (verdict, said) = match agree {
+        _ if contradict > 0 => {
+            (Verdict::Mismatch, format!("exact values contradict {} of {all}", number(contradict)))
+        }
+        0 if unseen == 0 => {
+            (Verdict::Unchecked, format!("{all} with no exact value to check against"))
+        }
+        0 => (Verdict::Unchecked, format!("of {all}, {rest}")),
+        1 if rest.is_empty() => (Verdict::Ok, "the estimate agrees with its exact value".into()),
+        _ if rest.is_empty() => (Verdict::Ok, format!("all {all} agree with their exact values")),
         _ => (
             Verdict::Ok,
-            format!(
-                "exact values confirm {} of {all}, and the rest are unchecked",
-                grouped(agree as u64)
-            ),
+            format!("{} of {all} agree with their exact values, while {rest}", number(agree)),
         ),
     };
     let capped = outcomes.iter().filter(|outcome| outcome.stopped_by == StoppedBy::Cap).count();

@@ -3,7 +3,7 @@
 use super::binomial::at_least;
 use super::{Moments, normal};
 
-/// The chance that a correct experiment is reported as a mismatch.
+/// The chance that a correct experiment, with its whole sweep, is reported as a mismatch.
 const FALSE_ALARM_RATE: f64 = 1e-6;
 
 /// Twice the smaller tail of the binomial.

@@ -73,10 +73,27 @@ impl Outcome {
         let games: Vec<_> =
             experiments.iter().map(|each| each.settings.exact.then(|| &*each.setup)).collect();
         let work = experiments.par_iter().zip(stops).zip(solve_all::<f64>(&games));
-        work.map_init(IntervalCache::default, |intervals, ((experiment, stop), solved)| {
-            Self::new(experiment, stop, solved, intervals).map_err(|error| experiment.blame(error))
-        })
-        .collect()
+        let mut outcomes: Vec<Self> = work
+            .map_init(IntervalCache::default, |intervals, ((experiment, stop), solved)| {
+                Self::new(experiment, stop, solved, intervals)
+                    .map_err(|error| experiment.blame(error))
+            })
+            .collect::<Result<_>>()?;
+        outcomes
+            .par_chunk_by_mut(|a, b| a.experiment.name == b.experiment.name)
+            .for_each(Self::audit);
+        Ok(outcomes)
+    }
+
+    /// Gives the verdicts of all the points of a sweep, which share one rate of false alarms.
+    fn audit(sweep: &mut [Self]) {
+        let findings = sweep.iter_mut().flat_map(|outcome| &mut outcome.findings);
+        let checked: Vec<&mut Finding> =
+            findings.filter(|finding| finding.p_value.is_some()).collect();
+        let p_values: Vec<f64> = checked.iter().filter_map(|finding| finding.p_value).collect();
+        for (finding, contradicted) in checked.into_iter().zip(stats::contradicted(&p_values)) {
+            finding.verdict = if contradicted { Verdict::Mismatch } else { Verdict::Ok };
+        }
     }
 
     fn new(
@@ -96,14 +113,9 @@ impl Outcome {
             )
         };
         let game = experiment.setup.game();
-        let mut findings =
+        let findings =
             game.quantities().into_iter().enumerate().map(finding).collect::<Result<Vec<_>>>()?;
 
-        let p_values: Vec<f64> = findings.iter().filter_map(|finding| finding.p_value).collect();
-        let checked = findings.iter_mut().filter(|finding| finding.p_value.is_some());
-        for (finding, contradicted) in checked.zip(stats::contradicted(&p_values)) {
-            finding.verdict = if contradicted { Verdict::Mismatch } else { Verdict::Ok };
-        }
         let layout = game.layout();
         let out_of_reach = solved.and_then(|solved| solved.reach.beyond);
         Ok(Self {
@@ -121,6 +133,16 @@ impl Outcome {
 
     pub fn count(&self, verdict: Verdict) -> usize {
         self.findings.iter().filter(|finding| finding.verdict == verdict).count()
+    }
+
+    /// The chances that were never hit, and were not expected to be even once. They agree with
+    /// their exact values only in that both are small.
+    pub fn unseen(&self) -> usize {
+        let is_unseen = |finding: &&Finding| {
+            finding.hits == Some(0)
+                && finding.exact.is_some_and(|exact| exact * (self.trials as f64) < 1.0)
+        };
+        self.findings.iter().filter(is_unseen).count()
     }
 
     /// A cap at which a run that fell short would very likely meet its target.
@@ -190,4 +212,34 @@ pub fn interval(
         Kind::Chance => intervals.chance(hits(moments)?, moments.trials, error_rate),
         Kind::Mean(bounds) => intervals.mean(moments, bounds, error_rate),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Config;
+
+    /// 4,250 wins of 10,000 at a chance of 0.4 have a p-value of 3.8e-7.
+    #[test]
+    fn a_sweep_shares_one_rate_of_false_alarms() {
+        let mismatches = |points: u32| {
+            let game = "game = 'knockout'\nplayers = [0.5, 0.5]";
+            let text =
+                format!("[[experiment]]\n{game}\nsweep.seed = {{ from = 1, to = {points} }}");
+            let config = Config::parse(&text).unwrap();
+            let counts = Vec::from_iter((0..points).map(|point| {
+                let wins = if point == 0 { 4_250 } else { 4_000 };
+                let mut counts = Counts::new(2);
+                counts.add_hits(0, wins);
+                counts.add_hits(1, 10_000 - wins);
+                counts
+            }));
+            let look = Look::only(10_000, 0.05);
+            let stops =
+                counts.iter().map(|tally| Stop { tally, look, stopped_by: StoppedBy::Trials });
+            let outcomes = Outcome::of_each(config.experiments(), &Vec::from_iter(stops)).unwrap();
+            outcomes[0].count(Verdict::Mismatch)
+        };
+        assert_eq!([mismatches(1), mismatches(100)], [2, 0]);
+    }
 }
