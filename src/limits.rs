@@ -22,6 +22,7 @@ pub const VALUES: Limit = Limit::new("the number of `values`", 1..=10_000);
 /// Each distribution keeps up to 1,000 counts for its percentiles, beside its rows.
 pub const COUNTS: Limit =
     Limit::new("the number of counts for rows and percentiles", 1..=6_000_000);
+pub const FOCUSES: Limit = Limit::new("the number of tables in `focus`", 1..=100);
 pub const REPLICATES: Limit = Limit::new("replicates", 2..=100_000);
 pub const STUDY_RUNS: Limit = Limit::new("experiments x trial counts x replicates", 1..=1_000_000);
 pub const STUDY_COUNTS: Limit = Limit::new("rows x trial counts x replicates", 1..=60_000_000);
@@ -33,6 +34,10 @@ pub const INPUT_MEBIBYTES: u64 = 4;
 /// The TOML parser takes about 200 bytes for each.
 pub const CONFIG_VALUES: Limit = Limit::new("the number of listed values in a config", 0..=500_000);
 pub const HALF_WIDTH: RangeInclusive<f64> = 1e-7..=0.5;
+pub const MEAN_HALF_WIDTH: RangeInclusive<f64> = 1e-7..=1e30;
+pub const RELATIVE_ERROR: RangeInclusive<f64> = 1e-7..=0.5;
+/// A sixteenth of what fits, which leaves room for luck and for a target's later looks.
+pub const SUM_OF_SQUARES: f64 = 1e37;
 pub const CONFIDENCE: RangeInclusive<f64> = 0.01..=0.999_999_999;
 
 impl Limit {
@@ -63,7 +68,20 @@ impl Limit {
 }
 
 pub fn check_half_width(value: f64) -> Result<f64> {
-    check_real("half_width", value, HALF_WIDTH, "for a tenth of a percentage point, write 0.001")
+    check_real(
+        "half_width",
+        value,
+        HALF_WIDTH,
+        "for a tenth of a percentage point, write 0.001; only a mean in `focus` may have more than 0.5",
+    )
+}
+
+pub fn check_mean_half_width(value: f64) -> Result<f64> {
+    check_real("half_width", value, MEAN_HALF_WIDTH, "it is in the units of the mean")
+}
+
+pub fn check_relative_error(value: f64) -> Result<f64> {
+    check_real("relative_error", value, RELATIVE_ERROR, "for one percent, write 0.01 or \"1%\"")
 }
 
 pub fn check_confidence(value: f64) -> Result<f64> {

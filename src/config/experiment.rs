@@ -1,12 +1,12 @@
 //! One `[[experiment]]` table, expanded over its sweep.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::Overrides;
-use super::keys::{self, SWEEPABLE_SETTINGS};
 use super::sweep::{Step, Sweep};
+use super::{focus, keys};
 use crate::contract::{GameType, Setup, Table, Value};
 use crate::error::Result;
 use crate::games::Games;
@@ -20,6 +20,7 @@ const KEPT_PARAMETER_BYTES: usize = 2 << 20;
 
 pub struct Reader<'a> {
     games: &'a Games,
+    top: &'a Table,
     defaults: Settings,
     overrides: Overrides,
     names: Names,
@@ -30,17 +31,18 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(games: &'a Games, defaults: Settings, overrides: Overrides) -> Self {
-        Self {
+    pub fn new(games: &'a Games, top: &'a Table, overrides: Overrides) -> Result<Self> {
+        Ok(Self {
             games,
-            defaults,
+            top,
+            defaults: settings(top, &Settings::default())?,
             overrides,
             names: Names::default(),
             rows: 0,
             counts: 0,
             room: KEPT_PARAMETER_BYTES,
             experiments: Vec::new(),
-        }
+        })
     }
 
     pub fn read(&mut self, value: &Value) -> Result<()> {
@@ -52,11 +54,12 @@ impl<'a> Reader<'a> {
         };
         let sweep = self.sweep(&table, game)?;
 
-        // Points that differ only in seed or trials share their game, which is then solved once.
+        // Points that differ only in their settings share their game, which is then solved once.
         let mut setups = HashMap::new();
+        let first = self.experiments.len();
         for point in sweep.points() {
             let keys = at_point(&table, &point);
-            let own_steps = point.iter().filter(|step| !SWEEPABLE_SETTINGS.contains(&step.key));
+            let own_steps = point.iter().filter(|step| !keys::is_setting(step.key));
             let setup = match setups.entry(Vec::from_iter(own_steps.map(|step| &step.cell))) {
                 Entry::Occupied(known) => Arc::clone(known.get()),
                 Entry::Vacant(new) => {
@@ -64,7 +67,7 @@ impl<'a> Reader<'a> {
                 }
             };
             value.locate(self.make_room(&setup))?;
-            let mut settings = settings(&keys, self.defaults)?;
+            let mut settings = settings(&keys, &self.defaults)?;
             settings.seed = self.overrides.seed.unwrap_or(settings.seed);
             settings.trials = self.overrides.trials.or(settings.trials);
             self.experiments.push(Experiment {
@@ -77,6 +80,32 @@ impl<'a> Reader<'a> {
                     .collect(),
                 place: Some(value.clone()),
             });
+        }
+        let points = &mut self.experiments[first..];
+        let family = points.iter().map(|point| point.setup.rows).sum();
+        points.iter_mut().for_each(|point| point.settings.family = family);
+        self.bring_into_focus(first, &table, &sweep)
+    }
+
+    /// Gives the experiments from `first` on their `focus`. It may be swept, so points are grouped by it.
+    fn bring_into_focus(&mut self, first: usize, table: &Table, sweep: &Sweep) -> Result<()> {
+        let mut groups: BTreeMap<String, (Value, Vec<&mut Experiment>)> = BTreeMap::new();
+        for (point, experiment) in sweep.points().zip(&mut self.experiments[first..]) {
+            let keys = at_point(table, &point);
+            let setting = |key| keys.get(key).or(self.top.get(key));
+            match (setting("focus"), setting("half_width")) {
+                (Some(given), _) => {
+                    let (_, points) =
+                        groups.entry(given.cell()).or_insert((given.clone(), Vec::new()));
+                    points.push(experiment);
+                }
+                (None, Some(half_width)) => drop(half_width.real(limits::check_half_width)?),
+                (None, None) => {}
+            }
+        }
+        for (given, points) in groups.into_values() {
+            let focus = focus::read(&given, &points)?;
+            points.into_iter().for_each(|point| point.settings.focus = focus.clone());
         }
         Ok(())
     }
@@ -126,16 +155,22 @@ fn at_point(table: &Table, point: &[&Step]) -> Table {
     table
 }
 
-pub fn settings(table: &Table, defaults: Settings) -> Result<Settings> {
+/// All but `focus`, which is read against the rows.
+pub fn settings(table: &Table, defaults: &Settings) -> Result<Settings> {
+    let real = |key, check| table.read(key, |value| value.real(check));
+    // Whether a mean is in focus, and so may have a half-width past 0.5, shows only in the rows.
+    let half_width = table.read("half_width", |width| {
+        width.real(limits::check_mean_half_width).or_else(|_| width.real(limits::check_half_width))
+    })?;
     Ok(Settings {
         seed: table.read("seed", |seed| seed.whole(&limits::SEED))?.unwrap_or(defaults.seed),
         trials: table.read("trials", |trials| trials.whole(&limits::TRIALS))?.or(defaults.trials),
-        confidence: table
-            .read("confidence", |level| level.real(limits::check_confidence))?
-            .unwrap_or(defaults.confidence),
+        confidence: real("confidence", limits::check_confidence)?.unwrap_or(defaults.confidence),
         exact: table.read("exact", Value::flag)?.unwrap_or(defaults.exact),
-        half_width: table
-            .read("half_width", |width| width.real(limits::check_half_width))?
-            .or(defaults.half_width),
+        half_width: half_width.or(defaults.half_width),
+        relative_error: real("relative_error", limits::check_relative_error)?
+            .or(defaults.relative_error),
+        simultaneous: table.read("simultaneous", Value::flag)?.unwrap_or(defaults.simultaneous),
+        ..Settings::default()
     })
 }

@@ -8,7 +8,7 @@ pub const SETTINGS: &[Key] = &[
     Key::new(
         "trials",
         Form::Whole(&limits::TRIALS),
-        "Games to play, or the cap with half_width. Default 1,000,000.",
+        "Games to play, or the cap of a precision target. Default 1,000,000.",
     ),
     Key::new(
         "confidence",
@@ -22,12 +22,33 @@ pub const SETTINGS: &[Key] = &[
     ),
     Key::new(
         "half_width",
-        Form::Number(limits::HALF_WIDTH),
-        "Play until every chance is known this closely.",
+        Form::Number(limits::MEAN_HALF_WIDTH),
+        "Play until every chance, or every row in focus, is known this closely. At most 0.5, but for a mean in focus.",
+    ),
+    Key::new(
+        "relative_error",
+        Form::Number(limits::RELATIVE_ERROR),
+        "Play until every row, or every one in focus, is known to this share of its estimate.",
+    ),
+    Key::new(
+        "focus",
+        Form::Either(&[FOCUS, Form::List(&FOCUS)]),
+        "The rows that a precision target applies to, and that summaries show first.",
+    ),
+    Key::new(
+        "simultaneous",
+        Form::Flag,
+        "Whether all the intervals of an experiment and its sweep hold together. Default false.",
     ),
 ];
 
 const NUMBER: Form = Form::Number(-1e300..=1e300);
+const NAME: Form = Form::Either(&[Form::Text, NUMBER]);
+const FOCUS: Form = Form::Table(&[
+    Key::new("metric", Form::Text, "As in the CSV."),
+    Key::new("subject", NAME, "As in the CSV."),
+    Key::new("target", NAME, "As in the CSV."),
+]);
 
 pub const VALUES: &[Key] = &[Key::new(
     "values",
@@ -35,7 +56,9 @@ pub const VALUES: &[Key] = &[Key::new(
     "The values at which distributions have rows. Default: all that are possible, or the bulk.",
 )];
 
-pub const SWEEPABLE_SETTINGS: [&str; 2] = ["seed", "trials"];
+pub fn is_setting(name: &str) -> bool {
+    SETTINGS.iter().any(|key| key.name == name)
+}
 
 fn names(keys: &[Key]) -> Vec<&'static str> {
     keys.iter().map(|key| key.name).collect()
@@ -52,5 +75,5 @@ pub fn in_experiment(games: &[GameType]) -> Vec<&'static str> {
 }
 
 pub fn in_sweep(game: GameType) -> Vec<&'static str> {
-    [names(game.keys), names(VALUES), SWEEPABLE_SETTINGS.into()].concat()
+    [names(game.keys), names(VALUES), names(SETTINGS)].concat()
 }

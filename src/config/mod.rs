@@ -1,6 +1,7 @@
 //! TOML and users' files in, validated experiments out.
 
 mod experiment;
+mod focus;
 mod keys;
 mod schema;
 mod sweep;
@@ -18,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::games::Games;
 use crate::input::{Source, choose};
 use crate::limits;
-use crate::study::{Experiment, Settings};
+use crate::study::Experiment;
 
 pub use schema::schema;
 
@@ -142,7 +143,7 @@ impl Games {
         let copy = Source::new(&source.name, &source.text);
         let root = Value::root(copy, inputs.clone(), &DeValue::Table(document.into_inner()));
         let top = Table::of(&root, &keys::top_level())?;
-        let defaults = experiment::settings(&top, Settings::default())?;
+        let mut reader = experiment::Reader::new(self, &top, overrides)?;
 
         let tables = top.get("experiment").map_or(&[][..], Value::items);
         if tables.is_empty() {
@@ -150,7 +151,6 @@ impl Games {
             let end = source.text.trim_end().len();
             return Err(source.error(end, "the config has no experiments").help(help));
         }
-        let mut reader = experiment::Reader::new(self, defaults, overrides);
         tables.iter().try_for_each(|table| reader.read(table))?;
 
         let Source { name, text, .. } = source;

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::keys::{SETTINGS, SWEEPABLE_SETTINGS, VALUES};
+use super::keys::{SETTINGS, VALUES};
 use crate::contract::{Form, GameType, Key, Layout};
 use crate::games::Games;
 
@@ -21,8 +21,7 @@ pub fn schema(games: &Games) -> Value {
 }
 
 fn experiment_of(game: &GameType) -> Value {
-    let sweepable = SETTINGS.iter().filter(|key| SWEEPABLE_SETTINGS.contains(&key.name));
-    let sweep = properties(game.keys.iter().chain(VALUES).chain(sweepable), series);
+    let sweep = properties(game.keys.iter().chain(VALUES).chain(SETTINGS), series);
     let name = json!({ "type": "string", "description": "Names the rows. Default: the game." });
     let mut all = properties(game.keys.iter().chain(VALUES).chain(SETTINGS), of_form);
     all.insert("name".into(), name);
@@ -113,6 +112,7 @@ fn of_form(form: &Form) -> Value {
         Form::List(item) => list(of_form(item)),
         Form::Series(item) => series(item),
         Form::Named(item) => json!({ "type": "object", "additionalProperties": of_form(item) }),
+        Form::Table(keys) => table(properties(*keys, of_form), &[]),
         Form::Either(forms) => json!({ "anyOf": Vec::from_iter(forms.iter().map(of_form)) }),
     }
 }

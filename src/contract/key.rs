@@ -39,6 +39,8 @@ pub enum Form {
     Series(&'static Form),
     /// A table whose keys are names that the user chose.
     Named(&'static Form),
+    /// A table that may have any of these keys.
+    Table(&'static [Key]),
     /// Any of these.
     Either(&'static [Form]),
 }

@@ -266,6 +266,21 @@ impl Layout {
         self.counts
     }
 
+    pub(super) fn largest_value(&self) -> f64 {
+        let kinds = self.groups.iter().flat_map(|group| match &group.content {
+            Content::Means(kinds) => &kinds[..],
+            _ => &[],
+        });
+        let largest = |kind: &Kind| match kind {
+            Kind::Mean(bounds) if bounds.most.is_finite() => {
+                bounds.least.abs().max(bounds.most.abs())
+            }
+            Kind::Mean(bounds) => bounds.least.abs() + bounds.scale,
+            Kind::Chance => 1.0,
+        };
+        kinds.map(largest).fold(1.0, f64::max)
+    }
+
     pub(crate) fn groups(&self) -> &[Group] {
         &self.groups
     }

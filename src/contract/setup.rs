@@ -29,6 +29,8 @@ pub struct Setup {
     pub rows: usize,
     /// The rows, and what is kept for percentiles.
     pub counts: usize,
+    /// Roughly the largest that a mean counts in a trial.
+    pub largest_value: f64,
     held: Held,
 }
 
@@ -44,6 +46,7 @@ impl Setup {
             name: name.into(),
             rows,
             counts: rows.max(game.layout().counts()),
+            largest_value: game.layout().largest_value(),
             held: Held::Built(game),
         }
     }

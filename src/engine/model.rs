@@ -52,8 +52,14 @@ pub fn block_size(frozen_cost: f64) -> u64 {
 #[derive(Debug, Clone, Copy)]
 pub enum Purpose {
     Estimate,
-    Pilot,
-    Replicate { trials: u64, index: u64 },
+    /// Each round of a pilot adds trials of its own, so none is played twice.
+    Pilot {
+        round: u64,
+    },
+    Replicate {
+        trials: u64,
+        index: u64,
+    },
 }
 
 /// The endless sequence of trials of a model under one seed.
@@ -95,7 +101,7 @@ impl<'a> Series<'a> {
     fn stream_key(&self) -> [u8; 32] {
         let purpose = match self.purpose {
             Purpose::Estimate => [0, 0, 0],
-            Purpose::Pilot => [1, 0, 0],
+            Purpose::Pilot { round } => [1, round, 0],
             Purpose::Replicate { trials, index } => [2, trials, index],
         };
         let numbers = [self.seed, purpose[0], purpose[1], purpose[2]].map(u64::to_le_bytes);

@@ -192,6 +192,7 @@ impl StoppedBy {
         match self {
             Self::Trials => "trials",
             Self::HalfWidth => "half_width",
+            Self::RelativeError => "relative_error",
             Self::Cap => "cap",
         }
     }

@@ -13,4 +13,4 @@ pub use csv::{number, write_convergence, write_exact};
 pub use grid::Grid;
 pub use record::Record;
 pub use summary::{convergence_summary, summary};
-pub use verdict::{the_first_few, verdict, warnings};
+pub use verdict::{precision, the_first_few, verdict, warnings};

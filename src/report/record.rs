@@ -61,6 +61,8 @@ struct Resolved<'a> {
     trials: u64,
     confidence: f64,
     half_width: Option<f64>,
+    relative_error: Option<f64>,
+    simultaneous: bool,
     exact: bool,
     block_size: u64,
 }
@@ -106,6 +108,8 @@ fn resolved(experiment: &Experiment) -> Resolved<'_> {
         trials: settings.most_trials(),
         confidence: settings.confidence,
         half_width: settings.half_width,
+        relative_error: settings.relative_error,
+        simultaneous: settings.simultaneous,
         exact: settings.exact,
         block_size: block_size(frozen_cost),
     }

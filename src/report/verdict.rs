@@ -1,6 +1,6 @@
 //! What the audit and the stopping rule have to say, in sentences.
 
-use crate::study::{Outcome, StoppedBy, Verdict};
+use crate::study::{Outcome, Settings, Shortfall, StoppedBy, Verdict};
 use crate::text::{counted, decimal, grouped, listed, rounded};
 
 /// Warnings of one kind that are spelt out before the rest are only counted.
@@ -45,7 +45,7 @@ pub fn verdict(outcomes: &[&Outcome]) -> Summary {
     };
     let capped = outcomes.iter().filter(|outcome| outcome.stopped_by == StoppedBy::Cap).count();
     let shortfall = if capped > 0 {
-        format!(", but {} fell short of half_width", counted(capped, "experiment"))
+        format!(", but {} fell short of the precision target", counted(capped, "experiment"))
     } else {
         String::new()
     };
@@ -71,12 +71,53 @@ let work = outcome.out_of_reach?;
         let title = outcome.experiment.title();
         Some(format!("`{title}`: the exact answer for {work} is out of reach, so those rows are unchecked; `exact = false` silences this"))
     });
-    let capped = outcomes.iter().filter_map(|outcome| {
-        let (needed, target) = (round_up(outcome.trials_needed()?), decimal(outcome.experiment.settings.half_width?));
-        let (title, cap) = (outcome.experiment.title(), counted(outcome.trials, "trial"));
-        Some(format!("`{title}` reached its cap of {cap} before half_width {target}; about {} trials would do", grouped(needed)))
-    });
+    let capped = outcomes.iter().filter_map(|outcome| shortfall(outcome));
     [the_first_few(mismatches), the_first_few(unsolved), the_first_few(capped)].concat()
+}
+
+fn shortfall(outcome: &Outcome) -> Option<String> {
+    let Shortfall { row, trials } = outcome.shortfall?;
+    let finding = &outcome.findings[row];
+    let advice = match trials {
+        Some(trials) => {
+            format!("is furthest from it, and about {} trials would do", grouped(round_up(trials)))
+        }
+        None if finding.hits == Some(0) => {
+            "was never hit, so leave it out of `focus` or add a `half_width`".into()
+        }
+        None => "may be 0, so leave it out of `focus` or add a `half_width`".into(),
+    };
+    Some(format!(
+        "`{}` reached its cap of {} before {}: {} {advice}",
+        outcome.experiment.title(),
+        counted(outcome.trials, "trial"),
+        target(&outcome.experiment.settings)?,
+        finding.label()
+    ))
+}
+
+fn target(settings: &Settings) -> Option<String> {
+    let absolute =
+        settings.half_width.map(|width| format!("an absolute half_width of {}", decimal(width)));
+    let relative = settings
+        .relative_error
+        .map(|share| format!("a relative_error of {}%", rounded(100.0 * share, 12)));
+    [relative, absolute]
+        .into_iter()
+        .flatten()
+        .reduce(|first, second| format!("{first} or {second}"))
+}
+
+/// The precision that was aimed at, and whether the intervals hold together.
+pub fn precision(outcome: &Outcome) -> Option<String> {
+    let settings = &outcome.experiment.settings;
+    let reached = if outcome.stopped_by == StoppedBy::Cap { "short of" } else { "to" };
+    let rows = if settings.focus.is_empty() { "" } else { " for the rows in focus" };
+    let target = target(settings).map(|target| format!("{reached} {target}{rows}"));
+    let together = settings
+        .simultaneous
+        .then(|| format!("{} holding together", counted(settings.family, "interval")));
+    [target, together].into_iter().flatten().reduce(|first, second| format!("{first}, {second}"))
 }
 
 pub fn the_first_few(mut warnings: impl Iterator<Item = String>) -> Vec<String> {

@@ -30,7 +30,7 @@ impl Forecast {
         let Experiment { setup, settings, .. } = experiment;
         let game = setup.game();
         let slowdown = slowdown(path);
-        let trials = settings.likely_trials();
+        let trials = experiment.likely_trials();
         let block = block_size(game.frozen_cost()).min(trials);
         let block_seconds = slowdown * game.seconds(block);
         let last_block = match trials % block {

@@ -187,9 +187,13 @@ pub fn check_shardable(config: &Config) -> Result<()> {
     else {
         return Ok(());
     };
-    let help = format!(
-        "replace it with `trials = {}`, which is enough whatever the chances are",
-        target.trials_for_any_chance()
-    );
-    Err(experiment.blame(Error::input("half_width cannot be split into shards").help(help)))
+    let trials = target.trials_for_any_chance().filter(|_| experiment.settings.focus.is_empty());
+    let help = match trials {
+        Some(trials) => {
+            format!("replace it with `trials = {trials}`, which is enough whatever the chances are")
+        }
+        None => "replace it with a number of `trials`".into(),
+    };
+    let key = if target.half_width.is_some() { "half_width" } else { "relative_error" };
+    Err(experiment.blame(Error::input(format!("{key} cannot be split into shards")).help(help)))
 }

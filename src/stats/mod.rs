@@ -13,4 +13,4 @@ mod precision;
 pub use audit::{chance_p_value, contradicted, mean_p_value};
 pub use fit::{Measured, mean_of, slope};
 pub use interval::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson};
-pub use precision::{Look, Target};
+pub use precision::{Look, Sample, Target};

@@ -87,7 +87,7 @@ impl Gathered {
             return Ok(None);
         }
         let meaning = |each: &Experiment| {
-            let mut settings = each.settings;
+            let mut settings = each.settings.clone();
             settings.trials = Some(settings.most_trials());
             (
                 each.name.clone(),
@@ -118,7 +118,7 @@ impl Gathered {
     /// only in `counts` whether it got far enough.
     pub fn check_complete(&self) -> Result<()> {
         match self.config.experiments() {
-            all if all.iter().any(|each| each.settings.half_width.is_some()) => Ok(()),
+            all if all.iter().any(|each| each.settings.target().is_some()) => Ok(()),
             all => self.counts(&fixed_requests(all)).map(drop),
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::outcome::{Stop, interval, moments};
+use super::outcome::{Stop, sample};
 use super::{Experiment, Outcome, StoppedBy, distinct_but_for_trials};
 use crate::engine::{Counts, Engine, Purpose, Request};
 use crate::error::Result;
@@ -53,12 +53,15 @@ pub struct Point {
 impl Study {
     pub fn new(experiments: &[Experiment], replicates: u64) -> Result<Self> {
         limits::REPLICATES.check(replicates)?;
-        let experiments = distinct_but_for_trials(experiments);
+        let mut experiments = distinct_but_for_trials(experiments);
+        // A study is of the coverage of single intervals.
+        experiments.iter_mut().for_each(|each| each.settings.simultaneous = false);
         let (mut runs, mut counts) = (0, 0);
         for experiment in &experiments {
             let trials = experiment.settings.fixed_trials().saturating_mul(replicates);
             limits::TRIALS
                 .check(trials)
+                .and_then(|trials| experiment.check_sums_fit(2 * trials))
                 .map_err(|error| experiment.blame(error.about("over all replicates")))?;
             let own = grid(experiment).len() as u64 * replicates;
             (runs, counts) = (runs + own, counts + own * experiment.setup.counts as u64);
@@ -110,7 +113,7 @@ pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
             grid(experiment).iter().sum::<u64>() * replicates,
             experiment.settings.error_rate(),
         );
-        Stop { tally, look, stopped_by: StoppedBy::Trials }
+        Stop { tally, look, stopped_by: StoppedBy::Trials, shortfall: None }
     };
     let pooled = Outcome::of_each(
         experiments,
@@ -176,12 +179,8 @@ impl Curve {
         let (mut intervals, mut points) = (IntervalCache::default(), Vec::new());
         for (index, (finding, &variance)) in pooled.findings.iter().zip(&variances).enumerate() {
             let estimate = |tally: &Arc<Counts>| {
-                interval(
-                    &finding.quantity,
-                    moments(tally, index, trials),
-                    error_rate,
-                    &mut intervals,
-                )
+                Ok(sample(&finding.quantity, tally, index, trials)?
+                    .estimate(error_rate, &mut intervals))
             };
             let estimates = tallies.iter().map(estimate).collect::<Result<Vec<_>>>()?;
             let mean_estimate = estimates.iter().map(|each| each.value).sum::<f64>() / replicates;

@@ -4,54 +4,12 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::contract::{Game, Quantity, Setup, Value};
+use super::Settings;
+use crate::contract::{Game, Kind, Quantity, Setup, Value};
 use crate::engine::Series;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::stats::Target;
-use crate::text::shortened;
-
-const DEFAULT_TRIALS: u64 = 1_000_000;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Settings {
-    pub seed: u64,
-    pub trials: Option<u64>,
-    pub confidence: f64,
-    pub exact: bool,
-    pub half_width: Option<f64>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { seed: 0, trials: None, confidence: 0.95, exact: true, half_width: None }
-    }
-}
-
-impl Settings {
-    pub fn fixed_trials(&self) -> u64 {
-        self.trials.unwrap_or(DEFAULT_TRIALS)
-    }
-
-    pub fn error_rate(&self) -> f64 {
-        1.0 - self.confidence
-    }
-
-    pub fn target(&self) -> Option<Target> {
-        let cap = self.trials.unwrap_or(limits::TRIALS.most());
-        self.half_width.map(|half_width| Target { half_width, error_rate: self.error_rate(), cap })
-    }
-
-    pub fn most_trials(&self) -> u64 {
-        self.target().map_or(self.fixed_trials(), |target| target.cap)
-    }
-
-    /// The trials to expect at most, before any have been played.
-    pub fn likely_trials(&self) -> u64 {
-        self.target()
-            .map_or(self.fixed_trials(), |target| target.trials_for_any_chance().min(target.cap))
-    }
-}
+use crate::text::{counted, rounded, shortened};
 
 /// A swept key, with its value at one point.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -115,6 +73,14 @@ impl Experiment {
         self
     }
 
+    /// Plays until the half-width of every interval is at most this share of its estimate. It needs
+    /// a cap in [`trials`](Self::trials), or a [`half_width`](Self::half_width) that will also do.
+    #[must_use]
+    pub fn relative_error(mut self, share: f64) -> Self {
+        self.settings.relative_error = Some(share);
+        self
+    }
+
     /// What goes in the `experiment` column. The points of a sweep share it.
     pub fn name(&self) -> &str {
         &self.name
@@ -155,25 +121,73 @@ impl Experiment {
         }
     }
 
+    /// The trials to expect at most, before any have been played.
+    pub(crate) fn likely_trials(&self) -> u64 {
+        let Some(target) = self.settings.target() else { return self.settings.fixed_trials() };
+        let for_chances = target.trials_for_any_chance();
+        let aimed = self
+            .setup
+            .game()
+            .quantities()
+            .into_iter()
+            .filter(|each| self.settings.is_aimed_at(each));
+        let needs = aimed.map(|quantity| match quantity.kind {
+            Kind::Chance => for_chances,
+            Kind::Mean(bounds) => target.trials_for_any_mean(bounds),
+        });
+        needs.max().flatten().unwrap_or(target.cap).clamp(1, target.cap)
+    }
+
     /// Refuses what cannot be played, before any work starts.
     pub(crate) fn check_playable(&self) -> Result<()> {
         let check = || {
-            let game = self.setup.game();
             limits::ROWS.check(self.setup.rows)?;
             limits::TRIALS.check(self.settings.fixed_trials())?;
             limits::check_confidence(self.settings.confidence)?;
-            if let Some(half_width) = self.settings.half_width {
-                limits::check_half_width(half_width)?;
-                if !game.quantities().iter().any(Quantity::is_chance) {
-                    return Err(Error::input(
-                        "half_width is about chances, and only means are measured",
-                    )
-                    .help("give `trials` instead, or measure a chance too"));
-                }
+            let game = self.setup.game();
+            game.check_playable()?;
+            if self.settings.target().is_some() {
+                self.check_target(&game.quantities())?;
             }
-            game.check_playable()
+            self.check_sums_fit(self.likely_trials())
         };
         check().map_err(|error| self.blame(error))
+    }
+
+    fn check_target(&self, quantities: &[Quantity]) -> Result<()> {
+        let settings = &self.settings;
+        settings.relative_error.map(limits::check_relative_error).transpose()?;
+        if settings.half_width.is_none() && settings.trials.is_none() {
+            return Err(Error::input("relative_error alone may never be met, as by a chance of 0")
+                .help("give `trials` as its cap, or a `half_width` that will also do"));
+        }
+        if !quantities.iter().any(|each| settings.is_aimed_at(each)) {
+            return Err(match settings.focus[..] {
+                [] => Error::input("half_width is about chances, and only means are measured")
+                    .help("put a mean in `focus`, give `relative_error` or `trials` instead, or measure a chance too"),
+                _ => Error::input("`focus` matches no row at this point of the sweep")
+                    .help("focus on a row that every point has"),
+            });
+        }
+        let is_for_a_mean =
+            quantities.iter().any(|each| !each.is_chance() && settings.is_in_focus(each));
+        let check =
+            if is_for_a_mean { limits::check_mean_half_width } else { limits::check_half_width };
+        settings.half_width.map(check).transpose().map(drop)
+    }
+
+    /// Refuses `trials` at which a mean's sum of squares could come near the end of its 128 bits.
+    pub(crate) fn check_sums_fit(&self, trials: u64) -> Result<()> {
+        let most_trials = (limits::SUM_OF_SQUARES / self.setup.largest_value.powi(2)) as u64;
+        if trials <= most_trials {
+            return Ok(());
+        }
+        let size = rounded(self.setup.largest_value, 1);
+        let message = format!(
+            "a mean of values as large as {size} is limited to {}, since the sum of their squares must fit in 128 bits",
+            counted(most_trials, "trial")
+        );
+        Err(Error::input(message).help("play fewer trials, or leave that metric out"))
     }
 }
 

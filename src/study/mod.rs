@@ -6,12 +6,14 @@ mod exact;
 mod experiment;
 mod options;
 mod outcome;
+mod settings;
 mod stopping;
 
 pub use convergence::{Convergence, Study, converge};
 pub use estimates::{Estimates, Row, run};
 pub use exact::solve_all;
-pub use experiment::{Experiment, Settings, Swept, distinct_but_for_trials};
+pub use experiment::{Experiment, Swept, distinct_but_for_trials};
 pub use options::Options;
-pub use outcome::{Finding, Outcome, StoppedBy, Verdict};
+pub use outcome::{Finding, Outcome, Shortfall, StoppedBy, Verdict};
+pub use settings::{Focus, Settings};
 pub use stopping::{estimate, fixed_requests};

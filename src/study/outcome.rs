@@ -8,7 +8,7 @@ use super::{Experiment, solve_all};
 use crate::contract::{Exact, Kind, Layout, Percentiles, Quantity};
 use crate::engine::Counts;
 use crate::error::{Error, Result};
-use crate::stats::{self, Estimate, IntervalCache, Look, Moments};
+use crate::stats::{self, Estimate, IntervalCache, Look, Moments, Sample};
 
 /// What the audit made of an estimate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,10 +28,21 @@ pub enum Verdict {
 pub enum StoppedBy {
     /// It played the trials asked for.
     Trials,
-    /// Every chance was known closely enough.
+    /// Every row that the target applies to met `half_width`.
     HalfWidth,
-    /// It ran out of trials before every chance was known closely enough.
+    /// It ran out of trials before it met its target.
     Cap,
+    /// Every such row met `relative_error` or `half_width`, and some only the first.
+    RelativeError,
+}
+
+/// Why an experiment ended at its cap.
+#[derive(Debug, Clone, Copy)]
+pub struct Shortfall {
+    /// The one furthest from the target.
+    pub row: usize,
+    /// A cap that would very likely do. There is none for a row that may be 0.
+    pub trials: Option<u64>,
 }
 
 /// One row: its estimate, and what the audit made of it.
@@ -44,6 +55,8 @@ pub struct Finding {
     pub exact: Option<f64>,
     pub p_value: Option<f64>,
     pub verdict: Verdict,
+    /// Whether a `focus` names it.
+    pub is_in_focus: bool,
 }
 
 /// The results of one experiment.
@@ -52,6 +65,7 @@ pub struct Outcome {
     pub experiment: Experiment,
     pub trials: u64,
     pub stopped_by: StoppedBy,
+    pub shortfall: Option<Shortfall>,
     /// What the solver was asked for and had to leave out.
     pub out_of_reach: Option<&'static str>,
     pub layout: Arc<Layout>,
@@ -65,6 +79,7 @@ pub struct Stop<'a> {
     pub tally: &'a Counts,
     pub look: Look,
     pub stopped_by: StoppedBy,
+    pub shortfall: Option<Shortfall>,
 }
 
 impl Outcome {
@@ -102,15 +117,12 @@ impl Outcome {
         solved: Option<Arc<Exact<f64>>>,
         intervals: &mut IntervalCache,
     ) -> Result<Self> {
-        let finding = |(index, quantity): (usize, Quantity)| {
-            let exact = solved.as_ref().and_then(|solved| solved.values[index]);
-            Finding::new(
-                quantity,
-                moments(stop.tally, index, stop.look.trials),
-                stop.look.error_rate,
-                exact,
-                intervals,
-            )
+        let finding = |(row, quantity): (usize, Quantity)| {
+            let sample = sample(&quantity, stop.tally, row, stop.look.trials)?;
+            let estimate = sample.estimate(stop.look.error_rate, intervals);
+            let exact = solved.as_ref().and_then(|solved| solved.values[row]);
+            let is_in_focus = experiment.settings.is_in_focus(&quantity);
+            Ok(Finding { is_in_focus, ..Finding::new(quantity, sample, estimate, exact)? })
         };
         let game = experiment.setup.game();
         let findings =
@@ -122,6 +134,7 @@ impl Outcome {
             experiment: experiment.clone(),
             trials: stop.look.trials,
             stopped_by: stop.stopped_by,
+            shortfall: stop.shortfall,
             out_of_reach,
             percentiles: (layout.distributions().iter())
                 .map(|each| each.percentiles(stop.tally, stop.look.trials))
@@ -144,44 +157,43 @@ impl Outcome {
         };
         self.findings.iter().filter(is_unseen).count()
     }
-
-    /// A cap at which a run that fell short would very likely meet its target.
-    pub fn trials_needed(&self) -> Option<u64> {
-        let target =
-            self.experiment.settings.target().filter(|_| self.stopped_by == StoppedBy::Cap)?;
-        let chances = self.findings.iter().filter(|finding| finding.hits.is_some());
-        let nearest_half =
-            |finding: &Finding| 0.5f64.clamp(finding.estimate.low, finding.estimate.high);
-        let hardest =
-            chances.map(nearest_half).map(|chance| chance.min(1.0 - chance)).fold(0.0, f64::max);
-        Some(target.trials_for(hardest, target.error_rate).max(self.trials + 1))
-    }
 }
 
 impl Finding {
     fn new(
         quantity: Quantity,
-        moments: Moments,
-        error_rate: f64,
+        sample: Sample,
+        estimate: Estimate,
         exact: Option<f64>,
-        intervals: &mut IntervalCache,
     ) -> Result<Self> {
-        let hits = quantity.is_chance().then(|| hits(moments)).transpose()?;
         // Rounding may carry a certainty a hair past 1.
-        let range = if hits.is_some() { 0.0..=1.0 + 1e-9 } else { f64::MIN..=f64::MAX };
+        let range = if quantity.is_chance() { 0.0..=1.0 + 1e-9 } else { f64::MIN..=f64::MAX };
         if let Some(exact) = exact.filter(|exact| !range.contains(exact)) {
             return Err(Error::input(format!(
                 "{exact} cannot be the exact value of `{}`",
                 quantity.metric
             )));
         }
-        let exact = exact.map(|exact| if hits.is_some() { exact.min(1.0) } else { exact });
-        let p_value = exact.map(|exact| match quantity.kind {
-            Kind::Chance => stats::chance_p_value(hits.unwrap_or(0), moments.trials, exact),
-            Kind::Mean(bounds) => stats::mean_p_value(moments, exact / bounds.unit, bounds.scale),
+        let exact = exact.map(|exact| if quantity.is_chance() { exact.min(1.0) } else { exact });
+        let p_value = exact.map(|exact| match sample {
+            Sample::Chance { hits, trials } => stats::chance_p_value(hits, trials, exact),
+            Sample::Mean(moments, bounds) => {
+                stats::mean_p_value(moments, exact / bounds.unit, bounds.scale)
+            }
         });
-        let estimate = interval(&quantity, moments, error_rate, intervals)?;
-        Ok(Self { quantity, hits, estimate, exact, p_value, verdict: Verdict::Unchecked })
+        let hits = match sample {
+            Sample::Chance { hits, .. } => Some(hits),
+            Sample::Mean(..) => None,
+        };
+        Ok(Self {
+            quantity,
+            hits,
+            estimate,
+            exact,
+            p_value,
+            verdict: Verdict::Unchecked,
+            is_in_focus: false,
+        })
     }
 
     /// The metric, the subject and the target.
@@ -190,28 +202,16 @@ impl Finding {
     }
 }
 
-pub fn moments(tally: &Counts, quantity: usize, trials: u64) -> Moments {
-    Moments { trials, sum: tally.sum(quantity), squares: tally.squares(quantity) }
-}
-
-pub fn hits(moments: Moments) -> Result<u64> {
-    let hits = u64::try_from(moments.sum).ok().filter(|&hits| hits <= moments.trials);
-    hits.ok_or_else(|| {
-        Error::input(format!("a chance has {} hits in {} trials", moments.sum, moments.trials))
-            .help("count a chance at most once a trial")
-    })
-}
-
-pub fn interval(
-    quantity: &Quantity,
-    moments: Moments,
-    error_rate: f64,
-    intervals: &mut IntervalCache,
-) -> Result<Estimate> {
-    Ok(match quantity.kind {
-        Kind::Chance => intervals.chance(hits(moments)?, moments.trials, error_rate),
-        Kind::Mean(bounds) => intervals.mean(moments, bounds, error_rate),
-    })
+pub fn sample(quantity: &Quantity, counts: &Counts, row: usize, trials: u64) -> Result<Sample> {
+    let sum = counts.sum(row);
+    if let Kind::Mean(bounds) = quantity.kind {
+        return Ok(Sample::Mean(Moments { trials, sum, squares: counts.squares(row) }, bounds));
+    }
+    match u64::try_from(sum) {
+        Ok(hits) if hits <= trials => Ok(Sample::Chance { hits, trials }),
+        _ => Err(Error::input(format!("`{}` has {sum} hits in {trials} trials", quantity.metric))
+            .help("count a chance at most once a trial")),
+    }
 }
 
 #[cfg(test)]
@@ -235,8 +235,12 @@ mod tests {
                 counts
             }));
             let look = Look::only(10_000, 0.05);
-            let stops =
-                counts.iter().map(|tally| Stop { tally, look, stopped_by: StoppedBy::Trials });
+            let stops = counts.iter().map(|tally| Stop {
+                tally,
+                look,
+                stopped_by: StoppedBy::Trials,
+                shortfall: None,
+            });
             let outcomes = Outcome::of_each(config.experiments(), &Vec::from_iter(stops)).unwrap();
             outcomes[0].count(Verdict::Mismatch)
         };

@@ -39,3 +39,12 @@ fn rows_too_rare_to_show_are_not_said_to_agree() {
     let verdict = "ok: 2 of 3 estimates agree with their exact values, while 1 could not show";
     assert!(sandbox.ok("run c.toml").contains(verdict));
 }
+
+#[test]
+fn a_sum_of_squares_that_cannot_fit_is_refused() {
+    let game = "[[experiment]]\ngame = 'knockout'\nsize = 1000\nskill = 2e-10\nmetrics = 'shots'";
+    let sandbox = Sandbox::with(&format!("trials = 1e15\n{game}"));
+    sandbox.run("check c.toml").exits(2).says("128 bits");
+    sandbox.write("c.toml", game);
+    sandbox.ok("check c.toml");
+}

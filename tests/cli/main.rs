@@ -19,5 +19,6 @@ mod slurm;
 mod structure;
 mod studies;
 mod support;
+mod targets;
 mod text;
 mod users_files;

@@ -1,0 +1,166 @@
+//! Playing to a precision, without breaking the intervals' coverage.
+//!
+//! A pilot fixes the looks in advance. Their error rates add up to no more than the stated one, so
+//! the interval covers whichever look the run stops at.
+
+mod need;
+
+use need::{Need, Plain, trials_for_mean};
+
+use super::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson, normal};
+
+const PILOT_ERROR_RATE: f64 = 0.01;
+/// Where the need is a steep function of the chance, more caution would cost more than the second
+/// looks that it saves.
+const DOUBLING_PILOT_ERROR_RATE: f64 = 0.05;
+const FIRST_LOOK_SHARE: f64 = 0.9;
+/// The first pilot where nothing else sizes it.
+const USUAL_PILOT: f64 = 400.0;
+/// Of the doubt about the trials needed, the share that a pilot of twice the length saves.
+const SAVED_BY_DOUBLING: f64 = 0.15;
+
+/// A row is done when it meets either bound. At least one is given.
+#[derive(Debug, Clone, Copy)]
+pub struct Target {
+    pub half_width: Option<f64>,
+    pub relative_error: Option<f64>,
+    pub error_rate: f64,
+    pub cap: u64,
+}
+
+/// The counts of a row that a target applies to.
+#[derive(Debug, Clone, Copy)]
+pub enum Sample {
+    Chance { hits: u64, trials: u64 },
+    Mean(Moments, Bounds),
+}
+
+/// A number of trials at which to stop if the intervals, at this error rate, are narrow enough.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Look {
+    pub trials: u64,
+    pub error_rate: f64,
+    number: u32,
+}
+
+impl Look {
+    /// The only look of a run of fixed length.
+    pub fn only(trials: u64, error_rate: f64) -> Self {
+        Self { trials, error_rate, number: 0 }
+    }
+}
+
+impl Sample {
+    pub fn estimate(self, error_rate: f64, intervals: &mut IntervalCache) -> Estimate {
+        match self {
+            Self::Chance { hits, trials } => intervals.chance(hits, trials, error_rate),
+            Self::Mean(moments, bounds) => intervals.mean(moments, bounds, error_rate),
+        }
+    }
+}
+
+impl Target {
+    /// The length of the first pilot. `has_means` says whether the target applies to any.
+    pub fn pilot_trials(&self, has_means: bool) -> u64 {
+        let trials = match (self.relative_error, self.half_width) {
+            (Some(share), _) => (4.0 / share).max(100.0),
+            (None, Some(half_width)) if !has_means => 4.0 / half_width,
+            _ => USUAL_PILOT,
+        };
+        (trials.ceil() as u64).min(self.cap)
+    }
+
+    /// `None` if the pilot, of `trials` so far, should first be doubled.
+    pub fn first_look(&self, pilot: &[Sample], trials: u64) -> Option<Look> {
+        let error_rate = FIRST_LOOK_SHARE * self.error_rate;
+        let (first, last) = match self.plain(pilot) {
+            Some((plain, hits)) => {
+                let pilot = clopper_pearson(hits, trials, PILOT_ERROR_RATE);
+                let hardest = 0.5f64.clamp(pilot.low, pilot.high);
+                (plain.trials_for(hardest, error_rate), plain.trials_for(0.5, self.error_rate))
+            }
+            None => {
+                let needs = self.needs(pilot, error_rate, DOUBLING_PILOT_ERROR_RATE);
+                let greatest = |end: fn(&Need) -> f64| {
+                    needs.iter().map(end).fold(2.0, f64::max).min(self.cap as f64)
+                };
+                let most = greatest(|need| need.most);
+                if (trials as f64) < SAVED_BY_DOUBLING * (most - greatest(|need| need.least)) {
+                    return None;
+                }
+                (most.ceil() as u64, self.cap)
+            }
+        };
+        // A look that is sure to be the last can have the whole error rate.
+        let last = last.min(self.cap);
+        Some(if first < last {
+            Look { trials: first, error_rate, number: 0 }
+        } else {
+            Look::only(last, self.error_rate)
+        })
+    }
+
+    /// `None` at the cap.
+    pub fn next_look(&self, look: Look) -> Option<Look> {
+        let number = look.number + 1;
+        let error_rate = (1.0 - FIRST_LOOK_SHARE) * self.error_rate / (1u64 << number) as f64;
+        (look.trials < self.cap).then(|| Look {
+            trials: self.cap.min(2 * look.trials),
+            error_rate,
+            number,
+        })
+    }
+
+    pub fn is_met(&self, estimate: Estimate) -> bool {
+        estimate.half_width() <= self.allowed(estimate.value).unwrap_or(-1.0)
+    }
+
+    pub fn is_met_absolutely(&self, estimate: Estimate) -> bool {
+        self.half_width.is_some_and(|half_width| estimate.half_width() <= half_width)
+    }
+
+    /// A fixed number of trials that meets the target for every chance, whatever it is.
+    pub fn trials_for_any_chance(&self) -> Option<u64> {
+        self.half_width
+            .map(|half_width| Plain(half_width.min(0.5)).trials_for(0.5, self.error_rate))
+    }
+
+    /// The same for any mean within `bounds`, roughly.
+    pub fn trials_for_any_mean(&self, bounds: Bounds) -> Option<u64> {
+        let z = normal::quantile(self.error_rate / 2.0);
+        self.half_width.map(|width| {
+            trials_for_mean(bounds.scale.powi(2), width / bounds.unit, bounds, z) as u64
+        })
+    }
+
+    /// The position of the hardest of `samples`, and a cap at which it would very likely meet the
+    /// target. There is none for a row that may be 0.
+    pub fn shortfall(&self, samples: &[Sample]) -> (usize, Option<u64>) {
+        let needs = self.needs(samples, FIRST_LOOK_SHARE * self.error_rate, self.error_rate);
+        let hardest =
+            (0..needs.len()).rev().max_by(|&a, &b| needs[a].most.total_cmp(&needs[b].most));
+        let hardest = hardest.unwrap_or(0);
+        (hardest, needs.get(hardest).filter(|need| need.most < 1e18).map(|need| need.most as u64))
+    }
+
+    /// The half-width that is good enough around `value`. A share of 0 is never met.
+    fn allowed(&self, value: f64) -> Option<f64> {
+        let relative =
+            self.relative_error.map(|share| share * value.abs()).filter(|&width| width > 0.0);
+        [self.half_width, relative].into_iter().flatten().reduce(f64::max)
+    }
+
+    /// Where only a half-width applies, and only to chances, the one nearest to 1/2 decides. This
+    /// gives its hits or misses.
+    fn plain(&self, samples: &[Sample]) -> Option<(Plain, u64)> {
+        let half_width = self.half_width.filter(|_| self.relative_error.is_none())?;
+        let widest = samples.iter().try_fold(0, |widest, sample| match *sample {
+            Sample::Chance { hits, trials } => Some(hits.min(trials - hits).max(widest)),
+            Sample::Mean(..) => None,
+        });
+        Some((Plain(half_width), widest?))
+    }
+}
+
+#[cfg(test)]
+mod tests;

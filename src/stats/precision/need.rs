@@ -1,0 +1,92 @@
+//! How many trials a target takes. Coverage never depends on getting this right, only cost does.
+
+use super::{Sample, Target};
+use crate::stats::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson, normal};
+
+/// The trials that a row will turn out to need, by the luckiest and the unluckiest reading of a sample.
+#[derive(Debug, Clone, Copy)]
+pub struct Need {
+    pub least: f64,
+    pub most: f64,
+}
+
+impl Target {
+    /// For a look at `error_rate`, going by intervals at `doubt` around `samples`.
+    pub(super) fn needs(&self, samples: &[Sample], error_rate: f64, doubt: f64) -> Vec<Need> {
+        let z = normal::quantile(error_rate / 2.0);
+        let mut intervals = IntervalCache::default();
+        let need = |sample: &Sample| match *sample {
+            Sample::Chance { .. } => self.need_of_chance(sample.estimate(doubt, &mut intervals), z),
+            Sample::Mean(moments, bounds) => self.need_of_mean(moments, bounds, z),
+        };
+        samples.iter().map(need).collect()
+    }
+
+    fn need_of_chance(&self, Estimate { low, high, .. }: Estimate, z: f64) -> Need {
+        // An exact interval is wider than a normal one by up to this much, over the trials.
+        let excess = 1.0 + z * z / 4.0;
+        let trials = |chance: f64| match self.allowed(chance) {
+            Some(width) => (z * z * chance * (1.0 - chance) / width + excess) / width,
+            None => f64::INFINITY,
+        };
+        // The need peaks at 1/2, or where the relative bound takes over from the absolute one.
+        let peak = self.relative_error.map_or(0.5, |share| self.half_width.unwrap_or(0.0) / share);
+        Need { least: trials(low).min(trials(high)), most: trials(peak.min(0.5).clamp(low, high)) }
+    }
+
+    fn need_of_mean(&self, moments: Moments, bounds: Bounds, z: f64) -> Need {
+        let count = moments.trials as f64;
+        let size = moments.mean().abs();
+        // `max` passes over the undefined variance of a single trial.
+        let variance = moments.variance().max(0.0);
+        let trials = |size: f64| match self.allowed(size * bounds.unit) {
+            Some(width) => trials_for_mean(variance, width / bounds.unit, bounds, z),
+            None => f64::INFINITY,
+        };
+        // Two standard errors of the mean, and of the variance if its tail is not heavy.
+        let reach =
+            if size == 0.0 { bounds.scale / count } else { 2.0 * (variance / count).sqrt() };
+        let of_variance = 2.0 * (3.0 / count).sqrt();
+        let likely = trials(size);
+        if likely.is_infinite() {
+            return Need { least: trials(reach), most: likely };
+        }
+        let margin = |other: f64| 1.0 + of_variance.hypot(other - 1.0);
+        Need {
+            least: likely / margin(likely / trials(size + reach)),
+            most: likely * margin(trials((size - reach).max(0.0)) / likely),
+        }
+    }
+}
+
+/// `width` is in the mean's steps.
+pub fn trials_for_mean(variance: f64, width: f64, bounds: Bounds, z: f64) -> f64 {
+    // Student's quantile costs about z² / 2 trials more than the normal one.
+    (z * z * (variance / (width * width) + 0.5) + 1.0).max(bounds.blind_spot(z) / width)
+}
+
+/// A half-width for chances alone.
+pub struct Plain(pub f64);
+
+impl Plain {
+    /// The trials at which an interval around `chance` has the target's half-width. The number is
+    /// even, so that at 1/2 the interval measured is the widest there is.
+    pub fn trials_for(&self, chance: f64, error_rate: f64) -> u64 {
+        let chance = chance.min(1.0 - chance);
+        let enough = |pairs: u64| {
+            let hits = (chance * (2 * pairs) as f64).ceil() as u64;
+            clopper_pearson(hits, 2 * pairs, error_rate).half_width() <= self.0
+        };
+        let wald =
+            normal::quantile(error_rate / 2.0).powi(2) * chance * (1.0 - chance) / self.0.powi(2);
+        let (mut few, mut plenty) = (0, (wald / 2.0 + 1.0 / self.0) as u64);
+        while !enough(plenty) {
+            (few, plenty) = (plenty, 2 * plenty);
+        }
+        while plenty - few > 1 {
+            let middle = few.midpoint(plenty);
+            *if enough(middle) { &mut plenty } else { &mut few } = middle;
+        }
+        2 * plenty
+    }
+}

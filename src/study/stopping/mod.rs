@@ -1,0 +1,145 @@
+//! Plays each experiment until it should stop. All of them share each round of play.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::outcome::{Stop, sample};
+use super::{Estimates, Experiment, Outcome, Shortfall, StoppedBy};
+use crate::contract::Quantity;
+use crate::engine::{Counts, Purpose, Request};
+use crate::error::Result;
+use crate::stats::{IntervalCache, Look, Sample, Target};
+
+enum Stage {
+    /// `earlier` holds the rounds before this one, which plays `trials` more.
+    Pilot {
+        round: u64,
+        trials: u64,
+        earlier: Arc<Counts>,
+    },
+    Looking(Look),
+    Stopped {
+        look: Look,
+        by: StoppedBy,
+        shortfall: Option<Shortfall>,
+        counts: Arc<Counts>,
+    },
+}
+
+/// `counts` supplies those of each request, by playing or from storage.
+pub fn estimate(
+    experiments: &[Experiment],
+    counts: impl Fn(&[Request]) -> Result<Vec<Arc<Counts>>>,
+) -> Result<Estimates> {
+    let mut stages: Vec<Stage> = experiments.par_iter().map(Stage::first).collect();
+    loop {
+        let going = experiments.par_iter().zip(&mut stages).filter_map(|(experiment, stage)| {
+            let request = stage.request(experiment)?;
+            Some(((experiment, stage), request))
+        });
+        let (going, requests): (Vec<_>, Vec<_>) = going.unzip();
+        if going.is_empty() {
+            break;
+        }
+        going.into_par_iter().zip(counts(&requests)?).try_for_each(
+            |((experiment, stage), counts)| {
+                stage.advance(experiment, counts).map_err(|error| experiment.blame(error))
+            },
+        )?;
+    }
+    let stops = stages.iter().filter_map(|stage| match *stage {
+        Stage::Stopped { look, by, shortfall, ref counts } => {
+            Some(Stop { tally: counts, look, stopped_by: by, shortfall })
+        }
+        _ => None,
+    });
+    Ok(Estimates { outcomes: Outcome::of_each(experiments, &stops.collect::<Vec<_>>())? })
+}
+
+/// What experiments without a precision target need played.
+pub fn fixed_requests(experiments: &[Experiment]) -> Vec<Request<'_>> {
+    experiments
+        .par_iter()
+        .map(|each| Request { series: each.series(), trials: 0..each.settings.fixed_trials() })
+        .collect()
+}
+
+impl Stage {
+    fn first(experiment: &Experiment) -> Self {
+        let settings = &experiment.settings;
+        let Some(target) = settings.target() else {
+            return Self::Looking(Look::only(settings.fixed_trials(), settings.error_rate()));
+        };
+        let has_means = aimed_at(experiment).iter().any(|(_, quantity)| !quantity.is_chance());
+        Self::Pilot { round: 0, trials: target.pilot_trials(has_means), earlier: Arc::default() }
+    }
+
+    fn request<'a>(&self, experiment: &'a Experiment) -> Option<Request<'a>> {
+        let (purpose, trials) = match *self {
+            Self::Pilot { round, trials, .. } => (Purpose::Pilot { round }, trials),
+            Self::Looking(look) => (Purpose::Estimate, look.trials),
+            Self::Stopped { .. } => return None,
+        };
+        Some(Request { series: experiment.series().serving(purpose), trials: 0..trials })
+    }
+
+    fn advance(&mut self, experiment: &Experiment, mut counts: Arc<Counts>) -> Result<()> {
+        *self = match (&*self, experiment.settings.target()) {
+            (&Self::Pilot { round, trials, ref earlier }, Some(target)) => {
+                let trials = if round == 0 { trials } else { 2 * trials };
+                Arc::make_mut(&mut counts).add(earlier);
+                match target.first_look(&samples(&aimed_at(experiment), &counts, trials)?, trials) {
+                    Some(look) => Self::Looking(look),
+                    None => Self::Pilot { round: round + 1, trials, earlier: counts },
+                }
+            }
+            (&Self::Looking(look), Some(target)) => Self::after(look, target, experiment, counts)?,
+            (&Self::Looking(look), None) => {
+                Self::Stopped { look, by: StoppedBy::Trials, shortfall: None, counts }
+            }
+            _ => return Ok(()),
+        };
+        Ok(())
+    }
+
+    fn after(
+        look: Look,
+        target: Target,
+        experiment: &Experiment,
+        counts: Arc<Counts>,
+    ) -> Result<Self> {
+        let rows = aimed_at(experiment);
+        let samples = samples(&rows, &counts, look.trials)?;
+        let mut intervals = IntervalCache::default();
+        let estimates: Vec<_> =
+            samples.iter().map(|sample| sample.estimate(look.error_rate, &mut intervals)).collect();
+        let mut shortfall = None;
+        let by = if estimates.iter().all(|&estimate| target.is_met_absolutely(estimate)) {
+            StoppedBy::HalfWidth
+        } else if estimates.iter().all(|&estimate| target.is_met(estimate)) {
+            StoppedBy::RelativeError
+        } else if let Some(next) = target.next_look(look) {
+            return Ok(Self::Looking(next));
+        } else {
+            let (hardest, trials) = target.shortfall(&samples);
+            let trials = trials.map(|trials| trials.max(look.trials + 1));
+            shortfall = Some(Shortfall { row: rows[hardest].0, trials });
+            StoppedBy::Cap
+        };
+        Ok(Self::Stopped { look, by, shortfall, counts })
+    }
+}
+
+/// The rows that the precision target applies to, with their positions.
+fn aimed_at(experiment: &Experiment) -> Vec<(usize, Quantity)> {
+    let rows = experiment.setup.game().quantities().into_iter().enumerate();
+    rows.filter(|(_, quantity)| experiment.settings.is_aimed_at(quantity)).collect()
+}
+
+fn samples(rows: &[(usize, Quantity)], counts: &Counts, trials: u64) -> Result<Vec<Sample>> {
+    rows.iter().map(|(row, quantity)| sample(quantity, counts, *row, trials)).collect()
+}
+
+#[cfg(test)]
+mod tests;
