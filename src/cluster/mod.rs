@@ -2,6 +2,6 @@
 
 mod scripts;
 mod slurm;
+mod submission;
 
-pub use scripts::{Plan, quoted};
-pub use slurm::{has_sbatch, submit};
+pub use submission::Submission;
