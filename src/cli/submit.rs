@@ -1,12 +1,13 @@
 //! `submit`.
 
 use std::ffi::OsString;
+use std::sync::atomic::Ordering;
 
 use clap::Args;
 
 use super::options::{Input, whole};
-use super::{Status, output};
-use crate::cluster::Submission;
+use super::{Status, output, watch};
+use crate::cluster::{Merged, Order, Submission};
 use crate::error::Result;
 use crate::games::Games;
 use crate::limits;
@@ -23,6 +24,9 @@ pub struct Submit {
     /// Tasks in the array
     #[arg(long, value_name = "N", value_parser = whole(&limits::SHARDS), allow_negative_numbers = true)]
     shards: u64,
+    /// Let no more than this many shards run at once
+    #[arg(long, value_name = "N", value_parser = whole(&limits::SHARDS), allow_negative_numbers = true)]
+    at_once: Option<u64>,
     /// Wait for the merge, and exit with its status
     #[arg(long)]
     wait: bool,
@@ -36,33 +40,44 @@ pub struct Submit {
 
 impl Submit {
     pub fn execute(self, games: &Games) -> Result<Status> {
-        let out = self.input.out();
-        let submission = Submission::new(self.input.load(games)?, &out, self.shards, self.sbatch)?;
-        if self.dry_run {
+        let Self { input, shards, at_once, wait, dry_run, sbatch } = self;
+        let out = input.out();
+        let order = Order { shards, at_once, wait, sbatch };
+        let submission = Submission::new(input.load(games)?, &out, order)?;
+        if dry_run {
             return output::print(&submission.scripts()).map(|()| Status::DONE);
         }
-        submission.check_slurm(&self.input.config)?;
-        let submitted = submission.queue(self.wait, &mut output::warn)?;
-        let Submission { job, plan, .. } = &submission;
-        let shards = counted(self.shards, "shard");
-        let array = &submitted.array_id;
-        let merge = &submitted.merge_id;
-        let folders = format!("logs go to {} and reports to {}", job.display(), out.display());
-        output::print(&format!(
-            "submitted {shards} as job {array}, and their merge as job {merge}; {}\n",
-            printable(&folders)
-        ))?;
-        submitted.finish();
-        if !self.wait {
-            return Ok(Status::DONE);
+        submission.check_slurm(&input.config)?;
+
+        // To die between the two jobs would leave the shards without their merge.
+        let interrupted = watch::catch_signals()?;
+        let queued = submission.queue(&mut output::warn)?;
+        let announcement = format!(
+            "submitted {} as job {}, and their merge as job {}; logs go to {} and reports to {}",
+            counted(shards, "shard"),
+            queued.shards,
+            queued.merge,
+            submission.job.display(),
+            out.display()
+        );
+        output::print(&(printable(&announcement) + "\n"))?;
+        let ending = submission.wait(queued, || interrupted.load(Ordering::Relaxed));
+        match ending {
+            Err(_) if interrupted.load(Ordering::Relaxed) => {
+                output::note("interrupted: the jobs go on");
+                Ok(Status::INTERRUPTED)
+            }
+            ending => ending?.map_or(Ok(Status::DONE), show),
         }
-        let status = Status(plan.merge_status()?);
-        let log = std::fs::read_to_string(plan.job_file("merge.log")).unwrap_or_default();
-        if status == Status::FAILED || status == Status::BAD_INPUT {
-            log.lines().for_each(output::note);
-        } else {
-            output::print(&log.lines().map(|line| printable(line) + "\n").collect::<String>())?;
-        }
-        Ok(status)
     }
+}
+
+fn show(Merged { status, log }: Merged) -> Result<Status> {
+    let status = Status(status);
+    if status == Status::FAILED || status == Status::BAD_INPUT {
+        log.lines().for_each(output::note);
+    } else {
+        output::print(&log.lines().map(|line| printable(line) + "\n").collect::<String>())?;
+    }
+    Ok(status)
 }

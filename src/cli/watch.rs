@@ -90,7 +90,7 @@ fn announce(report: &Report, out: &Path, options: &Options) -> Result<()> {
 }
 
 /// SIGHUP is left alone, so that `nohup` keeps working.
-fn catch_signals() -> Result<Arc<AtomicBool>> {
+pub fn catch_signals() -> Result<Arc<AtomicBool>> {
     use signal_hook::consts::signal;
     let register = |signal, flag| {
         signal_hook::flag::register(signal, flag)

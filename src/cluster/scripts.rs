@@ -12,11 +12,25 @@ pub struct Plan {
     /// Holds this submission's snapshot, scripts and logs.
     job: String,
     pub shards: u64,
+    pub at_once: Option<u64>,
+}
+
+pub struct Script {
+    pub name: &'static str,
+    /// The stem of its log, as Slurm spells it.
+    pub log: &'static str,
+    pub text: String,
 }
 
 impl Plan {
     pub fn new(program: &Path, out: &Path, job: &Path, shards: u64) -> Result<Self> {
-        Ok(Self { program: absolute(program)?, out: absolute(out)?, job: absolute(job)?, shards })
+        Ok(Self {
+            program: absolute(program)?,
+            out: absolute(out)?,
+            job: absolute(job)?,
+            shards,
+            at_once: None,
+        })
     }
 
     pub fn job_file(&self, name: &str) -> PathBuf {
@@ -27,18 +41,20 @@ impl Plan {
         out.join("shards").join(index.to_string())
     }
 
-    pub fn array_script(&self) -> String {
+    pub fn array_script(&self) -> Script {
         let shards = self.shards;
         let command = format!(
             "exec \"$program\" task \"$job\" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" \\\n    \
              --out \"$out/shards/$SLURM_ARRAY_TASK_ID\" --threads \"$threads\""
         );
-        let options = format!("--job-name=oddsworks\n#SBATCH --array=1-{shards}");
-        self.script(&options, "shard-$SLURM_ARRAY_TASK_ID", &command)
+        let throttle = self.at_once.map(|most| format!("%{most}")).unwrap_or_default();
+        let options = format!("--job-name=oddsworks\n#SBATCH --array=1-{shards}{throttle}");
+        let text = self.script(&options, "shard-$SLURM_ARRAY_TASK_ID", &command);
+        Script { name: "shards.sh", log: "shard-%a", text }
     }
 
     /// Slurm reports a job cancelled while queued as a success, so the script notes its own status.
-    pub fn merge_script(&self) -> String {
+    pub fn merge_script(&self) -> Script {
         let command = format!(
             "set -- \"$job\"\n\
              for shard in $(seq {}); do set -- \"$@\" \"$out/shards/$shard\"; done\n\
@@ -48,12 +64,15 @@ impl Plan {
              exit \"$status\"",
             self.shards
         );
-        self.script("--job-name=oddsworks-merge", "merge", &command)
+        let text = self.script("--job-name=oddsworks-merge", "merge", &command);
+        Script { name: "merge.sh", log: "merge", text }
     }
 
     /// Paths appear only inside single quotes, never in an `#SBATCH` line.
     fn script(&self, options: &str, log: &str, command: &str) -> String {
-        let [program, out, job] = [&self.program, &self.out, &self.job].map(|path| quoted(path));
+        let program = quoted(&self.program);
+        let out = quoted(&self.out);
+        let job = quoted(&self.job);
         format!(
             "#!/bin/sh\n\
              #SBATCH {options}\n\
@@ -89,7 +108,8 @@ fn absolute(path: &Path) -> Result<String> {
 
 /// `text` as one word of a POSIX shell.
 pub fn quoted(text: &str) -> Cow<'_, str> {
-    if !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c)) {
+    if !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-=:,".contains(c))
+    {
         return text.into();
     }
     format!("'{}'", text.replace('\'', r"'\''")).into()

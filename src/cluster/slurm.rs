@@ -1,18 +1,32 @@
-//! Talks to `sbatch`.
+//! Talks to `sbatch`, `scancel` and `scontrol`.
 
-use std::ffi::OsString;
+use std::fmt::{self, Display};
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
 
-use super::Plan;
+use super::arguments::Arguments;
+use super::scripts::{Plan, Script};
 use crate::error::{Error, Result};
+use crate::store::Kind;
+use crate::text::grouped;
 
-pub struct Submitted {
-    pub array_id: String,
-    pub merge_id: String,
-    merge: Child,
+/// sbatch reads these as `--array` and `--wait`, over what a script says.
+pub const ARRAY_VARIABLE: &str = "SBATCH_ARRAY_INX";
+pub const WAIT_VARIABLE: &str = "SBATCH_WAIT";
+
+/// A number names a job only within its cluster.
+#[derive(Debug, PartialEq)]
+pub struct JobId {
+    number: u64,
+    cluster: Option<String>,
+}
+
+pub struct Queued {
+    pub shards: JobId,
+    pub merge: JobId,
+    /// With `wait`, it runs until the merge has ended.
+    pub(super) sbatch: Child,
 }
 
 pub fn has_sbatch() -> bool {
@@ -20,96 +34,145 @@ pub fn has_sbatch() -> bool {
     std::env::split_paths(&path).any(|folder| folder.join("sbatch").is_file())
 }
 
-/// Queues the array and the merge, each with the user's `arguments` for sbatch.
-pub fn submit(plan: &Plan, arguments: &[OsString], wait: bool) -> Result<Submitted> {
-    let (array_id, mut array) =
-        sbatch(plan, "shards.sh", &plan.array_script(), "shard-%a", arguments)?;
-    let _ = array.wait();
+/// Queues the shards and their merge, or in the end neither.
+pub fn queue(plan: &Plan, arguments: &Arguments) -> Result<Queued> {
+    // Even a refusal can hide a queued job, as when the controller's answer times out. A task that
+    // starts without its snapshot ends at once.
+    queue_both(plan, arguments)
+        .inspect_err(|_| drop(fs::remove_file(plan.job_file(Kind::Run.tallies()))))
+}
 
-    // `afterany`, so that a failed shard ends in a merge that names it and not in an endless wait.
-    let mut arguments = without_array(arguments);
-    arguments.push(format!("--dependency=afterany:{array_id}").into());
-    arguments.extend(wait.then(|| "--wait".into()));
-    match sbatch(plan, "merge.sh", &plan.merge_script(), "merge", &arguments) {
-        Ok((merge_id, merge)) => Ok(Submitted { array_id, merge_id, merge }),
-        Err(error) => {
-            let _ = Command::new("scancel").arg(&array_id).status();
-            Err(error.help(format!(
-                "the shards, job {array_id}, were cancelled; fix the cause and submit again"
-            )))
-        }
+fn queue_both(plan: &Plan, arguments: &Arguments) -> Result<Queued> {
+    let script = plan.array_script();
+    let clusters = clusters_option(arguments.clusters.as_ref());
+    let ended = sbatch(plan, &script, arguments, clusters)?.wait_with_output();
+    let ended = ended.map_err(|cause| Error::failed(format!("cannot wait for sbatch: {cause}")))?;
+    if ended.status.code().is_some_and(|code| code != 0) {
+        return Err(array_too_large(plan, arguments)
+            .unwrap_or_else(|| refusal(plan, &script).help(advice(plan, arguments))));
+    }
+    // A site's wrapper may print a banner first, with numbers of its own.
+    let mut banner: Vec<JobId> =
+        String::from_utf8_lossy(&ended.stdout).lines().filter_map(JobId::parse).collect();
+    let shards = banner.pop().filter(|_| ended.status.success()).ok_or_else(|| {
+        Error::failed("sbatch gave no job id for the shards")
+            .help("if `squeue` shows them, cancel them; any that start from now on play nothing")
+    })?;
+    match queue_merge(plan, arguments, &shards, &banner) {
+        Ok((merge, sbatch)) => Ok(Queued { shards, merge, sbatch }),
+        Err(error) => Err(error.help(cancel(&shards))),
     }
 }
 
-/// An `--array` that throttles the shards must not multiply the merge.
-fn without_array(arguments: &[OsString]) -> Vec<OsString> {
-    let (mut kept, mut arguments) = (Vec::new(), arguments.iter());
-    while let Some(argument) = arguments.next() {
-        match argument.to_str() {
-            Some("--array" | "-a") => drop(arguments.next()),
-            Some(text) if text.starts_with("--array=") || text.starts_with("-a") => {}
-            _ => kept.push(argument.clone()),
-        }
-    }
-    kept
-}
-
-/// Returns as soon as the job has its id. sbatch's own complaints go straight to standard error.
-fn sbatch(
+/// Returns as soon as the job has its id.
+fn queue_merge(
     plan: &Plan,
-    name: &str,
-    script: &str,
-    log: &str,
-    arguments: &[OsString],
-) -> Result<(String, Child)> {
-    let path = plan.job_file(name);
-    fs::write(&path, script).map_err(|cause| Error::io("write", &path, cause))?;
-    let mut command = Command::new("sbatch");
-    command.arg("--parsable").arg(plan.output_option(log)).args(arguments).arg(&path);
-    let started = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
-    let mut child =
-        started.map_err(|cause| Error::failed(format!("cannot start sbatch: {cause}")))?;
-
-    // A site's wrapper may print a banner before `ID` or `ID;CLUSTER`.
-    let id_in = |line: String| {
-        let id = line.trim().split(';').next()?.trim_start_matches("Submitted batch job ");
-        id.parse::<u64>().ok().map(|id| id.to_string())
-    };
-    let id = child
-        .stdout
-        .as_mut()
-        .and_then(|out| BufReader::new(out).lines().map_while(Result::ok).find_map(id_in));
+    arguments: &Arguments,
+    shards: &JobId,
+    banner: &[JobId],
+) -> Result<(JobId, Child)> {
+    let script = plan.merge_script();
+    // Of several clusters, sbatch chose one for the shards, and the merge must go to the same.
+    let mut options = clusters_option(shards.cluster.as_ref().or(arguments.clusters.as_ref()));
+    // `afterany`, so that a failed shard ends in a merge that names it and not in an endless wait.
+    options.push(format!("--dependency=afterany:{}", shards.number));
+    options.extend(arguments.wait.then(|| "--wait".into()));
+    let mut child = sbatch(plan, &script, arguments, options)?;
+    let id = child.stdout.as_mut().and_then(|out| {
+        let lines = BufReader::new(out).lines().map_while(Result::ok);
+        lines.filter_map(|line| JobId::parse(&line)).find(|id| !banner.contains(id))
+    });
     match id {
         Some(id) => Ok((id, child)),
         None => {
             let _ = child.wait();
-            Err(Error::failed(format!("sbatch did not accept {}", path.display()))
-                .help("check the arguments after `--`"))
+            Err(refusal(plan, &script))
         }
     }
 }
 
-impl Submitted {
-    /// Waits for sbatch, which with `wait` is until the merge job has ended.
-    pub fn finish(mut self) {
-        let _ = self.merge.wait();
+/// Our `options` come last, where they win. sbatch's complaints go straight to standard error.
+fn sbatch(
+    plan: &Plan,
+    script: &Script,
+    arguments: &Arguments,
+    options: Vec<String>,
+) -> Result<Child> {
+    let path = plan.job_file(script.name);
+    fs::write(&path, &script.text).map_err(|cause| Error::io("write", &path, cause))?;
+    let mut command = Command::new("sbatch");
+    command.env_remove(ARRAY_VARIABLE).env_remove(WAIT_VARIABLE);
+    command.arg("--parsable").arg(plan.output_option(script.log));
+    command.args(&arguments.passed).args(options).arg(&path);
+    let started = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
+    started.map_err(|cause| Error::failed(format!("cannot start sbatch: {cause}")))
+}
+
+fn refusal(plan: &Plan, script: &Script) -> Error {
+    Error::failed(format!("sbatch did not accept {}", plan.job_file(script.name).display()))
+}
+
+fn advice(plan: &Plan, arguments: &Arguments) -> &'static str {
+    if plan.shards > 1_000 {
+        "its reason is above; Slurm's MaxArraySize allows 1,000 shards unless the site has raised it"
+    } else if arguments.passed.is_empty() && arguments.clusters.is_none() {
+        "its reason is above"
+    } else {
+        "its reason is above; check the arguments after `--`"
     }
 }
 
-impl Plan {
-    /// The exit status of a merge job that has ended.
-    pub fn merge_status(&self) -> Result<u8> {
-        // A network file system may take a moment to show another node's file.
-        for _ in 0..20 {
-            if let Some(status) = fs::read_to_string(self.job_file("merge.status"))
-                .ok()
-                .and_then(|text| text.trim().parse().ok())
-            {
-                return Ok(status);
-            }
-            std::thread::sleep(Duration::from_millis(250));
-        }
-        Err(Error::failed("the merge job ended without merging")
-            .help(format!("see the logs in {}, then submit again", self.job_file("").display())))
+pub fn clusters_option(clusters: Option<&String>) -> Vec<String> {
+    clusters.iter().map(|clusters| format!("--clusters={clusters}")).collect()
+}
+
+fn array_too_large(plan: &Plan, arguments: &Arguments) -> Option<Error> {
+    let mut scontrol = Command::new("scontrol");
+    scontrol.args(clusters_option(arguments.clusters.as_ref())).args(["show", "config"]);
+    let config = String::from_utf8(scontrol.output().ok()?.stdout).ok()?;
+    let setting = config.lines().find_map(|line| line.strip_prefix("MaxArraySize"))?;
+    let size: u64 = setting.trim_matches([' ', '=']).parse().ok()?;
+    // Slurm counts from 0, and shards from 1.
+    let most = size.saturating_sub(1);
+    (plan.shards > most).then(|| {
+        let message = format!(
+            "this cluster's MaxArraySize of {size} allows {} shards, not {}",
+            grouped(most),
+            grouped(plan.shards)
+        );
+        Error::input(message).help(match most {
+            0 => "it takes no job arrays; queue `oddsworks run --shard` yourself".into(),
+            _ => format!("give --shards {most} or fewer"),
+        })
+    })
+}
+
+/// Cancels shards that have no merge, and says how that went.
+fn cancel(shards: &JobId) -> String {
+    let mut words = clusters_option(shards.cluster.as_ref());
+    words.push(shards.number.to_string());
+    if Command::new("scancel").args(&words).status().is_ok_and(|status| status.success()) {
+        return format!("the shards, job {shards}, were cancelled; fix the cause and submit again");
+    }
+    format!(
+        "the shards, job {shards}, could not be cancelled, and have no merge: run `scancel {}`, fix the cause and submit again",
+        words.join(" ")
+    )
+}
+
+impl JobId {
+    /// `ID` or `ID;CLUSTER`, or the sentence that a site's wrapper may print in their place.
+    fn parse(line: &str) -> Option<Self> {
+        let line =
+            line.trim().trim_start_matches("Submitted batch job ").replace(" on cluster ", ";");
+        let mut parts = line.splitn(2, ';');
+        Some(Self { number: parts.next()?.parse().ok()?, cluster: parts.next().map(String::from) })
+    }
+}
+
+impl Display for JobId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.number)?;
+        self.cluster.iter().try_for_each(|cluster| write!(f, " on {cluster}"))
     }
 }

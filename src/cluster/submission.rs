@@ -1,10 +1,13 @@
 //! Gets an output folder ready for a cluster, and queues its jobs.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, fs, thread};
 
+use super::arguments::Arguments;
 use super::scripts::{Plan, quoted};
-use super::slurm::{self, Submitted};
+use super::slurm::{self, ARRAY_VARIABLE, Queued, WAIT_VARIABLE};
 use crate::config::Config;
 use crate::engine::{Ledger, STREAM_VERSION};
 use crate::error::{Error, Result};
@@ -14,6 +17,17 @@ use crate::store::{Folder, Kind, Manifest, Retired};
 use crate::text::printable;
 
 const JOB_STEM: &str = "slurm/job";
+const POLL: Duration = Duration::from_millis(50);
+/// A network file system may take some seconds to show another node's file.
+const POLLS_FOR_A_FILE: usize = 100;
+
+/// What the user asks of the cluster.
+pub struct Order {
+    pub shards: u64,
+    pub at_once: Option<u64>,
+    pub wait: bool,
+    pub sbatch: Vec<OsString>,
+}
 
 /// It is checked when it is made, and nothing is written until [`queue`](Self::queue).
 pub struct Submission {
@@ -21,29 +35,39 @@ pub struct Submission {
     out: PathBuf,
     /// Holds this submission's snapshot, scripts and logs.
     pub job: PathBuf,
-    pub plan: Plan,
-    arguments: Vec<OsString>,
+    plan: Plan,
+    arguments: Arguments,
+}
+
+/// How the merge job ended.
+pub struct Merged {
+    pub status: u8,
+    pub log: String,
 }
 
 impl Submission {
-    pub fn new(config: Config, out: &Path, shards: u64, arguments: Vec<OsString>) -> Result<Self> {
+    pub fn new(config: Config, out: &Path, order: Order) -> Result<Self> {
         config.check_playable()?;
         check_shardable(&config)?;
-        let program = std::env::current_exe()
+        let mut arguments = Arguments::sift(&order.sbatch, order.shards)?;
+        arguments.wait |= order.wait || env::var_os(WAIT_VARIABLE).is_some();
+        let program = env::current_exe()
             .map_err(|cause| Error::failed(format!("cannot find this program: {cause}")))?;
         let job = Folder::unused_name(out, JOB_STEM);
-        let plan = Plan::new(&program, out, &job, shards)?;
+        let mut plan = Plan::new(&program, out, &job, order.shards)?;
+        plan.at_once = order.at_once.into_iter().chain(arguments.at_once).min();
         Ok(Self { config, out: out.into(), job, plan, arguments })
     }
 
     /// Both scripts, each under the command that would queue it.
     pub fn scripts(&self) -> String {
-        let arguments: String =
-            self.arguments.iter().map(|argument| format!(" {}", word(argument))).collect();
+        let clusters = slurm::clusters_option(self.arguments.clusters.as_ref());
+        let words = self.arguments.passed.iter().map(word).chain(clusters.iter().map(word));
+        let arguments: String = words.map(|word| format!(" {word}")).collect();
         format!(
             "# sbatch{arguments} shards.sh\n{}\n# sbatch{arguments} --dependency=afterany:SHARDS_JOB merge.sh\n{}",
-            self.plan.array_script(),
-            self.plan.merge_script()
+            self.plan.array_script().text,
+            self.plan.merge_script().text
         )
     }
 
@@ -72,13 +96,40 @@ impl Submission {
             .help(format!("run the shards on any machines, then merge them:\n{shards}oddsworks merge {out}/shards/* --out {out}")))
     }
 
-    pub fn queue(&self, wait: bool, warn: &mut dyn FnMut(String)) -> Result<Submitted> {
+    pub fn queue(&self, warn: &mut dyn FnMut(String)) -> Result<Queued> {
+        if env::var_os(ARRAY_VARIABLE).is_some() {
+            warn(format!("{ARRAY_VARIABLE} is ignored: --shards and --at-once set the array"));
+        }
         let retired = self.prepare(warn)?;
-        slurm::submit(&self.plan, &self.arguments, wait).inspect_err(|_| {
+        slurm::queue(&self.plan, &self.arguments).inspect_err(|_| {
             if let Ok(folder) = Folder::open(&self.out, Kind::Run) {
                 folder.restore_reports(&retired);
             }
         })
+    }
+
+    /// Waits for the merge, if that was asked for. Giving up leaves the jobs as they are.
+    pub fn wait(&self, mut queued: Queued, gives_up: impl Fn() -> bool) -> Result<Option<Merged>> {
+        if !self.arguments.wait {
+            let _ = queued.sbatch.wait();
+            return Ok(None);
+        }
+        let pause = || {
+            thread::sleep(POLL);
+            if gives_up() { Err(Error::cancelled("the wait was cancelled")) } else { Ok(()) }
+        };
+        while matches!(queued.sbatch.try_wait(), Ok(None)) {
+            pause().inspect_err(|_| drop(queued.sbatch.kill()))?;
+        }
+        let read = |name| fs::read_to_string(self.plan.job_file(name)).unwrap_or_default();
+        for _ in 0..POLLS_FOR_A_FILE {
+            if let Ok(status) = read("merge.status").trim().parse() {
+                return Ok(Some(Merged { status, log: read("merge.log") }));
+            }
+            pause()?;
+        }
+        Err(Error::failed("the merge job ended without merging")
+            .help(format!("see the logs in {}, then submit again", self.job.display())))
     }
 
     /// Gives the job a snapshot of the config and of all that is already played, so that its
@@ -106,6 +157,6 @@ impl Submission {
 }
 
 /// `text` as one word that is safe to show, and to paste into a shell.
-fn word(text: impl AsRef<std::ffi::OsStr>) -> String {
+fn word(text: impl AsRef<OsStr>) -> String {
     quoted(&printable(&text.as_ref().to_string_lossy())).into_owned()
 }

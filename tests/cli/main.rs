@@ -18,6 +18,8 @@ mod shards;
 mod slurm;
 mod structure;
 mod studies;
+#[cfg(unix)]
+mod submit;
 mod support;
 mod targets;
 mod text;

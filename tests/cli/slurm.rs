@@ -27,7 +27,8 @@ fn array_id(name: &str) -> String {
 #[ignore = "needs Slurm"]
 fn odd_paths_stay_text_and_later_edits_do_no_harm() {
     let config = format!("{MIXED}[[experiment]]\ngame = 'knockout'\nplayers_file = 'team.csv'");
-    let (sandbox, out) = (Sandbox::with(&config), "it's \"100%j\" $(touch hacked) `touch hacked`");
+    let sandbox = Sandbox::with(&config);
+    let out = "it's \"100%j\" $(touch hacked) `touch hacked`";
     sandbox.write("team.csv", "name,skill\nAna,0.5\nBo,0.4");
     let whole = sandbox.estimates("whole", "");
     let submit = |flags: &[&str]| {
@@ -104,4 +105,31 @@ fn waiting_ends_in_failure_when_the_jobs_are_cancelled() {
     wait_until(|| slurm("squeue -h -r -n cancelled").lines().count() == 3);
     slurm("scancel -n cancelled");
     finish(waiting).exits(1).says("ended without merging");
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn nothing_that_sbatch_is_told_parts_the_shards_from_their_merge() {
+    let sandbox = Sandbox::with(MIXED);
+    let whole = sandbox.estimates("whole", "");
+    let mut submit =
+        sandbox.command("submit c.toml --shards 3 --out out -- -HQ --arr=%1 --wait -Jtold");
+    let waiting = submit.env("SBATCH_ARRAY_INX", "7-8").env("SBATCH_WAIT", "1").spawn().unwrap();
+    wait_until(|| slurm("squeue -h -n told").lines().count() == 2);
+    let array = array_id("told");
+    let queue = slurm("squeue -h -n told -S i -o %K,%E");
+    assert_eq!(queue, format!("1-3%1,(null)\nN/A,afterany:{array}_*(unfulfilled)\n"));
+    slurm("scontrol release jobname=told");
+    finish(waiting).exits(0);
+    assert_eq!(sandbox.read("out/estimates.csv"), whole);
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn a_refused_array_is_explained_and_leaves_nothing_queued() {
+    let sandbox = Sandbox::with(MIXED);
+    let submit = |flags: &str| sandbox.run(&format!("submit c.toml --out out {flags} -Jrefused"));
+    submit("--shards 1001 --").exits(2).says("MaxArraySize of 1001 allows 1,000 shards");
+    submit("--shards 2 -- -p nowhere").exits(1).says("check the arguments");
+    assert_eq!(slurm("squeue -h -n refused"), "");
 }

@@ -1,0 +1,126 @@
+//! `submit` against stand-ins for Slurm's programs, for what a small real cluster cannot show.
+
+use std::process::Command;
+
+use crate::support::{MIXED, Ran, Sandbox, wait_until};
+
+/// Notes each call, prints the next of the `answers`, and plays the script if `play` exists.
+const SBATCH: &str = r#"#!/bin/sh
+echo "sbatch $*${SBATCH_ARRAY_INX+ INX}${SBATCH_WAIT+ WAIT}" | sed 's| --parsable --output=[^ ]*||; s|/[^ ]*/||' >>calls
+answer=$(sed -n "$(grep -c ^sbatch calls)p" answers)
+[ "$answer" != refuse ] || exit 1
+while [ -e hold ]; do sleep 0.01; done
+printf "$answer\n"
+[ -e play ] || exit 0
+for script; do :; done
+last=$(sed -n 's/^#SBATCH --array=1-\([0-9]*\).*/\1/p' "$script")
+for task in $(seq "${last:-1}"); do SLURM_ARRAY_TASK_ID=$task sh "$script"; done
+exit 0
+"#;
+const SCANCEL: &str = "#!/bin/sh\necho \"scancel $*\" >>calls\n[ ! -e stuck ]\n";
+const SCONTROL: &str = "#!/bin/sh\ncat slurm-config 2>/dev/null\n";
+
+fn cluster(config: &str, answers: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::with(config);
+    sandbox.write("answers", answers.join("\n"));
+    for (name, script) in [("sbatch", SBATCH), ("scancel", SCANCEL), ("scontrol", SCONTROL)] {
+        sandbox.write(&format!("scripts/{name}"), script);
+    }
+    // A file that this process has open, as another test forks, cannot be run. A copy can.
+    sandbox.shell("cp -r scripts bin && chmod +x bin/*").exits(0);
+    sandbox
+}
+
+fn command(sandbox: &Sandbox, flags: &str) -> Command {
+    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    let mut command = sandbox.command(&format!("submit c.toml --out out {flags}"));
+    command.env("PATH", path);
+    command
+}
+
+fn submit(sandbox: &Sandbox, flags: &str) -> Ran {
+    command(sandbox, flags).output().unwrap().into()
+}
+
+#[test]
+fn shards_and_merge_give_the_bytes_of_run_and_keep_a_users_files() {
+    let sandbox = cluster(MIXED, &["Welcome\\n2026\\n11", "Welcome\\n2026\\n12"]);
+    ["play", "out/report.html"].iter().for_each(|name| sandbox.write(name, "mine"));
+    let ran = submit(&sandbox, "--shards 3 --at-once 2 --wait").exits(0).says("report.kept-1.html");
+    assert!(ran.out.starts_with("submitted 3 shards as job 11, and their merge as job 12"));
+    assert!(sandbox.read("out/slurm/job-1/shards.sh").contains("#SBATCH --array=1-3%2\n"));
+    assert_eq!(sandbox.read("out/estimates.csv"), sandbox.estimates("whole", ""));
+    assert_eq!(sandbox.read("out/report.kept-1.html"), "mine");
+}
+
+#[test]
+fn sbatch_is_never_told_to_be_quiet_to_wait_for_the_shards_or_to_change_the_array() {
+    let sandbox = cluster(MIXED, &["11", "12"]);
+    sandbox.write("play", "");
+    let mut command = command(&sandbox, "--shards 3 -- --quiet --wait --arr=1-3%1 -t 5");
+    let ran = command.env("SBATCH_ARRAY_INX", "0-1").env("SBATCH_WAIT", "1").output().unwrap();
+    assert!(Ran::from(ran).exits(0).says("SBATCH_ARRAY_INX is ignored").out.contains("\nok"));
+    assert_eq!(
+        sandbox.read("calls"),
+        "sbatch -t 5 shards.sh\nsbatch -t 5 --dependency=afterany:11 --wait merge.sh\n"
+    );
+    assert!(sandbox.read("out/slurm/job-1/shards.sh").contains("#SBATCH --array=1-3%1\n"));
+}
+
+#[test]
+fn an_array_of_other_shards_is_refused_before_anything_is_done() {
+    let sandbox = cluster(MIXED, &[]);
+    submit(&sandbox, "--shards 3 -- --array=1-2").exits(2).says("--at-once");
+    assert!(!sandbox.has("calls") && !sandbox.has("out"));
+}
+
+#[test]
+fn the_merge_and_a_cancel_go_to_the_cluster_that_took_the_shards() {
+    for answer in ["11;far", "Submitted batch job 11 on cluster far"] {
+        let sandbox = cluster(MIXED, &[answer, "refuse"]);
+        let earlier = sandbox.estimates("out", "--trials 7");
+        submit(&sandbox, "--shards 2 -- -M near,far")
+            .exits(1)
+            .says("job 11 on far, were cancelled");
+        assert_eq!(
+            sandbox.read("calls"),
+            "sbatch --clusters=near,far shards.sh\n\
+             sbatch --clusters=far --dependency=afterany:11 merge.sh\n\
+             scancel --clusters=far 11\n"
+        );
+        assert_eq!(sandbox.read("out/estimates.csv"), earlier);
+    }
+}
+
+#[test]
+fn shards_that_cannot_be_cancelled_are_reported_and_play_nothing() {
+    for (answers, message) in
+        [(["11;far", "refuse"], "`scancel --clusters=far 11`"), (["", ""], "no job id")]
+    {
+        let sandbox = cluster(MIXED, &answers);
+        sandbox.write("stuck", "");
+        submit(&sandbox, "--shards 2").exits(1).says(message);
+        sandbox.shell("SLURM_ARRAY_TASK_ID=1 sh out/slurm/job-1/shards.sh").exits(1);
+        assert!(!sandbox.has("out/shards"));
+    }
+}
+
+#[test]
+fn a_refusal_blames_only_what_can_be_at_fault() {
+    let sandbox = cluster(MIXED, &["refuse"; 3]);
+    assert!(!submit(&sandbox, "--shards 2").exits(1).err.contains("arguments"));
+    submit(&sandbox, "--shards 1001").exits(1).says("MaxArraySize");
+    sandbox.write("slurm-config", "MaxArraySize            = 11\n");
+    submit(&sandbox, "--shards 11 -- -t5").exits(2).says("--shards 10 or fewer");
+}
+
+#[test]
+fn a_signal_between_the_two_jobs_does_not_part_them() {
+    let sandbox = cluster(MIXED, &["11", "12"]);
+    sandbox.write("hold", "");
+    let child = command(&sandbox, "--shards 2 --wait").spawn().unwrap();
+    wait_until(|| sandbox.has("calls"));
+    sandbox.shell(&format!("kill -TERM {} && rm hold", child.id())).exits(0);
+    Ran::from(child.wait_with_output().unwrap()).exits(130).says("the jobs go on");
+    assert!(sandbox.read("calls").ends_with("merge.sh\n"));
+}
