@@ -87,7 +87,8 @@ impl<'a> Supervisor<'a> {
             self.manifest.remember(stored.manifest);
             ledger = stored.ledger;
         }
-        let mut warnings = Vec::new();
+        let mut warnings: Vec<String> =
+            self.folder.iter().filter_map(|folder| folder.lock_warning.clone()).collect();
         if let Task::Merge(gathered) = &job.task {
             ledger.absorb(&gathered.ledger);
             warnings.extend(

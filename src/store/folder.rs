@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::disk;
 use super::format::{self, Contents, Manifest, Stored};
 use super::reports::keep;
 use crate::engine::Ledger;
@@ -55,6 +56,7 @@ impl Kind {
 pub struct Folder {
     pub path: PathBuf,
     pub kind: Kind,
+    pub lock_warning: Option<String>,
     /// The system releases it when the process ends, however it ends.
     _lock: File,
 }
@@ -69,14 +71,20 @@ impl Folder {
             Error::io("write to the folder", path, cause).help("choose another with --out")
         };
         fs::create_dir_all(path).map_err(unwritable)?;
-        let lock =
-            File::options().create(true).append(true).open(path.join(LOCK)).map_err(unwritable)?;
-        // Some cluster file systems have no locks. Atomic replace keeps the files whole even so.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::failed(format!("{} is in use by another run", path.display()))
-                .help("wait for it to end, or choose another folder with --out"));
-        }
-        let folder = Self { path: path.into(), kind, _lock: lock };
+        let lock = disk::open_to_lock(&path.join(LOCK)).map_err(unwritable)?;
+        let lock_warning = match lock.try_lock() {
+            Ok(()) => None,
+            Err(TryLockError::WouldBlock) => {
+                return Err(Error::failed(format!("{} is in use by another run", path.display()))
+                    .help("wait for it to end, or choose another folder with --out"));
+            }
+            // Some cluster file systems have no locks.
+            Err(TryLockError::Error(cause)) => Some(format!(
+                "{} cannot be locked ({cause}), so start no other run there until this one ends",
+                path.display()
+            )),
+        };
+        let folder = Self { path: path.into(), kind, lock_warning, _lock: lock };
         let probed =
             folder.create_partial(kind.tallies()).and_then(|mut file| file.write_all(b"probe"));
         folder.discard_partials();
@@ -144,7 +152,7 @@ impl Folder {
             let mut out = BufWriter::with_capacity(1 << 16, self.create_partial(name)?);
             write(&mut out)?;
             out.flush()?;
-            out.get_ref().sync_data()
+            disk::sync(out.get_ref())
         };
         attempt().map_err(|cause| Error::io("write", &self.path.join(name), cause))
     }

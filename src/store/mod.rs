@@ -1,5 +1,6 @@
 //! The output folder: tallies on disk, reports that appear whole, and merging.
 
+mod disk;
 mod folder;
 mod format;
 mod merge;

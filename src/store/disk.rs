@@ -1,0 +1,49 @@
+//! Locking and syncing, which not every system and file system does alike.
+
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+/// Windows cannot lock a file that is open only to append, nor NFS one that is open only to read.
+pub fn open_to_lock(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+/// Gets `file` onto the disk, as far as its file system can. Without that a rename still hides a
+/// half-written file from everything but a power cut, which the tallies' checksum would show.
+pub fn sync(file: &File) -> io::Result<()> {
+    let synced = file.sync_data();
+    // There the standard library asks for F_FULLFSYNC, which SMB and FUSE volumes refuse.
+    #[cfg(target_vendor = "apple")]
+    let synced = synced.or_else(|cause| {
+        if is_unsupported(&cause) { Ok(rustix::fs::fsync(file)?) } else { Err(cause) }
+    });
+    synced.or_else(|cause| if is_unsupported(&cause) { Ok(()) } else { Err(cause) })
+}
+
+fn is_unsupported(cause: &io::Error) -> bool {
+    // The codes that the standard library gives no kind.
+    let codes: &[i32] = if cfg!(target_vendor = "apple") {
+        &[25, 45] // ENOTTY, ENOTSUP
+    } else if cfg!(windows) {
+        &[1, 50] // ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED
+    } else {
+        &[]
+    };
+    matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+        || cause.raw_os_error().is_some_and(|code| codes.contains(&code))
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_cannot_sync_is_no_failure_but_a_lost_write_is() {
+        let unsyncable = File::options().write(true).open("/dev/null").unwrap();
+        assert!(unsyncable.sync_data().is_err() && sync(&unsyncable).is_ok());
+        let is_forgiven = |code| is_unsupported(&io::Error::from_raw_os_error(code));
+        assert!([38, 95].into_iter().all(is_forgiven), "ENOSYS, ENOTSUP");
+        assert!(![5, 28, 122].into_iter().any(is_forgiven), "EIO, ENOSPC, EDQUOT");
+    }
+}
