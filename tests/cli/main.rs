@@ -10,6 +10,7 @@ mod library;
 mod long_runs;
 mod own_game;
 mod puzzles;
+mod recipes;
 mod reference;
 mod report;
 mod results;
