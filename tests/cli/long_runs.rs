@@ -46,6 +46,25 @@ fn a_tighter_target_builds_on_a_looser_one() {
 }
 
 #[test]
+fn a_block_that_outlasts_the_saving_interval_is_announced() {
+    use std::io::{BufRead, BufReader};
+    let warning = "stopping or killing the run can lose";
+    let sandbox = Sandbox::with(MIXED);
+    for command in ["check", "run"] {
+        assert!(!sandbox.run(&format!("{command} c.toml")).exits(0).err.contains(warning));
+    }
+    let dice: Vec<String> = (1..=30).map(|die| format!("[0, {die}, 1000, 77777]")).collect();
+    let keys = format!("dice = [{}]\ncount = 1000\nrolls = 10000", dice.join(", "));
+    sandbox.write("c.toml", format!("exact = false\n[[experiment]]\ngame = 'dice'\n{keys}"));
+    sandbox.run("check c.toml").exits(0).says("a block of 1,000 trials").says(warning);
+
+    let mut child = sandbox.start("run c.toml --threads 1 --quiet");
+    let first = BufReader::new(child.stderr.take().unwrap()).lines().next();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(first.unwrap().unwrap().contains(warning));
+}
+
+#[test]
 fn tallies_do_not_grow_with_trials() {
     let sandbox = Sandbox::with(MIXED);
     let lines = ["1e5", "1e7"].map(|trials| {
@@ -98,7 +117,8 @@ fn biased_counts_give_status_3_and_reports_that_say_so() {
 
 #[test]
 fn tallies_of_a_newer_format_are_left_untouched() {
-    let (sandbox, newer) = (Sandbox::with(MIXED), "oddsworks tallies 2\nwho knows");
+    let sandbox = Sandbox::with(MIXED);
+    let newer = "oddsworks tallies 2\nwho knows";
     sandbox.write("out/run.tallies", newer);
     for line in ["run c.toml --out out", "run c.toml --out out --fresh", "merge out --out merged"] {
         sandbox.run(line).exits(1).says("format 2, newer");
@@ -109,10 +129,8 @@ fn tallies_of_a_newer_format_are_left_untouched() {
 /// The samples are never regenerated: every later release must read them as they are.
 #[test]
 fn stored_samples_still_open() {
-    let (sandbox, expected) = (
-        Sandbox::new(),
-        fs::read_to_string(in_project("tests/samples/format-1/estimates.csv")).unwrap(),
-    );
+    let sandbox = Sandbox::new();
+    let expected = fs::read_to_string(in_project("tests/samples/format-1/estimates.csv")).unwrap();
     for sample in ["format-1", "format-1-stream-0"] {
         sandbox.write(
             &format!("{sample}/run.tallies"),
@@ -158,7 +176,7 @@ fn other_files_are_left_alone_and_an_unwritable_folder_is_found_first() {
 #[cfg(unix)]
 mod signals {
     use std::process::{Child, Command};
-    use std::time::{Duration, Instant};
+    use std::time::Instant;
 
     use crate::support::{MIXED, Ran, Sandbox, wait_until};
 
@@ -210,10 +228,11 @@ mod signals {
             ("run c.toml --trials 2e6", "estimates.csv"),
             ("converge c.toml --trials 2e4", "convergence.csv"),
         ] {
-            let (sandbox, start) = (Sandbox::with(MIXED), Instant::now());
+            let sandbox = Sandbox::with(MIXED);
+            let start = Instant::now();
             sandbox.ok(&format!("{command} --out clean"));
-            let (whole, expected): (Duration, _) =
-                (start.elapsed(), sandbox.read(&format!("clean/{csv}")));
+            let whole = start.elapsed();
+            let expected = sandbox.read(&format!("clean/{csv}"));
             for moment in 0..24 {
                 let out = format!("out-{}", moment % 3);
                 let child = sandbox.start(&format!("{command} --out {out} --threads 3"));
