@@ -21,7 +21,7 @@ use crate::text::{counted, duration, grouped};
 #[derive(Args)]
 #[command(after_help = "Example:\n  oddsworks check my.toml")]
 pub struct Check {
-    /// The config, a TOML file
+    /// The config, a TOML file, or - for standard input
     config: PathBuf,
 }
 

@@ -23,14 +23,18 @@ pub fn whole(limit: &'static Limit) -> impl Fn(&str) -> Result<u64> + Clone + Se
 
 /// Reads a config, and shows the notes that its files left.
 pub fn load(games: &Games, path: &Path, overrides: Overrides) -> Result<Config> {
-    let config = games.load_with(path, overrides)?;
+    let config = if path == Path::new("-") {
+        games.load_from("standard input", std::io::stdin(), overrides)
+    } else {
+        games.load_with(path, overrides)
+    }?;
     config.notes().iter().for_each(|note| output::note(&format!("note: {note}")));
     Ok(config)
 }
 
 #[derive(Args)]
 pub struct Input {
-    /// The config, a TOML file
+    /// The config, a TOML file, or - for standard input
     pub config: PathBuf,
     /// The output folder [default: results/ plus the config's stem]
     #[arg(long, value_name = "DIR")]
@@ -54,7 +58,8 @@ impl Input {
 
     pub fn out(&self) -> PathBuf {
         self.out.clone().unwrap_or_else(|| {
-            PathBuf::from("results").join(self.config.file_stem().unwrap_or_default())
+            let stem = self.config.file_stem().unwrap_or_default();
+            PathBuf::from("results").join(if stem == "-" { "stdin".as_ref() } else { stem })
         })
     }
 }

@@ -15,7 +15,7 @@ use crate::runner::Solution;
 #[derive(Args)]
 #[command(after_help = "Example:\n  oddsworks solve my.toml --fractions")]
 pub struct Solve {
-    /// The config, a TOML file
+    /// The config, a TOML file, or - for standard input
     config: PathBuf,
     /// Print exact fractions, like 2/5
     #[arg(long)]

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::Overrides;
-use super::sweep::{Step, Sweep};
+use super::sweep::{Change, Sweep, at_point};
 use super::{focus, keys};
 use crate::contract::{GameType, Setup, Table, Value};
 use crate::error::Result;
@@ -59,11 +59,14 @@ impl<'a> Reader<'a> {
         let first = self.experiments.len();
         for point in sweep.points() {
             let keys = at_point(&table, &point);
-            let own_steps = point.iter().filter(|step| !keys::is_setting(step.key));
-            let setup = match setups.entry(Vec::from_iter(own_steps.map(|step| &step.cell))) {
+            let own = point.iter().filter(|change| !keys::is_setting(change.column.key.name));
+            let setup = match setups.entry(Vec::from_iter(own.map(|change| &change.cell))) {
                 Entry::Occupied(known) => Arc::clone(known.get()),
                 Entry::Vacant(new) => {
-                    new.insert(Setup::read(game, keys.clone(), &mut self.room)?.into()).clone()
+                    let table = table.clone();
+                    let point: Vec<Change> = point.iter().copied().cloned().collect();
+                    let keys = move || at_point(&table, &Vec::from_iter(&point));
+                    new.insert(Setup::read(game, keys, &mut self.room)?.into()).clone()
                 }
             };
             value.locate(self.make_room(&setup))?;
@@ -76,7 +79,10 @@ impl<'a> Reader<'a> {
                 settings,
                 swept: point
                     .iter()
-                    .map(|step| Swept { key: step.key.into(), cell: step.cell.clone() })
+                    .map(|change| Swept {
+                        key: change.column.name.clone(),
+                        cell: change.cell.clone(),
+                    })
                     .collect(),
                 place: Some(value.clone()),
             });
@@ -125,8 +131,7 @@ impl<'a> Reader<'a> {
     }
 
     fn sweep(&self, table: &Table, game: GameType) -> Result<Sweep> {
-        let read = |sweep: &Value| Sweep::read(&Table::of(sweep, &keys::in_sweep(game))?, table);
-        let mut sweep = table.read("sweep", read)?.unwrap_or_default();
+        let mut sweep = Sweep::read(table, game)?;
         for (key, flag) in [("seed", self.overrides.seed), ("trials", self.overrides.trials)] {
             flag.into_iter().for_each(|number| sweep.fix(key, number));
         }
@@ -147,12 +152,6 @@ impl<'a> Reader<'a> {
             };
         Ok(self.games.0[given.choice("game", &names)?])
     }
-}
-
-fn at_point(table: &Table, point: &[&Step]) -> Table {
-    let mut table = table.clone();
-    table.entries.extend(point.iter().map(|step| (step.key, step.value.clone())));
-    table
 }
 
 /// All but `focus`, which is read against the rows.

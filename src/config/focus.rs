@@ -9,7 +9,7 @@ use crate::input::choose;
 use crate::limits;
 use crate::study::{Experiment, Focus};
 
-pub const NAMES: [&str; 3] = ["metric", "subject", "target"];
+const NAMES: [&str; 3] = ["metric", "subject", "target"];
 
 /// Reads `given` against the rows of `points`, and spells each name as the rows do.
 pub fn read(given: &Value, points: &[&mut Experiment]) -> Result<Arc<[Focus]>> {

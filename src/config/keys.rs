@@ -71,9 +71,15 @@ pub fn top_level() -> Vec<&'static str> {
 /// The keys that an experiment of any of `games` may have.
 pub fn in_experiment(games: &[GameType]) -> Vec<&'static str> {
     let own = games.iter().flat_map(|game| names(game.keys)).collect();
-    [vec!["name", "game"], own, vec!["metrics", "values", "sweep"], names(SETTINGS)].concat()
+    [
+        vec!["name", "game"],
+        own,
+        vec!["metrics", "values", "sweep", "cases", "cases_file"],
+        names(SETTINGS),
+    ]
+    .concat()
 }
 
-pub fn in_sweep(game: GameType) -> Vec<&'static str> {
-    [names(game.keys), names(VALUES), names(SETTINGS)].concat()
+pub fn in_sweep(game: GameType) -> Vec<&'static Key> {
+    game.keys.iter().chain(VALUES).chain(SETTINGS).collect()
 }

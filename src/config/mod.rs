@@ -7,6 +7,7 @@ mod schema;
 mod sweep;
 
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -111,13 +112,23 @@ impl Games {
     /// # Errors
     /// As for [`Config::load`].
     pub fn parse(&self, text: &str) -> Result<Config> {
-        let source = Source::read("config".into(), text.as_bytes(), limits::INPUT_MEBIBYTES)?;
-        self.read(source, Inputs::in_folder(Path::new("")), Overrides::default())
+        self.load_from("config", text.as_bytes(), Overrides::default())
     }
 
     pub(crate) fn load_with(&self, path: &Path, overrides: Overrides) -> Result<Config> {
         let source = Source::open(path, limits::INPUT_MEBIBYTES)?;
         self.read(source, Inputs::in_folder(path.parent().unwrap_or(path)), overrides)
+    }
+
+    /// Paths in the config are relative to the current directory.
+    pub(crate) fn load_from(
+        &self,
+        name: &str,
+        reader: impl Read,
+        overrides: Overrides,
+    ) -> Result<Config> {
+        let source = Source::read(name.into(), reader, limits::INPUT_MEBIBYTES)?;
+        self.read(source, Inputs::in_folder(Path::new("")), overrides)
     }
 
     pub(crate) fn restore(&self, snapshot: &Snapshot) -> Result<Config> {

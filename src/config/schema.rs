@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::keys::{SETTINGS, VALUES};
+use super::keys::{SETTINGS, VALUES, in_sweep};
 use crate::contract::{Form, GameType, Key, Layout};
 use crate::games::Games;
 
@@ -21,14 +21,34 @@ pub fn schema(games: &Games) -> Value {
 }
 
 fn experiment_of(game: &GameType) -> Value {
-    let sweep = properties(game.keys.iter().chain(VALUES).chain(SETTINGS), series);
     let name = json!({ "type": "string", "description": "Names the rows. Default: the game." });
     let mut all = properties(game.keys.iter().chain(VALUES).chain(SETTINGS), of_form);
     all.insert("name".into(), name);
     all.insert("game".into(), word(&[game.name]));
     all.insert("metrics".into(), one_or_list(word(&Layout::names(game.metrics))));
-    all.insert("sweep".into(), table(sweep, &[]));
+    let case = changes(*game, of_form);
+    let path = json!({ "type": "string", "description": "A table of cases, with a key a column." });
+    all.insert("sweep".into(), changes(*game, series));
+    all.insert("cases".into(), one_or_list(case));
+    all.insert("cases_file".into(), path);
     table(all, &["game"])
+}
+
+/// A table of the keys that can be swept, and of their entries, each of which takes `values`.
+fn changes(game: GameType, values: fn(&Form) -> Value) -> Value {
+    let keys = in_sweep(game);
+    let mut properties = properties(keys.iter().copied(), values);
+    let mut dotted = Properties::new();
+    for key in keys {
+        let Some(entry) = key.form.entry().map(values) else { continue };
+        let nested = json!({ "type": "object", "additionalProperties": entry });
+        properties[key.name] =
+            json!({ "description": key.help, "anyOf": [values(&key.form), nested] });
+        dotted.insert(any_case(&[key.name]).replace('$', r"\."), entry);
+    }
+    let mut table = table(properties, &[]);
+    dotted.into_iter().for_each(|(pattern, entry)| table["patternProperties"][pattern] = entry);
+    table
 }
 
 fn properties<'a>(
@@ -79,7 +99,7 @@ fn word(words: &[impl AsRef<str>]) -> Value {
 }
 
 fn series(form: &Form) -> Value {
-    let bounds = ["from", "to", "step"].map(|key| (key.into(), numeric("number")));
+    let bounds = ["from", "to", "step", "times"].map(|key| (key.into(), numeric("number")));
     json!({ "anyOf": [list(of_form(form)), table(Map::from_iter(bounds), &["from", "to"])] })
 }
 

@@ -48,4 +48,23 @@ pub enum Form {
 impl Form {
     /// A number from 0 to 1.
     pub const CHANCE: Self = Self::Number(0.0..=1.0);
+
+    /// The form of an entry, if the value can be a table by name.
+    pub(crate) fn entry(&self) -> Option<&Self> {
+        match self {
+            Self::Named(entry) => Some(entry),
+            Self::Either(forms) => forms.iter().find_map(Self::entry),
+            _ => None,
+        }
+    }
+
+    /// Whether the numbers that the value or its entries can be are all whole.
+    pub(crate) fn is_whole(&self) -> bool {
+        match self {
+            Self::Whole(_) => true,
+            Self::Named(entry) => entry.is_whole(),
+            Self::Either(forms) => forms.iter().all(Self::is_whole),
+            _ => false,
+        }
+    }
 }

@@ -321,7 +321,7 @@ impl Layout {
 fn read_values(given: &Value) -> Result<Arc<[RBig]>> {
     let items = match given.number() {
         Ok(_) => vec![given.clone()],
-        Err(_) => given.series(&limits::VALUES)?,
+        Err(_) => given.series(&limits::VALUES, true)?,
     };
     let mut values = BTreeSet::new();
     for item in items {

@@ -37,7 +37,7 @@ pub struct Setup {
 enum Held {
     Built(Arc<dyn AnyGame>),
     /// A long sweep of large games would not fit in memory, so these are read again for each use.
-    Keys(GameType, Table),
+    Keys(GameType, Box<dyn Fn() -> Table + Send + Sync>),
 }
 
 impl Setup {
@@ -52,11 +52,15 @@ impl Setup {
     }
 
     /// The game is kept while its parameters fit in `room` bytes, which they then take up.
-    pub fn read(game_type: GameType, keys: Table, room: &mut usize) -> Result<Self> {
-        let game = (game_type.read)(&keys)?;
+    pub fn read(
+        game_type: GameType,
+        keys: impl Fn() -> Table + Send + Sync + 'static,
+        room: &mut usize,
+    ) -> Result<Self> {
+        let game = (game_type.read)(&keys())?;
         let mut setup = Self::new(game_type.name, game.layout().rows(), game.clone());
         if *room == 0 {
-            setup.held = Held::Keys(game_type, keys);
+            setup.held = Held::Keys(game_type, Box::new(keys));
         } else {
             *room =
                 room.saturating_sub(game.identity().parameters.len() + setup.counts - setup.rows);
@@ -67,7 +71,9 @@ impl Setup {
     pub fn game(&self) -> Arc<dyn AnyGame> {
         match &self.held {
             Held::Built(game) => game.clone(),
-            Held::Keys(game_type, keys) => (game_type.read)(keys).expect("keys that read before"),
+            Held::Keys(game_type, keys) => {
+                (game_type.read)(&keys()).expect("keys that read before")
+            }
         }
     }
 

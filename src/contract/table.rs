@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 #[derive(Debug, Clone)]
 pub struct Table {
     place: Value,
-    pub(crate) entries: Vec<(&'static str, Value)>,
+    entries: Vec<(&'static str, Value)>,
 }
 
 impl Table {
@@ -50,6 +50,11 @@ impl Table {
             table.entries.push((name, value.clone()));
         }
         Ok(table)
+    }
+
+    pub(crate) fn set(&mut self, key: &'static str, value: Value) {
+        self.entries.retain(|(name, _)| *name != key);
+        self.entries.push((key, value));
     }
 
     pub(crate) fn locate<T>(&self, result: Result<T>) -> Result<T> {

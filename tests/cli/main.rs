@@ -2,10 +2,11 @@
 
 mod bad_input;
 mod browser;
+mod designs;
 mod docs;
 mod files;
-mod ladders;
 mod honesty;
+mod ladders;
 mod library;
 mod long_runs;
 mod own_game;

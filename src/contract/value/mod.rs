@@ -6,6 +6,8 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 use toml::de::DeValue;
 
+mod derived;
+
 use super::Inputs;
 use crate::error::{Error, Result};
 use crate::input::{
@@ -20,6 +22,8 @@ pub struct Value {
     origin: Arc<Origin>,
     offset: usize,
     content: Content,
+    /// Put together for one point of a sweep, and so not what is written at `offset`.
+    is_derived: bool,
 }
 
 struct Origin {
@@ -151,14 +155,19 @@ impl Value {
             DeValue::Table(table) => {
                 let entries = table.iter().map(|(key, value)| {
                     let content = Content::Text(key.get_ref().as_ref().into());
-                    let key = Self { origin: origin.clone(), offset: key.span().start, content };
+                    let key = Self {
+                        origin: origin.clone(),
+                        offset: key.span().start,
+                        content,
+                        is_derived: false,
+                    };
                     Entry { key, value: child(value) }
                 });
                 Content::Table(entries.collect())
             }
             DeValue::Datetime(_) => Content::Other,
         };
-        Self { origin: origin.clone(), offset, content }
+        Self { origin: origin.clone(), offset, content, is_derived: false }
     }
 
     /// Stands for `number` at this value's place.
@@ -238,6 +247,9 @@ impl Value {
         &self,
         read: impl FnOnce(&Self) -> Result<T>,
     ) -> Result<T> {
+        if self.is_derived {
+            return self.locate(read(self));
+        }
         let origin = format!("{} {} {:?}", self.origin.source.name, self.offset, self.spelling());
         self.locate(self.origin.inputs.remembered(origin, || read(self)))
     }

@@ -1,0 +1,146 @@
+//! `cases` and `cases_file`: keys that change together.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{Change, Column, Columns, Step, cells};
+use crate::contract::{Entry, Table, Value};
+use crate::error::Result;
+use crate::input::{Cell, table};
+use crate::limits::SWEEP_POINTS;
+
+struct Case {
+    place: Value,
+    /// By position among the columns.
+    values: Vec<Option<Value>>,
+}
+
+#[derive(Default)]
+struct Design {
+    columns: Vec<Arc<Column>>,
+    cases: Vec<Case>,
+}
+
+pub fn read(experiment: &Table, columns: &mut Columns) -> Result<Option<Vec<Step>>> {
+    if experiment.get("cases").or(experiment.get("cases_file")).is_none() {
+        return Ok(None);
+    }
+    let (key, given) = experiment.one_of(&["cases", "cases_file"])?;
+    let design =
+        if key == "cases" { written_out(given, columns) } else { from_file(given, columns) }?;
+    given.locate(SWEEP_POINTS.check(design.cases.len()))?;
+    design.steps(experiment).map(Some)
+}
+
+impl Design {
+    fn steps(&self, experiment: &Table) -> Result<Vec<Step>> {
+        let value = |case: &Case, at: usize| case.values.get(at).cloned().flatten();
+        // A key that some cases leave out may be set too, as their default.
+        for (at, column) in self.columns.iter().enumerate() {
+            if self.cases.iter().all(|case| value(case, at).is_some()) {
+                column.check_is_not_set(experiment, &column.place)?;
+            }
+        }
+        let mut seen = HashSet::new();
+        let step = |case: &Case| {
+            let change = |(at, column): (usize, &Arc<Column>)| {
+                let default = experiment.get(column.key.name).filter(|_| column.entry.is_none());
+                match value(case, at).or(default.cloned()) {
+                    Some(value) => Change::new(column, value),
+                    None => Change { column: column.clone(), value: None, cell: String::new() },
+                }
+            };
+            let step: Step = self.columns.iter().enumerate().map(change).collect();
+            if !seen.insert(cells(&step)) {
+                return Err(case
+                    .place
+                    .error("this case repeats an earlier one")
+                    .help("list each case once"));
+            }
+            Ok(step)
+        };
+        self.cases.iter().map(step).collect()
+    }
+}
+
+fn written_out(given: &Value, columns: &mut Columns) -> Result<Design> {
+    let mut design = Design::default();
+    for place in given.items() {
+        let mut case = Case { place: place.clone(), values: Vec::new() };
+        let mut set = |key: &Value, entry: Option<&Value>, value: &Value| {
+            let name = columns.read(key, entry)?.name;
+            let at = design
+                .columns
+                .iter()
+                .position(|column| column.name == name)
+                .unwrap_or(design.columns.len());
+            if at == design.columns.len() {
+                design.columns.push(columns.add(key, entry)?);
+            }
+            case.values.resize(design.columns.len(), None);
+            match case.values[at].replace(value.clone()) {
+                Some(_) => Err(key.error(format!("`{name}` is given twice"))),
+                None => Ok(()),
+            }
+        };
+        for Entry { key, value } in
+            place.entries().ok_or_else(|| place.expected("a table of keys"))?
+        {
+            match value.entries().filter(|_| value.is_dotted()) {
+                Some(entries) => {
+                    entries.iter().try_for_each(|entry| set(key, Some(&entry.key), &entry.value))?
+                }
+                None => set(key, None, value)?,
+            }
+        }
+        design.cases.push(case);
+    }
+    Ok(design)
+}
+
+fn from_file(path: &Value, columns: &mut Columns) -> Result<Design> {
+    let file = path.open_file()?;
+    let source = file.source();
+    let names = Vec::from_iter(columns.keys.iter().map(|key| key.name));
+    let distance = |cell: &Cell| {
+        let key = heading(cell).split('.').next().unwrap_or_default().to_lowercase();
+        names.iter().map(|name| strsim::osa_distance(name, &key)).min().unwrap_or(usize::MAX)
+    };
+    let is_header = |cells: &[Cell], separator: crate::input::Separator| {
+        let keys = cells.iter().filter(|cell| distance(cell) == 0).count();
+        // A title may mention a key among its words.
+        keys > 0 && (!separator.is_spaces() || 2 * keys > cells.len())
+    };
+    let table = table::Table::find(source, is_header).ok_or_else(|| {
+        let help = format!(
+            "start it with a line of keys, such as `{}`",
+            names[..names.len().min(2)].join(",")
+        );
+        source.error(0, "the table of cases has no header").help(help)
+    })?;
+
+    // A heading one slip from a key is refused with a suggestion, and any other is passed over.
+    let is_used =
+        |at: usize| distance(&table.header[at]) <= usize::from(table.header[at].text.len() > 3);
+    let used = Vec::from_iter((0..table.header.len()).filter(|&at| is_used(at)));
+    table.note_unused_columns(is_used);
+    let mut design = Design::default();
+    for cell in used.iter().map(|&at| &table.header[at]) {
+        design.columns.push(columns.add(&file.at(cell.offset).with_text(&heading(cell)), None)?);
+    }
+    for row in table.rows().take(SWEEP_POINTS.most() as usize + 1) {
+        let row = row?;
+        let value =
+            |&at: &usize| (!row[at].text.is_empty()).then(|| file.of_cell(&row[at])).transpose();
+        let values = used.iter().map(value).collect::<Result<_>>()?;
+        design.cases.push(Case { place: file.at(row[0].offset), values });
+    }
+    file.keep_notes();
+    Ok(design)
+}
+
+/// `Half width` is the key `half_width`.
+fn heading(cell: &Cell) -> String {
+    let (key, entry) = cell.text.split_at(cell.text.find('.').unwrap_or(cell.text.len()));
+    key.trim().replace(' ', "_") + entry
+}
