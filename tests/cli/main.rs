@@ -16,6 +16,7 @@ mod reference;
 mod report;
 mod results;
 mod run;
+mod schema;
 mod shards;
 mod slurm;
 mod structure;
