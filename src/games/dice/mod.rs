@@ -117,6 +117,10 @@ impl Rules for Dice {
         let comparing = 0.02 * (self.dice.len() * (self.dice.len() - 1)) as f64;
         self.rolls as f64 * (comparing + self.dice.iter().zip(&self.throws).map(throw).sum::<f64>())
     }
+
+    fn seconds(&self, trials: u64) -> f64 {
+        self.nanoseconds(trials as usize) * 1e-9
+    }
 }
 
 #[cfg(test)]

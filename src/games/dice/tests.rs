@@ -1,9 +1,10 @@
-//! The kernels against the solver.
+//! The kernels against the solver, and against their twin.
 
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::kernel::twin::assert_same_counts;
 use crate::games::audits::{
     assert_outcomes_a_trial, audit_at_length, audit_edge, audit_on_every_path,
 };
@@ -35,7 +36,9 @@ proptest! {
         trials in 30_000u64..40_000,
     ) {
         let count = first_count.map_or(count.to_string(), |first| format!("{{ A = {first}, B = {count} }}"));
-        audit_on_every_path(&format!("{DICE}\n{}\ncount = {count}\nrolls = {rolls}", dice(&sides, 10i128.pow(digits), seed)), trials);
+        let keys = format!("{DICE}\n{}\ncount = {count}\nrolls = {rolls}", dice(&sides, 10i128.pow(digits), seed));
+        audit_on_every_path(&keys, trials);
+        assert_same_counts(&keys, trials % 2_500 + 1);
     }
 }
 
@@ -51,7 +54,13 @@ fn the_edges_of_every_kernel_agree_with_the_solver() {
     ];
     for keys in dice_sets {
         audit_edge(&format!("{DICE}\n{keys}"));
+        assert_same_counts(&format!("{DICE}\n{keys}"), 65);
     }
+}
+
+#[test]
+fn batches_and_blocks_follow_each_other_as_in_the_twin() {
+    assert_same_counts(&format!("{DICE}\nset = 'grime'\ncount = 2\nrolls = 2"), 12_345);
 }
 
 #[test]

@@ -12,6 +12,7 @@
 
 mod buffer;
 mod lists;
+mod timing;
 
 use fearless_simd::{i8x64, prelude::*, u8x64};
 
