@@ -106,8 +106,9 @@ impl Picker {
             let mut random = *generator;
             let wanted = out.len() - Self::SLACK / 2;
             let mut filled = 0;
-            // Left in view of the compiler, this turns 16-bit multiplications into 32-bit ones.
+            // Left in view of the compiler, these two turn 16-bit multiplications into 32-bit ones.
             let sides = black_box(u16x32::splat(random.simd, self.sides));
+            let byte_shift: u32 = black_box(8);
             while filled < wanted {
                 let mut bits: u16x32<S> = random.word().bitcast();
                 let fails = (bits * self.outcomes).simd_lt(self.least_remainder);
@@ -118,7 +119,7 @@ impl Picker {
                 for group in 0..GROUPS {
                     let mut picks = next_pick(&mut bits, sides);
                     if BYTES {
-                        picks |= next_pick(&mut bits, sides) << 8;
+                        picks |= next_pick(&mut bits, sides) << byte_shift;
                     }
                     // Where the low lanes fail, the high ones write over them.
                     let (low, high) = picks.split();
