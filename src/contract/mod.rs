@@ -33,6 +33,6 @@ pub use quantity::{Kind, Quantity};
 pub use rules::{GameType, Rules};
 pub use scores::Scores;
 pub use setup::{AnyGame, Setup};
-pub use spread::Spread;
+pub use spread::{MOST_POSSIBLE_VALUES, Spread};
 pub use table::Table;
 pub use value::{Entry, Value};

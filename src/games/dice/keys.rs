@@ -39,8 +39,7 @@ pub fn read(table: &Table, layout: &mut Layout) -> Result<Dice> {
         .read("count", |count| throws(count, set, &picked))?
         .unwrap_or_else(|| vec![1; picked.len()]);
     let rolls = table.read("rolls", |rolls| rolls.whole(&limits::ROLLS))?.unwrap_or(1);
-    let dice = picked.iter().map(|&index| set.dice[index].clone()).collect();
-    Dice::new(dice, throws, rolls as usize, layout)
+    Dice::new(set.only(&picked), throws, rolls as usize, layout)
 }
 
 fn written_out(dice: &Value) -> Result<DiceSet> {

@@ -2,7 +2,7 @@
 
 use crate::limits::Limit;
 
-pub const DICE: Limit = Limit::new("the number of dice", 2..=100);
+pub const DICE: Limit = Limit::new("the number of dice", 1..=100);
 pub const FACES: Limit = Limit::new("the number of faces on a die", 1..=1_000);
 pub const THROWS: Limit = Limit::new("count", 1..=1_000);
 pub const ROLLS: Limit = Limit::new("rolls", 1..=10_000);

@@ -1,5 +1,6 @@
 //! Non-transitive dice.
 
+mod exact;
 mod file;
 mod kernel;
 mod keys;
@@ -7,11 +8,14 @@ pub mod limits;
 pub mod puzzles;
 mod set;
 mod solver;
+mod spread;
+
+use dashu_ratio::RBig;
 
 use crate::contract::{
     Batch, Chances, Exact, Key, Labels, Layout, Means, Metric, Rules, Scalar, Scores, Spread, Table,
 };
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 pub use file::read_dice;
 pub use set::{DiceSet, Die, SET_NAMES};
@@ -21,32 +25,53 @@ pub struct Dice {
     /// By die.
     throws: Vec<usize>,
     rolls: usize,
+    /// What 1 in a face or a total stands for.
+    unit: RBig,
     win: Chances,
     tie: Chances,
     beats_all: Chances,
     loses_to_all: Chances,
     profit: Means,
+    total: Means,
 }
 
 impl Dice {
-    /// The dice come from one set.
-    fn new(dice: Vec<Die>, throws: Vec<usize>, rolls: usize, layout: &mut Layout) -> Result<Self> {
-        let opponents = limits::DICE.check(dice.len())? as i128 - 1;
+    fn new(set: DiceSet, throws: Vec<usize>, rolls: usize, layout: &mut Layout) -> Result<Self> {
+        let unit = set.value(1);
+        let dice = set.dice;
+        let opponents = dice.len() as i128 - 1;
         let names = || dice.iter().map(|die| die.name.clone());
         let each = || Labels::each(names());
         let win = layout.chances("win", || Labels::contests(names()))?;
         let tie = layout.chances("tie", || Labels::pairs(names()))?;
-        Ok(Self {
+        let spread = |die: usize| spread::of(&dice[die], throws[die], unit.clone());
+        let game = Self {
             win,
             tie,
             beats_all: layout.chances("beats_all", each)?,
             loses_to_all: layout.chances("loses_to_all", each)?,
             profit: layout.means("profit", each, |_| Spread::between(-opponents, opponents))?,
+            total: layout.means("total", each, spread)?,
             // The other metrics go by a match's first roll.
             rolls: if win.is_measured() || tie.is_measured() { rolls } else { 1 },
             dice,
             throws,
-        })
+            unit,
+        };
+        if opponents == 0 && game.compares() {
+            return Err(Error::input("one die has no other to be compared with").help(
+                "add a die, or ask only for its total: metrics = [\"total\", \"total_exactly\"]",
+            ));
+        }
+        Ok(game)
+    }
+
+    fn compares(&self) -> bool {
+        self.win.is_measured() || self.tie.is_measured() || self.needs_margins()
+    }
+
+    fn needs_margins(&self) -> bool {
+        self.beats_all.is_measured() || self.loses_to_all.is_measured() || self.profit.is_measured()
     }
 }
 
@@ -66,6 +91,7 @@ impl Rules for Dice {
         Metric::chance("loses_to_all", "chance that the die loses to every other").axes("die", ""),
         Metric::mean("profit", "gain in a roll, at one unit against each other die")
             .axes("die", ""),
+        Metric::mean("total", "total of the die in a roll").axes("die", ""),
     ];
     const TEMPLATE: &str = include_str!("template.toml");
 
@@ -78,27 +104,7 @@ impl Rules for Dice {
     }
 
     fn solve<N: Scalar>(&self, exact: &mut Exact<N>) {
-        let dice: Vec<_> = self
-            .dice
-            .iter()
-            .zip(&self.throws)
-            .map(|(die, &throws)| die.for_solver(throws))
-            .collect();
-        let work = "so many throws and rolls of these dice";
-        if !exact.affords(solver::seconds::<N>(&dice, self.rolls), work) {
-            return;
-        }
-        let solution = solver::solve::<N>(&dice, self.rolls);
-        let wins = solution.wins.into_iter().enumerate().flat_map(|(die, mut wins)| {
-            wins.remove(die);
-            wins
-        });
-        let ties = solution.ties.into_iter().zip(1..);
-        exact.chances(self.win, wins);
-        exact.chances(self.tie, ties.flat_map(|(ties, next)| ties.into_iter().skip(next)));
-        exact.chances(self.beats_all, solution.beats_all);
-        exact.chances(self.loses_to_all, solution.loses_to_all);
-        exact.means(self.profit, solution.profit);
+        exact::solve(self, exact);
     }
 
     fn parameters(&self) -> Option<String> {

@@ -117,6 +117,11 @@ impl DiceSet {
         Ok(())
     }
 
+    pub fn only(&self, picked: &[usize]) -> Self {
+        let dice = picked.iter().map(|&index| self.dice[index].clone()).collect();
+        Self { dice, scale: self.scale.clone() }
+    }
+
     /// What `units` of a face or a total stand for.
     pub fn value(&self, units: i128) -> RBig {
         RBig::from_parts(units.into(), self.scale.clone())

@@ -6,11 +6,13 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::kernel::twin::assert_same_counts;
 use crate::games::audits::{
-    assert_outcomes_a_trial, audit_at_length, audit_edge, audit_on_every_path,
+    assert_outcomes_a_trial, audit_at_length, audit_edge, audit_on_every_path, play,
 };
+use crate::simd::CpuPath;
 use crate::testing::cases;
 
 const DICE: &str = "game = 'dice'\nmetrics = ['win', 'tie', 'beats_all', 'loses_to_all', 'profit']";
+const MEANS: &str = "game = 'dice'\nmetrics = ['win', 'profit_exactly', 'profit_at_least', 'total', 'total_exactly', 'total_at_least']";
 
 /// Faces from a few multiples of `unit`, nudged so that both ties and near misses happen.
 fn dice(sides: &[usize], unit: i128, seed: u64) -> String {
@@ -40,6 +42,20 @@ proptest! {
         audit_on_every_path(&keys, trials);
         assert_same_counts(&keys, trials % 2_500 + 1);
     }
+
+    #[test]
+    fn totals_and_profits_agree_with_the_solver_and_the_twin(
+        sides in prop::collection::vec(prop_oneof![6 => 1usize..21, 1 => 21usize..100], 2..5),
+        digits in prop_oneof![0u32..3, 3u32..13],
+        count in prop_oneof![3 => 1..4u32, 1 => 4..40u32],
+        rolls in 1..3,
+        seed: u64,
+        trials in 5_000u64..9_000,
+    ) {
+        let keys = format!("{MEANS}\n{}\ncount = {count}\nrolls = {rolls}", dice(&sides, 10i128.pow(digits), seed));
+        audit_on_every_path(&keys, trials);
+        assert_same_counts(&keys, trials % 2_500 + 1);
+    }
 }
 
 #[test]
@@ -64,6 +80,35 @@ fn batches_and_blocks_follow_each_other_as_in_the_twin() {
 }
 
 #[test]
+fn the_edges_of_totals_agree_with_the_solver_and_the_twin() {
+    let huge = "dice = [[-1e30, 1e30, 1]]\ncount = 2\nmetrics = 'total_exactly'";
+    for keys in [
+        format!("{MEANS}\ndice = [[0.1, 0.25], [-0.5, '1/3']]\ncount = 3"),
+        format!("{MEANS}\ndice = [[0, 1], [120, 140]]"),
+        format!("{MEANS}\nset = 'constants'"),
+        format!("{MEANS}\n{}", dice(&[3; 40], 10, 1)),
+        format!("game = 'dice'\n{huge}"),
+        "game = 'dice'\ndice = [[7]]\nmetrics = 'total'".into(),
+    ] {
+        audit_edge(&keys);
+        assert_same_counts(&keys, 130);
+    }
+}
+
+#[test]
+fn asking_for_totals_changes_no_other_row() {
+    for keys in ["set = 'constants'", "set = 'grime'\ncount = 2\nrolls = 3"] {
+        let wins = |metrics: &str| {
+            let estimates = play(&format!("{metrics}\n{keys}"), 20_000, CpuPath::best());
+            Vec::from_iter(
+                estimates.rows().filter(|row| row.metric() == "win").map(|row| row.hits()),
+            )
+        };
+        assert_eq!(wins(DICE), wins(MEANS));
+    }
+}
+
+#[test]
 fn every_trial_has_exactly_one_outcome() {
     assert_outcomes_a_trial("game = 'dice'\nset = 'miwin'", 3);
 }
@@ -76,6 +121,8 @@ fn long_audit() {
     let pair = |a, b, count| format!("{DICE}\ndice = [{a:?}, {b:?}]\ncount = {count}");
     let games = [
         ("dice, one digit", format!("{DICE}\nset = 'grime'\ncount = 2")),
+        ("dice, totals of one digit", format!("{MEANS}\nset = 'grime'\ncount = 2")),
+        ("dice, totals of two digits", format!("{MEANS}\nset = 'miwin'\ncount = 40")),
         ("dice, matches", format!("{DICE}\nset = 'miwin'\nrolls = 4")),
         ("dice, many digits", format!("{DICE}\nset = 'constants'\ncount = 17")),
         ("dice, 2 and 3 sides", pair(spread(2, 3), spread(3, 2), 3)),

@@ -62,9 +62,10 @@ pub fn check_names(source: &Source, entries: &[Entry]) -> Result<()> {
     Ok(())
 }
 
-/// A title like `Set 1` and a header like `0,1,2` pass for dice. There are two entries or more.
+/// A title like `Set 1` and a header like `0,1,2` pass for dice. There is at least one entry.
 pub fn check_are_dice(source: &Source, entries: &[Entry], has_header: bool) -> Result<()> {
-    let (first, rest) = (&entries[0], &entries[1..]);
+    let first = &entries[0];
+    let rest = &entries[1..];
     let may_be_preamble = !has_header && first.name.as_ref().is_none_or(|name| !name.quoted);
     let others_have_more = rest.len() > 1 && rest.iter().all(|entry| entry.faces.len() > 1);
     if may_be_preamble && first.faces.len() == 1 && others_have_more {
@@ -73,7 +74,10 @@ pub fn check_are_dice(source: &Source, entries: &[Entry], has_header: bool) -> R
             .help("start a title with #, or put a name and a colon before the face"));
     }
     let counts = first.name.is_none() && first.faces.len() > 1 && counts_up(first.faces.iter());
-    if may_be_preamble && counts && (first.faces[0].text == "0" || rest[0].name.is_some()) {
+    if may_be_preamble
+        && counts
+        && (first.faces[0].text == "0" || rest.first().is_some_and(|next| next.name.is_some()))
+    {
         source.note(first.offset, "this line is read as a die; if it is a header, delete it");
     }
     for entry in entries.iter().filter(|entry| entry.faces.len() == 1) {

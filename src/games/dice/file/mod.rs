@@ -54,7 +54,7 @@ fn entries(source: &Source) -> Result<Vec<Entry>> {
     source.locate(body.last().map_or(0, |line| line.offset), limits::DICE.check(body.len()))?;
     let above = lines.iter().rfind(|line| line.offset < body[0].offset);
     above.map_or(Ok(()), |&above| doubts::check_dice_are_rows(source, above, body[0]))?;
-    doubts::check_dice_are_rows(source, body[0], body[1])?;
+    body.get(1).map_or(Ok(()), |&next| doubts::check_dice_are_rows(source, body[0], next))?;
     let roles = table.as_mut().map(roles).unwrap_or_default();
     let read = |&line: &Line| entry(source, line, table.as_ref(), &roles);
     let entries: Vec<Entry> = body.iter().map(read).collect::<Result<_>>()?;

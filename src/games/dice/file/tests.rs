@@ -95,7 +95,7 @@ fn doubtful_dice_files_are_refused_with_line_and_cause() {
             ("Dice 2026\nA 1 2 3\nB 4 5 6", 1, "title"),
             ("A,1,2\nB,3,4\nTotal,4,6", 3, "summary"),
             ("A 1 2 nan\nB 1 2 3", 1, "not a number"),
-            ("A 1 2 3", 1, "from 2"),
+            ("", 1, "from 1"),
             ("Red,Blue,Green\n2,1,3\n4,6,5\n9,8,7", 1, "columns or the rows"),
             ("Red Blue Green\n2 1 3\n4 6 5\n9 8 7", 1, "columns or the rows"),
             ("Die A\tDie B\n2\t1\n4\t6\n9\t8", 1, "columns or the rows"),

@@ -7,19 +7,21 @@
 //!         sign = 1, 0 or -1, as the first wins, ties or loses
 //!         in the first roll, add the sign to one die's margin and take it from the other's
 //!         add the sign to the pair's lead; after the last roll, count who leads
-//! count the margins
+//! count the margins, and the totals of the first roll
 //! ```
 
 mod buffer;
+mod census;
 mod lists;
 mod timing;
 
 use fearless_simd::{i8x64, prelude::*, u8x64};
 
 use super::Dice;
-use crate::contract::{Kernel, Scores};
+use crate::contract::{Kernel, Means, Scores};
 use crate::engine::Blocks;
 use crate::simd::{Generator, Stream};
+use census::Census;
 use lists::Lists;
 
 /// Throws the dice of a batch.
@@ -29,6 +31,12 @@ trait Thrower<S: Simd> {
 
     /// Writes 1 where `die` beats `other`, -1 where it loses and 0 where they tie.
     fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]);
+
+    /// An empty census of the totals of `die`.
+    fn census(&self, game: &Dice, die: usize) -> Census;
+
+    /// Adds the totals of `die` in the first `trials` lanes to its `census`.
+    fn count(&self, die: usize, trials: usize, census: &mut Census, scores: &mut Scores);
 }
 
 impl Dice {
@@ -45,10 +53,6 @@ impl Dice {
     fn pairs(&self) -> usize {
         self.dice.len() * (self.dice.len() - 1) / 2
     }
-
-    fn needs_margins(&self) -> bool {
-        self.beats_all.is_measured() || self.loses_to_all.is_measured() || self.profit.is_measured()
-    }
 }
 
 impl Kernel for Dice {
@@ -62,6 +66,7 @@ impl Kernel for Dice {
                 table.play_matches(random, batch.min(block.trials - done), scores);
             }
         }
+        table.totals.into_iter().chain(table.profits).for_each(|census| census.finish(scores));
     }
 }
 
@@ -74,6 +79,9 @@ struct Table<'a, S: Simd> {
     leads: Vec<Vec<[i16; 64]>>,
     /// By die: dice beaten less dice lost to. Empty unless a metric needs it.
     margins: Vec<Vec<i8x64<S>>>,
+    /// By die. Empty unless they are measured.
+    totals: Vec<Census>,
+    profits: Vec<Census>,
 }
 
 impl<'a, S: Simd> Table<'a, S> {
@@ -83,9 +91,15 @@ impl<'a, S: Simd> Table<'a, S> {
         debug_assert!(game.dice.len() <= i8::MAX as usize, "a margin fits a byte");
         let vectors = game.batch_vectors();
         let zeros = vec![i8x64::splat(simd, 0); vectors];
+        let thrower = Box::new(Lists::new(simd, game));
+        let rows = |metric: Means| 0..if metric.is_measured() { game.dice.len() } else { 0 };
+        let opponents = game.dice.len() as i128 - 1;
+        let profit = |die| Census::new(game.profit, die, -opponents..=opponents);
         Self {
             game,
-            thrower: Box::new(Lists::new(simd, game)),
+            totals: rows(game.total).map(|die| thrower.census(game, die)).collect(),
+            profits: rows(game.profit).map(profit).collect(),
+            thrower,
             leads: vec![vec![[0; 64]; vectors]; if game.rolls > 1 { game.pairs() } else { 0 }],
             margins: vec![zeros.clone(); if game.needs_margins() { game.dice.len() } else { 0 }],
             signs: zeros,
@@ -96,7 +110,14 @@ impl<'a, S: Simd> Table<'a, S> {
     fn play_matches(&mut self, random: &mut Generator<S>, trials: usize, scores: &mut Scores) {
         for roll in 0..self.game.rolls {
             self.thrower.roll(random, trials.next_multiple_of(64));
-            self.compare_pairs(roll, trials, scores);
+            if roll == 0 {
+                for (die, census) in self.totals.iter_mut().enumerate() {
+                    self.thrower.count(die, trials, census, scores);
+                }
+            }
+            if self.game.compares() {
+                self.compare_pairs(roll, trials, scores);
+            }
         }
         self.count_margins(trials, scores);
     }
@@ -146,16 +167,8 @@ impl<'a, S: Simd> Table<'a, S> {
             if game.loses_to_all.is_measured() {
                 scores.add_hits(game.loses_to_all, die, count(margins, -opponents));
             }
-            if game.profit.is_measured() {
-                let mut sum = 0;
-                let mut squares = 0;
-                for margins in &*margins {
-                    for margin in margins.map(i32::from) {
-                        sum += margin;
-                        squares += margin * margin;
-                    }
-                }
-                scores.add_moments(game.profit, die, sum.into(), squares.into());
+            if let Some(census) = self.profits.get_mut(die) {
+                census.add_vectors(margins, trials, scores);
             }
             margins.fill(i8x64::splat(margins[0].simd, 0));
         }

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul};
 
-use super::lists;
+use super::{census, lists};
 use crate::games::dice::Dice;
 
 /// For a random word, and the picks in it.
@@ -21,6 +21,8 @@ pub struct Cost {
 pub struct Costs {
     pub setup: f64,
     pub roll: Cost,
+    /// To count the totals of all dice, for each 64 trials.
+    pub census: f64,
     /// Of one pair, for each 64 trials.
     pub comparison: f64,
 }
@@ -45,7 +47,7 @@ impl Dice {
     /// For a block of `trials`.
     pub(in crate::games::dice) fn nanoseconds(&self, trials: usize) -> f64 {
         let costs = lists::costs(self);
-        let pairs = self.pairs() as f64;
+        let pairs = if self.compares() { self.pairs() as f64 } else { 0.0 };
         let leads = match self.pairs() {
             _ if self.rolls == 1 => 0.0,
             ..500 => 4.0,
@@ -55,7 +57,14 @@ impl Dice {
         let comparing = Cost { fixed: 14.0, vector: costs.comparison + leads } * pairs;
         let margins = if self.needs_margins() { 1.5 } else { 0.0 };
         let counting = Cost { fixed: 10.0, vector: 0.8 + margins } * pairs;
-        let batch = (costs.roll + comparing) * self.rolls as f64 + counting;
+        let mut batch = (costs.roll + comparing) * self.rolls as f64 + counting;
+        if self.total.is_measured() {
+            batch.vector += costs.census;
+        }
+        if self.profit.is_measured() {
+            let size = self.dice.len();
+            batch.vector += size as f64 * census::nanoseconds(2 * size as u128 - 2, true);
+        }
         let batches = trials.div_ceil(64 * self.batch_vectors());
         // Setting up is shared by the blocks of a run, unless it has only a short one.
         let setup = if trials < 1_000 { costs.setup } else { 0.0 };

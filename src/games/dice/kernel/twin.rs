@@ -66,6 +66,7 @@ impl Twin {
             scores.add_hits(game.beats_all, die, (profit == opponents).into());
             scores.add_hits(game.loses_to_all, die, (profit == -opponents).into());
             scores.add_value(game.profit, die, profit, 1);
+            scores.add_value(game.total, die, first[die], 1);
         }
     }
 }

@@ -1,14 +1,14 @@
 //! Dice, solved from the distribution of each die's total.
 
 mod totals;
+mod work;
 
 use rayon::prelude::*;
 
-use crate::solver::{Number, product_seconds, reduction_seconds};
-use totals::{Around, Plan, Totals};
-
-/// Totals held at once, over all dice: about a GiB of floats.
-const MOST_TOTALS: f64 = 2e7;
+use crate::solver::Number;
+use totals::Around;
+pub use totals::Totals;
+pub use work::Work;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Die<'a> {
@@ -36,14 +36,21 @@ struct Results<N> {
 }
 
 pub fn solve<N: Number>(dice: &[Die], rolls: usize) -> Solution<N> {
-    let totals: Vec<Totals<N>> = dice.par_iter().map(Totals::of).collect();
-    let standings: Vec<Standing<N>> =
-        (0..dice.len()).into_par_iter().map(|die| standing(die, &totals)).collect();
+    compare(&totals(dice), rolls)
+}
 
-    let mut wins = vec![vec![N::ZERO; dice.len()]; dice.len()];
+pub fn totals<N: Number>(dice: &[Die]) -> Vec<Totals<N>> {
+    dice.par_iter().map(Totals::of).collect()
+}
+
+pub fn compare<N: Number>(totals: &[Totals<N>], rolls: usize) -> Solution<N> {
+    let size = totals.len();
+    let standings: Vec<Standing<N>> =
+        (0..size).into_par_iter().map(|die| standing(die, totals)).collect();
+
+    let mut wins = vec![vec![N::ZERO; size]; size];
     let mut ties = wins.clone();
-    let pairs: Vec<_> =
-        (0..dice.len()).flat_map(|die| (0..die).map(move |other| (die, other))).collect();
+    let pairs: Vec<_> = (0..size).flat_map(|die| (0..die).map(move |other| (die, other))).collect();
     let matches: Vec<_> = pairs
         .par_iter()
         .map(|&(die, other)| play_match(&standings[die].rolls[other], rolls))
@@ -63,33 +70,41 @@ pub fn solve<N: Number>(dice: &[Die], rolls: usize) -> Solution<N> {
     }
 }
 
+/// By die, the weight of each profit in a roll, from the lowest.
+pub fn profits<N: Number>(totals: &[Totals<N>]) -> Vec<Vec<N>> {
+    let of_die = |(die, own): (usize, &Totals<N>)| {
+        let others = totals.iter().enumerate().filter(|&(other, _)| other != die);
+        let mut others: Vec<_> = others.map(|(_, theirs)| theirs.around(&own.values)).collect();
+        let mut profits = vec![N::ZERO; 2 * totals.len() - 1];
+        // Given the die's own total, its results against the others are independent.
+        for weight in &own.weights {
+            let mut given = vec![weight.clone()];
+            for Around { below, equal, above } in others.iter_mut().filter_map(Iterator::next) {
+                given = walk(&given, [above, equal, below]);
+            }
+            profits.iter_mut().zip(&given).for_each(|(profit, weight)| profit.add(weight));
+        }
+        profits
+    };
+    totals.par_iter().enumerate().map(of_die).collect()
+}
+
+/// The weights of `places` after a step of 0, 1 or 2 places, with the weights of `steps`.
+fn walk<N: Number>(places: &[N], steps: [&N; 3]) -> Vec<N> {
+    let mut next = vec![N::ZERO; places.len() + 2];
+    for (shift, step) in steps.into_iter().enumerate() {
+        next[shift..]
+            .iter_mut()
+            .zip(places)
+            .for_each(|(next, place)| next.add_product(place, step));
+    }
+    next
+}
+
 /// Rough seconds that `solve` takes on one core.
 pub fn seconds<N: Number>(dice: &[Die], rolls: usize) -> f64 {
-    let plans: Vec<Plan> = dice.iter().map(Plan::of).collect();
-    let bits = dice
-        .iter()
-        .map(|die| die.throws as f64 * libm::log2(die.faces.len() as f64))
-        .fold(1.0, f64::max);
-    let totals: f64 = plans.iter().map(|plan| plan.totals).sum();
-    let weight = if N::EXACT { 2.0 + bits / 100.0 } else { 1.0 };
-    if totals * weight > MOST_TOTALS || plans.iter().any(|plan| plan.scratch * weight > MOST_TOTALS)
-    {
-        return f64::INFINITY;
-    }
-    let count = dice.len() as f64;
-    let rolls = rolls as f64;
-    let pairs = count * (count - 1.0) / 2.0;
-    let match_steps = 3.0 * pairs * rolls * rolls;
-    if !N::EXACT {
-        return plans.iter().map(Plan::float_seconds).sum::<f64>()
-            + totals * count * 1e-8
-            + match_steps * 7e-10;
-    }
-    plans.iter().map(|plan| plan.steps).sum::<f64>() * (2e-7 + 3e-11 * bits)
-        + totals * count * (3.0 + count) * product_seconds(bits)
-        + match_steps * product_seconds(bits) * (2.0 + rolls * 0.02)
-        + pairs * 3.0 * reduction_seconds(2.0 * bits * rolls)
-        + count * count * 4.0 * reduction_seconds(bits * count.min(4.0))
+    let work = Work::of::<N>(dice, rolls);
+    work.totals + work.comparisons
 }
 
 /// How one die fares in a roll against the others.
@@ -136,14 +151,7 @@ fn play_match<N: Number>(roll: &Results<N>, rolls: usize) -> Results<N> {
     // Index 0 is the largest lead, and the middle is level.
     let mut leads = vec![N::ONE];
     for _ in 0..rolls {
-        let mut next = vec![N::ZERO; leads.len() + 2];
-        for (shift, weight) in [&roll.win, &roll.tie, &roll.loss].into_iter().enumerate() {
-            next[shift..]
-                .iter_mut()
-                .zip(&leads)
-                .for_each(|(next, lead)| next.add_product(lead, weight));
-        }
-        leads = next;
+        leads = walk(&leads, [&roll.win, &roll.tie, &roll.loss]);
     }
     let win = N::total(&leads[..rolls]);
     let tie = &leads[rolls];
@@ -199,6 +207,11 @@ mod tests {
             prop_assert_eq!(&solution.beats_all[1], &mean(&rolls, |roll| (score(roll) == 2).into()));
             prop_assert_eq!(&solution.loses_to_all[1], &mean(&rolls, |roll| (score(roll) == -2).into()));
             prop_assert_eq!(&solution.profit[1], &mean(&rolls, score));
+            let mut profits = profits::<RBig>(&totals(&dice)).swap_remove(1);
+            RBig::normalize(&mut profits);
+            let listed = (-2..=2).map(|profit| mean(&rolls, |roll| (score(roll) == profit).into()));
+            prop_assert_eq!(profits, Vec::from_iter(listed));
+            prop_assert_eq!(Totals::<RBig>::of(&dice[0]).mean(), mean(&rolls, |roll| roll[0]));
             prop_assert!((solve::<f64>(&dice, 1).profit[1] - f64::of(&solution.profit[1])).abs() < 1e-14);
         }
 

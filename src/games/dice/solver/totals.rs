@@ -133,6 +133,21 @@ impl<N: Number> Totals<N> {
         &self.from[0]
     }
 
+    /// Each value with its weight.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (i128, &N)> + Clone {
+        self.values.iter().copied().zip(&self.weights)
+    }
+
+    pub fn mean(&self) -> N {
+        let mut above_zero = N::ZERO;
+        let mut below_zero = N::ZERO;
+        for (value, weight) in self.iter() {
+            let side = if value < 0 { &mut below_zero } else { &mut above_zero };
+            side.add_product(weight, &N::of(&value.abs().into()));
+        }
+        above_zero.excess_over(&below_zero).over(self.weight())
+    }
+
     /// For each of the ascending `values`.
     pub fn around<'a>(&'a self, values: &'a [i128]) -> impl Iterator<Item = Around<'a, N>> {
         let mut index = 0;

@@ -9,10 +9,14 @@
 //!
 //! Totals up to 255 are one digit of 8 bits, with no carry.
 
+use std::ops::{Add, Shl};
+
 use fearless_simd::{i8x64, prelude::*, u8x64};
 
 use super::reduced::{Reduced, ReducedDie};
 use super::{Picks, Totals};
+use crate::contract::Scores;
+use crate::games::dice::kernel::census::Census;
 use crate::simd::{look_up, vectorized};
 
 /// A digit, three throws and a carry then add up to at most 255.
@@ -110,6 +114,38 @@ impl<S: Simd> Totals<S> for Digits<S> {
             }
         })
     }
+
+    fn count(&self, die: usize, trials: usize, census: &mut Census, scores: &mut Scores) {
+        let totals = &self.dice[die].totals;
+        vectorized!(self.simd, {
+            if self.digits == 1 {
+                return census.add_vectors(totals, trials, scores);
+            }
+            for (done, digits) in (0..trials).step_by(64).zip(totals.chunks_exact(self.digits)) {
+                let lanes = 64.min(trials - done);
+                match self.digits as u32 * DIGIT_BITS {
+                    ..32 => census.add(&join::<S, i32>(digits)[..lanes], scores),
+                    32..64 => census.add(&join::<S, i64>(digits)[..lanes], scores),
+                    _ => census.add(&join::<S, i128>(digits)[..lanes], scores),
+                }
+            }
+        })
+    }
+}
+
+/// The numbers that `digits` spell, by lane.
+#[inline(always)]
+fn join<S: Simd, T>(digits: &[u8x64<S>]) -> [T; 64]
+where
+    T: Copy + From<u8> + Add<Output = T> + Shl<u32, Output = T>,
+{
+    let mut numbers = [T::from(0); 64];
+    for digit in digits.iter().rev() {
+        for (number, &digit) in numbers.iter_mut().zip(digit.iter()) {
+            *number = (*number << DIGIT_BITS) + T::from(digit);
+        }
+    }
+    numbers
 }
 
 impl<S: Simd> DigitDie<S> {

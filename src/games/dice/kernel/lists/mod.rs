@@ -17,7 +17,9 @@ use fearless_simd::{i8x64, prelude::*};
 
 use super::Thrower;
 use super::buffer::Buffer;
+use super::census::{self, Census};
 use super::timing::{Cost, Costs, WORD};
+use crate::contract::Scores;
 use crate::games::dice::Dice;
 use crate::simd::{Generator, Picker, has_shuffle};
 use digits::Digits;
@@ -40,13 +42,16 @@ trait Totals<S: Simd> {
 
     /// As `Thrower::compare`.
     fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]);
+
+    /// As `Thrower::count`.
+    fn count(&self, die: usize, trials: usize, census: &mut Census, scores: &mut Scores);
 }
 
 pub struct Lists<S: Simd> {
+    reduced: Reduced,
     has_byte_picks: bool,
     /// By die.
     pickers: Vec<Picker>,
-    throws: Vec<usize>,
     picks: [Buffer<u16>; THROWS_A_PASS],
     totals: Box<dyn Totals<S>>,
 }
@@ -67,7 +72,7 @@ impl<S: Simd> Lists<S> {
         Self {
             has_byte_picks: reduced.has_byte_picks(),
             pickers: reduced.pickers(),
-            throws: game.throws.clone(),
+            reduced,
             picks: std::array::from_fn(|_| Buffer::new(64 * vectors + Picker::SLACK / 2)),
             totals,
         }
@@ -91,6 +96,11 @@ pub fn costs(game: &Dice) -> Costs {
     Costs {
         setup: 2_000.0 * reduced.dice.len() as f64 + 30.0 * faces as f64,
         roll,
+        census: reduced
+            .dice
+            .iter()
+            .map(|die| census::nanoseconds(die.most() - die.start, reduced.most <= 255))
+            .sum(),
         comparison: digits.map_or(3.0 * bytes, |digits| 0.7 * digits),
     }
 }
@@ -100,8 +110,9 @@ impl<S: Simd> Thrower<S> for Lists<S> {
         debug_assert!(lanes.is_multiple_of(64));
         let used = if self.has_byte_picks { lanes / 2 } else { lanes };
         for (die, picker) in self.pickers.iter().enumerate() {
-            for thrown in (0..self.throws[die]).step_by(THROWS_A_PASS) {
-                let throws = THROWS_A_PASS.min(self.throws[die] - thrown);
+            let all_throws = self.reduced.dice[die].throws;
+            for thrown in (0..all_throws).step_by(THROWS_A_PASS) {
+                let throws = THROWS_A_PASS.min(all_throws - thrown);
                 for picks in &mut self.picks[..throws] {
                     picker.fill(random, &mut picks[..used + Picker::SLACK / 2]);
                 }
@@ -119,5 +130,15 @@ impl<S: Simd> Thrower<S> for Lists<S> {
 
     fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]) {
         self.totals.compare(die, other, signs);
+    }
+
+    fn census(&self, game: &Dice, die: usize) -> Census {
+        let own = &self.reduced.dice[die];
+        Census::new(game.total, die, own.start as i128..=own.most() as i128)
+            .standing_for(self.reduced.origin, self.reduced.step)
+    }
+
+    fn count(&self, die: usize, trials: usize, census: &mut Census, scores: &mut Scores) {
+        self.totals.count(die, trials, census, scores);
     }
 }

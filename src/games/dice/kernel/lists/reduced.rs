@@ -9,6 +9,9 @@ pub struct Reduced {
     pub dice: Vec<ReducedDie>,
     /// The greatest total of any die.
     pub most: u128,
+    /// Where totals are measured, a total of `x` stands for `origin + step * x`.
+    pub origin: i128,
+    pub step: i128,
 }
 
 pub struct ReducedDie {
@@ -28,8 +31,8 @@ impl ReducedDie {
 impl Reduced {
     pub fn of(game: &Dice) -> Self {
         let mut faces: Vec<Vec<i128>> = game.dice.iter().map(|die| die.faces.to_vec()).collect();
-        // Where nothing is added, only the faces' order matters.
-        if game.throws.iter().all(|&throws| throws == 1) {
+        // Where nothing is added or measured, only the faces' order matters.
+        if !game.total.is_measured() && game.throws.iter().all(|&throws| throws == 1) {
             replace_by_ranks(&mut faces);
         }
         let dice = || faces.iter().zip(&game.throws);
@@ -41,8 +44,8 @@ impl Reduced {
             throws,
         };
         let mut dice: Vec<ReducedDie> = dice().map(shift).collect();
-        divide_by_common_step(&mut dice);
-        Self { most: dice.iter().map(ReducedDie::most).max().unwrap_or(0), dice }
+        let step = divide_by_common_step(&mut dice) as i128;
+        Self { most: dice.iter().map(ReducedDie::most).max().unwrap_or(0), dice, origin, step }
     }
 
     pub fn has_byte_picks(&self) -> bool {

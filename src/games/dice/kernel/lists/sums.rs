@@ -7,6 +7,8 @@ use fearless_simd::{i8x64, prelude::*};
 
 use super::reduced::{Reduced, ReducedDie};
 use super::{Picks, Totals};
+use crate::contract::Scores;
+use crate::games::dice::kernel::census::Census;
 use crate::simd::vectorized;
 
 /// A power of two, so that a mask can stand in for the bounds check.
@@ -83,6 +85,10 @@ impl<S: Simd, T: Sum> Totals<S> for Sums<S, T> {
                 *signs = lanes.simd_into(self.simd);
             }
         })
+    }
+
+    fn count(&self, die: usize, trials: usize, census: &mut Census, scores: &mut Scores) {
+        census.add(&self.totals[die][..trials], scores);
     }
 }
 

@@ -1,0 +1,92 @@
+//! Counts how often each value of a mean comes up, which gives the mean and its distribution alike.
+//!
+//! Few values are counted a value at a time, over whole vectors. More are counted a lane at a time
+//! in an array. Either way `Scores` sees each value once. Only past the array's limit does it see
+//! every trial.
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::{prelude::*, u8x64};
+
+use super::count;
+use crate::contract::{Means, Scores};
+
+/// With more values than this, counting lane by lane is faster.
+const MOST_COMPARED: usize = 64;
+const MOST_KEPT: i128 = 1 << 16;
+
+pub struct Census {
+    metric: Means,
+    row: usize,
+    /// A lane that holds `x` stands for `origin + step * x`.
+    origin: i128,
+    step: i128,
+    least: i128,
+    /// By what a lane holds, from `least`. Empty where that would be too long.
+    trials: Vec<u64>,
+}
+
+/// To count 64 lanes whose values are at most `span` apart.
+pub fn nanoseconds(span: u128, are_bytes: bool) -> f64 {
+    match span {
+        _ if are_bytes && span < MOST_COMPARED as u128 => 0.5 * (span + 1) as f64,
+        _ if span < MOST_KEPT as u128 => 40.0,
+        _ => 400.0,
+    }
+}
+
+impl Census {
+    /// For lanes that hold `values`.
+    pub fn new(metric: Means, row: usize, values: RangeInclusive<i128>) -> Self {
+        let span = values.end() - values.start();
+        let trials = vec![0; if span < MOST_KEPT { span as usize + 1 } else { 0 }];
+        Self { metric, row, origin: 0, step: 1, least: *values.start(), trials }
+    }
+
+    pub fn standing_for(self, origin: i128, step: i128) -> Self {
+        Self { origin, step, ..self }
+    }
+
+    /// Counts the first `trials` lanes of `vectors`.
+    #[inline(always)]
+    pub fn add_vectors<S: Simd, V>(&mut self, vectors: &[V], trials: usize, scores: &mut Scores)
+    where
+        V: SimdBase<S, Element: Into<i128>, ByteVector = u8x64<S>>,
+    {
+        let (whole, rest) = vectors.split_at(trials / V::LEN);
+        if V::LEN == 64 && self.trials.len() <= MOST_COMPARED {
+            for (offset, trials) in self.trials.iter_mut().enumerate() {
+                *trials += count(whole, (self.least as i8).wrapping_add(offset as i8));
+            }
+        } else {
+            for vector in whole {
+                self.add(vector.as_slice(), scores);
+            }
+        }
+        if let Some(last) = rest.first() {
+            self.add(&last.as_slice()[..trials % V::LEN], scores);
+        }
+    }
+
+    pub fn add(&mut self, lanes: &[impl Copy + Into<i128>], scores: &mut Scores) {
+        if self.trials.is_empty() {
+            return lanes.iter().for_each(|&lane| self.report(lane.into(), 1, scores));
+        }
+        let least = self.least as usize;
+        let trials = &mut self.trials[..];
+        for &lane in lanes {
+            trials[(lane.into() as usize).wrapping_sub(least)] += 1;
+        }
+    }
+
+    pub fn finish(self, scores: &mut Scores) {
+        for (offset, &trials) in self.trials.iter().enumerate().filter(|(_, trials)| **trials > 0) {
+            self.report(self.least + offset as i128, trials, scores);
+        }
+    }
+
+    #[inline]
+    fn report(&self, lane: i128, trials: u64, scores: &mut Scores) {
+        scores.add_value(self.metric, self.row, self.origin + self.step * lane, trials);
+    }
+}
