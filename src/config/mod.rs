@@ -90,6 +90,10 @@ impl Config {
         &self.notes
     }
 
+    pub(crate) fn has_target(&self) -> bool {
+        self.experiments.iter().any(|each| each.settings.target().is_some())
+    }
+
     /// Refuses what `solve` could answer but `run` could not.
     pub(crate) fn check_playable(&self) -> Result<()> {
         let failure =

@@ -98,6 +98,10 @@ impl<'a> Series<'a> {
         Self { purpose, ..self }
     }
 
+    pub fn is_pilot(&self) -> bool {
+        matches!(self.purpose, Purpose::Pilot { .. })
+    }
+
     fn stream_key(&self) -> [u8; 32] {
         let purpose = match self.purpose {
             Purpose::Estimate => [0, 0, 0],

@@ -16,4 +16,6 @@ pub use experiment::{Experiment, Swept, distinct_but_for_trials};
 pub use options::Options;
 pub use outcome::{Finding, Outcome, Shortfall, StoppedBy, Verdict};
 pub use settings::{Focus, Settings};
-pub use stopping::{estimate, fixed_requests};
+#[cfg(test)]
+pub use stopping::fixed_requests;
+pub use stopping::{estimate, next_requests};

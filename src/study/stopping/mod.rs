@@ -58,11 +58,28 @@ pub fn estimate(
 }
 
 /// What experiments without a precision target need played.
+#[cfg(test)]
 pub fn fixed_requests(experiments: &[Experiment]) -> Vec<Request<'_>> {
     experiments
         .par_iter()
         .map(|each| Request { series: each.series(), trials: 0..each.settings.fixed_trials() })
         .collect()
+}
+
+/// What each experiment needs next, after all that is `stored`. One that has stopped needs nothing.
+pub fn next_requests<'a>(
+    experiments: &'a [Experiment],
+    stored: impl Fn(&Request) -> Option<Arc<Counts>> + Sync,
+) -> Result<Vec<Request<'a>>> {
+    let next = |experiment: &'a Experiment| {
+        let mut stage = Stage::first(experiment);
+        while let Some(request) = stage.request(experiment) {
+            let Some(counts) = stored(&request) else { return Ok(Some(request)) };
+            stage.advance(experiment, counts).map_err(|error| experiment.blame(error))?;
+        }
+        Ok(None)
+    };
+    experiments.par_iter().filter_map(|experiment| next(experiment).transpose()).collect()
 }
 
 impl Stage {
