@@ -11,6 +11,7 @@ use crate::cluster::{Merged, Order, Submission};
 use crate::error::Result;
 use crate::games::Games;
 use crate::limits;
+use crate::study::Options;
 use crate::text::{counted, printable};
 
 /// Run a config as a Slurm job array, with a job that merges the shards
@@ -27,6 +28,9 @@ pub struct Submit {
     /// Let no more than this many shards run at once
     #[arg(long, value_name = "N", value_parser = whole(&limits::SHARDS), allow_negative_numbers = true)]
     at_once: Option<u64>,
+    /// Threads for the pilot of a precision target, which is played here [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = whole(&limits::THREADS), allow_negative_numbers = true)]
+    threads: Option<u64>,
     /// Wait for the merge, and exit with its status
     #[arg(long)]
     wait: bool,
@@ -40,7 +44,7 @@ pub struct Submit {
 
 impl Submit {
     pub fn execute(self, games: &Games) -> Result<Status> {
-        let Self { input, shards, at_once, wait, dry_run, sbatch } = self;
+        let Self { input, shards, at_once, threads, wait, dry_run, sbatch } = self;
         let out = input.out();
         let order = Order { shards, at_once, wait, sbatch };
         let submission = Submission::new(input.load(games)?, &out, order)?;
@@ -48,6 +52,12 @@ impl Submit {
             return output::print(&submission.scripts()).map(|()| Status::DONE);
         }
         submission.check_slurm(&input.config)?;
+
+        let options = Options { threads: threads.map(|threads| threads as usize), path: None };
+        let Some(pilot) = watch::watched(false, |watch| submission.play_pilot(&options, watch))?
+        else {
+            return Ok(Status::INTERRUPTED);
+        };
 
         // To die between the two jobs would leave the shards without their merge.
         let interrupted = watch::catch_signals()?;
@@ -61,6 +71,12 @@ impl Submit {
             out.display()
         );
         output::print(&(printable(&announcement) + "\n"))?;
+        if let Some(pilot) = pilot {
+            output::print(&format!(
+                "played {} for the pilot; should a further look be needed, merge.log will say so, and the same command plays it\n",
+                counted(pilot.played, "trial")
+            ))?;
+        }
         let ending = submission.wait(queued, || interrupted.load(Ordering::Relaxed));
         match ending {
             Err(_) if interrupted.load(Ordering::Relaxed) => {

@@ -13,7 +13,7 @@ use super::{Status, output};
 use crate::engine::Progress;
 use crate::error::{Error, ErrorKind, Result};
 use crate::report;
-use crate::runner::{Event, Job, Report};
+use crate::runner::{Event, Job, Report, Watch};
 use crate::store::{Folder, Kind};
 use crate::study::{Options, Verdict};
 use crate::text::{counted, duration, grouped, rounded};
@@ -23,28 +23,8 @@ const BAR_STEPS: u64 = 1_000;
 /// Does `job` in the folder `out`.
 pub fn execute(job: Job, out: &Path, machine: &Machine) -> Result<Status> {
     let options = machine.options()?;
-    let interrupted = catch_signals()?;
-    let bar = if machine.quiet { ProgressBar::hidden() } else { output::progress_bar(BAR_STEPS) };
-    let start = Instant::now();
-    let ending = job.folder(out).execute(&options, |event| {
-        match event {
-            Event::Progress(progress) => show(&bar, progress, start.elapsed().as_secs_f64()),
-            Event::Warning(warning) => bar.suspend(|| output::warn(warning.into())),
-        }
-        if interrupted.load(Ordering::Relaxed) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    });
-    bar.finish_and_clear();
-    let report = match ending {
-        Err(error) if error.kind() == ErrorKind::Cancelled => {
-            output::note(&format!("interrupted: {error}; the same command continues"));
-            return Ok(Status::INTERRUPTED);
-        }
-        ending => ending?,
-    };
+    let work = |watch: Watch| job.folder(out).execute(&options, watch);
+    let Some(report) = watched(machine.quiet, work)? else { return Ok(Status::INTERRUPTED) };
     if !machine.quiet {
         output::print(&report.summary())?;
     }
@@ -57,6 +37,32 @@ pub fn execute(job: Job, out: &Path, machine: &Machine) -> Result<Status> {
         _ if !report.met_targets() => Status::IMPRECISE,
         _ => Status::DONE,
     })
+}
+
+/// Shows the progress and warnings of `work`. `None` if a signal stopped it.
+pub fn watched<T>(quiet: bool, work: impl FnOnce(Watch) -> Result<T>) -> Result<Option<T>> {
+    let interrupted = catch_signals()?;
+    let bar = if quiet { ProgressBar::hidden() } else { output::progress_bar(BAR_STEPS) };
+    let start = Instant::now();
+    let ending = work(&mut |event| {
+        match event {
+            Event::Progress(progress) => show(&bar, progress, start.elapsed().as_secs_f64()),
+            Event::Warning(warning) => bar.suspend(|| output::warn(warning.into())),
+        }
+        if interrupted.load(Ordering::Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    });
+    bar.finish_and_clear();
+    match ending {
+        Err(error) if error.kind() == ErrorKind::Cancelled => {
+            output::note(&format!("interrupted: {error}; the same command continues"));
+            Ok(None)
+        }
+        ending => ending.map(Some),
+    }
 }
 
 fn announce(report: &Report, out: &Path, options: &Options) -> Result<()> {

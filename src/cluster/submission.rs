@@ -9,11 +9,12 @@ use super::arguments::Arguments;
 use super::scripts::{Plan, quoted};
 use super::slurm::{self, ARRAY_VARIABLE, Queued, WAIT_VARIABLE};
 use crate::config::Config;
-use crate::engine::{Ledger, STREAM_VERSION};
+use crate::engine::{Ledger, Progress, STREAM_VERSION};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::runner::check_shardable;
+use crate::runner::{Supervisor, Watch, check_shardable};
 use crate::store::{Folder, Kind, Manifest, Retired};
+use crate::study::Options;
 use crate::text::printable;
 
 const JOB_STEM: &str = "slurm/job";
@@ -29,7 +30,7 @@ pub struct Order {
     pub sbatch: Vec<OsString>,
 }
 
-/// It is checked when it is made, and nothing is written until [`queue`](Self::queue).
+/// It is checked when it is made, and writes nothing until it plays its pilot or is queued.
 pub struct Submission {
     config: Config,
     out: PathBuf,
@@ -48,7 +49,6 @@ pub struct Merged {
 impl Submission {
     pub fn new(config: Config, out: &Path, order: Order) -> Result<Self> {
         config.check_playable()?;
-        check_shardable(&config)?;
         let mut arguments = Arguments::sift(&order.sbatch, order.shards)?;
         arguments.wait |= order.wait || env::var_os(WAIT_VARIABLE).is_some();
         let program = env::current_exe()
@@ -76,6 +76,7 @@ impl Submission {
         if slurm::has_sbatch() {
             return Ok(());
         }
+        check_shardable(&self.config).map_err(|error| error.about("without sbatch on the PATH"))?;
         let overrides = self.config.snapshot.overrides;
         let flags = [("trials", overrides.trials), ("seed", overrides.seed)].into_iter();
         let flags: String =
@@ -94,6 +95,13 @@ impl Submission {
         let out = word(&self.out);
         Err(Error::failed("sbatch is not on the PATH, so there is no Slurm to submit to")
             .help(format!("run the shards on any machines, then merge them:\n{shards}oddsworks merge {out}/shards/* --out {out}")))
+    }
+
+    /// Plays here, into the output folder, what decides the trials that the shards will divide.
+    /// `None` if the config has no precision target.
+    pub fn play_pilot(&self, options: &Options, watch: Watch) -> Result<Option<Progress>> {
+        let play = || Supervisor::pilot(self.config.clone(), &self.out, options, watch);
+        self.config.has_target().then(play).transpose()
     }
 
     pub fn queue(&self, warn: &mut dyn FnMut(String)) -> Result<Queued> {

@@ -7,11 +7,11 @@ use super::report::Results;
 use super::supervisor::Supervisor;
 use super::{Event, Report};
 use crate::config::Config;
-use crate::engine::{Engine, Ledger, STREAM_VERSION, Shard};
+use crate::engine::{Engine, Ledger, Request, STREAM_VERSION, Shard};
 use crate::error::{Error, Result};
 use crate::games::Games;
 use crate::store::{Gathered, Kind, Manifest, Stored};
-use crate::study::{Options, Study, converge, estimate, fixed_requests};
+use crate::study::{Experiment, Options, Study, converge, estimate, next_requests};
 
 /// All that a command such as `oddsworks run` does. It is checked when it is made, and nothing is
 /// played or written until [`execute`](Self::execute).
@@ -171,13 +171,31 @@ impl Task {
             }
             Self::Converge(study) => converge(&study, engine).map(Results::Convergence),
             Self::Shard { shard, elsewhere } => {
-                let requests = fixed_requests(experiments);
+                let requests = needed_beyond(&elsewhere, experiments)?;
                 let missing: Vec<_> =
                     requests.iter().flat_map(|request| request.missing_from(&elsewhere)).collect();
                 engine.play(&shard.share(&missing)).map(|_| Results::Shard(shard))
             }
         }
     }
+}
+
+/// Plays every pilot to its end, after which the trials of each first look are known.
+pub(super) fn play_pilots(experiments: &[Experiment], engine: &Engine) -> Result<()> {
+    loop {
+        let mut requests = needed_beyond(&engine.snapshot(), experiments)?;
+        requests.retain(|request| request.series.is_pilot());
+        if requests.is_empty() {
+            return Ok(());
+        }
+        engine.play(&requests)?;
+    }
+}
+
+fn needed_beyond<'a>(ledger: &Ledger, experiments: &'a [Experiment]) -> Result<Vec<Request<'a>>> {
+    next_requests(experiments, |request| {
+        ledger.total(request.series.key(STREAM_VERSION), &request.trials).ok()
+    })
 }
 
 /// When to stop depends on every shard's counts, which no one shard has.
@@ -194,6 +212,7 @@ pub fn check_shardable(config: &Config) -> Result<()> {
         }
         None => "replace it with a number of `trials`".into(),
     };
+    let help = format!("{help}; on Slurm, `submit` takes the config as it is");
     let key = if target.half_width.is_some() { "half_width" } else { "relative_error" };
     Err(experiment.blame(Error::input(format!("{key} cannot be split into shards")).help(help)))
 }

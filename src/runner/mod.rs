@@ -10,4 +10,4 @@ pub use forecast::{Forecast, long_block_warning};
 pub use job::{Job, check_shardable};
 pub use report::Report;
 pub use solution::Solution;
-pub use supervisor::Event;
+pub use supervisor::{Event, Supervisor, Watch};

@@ -2,17 +2,20 @@
 
 use std::io::Write;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::job::Task;
-use super::report::Results;
+use rayon::ThreadPool;
+
+use super::job::{Task, play_pilots};
 use super::{Job, Report, long_block_warning};
+use crate::config::Config;
 use crate::engine::{Engine, Ledger, Progress, Shard};
 use crate::error::{Error, ErrorKind, Result};
 use crate::report::Record;
-use crate::store::{FORMAT_VERSION, Folder, Manifest, Retired};
+use crate::store::{FORMAT_VERSION, Folder, Kind, Manifest, Retired};
 use crate::study::Options;
 use crate::text::counted;
 
@@ -30,8 +33,11 @@ pub enum Event<'a> {
     Warning(&'a str),
 }
 
+/// Hears of each event, and cancels the work by returning `Break`.
+pub type Watch<'a> = &'a mut dyn FnMut(Event<'_>) -> ControlFlow<()>;
+
 pub struct Supervisor<'a> {
-    watch: &'a mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
+    watch: Watch<'a>,
     is_cancelled: bool,
     folder: Option<Folder>,
     manifest: Manifest,
@@ -39,19 +45,13 @@ pub struct Supervisor<'a> {
 }
 
 impl<'a> Supervisor<'a> {
-    pub fn run(
-        job: Job,
-        options: &Options,
-        watch: &'a mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
-    ) -> Result<Report> {
+    pub fn run(job: Job, options: &Options, watch: Watch<'a>) -> Result<Report> {
         if job.task.shard().is_some() && job.folder.is_none() {
             return Err(Error::input("a shard needs a folder to keep its counts in"));
         }
         let folder =
             job.folder.as_ref().map(|path| Folder::open(path, job.task.kind())).transpose()?;
-        let manifest = job.manifest();
-        let mut supervisor =
-            Self { watch, is_cancelled: false, folder, manifest, saving: Duration::ZERO };
+        let mut supervisor = Self::new(watch, folder, job.manifest());
         let engine = Arc::new(Engine::new(options.path(), supervisor.resume(&job, options)?));
         let retired: Retired = supervisor.in_folder(Folder::retire_reports)?;
         let result = supervisor.complete(job, options, &engine);
@@ -60,6 +60,28 @@ impl<'a> Supervisor<'a> {
             supervisor.folder.iter().for_each(|folder| folder.restore_reports(&retired));
         }
         result
+    }
+
+    /// Adds the pilots of `config` to the tallies in `out`, and writes no reports.
+    pub fn pilot(
+        config: Config,
+        out: &Path,
+        options: &Options,
+        watch: Watch<'a>,
+    ) -> Result<Progress> {
+        let job = Job::run(config)?;
+        let mut supervisor = Self::new(watch, Some(Folder::open(out, Kind::Run)?), job.manifest());
+        // Before there are tallies, which would vouch for a CSV that lies there.
+        supervisor.in_folder(Folder::make_way_for_reports)?;
+        let engine = Arc::new(Engine::new(options.path(), supervisor.resume(&job, options)?));
+        let work = move |engine: &Engine| play_pilots(job.config.experiments(), engine);
+        let ending = supervisor.supervise(&options.pool()?, &engine, None, work);
+        engine.cancel();
+        ending.map(|()| engine.progress())
+    }
+
+    fn new(watch: Watch<'a>, folder: Option<Folder>, manifest: Manifest) -> Self {
+        Self { watch, is_cancelled: false, folder, manifest, saving: Duration::ZERO }
     }
 
     fn tell(&mut self, event: Event<'_>) {
@@ -107,17 +129,11 @@ impl<'a> Supervisor<'a> {
         let shard = task.shard();
         let config = Arc::new(config);
         let pool = options.pool()?;
-
-        // The work has threads of its own, so that a cancel or a full disk need not wait for a long
-        // block or a solver. A game that panics drops the sender.
         let start = Instant::now();
-        let (sender, receiver) = mpsc::channel();
-        pool.spawn({
+        let results = self.supervise(&pool, engine, shard, {
             let config = config.clone();
-            let engine = engine.clone();
-            move || drop(sender.send(task.work(&config, &engine)))
-        });
-        let results = self.supervise(engine, &receiver, shard)?;
+            move |engine| task.work(&config, engine)
+        })?;
         let mut report = Report { results, config, progress: engine.progress(), seconds: 0.0 };
         if let Some(folder) = self.folder.as_ref().filter(|_| shard.is_none()) {
             pool.install(|| {
@@ -145,12 +161,20 @@ impl<'a> Supervisor<'a> {
         Ok(report)
     }
 
-    fn supervise(
+    fn supervise<T: Send + 'static>(
         &mut self,
-        engine: &Engine,
-        receiver: &Receiver<Result<Results>>,
+        pool: &ThreadPool,
+        engine: &Arc<Engine>,
         shard: Option<Shard>,
-    ) -> Result<Results> {
+        work: impl FnOnce(&Engine) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        // The work has threads of its own, so that a cancel or a full disk need not wait for a long
+        // block or a solver. A game that panics drops the sender.
+        let (sender, receiver) = mpsc::channel();
+        pool.spawn({
+            let engine = engine.clone();
+            move || drop(sender.send(work(&engine)))
+        });
         let mut last_save = Instant::now();
         let mut saved = None;
         let ending = loop {

@@ -1,6 +1,7 @@
 //! Joins the tallies of several folders.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use crate::config::Config;
 use crate::engine::{Counts, Ledger, Request, Shard};
 use crate::error::{Error, Result};
 use crate::games::Games;
-use crate::study::{Experiment, fixed_requests};
+use crate::study::{Experiment, next_requests};
 use crate::text::{counted, listed};
 
 pub struct Gathered {
@@ -114,31 +115,25 @@ impl Gathered {
         })
     }
 
-    /// Finds missing shards before anything is written. A run to a precision has none, and shows
-    /// only in `counts` whether it got far enough.
+    /// Finds what is missing before anything is written.
     pub fn check_complete(&self) -> Result<()> {
-        match self.config.experiments() {
-            all if all.iter().any(|each| each.settings.target().is_some()) => Ok(()),
-            all => self.counts(&fixed_requests(all)).map(drop),
-        }
+        let stored = |request: &Request| self.total(request).ok();
+        self.counts(&next_requests(self.config.experiments(), stored)?).map(drop)
     }
 
     /// The stored counts of each request.
     pub fn counts(&self, requests: &[Request]) -> Result<Vec<Arc<Counts>>> {
-        let mut tallies = Vec::new();
-        let mut missing = 0u128;
-        for request in requests {
-            match self.ledger.total(request.series.key(self.stream), &request.trials) {
-                Ok(tally) => tallies.push(tally),
-                Err(gaps) => {
-                    missing += gaps.iter().map(|gap| u128::from(gap.end - gap.start)).sum::<u128>()
-                }
-            }
-        }
-        if missing == 0 { Ok(tallies) } else { Err(self.incomplete(missing)) }
+        let totals = requests.iter().map(|request| self.total(request));
+        totals.collect::<Result<_, _>>().map_err(|_| self.incomplete(requests))
     }
 
-    fn incomplete(&self, trials: u128) -> Error {
+    fn total(&self, request: &Request) -> Result<Arc<Counts>, Vec<Range<u64>>> {
+        self.ledger.total(request.series.key(self.stream), &request.trials)
+    }
+
+    fn incomplete(&self, requests: &[Request]) -> Error {
+        let gaps = requests.iter().filter_map(|request| self.total(request).err()).flatten();
+        let trials: u128 = gaps.map(|gap| u128::from(gap.end - gap.start)).sum();
         // Of several ways to divide the work, the one nearest to complete is the one to finish.
         let unfinished = |(&count, finished): (&u64, &BTreeSet<u64>)| -> Vec<String> {
             (1..=count)
@@ -152,6 +147,17 @@ impl Gathered {
             Some([shard]) => format!("shard {shard} is missing or unfinished ({trials})"),
             Some(shards @ [_, ..]) => {
                 format!("shards {} are missing or unfinished ({trials})", listed(shards))
+            }
+            Some([]) if self.config.has_target() => {
+                if requests.iter().any(|request| request.series.is_pilot()) {
+                    return Error::failed("the shards are finished, but their pilot is missing")
+                        .help("merge them with the output folder of `submit`, which holds it");
+                }
+                let experiments = counted(requests.len() as u64, "experiment");
+                return Error::failed(format!(
+                    "a further look is needed: the precision target of {experiments} takes another {trials}"
+                ))
+                .help("the same `submit` plays only that, and merges again");
             }
             _ => format!("the run is unfinished, with {trials} missing"),
         };

@@ -68,9 +68,9 @@ fn merge_refuses_other_configs_but_not_other_spellings() {
 #[test]
 fn a_precision_target_is_refused_with_the_trials_that_meet_it() {
     let sandbox = Sandbox::with("half_width = 0.01\n[[experiment]]\ngame = 'dice'\nset = 'efron'");
-    for line in ["run c.toml --shard 1/2", "submit c.toml --shards 2 --dry-run"] {
-        sandbox.run(line).exits(2).says("`trials = 9702`");
-    }
+    sandbox.run("run c.toml --shard 1/2").exits(2).says("`trials = 9702`");
+    let no_slurm = sandbox.command("submit c.toml --shards 2").env("PATH", "").output().unwrap();
+    Ran::from(no_slurm).exits(2).says("without sbatch").says("`trials = 9702`");
     assert!(sandbox.estimates("out", "").contains(",9702,"));
 }
 

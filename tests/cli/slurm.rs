@@ -44,9 +44,7 @@ fn odd_paths_stay_text_and_later_edits_do_no_harm() {
     assert_eq!(sandbox.record(&format!("{out}/shards/2"))["threads"], 1);
     assert!(!sandbox.has("hacked"));
 
-    sandbox.write("c.toml", format!("{config}\nhalf_width = 0.1"));
     sandbox.write("team.csv", "name,skill\nAna,0.5\nBo,0.4");
-    submit(&[]).exits(2);
     sandbox.write("c.toml", format!("{config}\ntrials = 550_000"));
     submit(&["--", "--no-such-flag"]).exits(1).says("sbatch did not accept");
     assert_eq!(sandbox.read(&format!("{out}/estimates.csv")), whole);
@@ -132,4 +130,12 @@ fn a_refused_array_is_explained_and_leaves_nothing_queued() {
     submit("--shards 1001 --").exits(2).says("MaxArraySize of 1001 allows 1,000 shards");
     submit("--shards 2 -- -p nowhere").exits(1).says("check the arguments");
     assert_eq!(slurm("squeue -h -n refused"), "");
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn a_precision_target_ends_in_the_bytes_of_run() {
+    let sandbox = Sandbox::with(&MIXED.replace("trials = 250_003", "half_width = 0.002"));
+    sandbox.ok("submit c.toml --shards 2 --at-once 1 --out out --wait");
+    assert_eq!(sandbox.read("out/estimates.csv"), sandbox.estimates("whole", ""));
 }

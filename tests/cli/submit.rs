@@ -124,3 +124,61 @@ fn a_signal_between_the_two_jobs_does_not_part_them() {
     Ran::from(child.wait_with_output().unwrap()).exits(130).says("the jobs go on");
     assert!(sandbox.read("calls").ends_with("merge.sh\n"));
 }
+
+/// Fixed trials, a pilot of one round, a pilot that doubles, and a target that its cap cuts short.
+const TARGETS: &str = "\
+    [[experiment]]\nname = 'fixed'\ngame = 'dice'\nset = 'efron'\ntrials = 250_003\n\
+    [[experiment]]\nname = 'absolute'\ngame = 'dice'\nset = 'rowett'\nsweep.half_width = [0.004, 0.002]\n\
+    [[experiment]]\nname = 'rare'\ngame = 'knockout'\nplayers = [0.9, 0.05]\nrelative_error = 0.05\ntrials = 1e9\n\
+    [[experiment]]\nname = 'capped'\ngame = 'dice'\nset = 'miwin'\nhalf_width = 1e-4\ntrials = 50_001\n";
+
+fn played_by_shards(sandbox: &Sandbox, count: u64) -> u64 {
+    (1..=count).map(|shard| sandbox.played(&format!("out/shards/{shard}"))).sum()
+}
+
+#[test]
+fn precision_targets_at_any_stage_take_one_submission() {
+    let sandbox = cluster(TARGETS, &["1", "2", "3", "4"]);
+    sandbox.write("play", "");
+    sandbox.run("run c.toml --out whole").exits(4);
+    submit(&sandbox, "--shards 3 --dry-run").exits(0);
+    assert!(!sandbox.has("out"));
+    assert!(submit(&sandbox, "--shards 3 --wait").exits(4).out.contains("trials for the pilot"));
+    assert_eq!(sandbox.read("out/estimates.csv"), sandbox.read("whole/estimates.csv"));
+    assert!(played_by_shards(&sandbox, 3) > sandbox.played("whole") / 2);
+    let shards = "out/shards/1 out/shards/2 out/shards/3";
+    sandbox.run(&format!("merge {shards} --out no")).exits(1).says("their pilot is missing");
+
+    submit(&sandbox, "--shards 2 --wait").exits(4);
+    assert_eq!(played_by_shards(&sandbox, 2), 0);
+}
+
+#[test]
+fn a_further_look_is_announced_and_played_by_the_next_submission() {
+    // Among this many seeds, some pilot misleads.
+    let config = "half_width = 0.01\n[[experiment]]\ngame = 'knockout'\nplayers = [0.9, 0.2]\n\
+        metrics = ['win']\nsweep.seed = { from = 1, to = 1500 }";
+    let sandbox = cluster(config, &["1", "2", "3", "4", "5", "6"]);
+    sandbox.write("play", "");
+    submit(&sandbox, "--shards 3 --wait").exits(1).says("a further look is needed");
+    assert!(!sandbox.has("out/estimates.csv"));
+    let first_looks = played_by_shards(&sandbox, 3);
+    let is_last_look = |_| {
+        let ran = submit(&sandbox, "--shards 2 --wait");
+        assert!((1..first_looks / 10).contains(&played_by_shards(&sandbox, 2)));
+        ran.status == Some(0)
+    };
+    assert!((2..=3).any(is_last_look));
+    assert_eq!(sandbox.read("out/estimates.csv"), sandbox.estimates("whole", ""));
+}
+
+#[test]
+fn an_interrupted_pilot_is_kept_and_nothing_is_queued() {
+    let config = "relative_error = 0.01\ntrials = 1e15\n[[experiment]]\ngame = 'knockout'\nplayers = [0.5, 1e-13]";
+    let sandbox = cluster(config, &[]);
+    let child = command(&sandbox, "--shards 2 --threads 1").spawn().unwrap();
+    wait_until(|| sandbox.has("out/run.tallies"));
+    sandbox.shell(&format!("kill -TERM {}", child.id())).exits(0);
+    Ran::from(child.wait_with_output().unwrap()).exits(130).says("played and kept in out");
+    assert!(!sandbox.has("calls"));
+}
