@@ -109,12 +109,13 @@ impl Picker {
             // Left in view of the compiler, these two turn 16-bit multiplications into 32-bit ones.
             let sides = black_box(u16x32::splat(random.simd, self.sides));
             let byte_shift: u32 = black_box(8);
+            let outcomes = u16x32::splat(random.simd, self.outcomes);
+            let least_remainder = u16x32::splat(random.simd, self.least_remainder);
             while filled < wanted {
                 let mut bits: u16x32<S> = random.word().bitcast();
-                let fails = (bits * self.outcomes).simd_lt(self.least_remainder);
-                let (low_fails, high_fails) = random.simd.split_mask16x32(fails);
-                let low_kept = usize::from(!low_fails.any_true()) * 16 * GROUPS;
-                let high_kept = usize::from(!high_fails.any_true()) * 16 * GROUPS;
+                let fails = (bits * outcomes).simd_lt(least_remainder).to_bitmask();
+                let low_kept = usize::from(fails & 0xffff == 0) * 16 * GROUPS;
+                let high_kept = usize::from(fails >> 16 == 0) * 16 * GROUPS;
                 let room = &mut out[filled..][..32 * GROUPS];
                 for group in 0..GROUPS {
                     let mut picks = next_pick(&mut bits, sides);
