@@ -169,4 +169,4 @@ mod pinned;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
-mod twins;
+mod twin;

@@ -167,7 +167,7 @@ impl Ends {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::ladder::twins::{Ladder, Words, assert_twin, in_order};
+    use crate::games::ladder::twin::{Ladder, Words, assert_twin, in_order};
 
     /// Each 16 random bits give `depth` picks, and a half word is dropped if any would be uneven.
     fn picks(words: &mut Words, sides: usize, depth: u32, wanted: usize) -> Vec<usize> {

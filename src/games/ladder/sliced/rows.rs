@@ -47,7 +47,7 @@ pub fn lay_rows<S: Simd>(
 mod tests {
     use super::super::LANES;
     use super::*;
-    use crate::games::ladder::twins::{Ladder, Words, assert_twin, bit, in_order};
+    use crate::games::ladder::twin::{Ladder, Words, assert_twin, bit, in_order};
 
     /// A lane is settled by its first random 1, and takes the chance's digit at that place.
     fn toss(words: &mut Words, coin: Coin, mut open: Vec<bool>) -> Vec<bool> {

@@ -159,7 +159,7 @@ fn mark<S: Simd, const GROUPS: usize, const DRAWS: usize>(
 mod tests {
     use super::super::LANES;
     use super::*;
-    use crate::games::ladder::twins::{Ladder, Words, assert_twin, bit, in_order};
+    use crate::games::ladder::twin::{Ladder, Words, assert_twin, bit, in_order};
 
     #[derive(Clone, Default)]
     struct Lane {
