@@ -35,3 +35,12 @@ fn swaps() {
     pin("lines = 100; rungs = 99", 1_503, "49d6e524d370e1a8");
     pin("lines = 256; rungs = 700", 1_503, "e0b539aab52b4f6e");
 }
+
+#[test]
+fn whole_ladders() {
+    let all = "metrics = ['end', 'home', 'home_exactly', 'home_at_least', 'outcome']";
+    pin(&format!("lines = 4; rungs = 6; {all}"), 25_003, "9da858f197b172a6");
+    pin(&format!("lines = 7; rows = 5; density = 0.3; {all}"), 25_003, "6afd2a76240237fd");
+    pin("lines = 40; rungs = 99; metrics = ['home', 'home_exactly']", 12_503, "a9832a925b653642");
+    pin("lines = 100; rungs = 99; metrics = ['home', 'home_exactly']", 1_503, "70762939826122cc");
+}
