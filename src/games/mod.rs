@@ -3,6 +3,7 @@
 pub mod dice;
 pub mod knockout;
 pub mod ladder;
+mod random_dice;
 
 use crate::contract::{GameType, Rules};
 
@@ -16,6 +17,7 @@ impl Default for Games {
             GameType::of::<knockout::Knockout>(),
             GameType::of::<dice::Dice>(),
             GameType::of::<ladder::Ladder>(),
+            GameType::of::<random_dice::RandomDice>(),
         ])
     }
 }

@@ -11,6 +11,7 @@ mod library;
 mod long_runs;
 mod own_game;
 mod puzzles;
+mod random_dice;
 mod recipes;
 mod reference;
 mod report;

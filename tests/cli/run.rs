@@ -90,7 +90,7 @@ fn means_of_very_few_trials_raise_no_alarm() {
 
 #[test]
 fn every_template_runs_and_a_pipe_gets_no_colour_or_progress() {
-    for game in ["", "knockout", "Dice", "ladder"] {
+    for game in ["", "knockout", "Dice", "ladder", "random_dice"] {
         let sandbox = Sandbox::new();
         sandbox.write("my.toml", sandbox.ok(&format!("init {game}")));
         let ran = sandbox.run("run my.toml --trials 1e4").exits(0);
