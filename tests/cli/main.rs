@@ -28,3 +28,4 @@ mod support;
 mod targets;
 mod text;
 mod users_files;
+mod wager;

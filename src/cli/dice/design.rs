@@ -12,15 +12,16 @@ use crate::games::dice::limits;
 use crate::games::dice::{Die, puzzles};
 use crate::input::to_float;
 use crate::report::Grid;
-use crate::text::{grouped, letters};
+use crate::text::{counted, grouped, letters};
 
-/// Find the cycle of dice with the best weakest link, and print it as a dice file
+/// Find the cycle of dice with the best weakest link, or a good set for a wager, as a dice file
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  oddsworks dice search --dice 4 --sides 6 --faces 0..6 > best.dice"
+    after_help = "Examples:\n  oddsworks dice search --dice 4 --sides 6 --faces 0..6 > best.dice\n  \
+    oddsworks dice search --dice 5 --faces 0..19 --opponents 2 > wager.dice"
 )]
 pub struct Search {
-    /// Dice in the cycle
+    /// Dice in the cycle or the set
     #[arg(long, value_name = "N", value_parser = whole(&limits::SEARCH_DICE), allow_negative_numbers = true)]
     dice: u64,
     /// Sides of each die
@@ -32,30 +33,61 @@ pub struct Search {
     /// Demand that the cycle reverses at two throws
     #[arg(long)]
     reversing: bool,
+    /// Look instead for the set with the best profit against the worst K picks, as in `dice counter`
+    #[arg(long, value_name = "K", conflicts_with = "reversing", value_parser = whole(&limits::WAGER_OPPONENTS), allow_negative_numbers = true)]
+    opponents: Option<u64>,
+    /// Start that search from other dice [default: 0]
+    #[arg(long, value_name = "SEED", requires = "opponents", value_parser = whole(&crate::limits::SEED), allow_negative_numbers = true)]
+    seed: Option<u64>,
     #[command(flatten)]
     style: Style,
 }
 
 impl Search {
     pub fn execute(self) -> Result<()> {
-        let (low, high, sides) = (*self.faces.start(), *self.faces.end(), self.sides as usize);
-        let search = puzzles::Search::new(
+        match self.opponents {
+            Some(opponents) => self.find_set(opponents as usize),
+            None => self.find_cycle(),
+        }
+    }
+
+    fn find_set(&self, opponents: usize) -> Result<()> {
+        let search = puzzles::Annealing::new(
             self.dice as usize,
-            sides,
-            high.abs_diff(low).saturating_add(1),
-            self.reversing,
+            self.sides as usize,
+            self.values(),
+            opponents,
         )?;
+        let seed = self.seed.unwrap_or(0);
+        let bar = output::progress_bar(search.steps()).with_message("searching");
+        let best = search.run(seed, |steps| bar.inc(steps));
+        bar.finish_and_clear();
+
+        let profit = RBig::from(best.profit) / RBig::from(self.sides.pow(4));
+        let comments = [
+            format!("Worst profit: {profit} ({:.4}).", to_float(&profit)),
+            format!(
+                "A set of {}, against {} at up to two throws.",
+                self.kind(),
+                counted(opponents, "opponent")
+            ),
+            format!("Not proven best: a local search, from --seed {seed}."),
+        ];
+        self.print(&comments, &best.dice)
+    }
+
+    fn find_cycle(&self) -> Result<()> {
+        let sides = self.sides as usize;
+        let search =
+            puzzles::Search::new(self.dice as usize, sides, self.values(), self.reversing)?;
         let bar = output::progress_bar(search.steps()).with_message("searching");
         let found = search.run(|steps| bar.inc(steps));
         bar.finish_and_clear();
 
         let reversing = if self.reversing { ", reversing at two throws" } else { "" };
-        let asked = format!(
-            "cycle of {} dice with {sides} sides and faces {low}..{high}{reversing}",
-            self.dice
-        );
+        let asked = format!("cycle of {}{reversing}", self.kind());
         let space = format!("all {} such dice", grouped(search.space() as u64));
-        let Some((faces, wins)) = found.best else {
+        let Some(best) = found.best else {
             let proof = if found.proven {
                 format!("proven, over {space}")
             } else {
@@ -63,7 +95,7 @@ impl Search {
             };
             return print_dice(self.style, &[format!("There is no {asked} ({proof}).")], &[]);
         };
-        let link = RBig::from(wins) / RBig::from(sides * sides);
+        let link = RBig::from(best.weakest_link) / RBig::from(sides * sides);
         let comments = [
             format!("Weakest link: {link} ({:.4}).", to_float(&link)),
             format!("A {asked}. Each beats the next, and the last beats the first."),
@@ -73,11 +105,26 @@ impl Search {
                 "Not proven best: the search was cut short.".into()
             },
         ];
+        self.print(&comments, &best.dice)
+    }
+
+    fn values(&self) -> u64 {
+        self.faces.end().abs_diff(*self.faces.start()).saturating_add(1)
+    }
+
+    fn kind(&self) -> String {
+        let Self { dice, sides, faces, .. } = self;
+        format!("{dice} dice with {sides} sides and faces {}..{}", faces.start(), faces.end())
+    }
+
+    /// The faces of `dice` count from the lowest.
+    fn print(&self, comments: &[String], dice: &[Vec<u16>]) -> Result<()> {
+        let lowest = i128::from(*self.faces.start());
         let die = |(index, faces): (usize, &Vec<u16>)| Die {
             name: letters(index).into(),
-            faces: faces.iter().map(|&face| i128::from(low) + i128::from(face)).collect(),
+            faces: faces.iter().map(|&face| lowest + i128::from(face)).collect(),
         };
-        print_dice(self.style, &comments, &faces.iter().enumerate().map(die).collect::<Vec<_>>())
+        print_dice(self.style, comments, &dice.iter().enumerate().map(die).collect::<Vec<_>>())
     }
 }
 

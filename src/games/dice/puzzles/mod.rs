@@ -1,11 +1,14 @@
 //! Questions about sets of dice that have exact answers and need no simulation.
 
+mod anneal;
 mod build;
 mod counter;
 mod cycles;
 mod matchups;
 mod search;
+mod wager;
 
+pub use anneal::Annealing;
 pub use build::build;
 pub use counter::{Counter, Counters};
 pub use cycles::{Cycle, Cycles, strongest_through_all};

@@ -27,9 +27,15 @@ pub struct Search {
 }
 
 pub struct Found {
-    /// The dice in cycle order, and the weakest link in wins of `sides` squared.
-    pub best: Option<(Vec<Vec<u16>>, usize)>,
+    pub best: Option<Strongest>,
     pub proven: bool,
+}
+
+pub struct Strongest {
+    /// In cycle order.
+    pub dice: Vec<Vec<u16>>,
+    /// In wins of `sides` squared.
+    pub weakest_link: usize,
 }
 
 impl Search {
@@ -72,8 +78,8 @@ impl Search {
         if self.reversing {
             beats.keep(&self.graph(2, 1, |lead| lead < 0));
         }
-        let (mut found, mut untried) =
-            (Found { best: None, proven: true }, 1..self.sides * self.sides + 1);
+        let mut found = Found { best: None, proven: true };
+        let mut untried = 1..self.sides * self.sides + 1;
         while !untried.is_empty() {
             let floor = untried.start.midpoint(untried.end);
             let mut graph = self.graph(1, 0, |wins| wins >= floor as i32);
@@ -81,12 +87,15 @@ impl Search {
             let gave_up = AtomicBool::new(false);
             match graph.find_cycle(self.length, &gave_up, &advance) {
                 Some(cycle) => {
-                    found.best =
-                        Some((cycle.iter().map(|&die| self.dice[die].clone()).collect(), floor));
+                    let dice = cycle.iter().map(|&die| self.dice[die].clone()).collect();
+                    found.best = Some(Strongest { dice, weakest_link: floor });
                     untried.start = floor + 1;
                 }
                 // The lowest floor that fails is the one that decides.
-                None => (found.proven, untried.end) = (!gave_up.into_inner(), floor),
+                None => {
+                    found.proven = !gave_up.into_inner();
+                    untried.end = floor;
+                }
             }
         }
         found
@@ -221,7 +230,8 @@ impl Graph {
         while layers.len() < length - 1 {
             layers.push(self.step(layers[layers.len() - 1].members(), &within));
         }
-        let (mut backwards, mut steps) = (vec![start], 0);
+        let mut backwards = vec![start];
+        let mut steps = 0;
         if self.walk_back(&layers, &mut backwards, &mut steps) {
             backwards[1..].reverse();
             return Some(backwards);
@@ -303,11 +313,11 @@ mod tests {
                     .max();
                 let found = search.run(|_| {});
                 assert!(found.proven);
-                assert_eq!(found.best.as_ref().map(|best| best.1), expected);
-                if let Some((dice, weakest)) = found.best {
+                assert_eq!(found.best.as_ref().map(|best| best.weakest_link), expected);
+                if let Some(Strongest { dice, weakest_link }) = found.best {
                     let links = (0..length)
                         .map(|die| link(&dice[die], &dice[(die + 1) % length], reversing));
-                    assert_eq!(links.min(), Some(Some(weakest)));
+                    assert_eq!(links.min(), Some(Some(weakest_link)));
                     cycles += 1;
                 }
             }
