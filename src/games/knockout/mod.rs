@@ -1,16 +1,10 @@
 //! Basketball knockout.
 
-mod code;
-mod duel;
 mod ending;
 mod kernel;
 mod keys;
 pub mod limits;
-mod long_lines;
 mod roster;
-mod rounds;
-mod scorer;
-mod short_lines;
 mod solver;
 
 use std::sync::Arc;
@@ -20,7 +14,6 @@ use crate::contract::{
 };
 use crate::error::Result;
 use crate::input::Chance;
-use code::Code;
 
 pub use keys::with_rebounds;
 pub use roster::read_roster;
@@ -126,7 +119,7 @@ impl Rules for Knockout {
 
     fn frozen_cost(&self) -> f64 {
         let size = self.players.len();
-        let duel = if size <= u8::MOST_PLAYERS { 0.2 + 0.02 * size as f64 } else { 0.8 };
+        let duel = if size <= 16 { 0.2 + 0.02 * size as f64 } else { 0.8 };
         self.rough_duels * duel * if self.has_rebounds { 2.0 } else { 1.0 }
     }
 }

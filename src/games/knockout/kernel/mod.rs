@@ -3,17 +3,24 @@
 //! Every duel sends its winner to the back, so a line of `m` players is just the last `m` winners.
 //! All lanes therefore append to one history in step, and differ only in how far back they read.
 
+mod code;
+mod duel;
+mod long_lines;
+mod rounds;
+mod scorer;
+mod short_lines;
+
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
 use super::Knockout;
-use super::code::Code;
-use super::duel::Referee;
-use super::long_lines::LongLines;
-use super::scorer::Scorer;
-use super::short_lines::ShortLines;
 use crate::contract::{Kernel, Scores};
 use crate::engine::Blocks;
 use crate::simd::{Generator, Stream, vectorized};
+use code::Code;
+use duel::Referee;
+use long_lines::LongLines;
+use scorer::Scorer;
+use short_lines::ShortLines;
 
 /// The scorer's byte counters hold four shots for each of this many duels.
 const MOST_DUELS_BETWEEN_RESTARTS: f64 = 60.0;

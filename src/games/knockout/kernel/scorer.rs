@@ -5,12 +5,12 @@ use std::mem::take;
 
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
-use super::Knockout;
+use super::Lines;
 use super::code::{Code, pair_shift};
 use super::duel::Outcome;
-use super::kernel::Lines;
 use super::rounds::Rounds;
 use crate::contract::Scores;
+use crate::games::knockout::Knockout;
 use crate::simd::{Stream, lanes_of};
 
 pub struct Scorer<'a, S: Simd> {

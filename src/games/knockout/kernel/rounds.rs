@@ -8,9 +8,9 @@ use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Player;
+use super::Lines;
 use super::code::{Code, gather, pair_shift};
-use super::kernel::Lines;
+use crate::games::knockout::Player;
 use crate::simd::{Generator, Stream, lanes_of};
 
 /// Bounds the error of `minus_log` and of one multiplication after it.

@@ -4,8 +4,8 @@ use std::hint::select_unpredictable;
 
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
+use super::Lines;
 use super::code::{Code, gather, pair_shift};
-use super::kernel::Lines;
 use crate::simd::lanes_of;
 
 pub struct LongLines<S: Simd, C> {

@@ -7,9 +7,9 @@ use fearless_simd::{mask8x64, prelude::*, u8x64};
 use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Player;
+use super::Lines;
 use super::code::pair_shift;
-use super::kernel::Lines;
+use crate::games::knockout::Player;
 use crate::simd::{Generator, Stream, lanes_of};
 
 /// How each lane's duel went. Lanes without a game hold nothing of meaning.

@@ -2,7 +2,7 @@
 
 use fearless_simd::{mask8x64, prelude::*, u8x64, u16x32};
 
-use super::kernel::Lines;
+use super::Lines;
 use crate::simd::{choose, look_up};
 
 /// For up to `SEATS` players, a power of two.
