@@ -67,6 +67,11 @@ impl Kernel for Knockout {
 }
 
 impl Knockout {
+    /// The duels between restarts. A restart costs about a duel, and waiting for it wastes lanes.
+    fn stretch(&self) -> usize {
+        (1.5 * self.rough_duels).sqrt().min(MOST_DUELS_BETWEEN_RESTARTS) as usize
+    }
+
     fn play_sized<S: Simd, const REBOUNDS: bool>(
         &self,
         random: &mut Generator<S>,
@@ -98,8 +103,7 @@ impl Knockout {
             let mut scorer = Scorer::new(simd, self, L::Code::SPAN);
             let watched =
                 self.place.is_measured() || self.duels.is_measured() || self.shots.is_measured();
-            // Restarting costs about a duel, and waiting for it wastes lanes. This balances the two.
-            let stretch = (1.5 * self.rough_duels).sqrt().min(MOST_DUELS_BETWEEN_RESTARTS) as usize;
+            let stretch = self.stretch();
 
             for block in blocks {
                 random.start(block.stream, Stream::MAIN_LANES);
@@ -149,3 +153,6 @@ fn at_most(mut lanes: u64, count: usize) -> u64 {
     }
     lanes
 }
+
+#[cfg(test)]
+mod twin;

@@ -1,0 +1,265 @@
+//! What the kernels compute, a lane at a time. Their counts must equal these bit for bit.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use fearless_simd::Simd;
+use proptest::prelude::*;
+use rand::Rng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::Games;
+use crate::contract::{Batch, Kernel, Key, Layout, Metric, Rules, Scores, Table};
+use crate::engine::{Blocks, Counts, Engine, Ledger};
+use crate::error::Result;
+use crate::games::knockout::{Knockout, Player};
+use crate::simd::{CpuPath, Generator, Stream};
+use crate::study::fixed_requests;
+
+/// Eight generators whose outputs lie side by side.
+struct Words([Xoshiro256PlusPlus; 8]);
+
+impl Words {
+    fn new(stream: Stream, first_lane: u64) -> Self {
+        Self(std::array::from_fn(|lane| stream.lane(first_lane + lane as u64)))
+    }
+
+    fn next<T: bytemuck::Pod>(&mut self) -> T {
+        bytemuck::cast(self.0.each_mut().map(Rng::next_u64))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Entrant {
+    player: usize,
+    skill: f64,
+    rebound: f64,
+    rebound_miss: f64,
+}
+
+#[derive(Default)]
+struct Game {
+    line: VecDeque<Entrant>,
+    after_miss: bool,
+    duels: i128,
+    shots: i128,
+}
+
+struct Gym<'a> {
+    rules: &'a Knockout,
+    games: [Option<Game>; 64],
+    main: Words,
+    tie_breaker: Xoshiro256PlusPlus,
+    side: Words,
+    low_bits: Xoshiro256PlusPlus,
+}
+
+impl Gym<'_> {
+    fn play(rules: &Knockout, stream: Stream, mut trials: usize, scores: &mut Scores) {
+        let mut gym = Gym {
+            rules,
+            games: std::array::from_fn(|_| None),
+            main: Words::new(stream, Stream::MAIN_LANES),
+            tie_breaker: stream.scalar(),
+            side: Words::new(stream, Stream::SIDE_LANES),
+            low_bits: stream.lane(Stream::SIDE_SCALAR_LANE),
+        };
+        while trials > 0 || gym.games.iter().any(Option::is_some) {
+            trials -= gym.start_games(trials);
+            (0..rules.stretch()).for_each(|_| gym.duel(scores));
+        }
+    }
+
+    /// The last idle lanes start first.
+    fn start_games(&mut self, most: usize) -> usize {
+        let idle = (0..64).rev().filter(|&lane| self.games[lane].is_none());
+        let lanes = Vec::from_iter(idle.take(most));
+        let entrant = |(player, Player { skill, rebound, .. }): (usize, &Player)| Entrant {
+            player,
+            skill: skill.hit,
+            rebound: rebound.hit,
+            rebound_miss: rebound.miss,
+        };
+        for &lane in &lanes {
+            let line = self.rules.players.iter().enumerate().map(entrant).collect();
+            self.games[lane] = Some(Game { line, ..Game::default() });
+        }
+        lanes.len()
+    }
+
+    fn decide(&mut self, chance: impl Fn(&Game) -> f64) -> [bool; 64] {
+        let bytes: [u8; 64] = self.main.next();
+        std::array::from_fn(|lane| {
+            let Some(game) = &self.games[lane] else { return false };
+            let first_byte = (chance(game) * 256.0) as u8;
+            if bytes[lane] != first_byte {
+                return bytes[lane] < first_byte;
+            }
+            let uniform = (self.tie_breaker.next_u64() >> 11) as f64 / 2f64.powi(53);
+            uniform < chance(game) * 256.0 - f64::from(first_byte)
+        })
+    }
+
+    fn duel(&mut self, scores: &mut Scores) {
+        let rules = self.rules;
+        let upsets = self.decide(|Game { line, .. }| {
+            let attacker_scores = line[0].rebound_miss * line[1].rebound;
+            attacker_scores / (line[0].rebound + attacker_scores)
+        });
+        let mut openings = [false; 64];
+        let mut replies = [false; 64];
+        if rules.has_rebounds {
+            openings = self.decide(
+                |Game { line, after_miss, .. }| {
+                    if *after_miss { line[0].rebound } else { line[0].skill }
+                },
+            );
+            replies = self.decide(|game| game.line[1].skill);
+        }
+        let round_bits: [[u32; 16]; 4] = std::array::from_fn(|_| self.side.next());
+
+        for lane in 0..64 {
+            let Some(game) = &mut self.games[lane] else { continue };
+            let is_out = !openings[lane] && (replies[lane] || upsets[lane]);
+            let in_rounds = !openings[lane] && !replies[lane];
+            game.duels += 1;
+            if rules.has_rebounds {
+                game.shots += if openings[lane] { 1 } else { 2 };
+                game.after_miss = in_rounds && !is_out;
+            }
+            if in_rounds {
+                let rate = |seat: usize| -libm::log1p(-game.line[seat].rebound);
+                let bits = round_bits.as_flattened()[lane];
+                let rounds = missed_rounds(bits, rate(0) + rate(1), &mut self.low_bits);
+                game.shots += 2 * rounds + if is_out { 2 } else { 1 };
+            }
+            let size = rules.players.len();
+            if is_out {
+                scores.hit(rules.place, game.line[0].player * size + game.line.len() - 1);
+                game.line.pop_front();
+            }
+            game.line.rotate_left(1);
+            if game.line.len() == 1 {
+                scores.hit(rules.win, game.line[0].player);
+                scores.hit(rules.place, game.line[0].player * size);
+                scores.add_value(rules.duels, 0, game.duels, 1);
+                scores.add_value(rules.shots, 0, game.shots, 1);
+                self.games[lane] = None;
+            }
+        }
+    }
+}
+
+/// Low bits are drawn only where a single-precision logarithm leaves the count in doubt.
+fn missed_rounds(bits: u32, rate: f64, low_bits: &mut impl Rng) -> i128 {
+    let (mantissa, exponent) = match libm::frexpf((bits >> 1) as f32) {
+        (half, exponent) if half < std::f32::consts::FRAC_1_SQRT_2 => (2.0 * half, exponent - 1),
+        split => split,
+    };
+    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
+    let series = (ratio * ratio * 0.4 + 2.0 / 3.0) * (ratio * ratio) + 2.0;
+    let scale = (1.0 / rate).min(1e6) as f32;
+    let rough = ((exponent - 31) as f32 * -std::f32::consts::LN_2 - ratio * series) * scale;
+    let from_middle = (rough - 0.5 - (rough - 0.5).round_ties_even()).abs();
+    let is_sure = from_middle + (scale + 1.0) * 2e-5 < 0.5 && rough < 60.0 && bits >> 1 > 1 << 18;
+    let low_bits = if is_sure { 0 } else { low_bits.next_u64() >> 32 };
+    let uniform = (u64::from(bits) << 32 | low_bits) as f64 / 2f64.powi(64);
+    (-libm::log(uniform) / rate).min(2f64.powi(42)) as i128
+}
+
+/// Stands in for the game, with the same random numbers.
+struct Twin(Knockout);
+
+impl Kernel for Twin {
+    fn play<S: Simd>(&self, _: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
+        blocks.for_each(|block| Gym::play(&self.0, block.stream, block.trials, scores));
+    }
+}
+
+impl Rules for Twin {
+    const NAME: &str = Knockout::NAME;
+    const KEYS: &[Key] = Knockout::KEYS;
+    const METRICS: &[Metric] = Knockout::METRICS;
+    const TEMPLATE: &str = Knockout::TEMPLATE;
+
+    fn read(keys: &Table, layout: &mut Layout) -> Result<Self> {
+        Knockout::read(keys, layout).map(Self)
+    }
+
+    fn play(&self, batch: &mut Batch, scores: &mut Scores) {
+        batch.run(self, scores);
+    }
+
+    fn parameters(&self) -> Option<String> {
+        self.0.parameters()
+    }
+
+    fn frozen_cost(&self) -> f64 {
+        self.0.frozen_cost()
+    }
+}
+
+fn counts(games: &Games, config: &str, path: CpuPath) -> Arc<Counts> {
+    let config = games.parse(config).unwrap();
+    Engine::new(path, Ledger::default())
+        .play(&fixed_requests(config.experiments()))
+        .unwrap()
+        .remove(0)
+}
+
+#[track_caller]
+fn assert_twins(keys: &str, trials: u64) {
+    let config = format!("[[experiment]]\ngame = 'knockout'\ntrials = {trials}\n{keys}");
+    let expected = counts(&Games::default().with::<Twin>(), &config, CpuPath::portable());
+    for path in CpuPath::all() {
+        assert!(counts(&Games::default(), &config, path) == expected, "{}\n{keys}", path.name());
+    }
+}
+
+const METRICS: [&str; 4] = ["win", "place", "duels", "shots"];
+
+fn sizes() -> impl Strategy<Value = usize> {
+    prop_oneof![3 => 2usize..18, 2 => 17usize..70, 1 => 250usize..270]
+}
+
+fn skills(size: usize) -> impl Strategy<Value = Vec<f64>> {
+    let skill = prop_oneof![8 => 0.01..0.99, 1 => 1e-7..1e-2];
+    prop::collection::vec(skill, size)
+}
+
+proptest! {
+    #![proptest_config(crate::testing::cases(40))]
+
+    #[test]
+    fn every_kernel_gives_the_counts_of_its_twin(
+        (skills, rebounds) in sizes().prop_flat_map(|size| (skills(size), prop::option::of(skills(size)))),
+        metrics in prop::sample::subsequence(&METRICS, 1..=4),
+        players_in_all in 300u64..30_000,
+    ) {
+        let rebounds = rebounds.map_or(String::new(), |each| format!("rebounds = {each:?}"));
+        let keys = format!("players = {skills:?}\nmetrics = {metrics:?}\n{rebounds}");
+        assert_twins(&keys, players_in_all / skills.len() as u64);
+    }
+}
+
+#[test]
+fn so_do_chances_of_0_and_1_and_those_too_small_for_single_precision() {
+    for ordinary in [0, 20].map(|size| "0.5, ".repeat(size)) {
+        for (keys, metrics) in [
+            ("1, 0, 0.999, 0]", &METRICS[..]),
+            ("1, 0.3, 0.2]\nrebounds = { A = 0, B = 0.9 }", &METRICS),
+            ("1e-40, 0.5, 0.2]", &METRICS),
+            ("0.5, 0.5, 0.5]\nrebounds = { A = 1e-40, C = 3e-40 }", &METRICS[..2]),
+        ] {
+            let keys = keys.replacen(']', &format!(", {ordinary}]"), 1);
+            assert_twins(&format!("metrics = {metrics:?}\nplayers = [{keys}"), 3_001);
+        }
+    }
+}
+
+#[test]
+fn so_do_the_longest_line_and_a_second_block() {
+    assert_twins(&format!("metrics = {METRICS:?}\nsize = 1000\nskill = 0.4"), 70);
+    assert_twins(&format!("metrics = {METRICS:?}\nsize = 50\nskill = 0.5"), 1_100);
+    assert_twins(&format!("metrics = {METRICS:?}\nsize = 6\nskill = 0.5"), 10_100);
+}
