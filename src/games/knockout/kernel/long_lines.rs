@@ -1,78 +1,122 @@
-//! Lines of any length: vector code works out where each lane reads, and scalar loads fetch it.
+//! Lines of any length: scalar loads move the players, and vector floats weigh their duels.
+//!
+//! ```text
+//! each lane has a tape; its line is the `left` entries before `back`, which all lanes share
+//! each duel:  the winner is now just before the line, so copy it to `back`; back += 1
+//!             front = the line's first two entries
+//! restart:    write the starting line before `back`
+//! ```
+//!
+//! An entry holds a player's number and, roughly, their rebound chance. That brackets the chance of
+//! an upset with no table of pairs, which would outgrow the caches.
 
-use std::hint::select_unpredictable;
-
-use fearless_simd::{mask8x64, prelude::*, u8x64};
+use fearless_simd::{f32x16, i32x16, mask8x64, prelude::*, u8x64, u16x32, u32x16};
 
 use super::Lines;
-use super::code::{Code, gather, pair_shift};
+use super::duel::Bracket;
+use super::rounds;
+use super::shooters::{Pair, Shooters};
+use crate::games::knockout::{Knockout, limits};
 use crate::simd::lanes_of;
 
-pub struct LongLines<S: Simd, C> {
-    players: usize,
-    shift: u32,
-    /// First a ring of rows of 64, the latest pairs of successive winners. Then the pairs of the
-    /// starting line, which all lanes share, so that a restart writes no history.
-    pairs: Vec<C>,
-    next_row: usize,
-    /// Players who have left the front in this game, counted until the starting line is used up.
-    passed: [C; 64],
-    left: [C; 64],
-    last_winner: [C; 64],
-    front: [C; 64],
+/// An entry is an `f32` with a player's number in place of these bits.
+const PLAYER_BITS: u32 = (1 << 10) - 1;
+/// Bounds the error in the chance of an upset, in 65,536ths: 6 from the entries, 2 from rounding.
+const MARGIN: u16 = 10;
+/// An entry's chance is 0 below this, which keeps its arithmetic out of the subnormal numbers.
+const NEGLIGIBLE: f64 = 1e-30;
+/// The bracket holds where either player's chance is at least this, or both are 0.
+const TINY: f64 = 1e-20;
+
+/// The defender's entry and the attacker's, as they lie on a tape.
+type Front = [u32; 2];
+
+pub struct LongLines<S: Simd> {
+    shooters: Shooters,
+    starting_line: Vec<u32>,
+    /// One after the other.
+    tapes: Vec<u32>,
+    tape_length: usize,
+    back: usize,
+    left: [u16; 64],
+    fronts: [Front; 64],
     playing: mask8x64<S>,
+    margin: u16,
     simd: S,
 }
 
-impl<S: Simd, C: Code> LongLines<S, C> {
-    #[inline(always)]
-    fn player_bits(&self) -> usize {
-        (1 << self.shift) - 1
+#[inline(always)]
+fn entry(player: usize, rebound: f64) -> u32 {
+    let chance = if rebound < NEGLIGIBLE { 0.0 } else { rebound as f32 };
+    (chance.to_bits() + PLAYER_BITS / 2) & !PLAYER_BITS | player as u32
+}
+
+#[inline(always)]
+fn player_of(entry: u32) -> usize {
+    (entry & PLAYER_BITS) as usize
+}
+
+impl<S: Simd> LongLines<S> {
+    /// Moves every line to the start of its tape.
+    #[cold]
+    fn rewind(&mut self) {
+        let players = self.starting_line.len();
+        for (tape, &left) in self.tapes.chunks_exact_mut(self.tape_length).zip(&self.left) {
+            tape.copy_within(self.back - usize::from(left)..self.back, players - usize::from(left));
+        }
+        self.back = players;
     }
 
+    /// The rough chances of an upset in 16 lanes from `first`, in 65,536ths.
     #[inline(always)]
-    fn by_player(&self, table: &[u8], shift: u32) -> u8x64<S> {
-        let (mut players, mut found) = (self.front, [0; 64]);
-        for player in &mut players {
-            *player = *player >> shift & C::of(self.player_bits());
-        }
-        gather(table, &players, &mut found);
-        found.simd_into(self.simd)
+    fn rough_upsets(&self, first: usize) -> u32x16<S> {
+        let entries = self.fronts[first..][..16].as_flattened();
+        let (defenders, attackers) = u32x16::from_slice(self.simd, &entries[..16])
+            .deinterleave(u32x16::from_slice(self.simd, &entries[16..]));
+        let defends: f32x16<S> = (defenders & !PLAYER_BITS).bitcast();
+        let attacks: f32x16<S> = (attackers & !PLAYER_BITS).bitcast();
+        let attacker_scores = attacks - attacks * defends;
+        let upsets = attacker_scores * 65_535.0 / (defends + f32::MIN_POSITIVE + attacker_scores);
+        upsets.to_int::<i32x16<S>>().cast_unsigned()
     }
 }
 
-impl<S: Simd, C: Code> Lines<S> for LongLines<S, C> {
-    type Code = C;
+impl<S: Simd> Lines<S> for LongLines<S> {
+    type Fronts = [Front; 64];
 
     #[inline(always)]
-    fn new(simd: S, players: usize) -> Self {
-        let (shift, [zeros, ones]) =
-            (pair_shift(players), [0, 1].map(|number| [C::of(number); 64]));
-        let mut pairs = vec![C::of(0); C::SPAN];
-        for (pair, attacker) in pairs[64 << shift..].iter_mut().zip(1..players) {
-            *pair = C::of((attacker - 1) << shift | attacker);
-        }
-        let playing = mask8x64::splat(simd, false);
+    fn new(simd: S, game: &Knockout) -> Self {
+        debug_assert!(limits::PLAYERS.most() <= u64::from(PLAYER_BITS));
+        let players = game.players.len();
+        let shooters = Shooters::new(game);
+        let rebounds = (0..players).map(|player| shooters.get(0, player).rebound);
+        let tiny = Vec::from_iter(rebounds.clone().filter(|&chance| chance < TINY));
+        let can_bracket = tiny.len() < 2 || tiny.iter().all(|&chance| chance == 0.0);
+        // An odd number of cache lines, so that the lanes do not compete for one set of the cache.
+        let tape_length = 16 * ((players / 8 + 4) | 1);
         Self {
-            players,
-            shift,
-            pairs,
-            next_row: 0,
-            passed: zeros,
-            left: ones,
-            last_winner: zeros,
-            front: zeros,
-            playing,
+            starting_line: rebounds.enumerate().map(|(at, chance)| entry(at, chance)).collect(),
+            shooters,
+            tapes: vec![0; 64 * tape_length],
+            tape_length,
+            back: players,
+            left: [1; 64],
+            fronts: [[0; 2]; 64],
+            playing: mask8x64::splat(simd, false),
+            margin: if can_bracket { MARGIN } else { u16::MAX },
             simd,
         }
     }
 
     #[inline(always)]
     fn restart(&mut self, lanes: u64) {
+        debug_assert_eq!(lanes & self.playing.to_bitmask(), 0);
+        let players = self.starting_line.len();
         for lane in lanes_of(lanes) {
-            self.passed[lane] = C::of(0);
-            self.left[lane] = C::of(self.players);
-            self.last_winner[lane] = C::of(self.players - 1);
+            let line = &mut self.tapes[lane * self.tape_length + self.back - players..][..players];
+            line.copy_from_slice(&self.starting_line);
+            self.fronts[lane] = [line[0], line[1]];
+            self.left[lane] = players as u16;
         }
         self.playing |= mask8x64::from_bitmask(self.simd, lanes);
     }
@@ -83,71 +127,106 @@ impl<S: Simd, C: Code> Lines<S> for LongLines<S, C> {
     }
 
     #[inline(always)]
-    fn face_off(&mut self) {
-        let (rows, past_the_back) =
-            (C::of(self.player_bits()), C::of(self.next_row + 1 + (1 << self.shift)));
-        let (starting_line, starting_pairs) = (C::of(64 << self.shift), C::of(self.players - 1));
-        let mut places = self.passed;
-        for (lane, place) in places.iter_mut().enumerate() {
-            let in_history = ((past_the_back - self.left[lane]) & rows) << 6 | C::of(lane);
-            *place = if *place < starting_pairs { starting_line + *place } else { in_history };
+    fn shooters(&self) -> &Shooters {
+        &self.shooters
+    }
+
+    #[inline(always)]
+    fn fronts(&self) -> &[Front; 64] {
+        &self.fronts
+    }
+
+    #[inline(always)]
+    fn pair(fronts: &[Front; 64], lane: usize) -> Pair<usize> {
+        let [defender, attacker] = fronts[lane];
+        Pair { defender: player_of(defender), attacker: player_of(attacker) }
+    }
+
+    #[inline(always)]
+    fn upsets(&self) -> Bracket<S> {
+        let first = self.rough_upsets(0).relaxed_narrow(self.rough_upsets(16));
+        let second = self.rough_upsets(32).relaxed_narrow(self.rough_upsets(48));
+        Bracket {
+            low: high_bytes(first.saturating_sub(self.margin), second.saturating_sub(self.margin)),
+            high: high_bytes(first.saturating_add(self.margin), second.saturating_add(self.margin)),
         }
-        gather(&self.pairs, &places, &mut self.front);
     }
 
     #[inline(always)]
-    fn pairs(&self) -> &[C; 64] {
-        &self.front
+    fn first_shots(&self, after_miss: mask8x64<S>) -> Pair<u8x64<S>> {
+        let mut skills = [0; 64];
+        let mut rebounds = [0; 64];
+        let mut replies = [0; 64];
+        for lane in 0..64 {
+            let pair = self.shooters.pair(lane, Self::pair(&self.fronts, lane));
+            skills[lane] = pair.defender.skill_byte;
+            rebounds[lane] = pair.defender.rebound_byte;
+            replies[lane] = pair.attacker.skill_byte;
+        }
+        let rebounds = u8x64::load_array(self.simd, rebounds);
+        Pair {
+            defender: after_miss.select(rebounds, u8x64::load_array(self.simd, skills)),
+            attacker: u8x64::load_array(self.simd, replies),
+        }
     }
 
     #[inline(always)]
-    fn players_left(&self) -> &[C; 64] {
-        &self.left
-    }
-
-    #[inline(always)]
-    fn by_pair(&self, table: &[u8]) -> u8x64<S> {
-        let mut found = [0; 64];
-        gather(table, &self.front, &mut found);
-        found.simd_into(self.simd)
-    }
-
-    #[inline(always)]
-    fn by_defender(&self, table: &[u8]) -> u8x64<S> {
-        self.by_player(table, self.shift)
-    }
-
-    #[inline(always)]
-    fn by_attacker(&self, table: &[u8]) -> u8x64<S> {
-        self.by_player(table, 0)
+    fn round_scales(&self, fronts: &[Front; 64], scales: &mut [f32; 64]) {
+        let mut rates = [0.0; 64];
+        for (lane, rate) in rates.iter_mut().enumerate() {
+            *rate = self.shooters.pair(lane, Self::pair(fronts, lane)).miss_rate();
+        }
+        for (scale, rate) in scales.iter_mut().zip(rates) {
+            *scale = rounds::scale(rate);
+        }
     }
 
     #[inline(always)]
     fn advance(&mut self, defender_is_out: mask8x64<S>) {
-        let outs = *((defender_is_out & self.playing).to_vector().cast_unsigned() & 1);
-        let (one, players, player_bits) =
-            (C::of(1), C::of(self.players), C::of(self.player_bits()));
-        let (mut row, mut alone) = ([one; 64], [0; 64]);
-        for lane in 0..64 {
-            let (out, front, last) =
-                (C::from(outs[lane]), self.front[lane], self.last_winner[lane]);
-            let winner = if out == one { front & player_bits } else { front >> self.shift };
-            row[lane] = last << self.shift | winner;
-            // An idle lane's winner must outlast the noise that the lane goes on writing.
-            self.last_winner[lane] = select_unpredictable(self.left[lane] == one, last, winner);
-            self.passed[lane] = players.min(self.passed[lane] + one + out);
-            self.left[lane] = self.left[lane] - out;
-            alone[lane] = -i8::from(self.left[lane] == one);
+        let (first_out, second_out) = (defender_is_out & self.playing).widen();
+        // A true lane is -1.
+        let first =
+            first_out.to_vector().cast_unsigned() + u16x32::from_slice(self.simd, &self.left[..32]);
+        let second = second_out.to_vector().cast_unsigned()
+            + u16x32::from_slice(self.simd, &self.left[32..]);
+        first.store_slice(&mut self.left[..32]);
+        second.store_slice(&mut self.left[32..]);
+        self.playing = first.cast_signed().simd_gt(1).narrow(second.cast_signed().simd_gt(1));
+        debug_assert!(self.left.iter().all(|&left| (1..=self.back).contains(&left.into())));
+
+        let back = u16x32::splat(self.simd, self.back as u16);
+        let winners = [*(back - first), *(back - second)];
+        send_back(&mut self.tapes, self.back, bytemuck::cast_ref(&winners), &mut self.fronts);
+        self.back += 1;
+        if self.back + 2 > self.tape_length {
+            self.rewind();
         }
-        self.pairs[self.next_row * 64..][..64].copy_from_slice(&row);
-        self.next_row = (self.next_row + 1) & self.player_bits();
-        self.playing = !mask8x64::from_slice(self.simd, &alone);
     }
 
     #[inline(always)]
     fn count_winners(&self, lanes: u64, wins: &mut [u64]) {
         for lane in lanes_of(lanes) {
-            wins[self.last_winner[lane].index()] += 1;
+            debug_assert_eq!(self.left[lane], 1);
+            wins[player_of(self.tapes[lane * self.tape_length + self.back - 1])] += 1;
         }
+    }
+}
+
+#[inline(always)]
+fn high_bytes<S: Simd>(first: u16x32<S>, second: u16x32<S>) -> u8x64<S> {
+    (first >> 8).relaxed_narrow(second >> 8)
+}
+
+/// Copies each tape's entry at `winners` to `back`, and reads the two after it. The last player of
+/// a finished game is thus carried along until the lane restarts.
+#[inline(never)]
+fn send_back(tapes: &mut [u32], back: usize, winners: &[u16; 64], fronts: &mut [Front; 64]) {
+    let length = tapes.len() / 64;
+    assert!(back + 2 <= length);
+    for ((tape, &winner), front) in tapes.chunks_exact_mut(length).zip(winners).zip(fronts) {
+        let winner = usize::from(winner);
+        assert!(winner + 2 < length);
+        tape[back] = tape[winner];
+        front.copy_from_slice(&tape[winner + 1..winner + 3]);
     }
 }

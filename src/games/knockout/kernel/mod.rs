@@ -1,13 +1,22 @@
 //! Plays 64 games side by side, a duel at a time.
 //!
-//! Every duel sends its winner to the back, so a line of `m` players is just the last `m` winners.
-//! All lanes therefore append to one history in step, and differ only in how far back they read.
+//! ```text
+//! until the block's games have all started and ended:
+//!     score the games that have ended, and start new ones in idle lanes
+//!     for a fixed stretch of duels:
+//!         settle the duel at the front of every line
+//!         drop the defender if out, and send the winner to the back
+//! ```
+//!
+//! A line of `m` players is therefore just the last `m` winners. All lanes append to their history
+//! in step, and differ only in how far back they read.
 
-mod code;
 mod duel;
+mod lengths;
 mod long_lines;
 mod rounds;
 mod scorer;
+mod shooters;
 mod short_lines;
 
 use fearless_simd::{mask8x64, prelude::*, u8x64};
@@ -16,22 +25,22 @@ use super::Knockout;
 use crate::contract::{Kernel, Scores};
 use crate::engine::Blocks;
 use crate::simd::{Generator, Stream, vectorized};
-use code::Code;
-use duel::Referee;
+use duel::{Bracket, Referee};
 use long_lines::LongLines;
 use scorer::Scorer;
+use shooters::{Pair, Shooters};
 use short_lines::ShortLines;
 
 /// The scorer's byte counters hold four shots for each of this many duels.
-const MOST_DUELS_BETWEEN_RESTARTS: f64 = 60.0;
+const LONGEST_STRETCH: f64 = 60.0;
 
 /// The lines of 64 games.
-pub trait Lines<S: Simd> {
-    /// The tables that the look-ups are given are as long as its span.
-    type Code: Code;
+trait Lines<S: Simd> {
+    /// The first two players of every line.
+    type Fronts: Copy;
 
     /// No lane has a game at first.
-    fn new(simd: S, players: usize) -> Self;
+    fn new(simd: S, game: &Knockout) -> Self;
 
     /// Starts a new game in each of `lanes`.
     fn restart(&mut self, lanes: u64);
@@ -39,16 +48,20 @@ pub trait Lines<S: Simd> {
     /// The lanes with more than one player left.
     fn playing(&self) -> mask8x64<S>;
 
-    /// Brings the first two of each line forward, for `pairs` and the look-ups.
-    fn face_off(&mut self);
+    fn shooters(&self) -> &Shooters;
+    fn fronts(&self) -> &Self::Fronts;
+    fn pair(fronts: &Self::Fronts, lane: usize) -> Pair<usize>;
 
-    fn pairs(&self) -> &[Self::Code; 64];
-    fn players_left(&self) -> &[Self::Code; 64];
-    fn by_pair(&self, table: &[u8]) -> u8x64<S>;
-    fn by_defender(&self, table: &[u8]) -> u8x64<S>;
-    fn by_attacker(&self, table: &[u8]) -> u8x64<S>;
+    /// The first bytes of the chances of an upset.
+    fn upsets(&self) -> Bracket<S>;
 
-    /// Sends each duel's winner to the back. Lanes without a game stay as they are.
+    /// The first bytes of the chances of each player's first shot in this duel.
+    fn first_shots(&self, after_miss: mask8x64<S>) -> Pair<u8x64<S>>;
+
+    /// The `rounds::scale` of each pair.
+    fn round_scales(&self, fronts: &Self::Fronts, scales: &mut [f32; 64]);
+
+    /// Sends each duel's winner to the back. Lanes without a game keep their last player.
     fn advance(&mut self, defender_is_out: mask8x64<S>);
 
     /// Adds the last player left in each of `lanes` to `wins`.
@@ -69,7 +82,7 @@ impl Kernel for Knockout {
 impl Knockout {
     /// The duels between restarts. A restart costs about a duel, and waiting for it wastes lanes.
     fn stretch(&self) -> usize {
-        (1.5 * self.rough_duels).sqrt().min(MOST_DUELS_BETWEEN_RESTARTS) as usize
+        (1.5 * self.rough_duels).sqrt().min(LONGEST_STRETCH) as usize
     }
 
     fn play_sized<S: Simd, const REBOUNDS: bool>(
@@ -82,10 +95,7 @@ impl Knockout {
             ..=4 => self.play_on::<S, ShortLines<S, 4>, REBOUNDS>(random, blocks, scores),
             5..=8 => self.play_on::<S, ShortLines<S, 8>, REBOUNDS>(random, blocks, scores),
             9..=16 => self.play_on::<S, ShortLines<S, 16>, REBOUNDS>(random, blocks, scores),
-            size if size <= u16::MOST_PLAYERS => {
-                self.play_on::<S, LongLines<S, u16>, REBOUNDS>(random, blocks, scores)
-            }
-            _ => self.play_on::<S, LongLines<S, u32>, REBOUNDS>(random, blocks, scores),
+            _ => self.play_on::<S, LongLines<S>, REBOUNDS>(random, blocks, scores),
         }
     }
 
@@ -96,47 +106,45 @@ impl Knockout {
         blocks: Blocks,
         scores: &mut Scores,
     ) {
-        vectorized!(generator.simd, {
-            let (mut random, simd) = (*generator, generator.simd);
-            let mut lines = L::new(simd, self.players.len());
-            let mut referee = Referee::new(&self.players, L::Code::SPAN);
-            let mut scorer = Scorer::new(simd, self, L::Code::SPAN);
-            let watched =
-                self.place.is_measured() || self.duels.is_measured() || self.shots.is_measured();
-            let stretch = self.stretch();
-
+        let simd = generator.simd;
+        let stretch = self.stretch();
+        debug_assert!(stretch > 0);
+        let is_watched =
+            self.place.is_measured() || self.duels.is_measured() || self.shots.is_measured();
+        vectorized!(simd, {
+            let mut random = *generator;
+            let mut lines = L::new(simd, self);
+            let mut scorer = Scorer::new(simd, self);
             for block in blocks {
                 random.start(block.stream, Stream::MAIN_LANES);
-                referee.start(block.stream);
                 scorer.start(block.stream);
+                let mut referee = Referee::new(block.stream);
                 let mut after_miss = mask8x64::splat(simd, false);
-                let (mut unstarted, mut occupied) = (block.trials, 0);
+                let mut unstarted = block.trials;
+                let mut playing = 0;
                 // Every game that starts is played to its end, so long games are never dropped.
-                loop {
-                    let idle = !lines.playing().to_bitmask();
-                    lines.count_winners(idle & occupied, &mut scorer.wins);
-                    if watched {
-                        scorer.finish_games(idle & occupied);
-                    }
-                    let starting = at_most(idle, unstarted);
+                while unstarted > 0 || playing != 0 {
+                    let starting = at_most(!playing, unstarted);
                     unstarted -= starting.count_ones() as usize;
-                    occupied = !idle | starting;
-                    if occupied == 0 {
-                        break;
-                    }
                     after_miss &= lines.playing();
                     lines.restart(starting);
                     for _ in 0..stretch {
-                        lines.face_off();
-                        let outcome =
+                        let rulings =
                             referee.settle::<S, REBOUNDS>(&mut random, &lines, after_miss);
-                        if watched {
-                            scorer.watch::<L, REBOUNDS>(&lines, &outcome);
+                        if is_watched {
+                            scorer.watch::<REBOUNDS>(&lines, &rulings);
                         }
                         if REBOUNDS {
-                            after_miss = outcome.reply_missed & !outcome.defender_is_out;
+                            after_miss = rulings.reply_missed & !rulings.defender_is_out;
                         }
-                        lines.advance(outcome.defender_is_out);
+                        lines.advance(rulings.defender_is_out);
+                    }
+                    let occupied = playing | starting;
+                    playing = lines.playing().to_bitmask();
+                    debug_assert_eq!(playing & !occupied, 0);
+                    lines.count_winners(occupied & !playing, &mut scorer.wins);
+                    if is_watched {
+                        scorer.end_stretch(&lines, occupied & !playing, scores);
                     }
                 }
             }
@@ -146,6 +154,7 @@ impl Knockout {
     }
 }
 
+/// The last `count` of `lanes`.
 #[inline(always)]
 fn at_most(mut lanes: u64, count: usize) -> u64 {
     while lanes.count_ones() as usize > count {

@@ -4,43 +4,43 @@
 //! uniform `u`. Single precision settles it wherever its error cannot matter, and the few other
 //! lanes are worked out again in double precision.
 
-use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, i32x16, mask8x64, prelude::*, u8x64, u16x32, u32x16};
 use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Lines;
-use super::code::{Code, gather, pair_shift};
-use crate::games::knockout::Player;
-use crate::simd::{Generator, Stream, lanes_of};
+use super::lengths::Lengths;
+use crate::simd::{Generator, Stream, lanes_of, vectorized};
 
 /// Bounds the error of `minus_log` and of one multiplication after it.
 const LOG_ERROR: f32 = 2e-5;
-/// Keeps a game's quick count within 32 bits.
-const MOST_QUICK_ROUNDS: f32 = 60.0;
-/// Keeps the sums of squares in range. Games whose duels get anywhere near it are refused.
+/// Counts from this one on are worked out in double precision.
+const MOST_QUICK_ROUNDS: u8 = 60;
+/// Only a uniform number of 0 gets here: games whose duels could come near it are refused.
 const MOST_ROUNDS: u64 = 1 << 42;
 
 pub struct Rounds<S: Simd> {
-    /// By player: minus the logarithm of the chance of missing a rebound.
-    rates: Vec<f64>,
-    /// By pair: one over the sum of their rates.
-    scales: Vec<f32>,
     pub random: Generator<S>,
     low_bits: Xoshiro256PlusPlus,
 }
 
+/// One duel in each of `lanes`.
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct Contests {
+    pub scales: [f32; 64],
+    pub lanes: u64,
+}
+
+/// What turns a logarithm into rounds, for a pair with this `miss_rate`.
+#[inline(always)]
+pub fn scale(miss_rate: f64) -> f32 {
+    (1.0 / miss_rate).min(1e6) as f32
+}
+
 impl<S: Simd> Rounds<S> {
     #[inline(always)]
-    pub fn new(simd: S, players: &[Player], table_length: usize) -> Self {
-        let rates: Vec<f64> =
-            players.iter().map(|player| -libm::log1p(-player.rebound.hit)).collect();
-        let mut scales = vec![0.0; table_length];
-        for (row, defender) in scales.chunks_mut(1 << pair_shift(players.len())).zip(&rates) {
-            for (scale, attacker) in row.iter_mut().zip(&rates) {
-                *scale = (1.0 / (defender + attacker)).min(1e6) as f32;
-            }
-        }
-        Self { rates, scales, random: Generator::new(simd), low_bits: Stream::default().scalar() }
+    pub fn new(simd: S) -> Self {
+        Self { random: Generator::new(simd), low_bits: Stream::default().scalar() }
     }
 
     #[inline(always)]
@@ -49,51 +49,59 @@ impl<S: Simd> Rounds<S> {
         self.low_bits = stream.lane(Stream::SIDE_SCALAR_LANE);
     }
 
-    /// Adds two shots a round, in each of `lanes`, to `few` or to `many`. Returns the lanes of `many`
-    /// that it added to.
-    #[inline(always)]
-    pub fn add_shots<L: Lines<S>>(
+    /// Adds two `shots` for each missed round of a stretch. `miss_rate` takes a duel and a lane.
+    #[inline(never)]
+    pub fn add_shots(
         &mut self,
-        lines: &L,
-        lanes: u64,
-        few: &mut [u32; 64],
-        many: &mut [u64; 64],
-    ) -> u64 {
-        let (simd, pairs, mut scales) = (self.random.simd, lines.pairs(), [0.0; 64]);
-        gather(&self.scales, pairs, &mut scales);
-        let mut unsure = 0;
-        for first in [0, 16, 32, 48] {
-            let (bits, scale) = (
-                self.random.word().bitcast::<u32x16<S>>(),
-                f32x16::from_slice(simd, &scales[first..][..16]),
-            );
-            let (rounds, sure) = quick_rounds(bits, scale);
-            let lanes = mask32x16::from_bitmask(simd, lanes >> first & 0xffff);
-            let shots = (lanes & sure).select(rounds + rounds, u32x16::splat(simd, 0));
-            (u32x16::from_slice(simd, &few[first..][..16]) + shots)
-                .store_slice(&mut few[first..][..16]);
-            for lane in lanes_of((lanes & !sure).to_bitmask()) {
-                many[first + lane] +=
-                    2 * self.exact_rounds(bits[lane], pairs[first + lane].index());
-                unsure |= 1 << (first + lane);
+        stretch: &[Contests],
+        miss_rate: &dyn Fn(usize, usize) -> f64,
+        shots: &mut Lengths<S>,
+    ) {
+        let simd = self.random.simd;
+        debug_assert!(stretch.len() * usize::from(MOST_QUICK_ROUNDS) <= u16::MAX.into());
+        vectorized!(simd, {
+            let mut random = self.random;
+            let mut totals = [u16x32::splat(simd, 0); 2];
+            for (duel, contests) in stretch.iter().enumerate() {
+                let mut bits = [u32x16::splat(simd, 0); 4];
+                let mut quick = [i32x16::splat(simd, 0); 4];
+                for (part, scales) in contests.scales.as_chunks::<16>().0.iter().enumerate() {
+                    bits[part] = random.word().bitcast();
+                    quick[part] = quick_rounds(bits[part], f32x16::load_array_ref(simd, scales));
+                }
+                let first = quick[0].saturating_narrow(quick[1]);
+                let second = quick[2].saturating_narrow(quick[3]);
+                let quick = first.saturating_narrow(second).cast_unsigned();
+
+                let lanes = mask8x64::from_bitmask(simd, contests.lanes);
+                let sure = quick.simd_lt(MOST_QUICK_ROUNDS);
+                let (first, second) = (lanes & sure).select(quick, u8x64::splat(simd, 0)).widen();
+                totals = [totals[0] + first, totals[1] + second];
+                for lane in lanes_of(contests.lanes & !sure.to_bitmask()) {
+                    let bits = bits[lane / 16][lane % 16];
+                    shots.add(lane, 2 * self.exact_rounds(bits, miss_rate(duel, lane)));
+                }
             }
-        }
-        unsure
+            for (shots, totals) in shots.earlier.as_chunks_mut::<32>().0.iter_mut().zip(totals) {
+                for (shots, rounds) in shots.iter_mut().zip(*totals) {
+                    *shots += 2 * u32::from(rounds);
+                }
+            }
+            self.random = random;
+        })
     }
 
     #[cold]
-    fn exact_rounds(&mut self, bits: u32, pair: usize) -> u64 {
-        let shift = pair_shift(self.rates.len());
+    fn exact_rounds(&mut self, bits: u32, miss_rate: f64) -> u64 {
         let uniform =
             (u64::from(bits) << 32 | self.low_bits.next_u64() >> 32) as f64 / (1u128 << 64) as f64;
-        let rate = self.rates[pair >> shift] + self.rates[pair & ((1 << shift) - 1)];
-        MOST_ROUNDS.min((-libm::log(uniform) / rate) as u64)
+        MOST_ROUNDS.min((-libm::log(uniform) / miss_rate) as u64)
     }
 }
 
-/// The rounds for uniform numbers that begin with `bits`, and the lanes in which they are certain.
+/// The rounds for uniform numbers that begin with `bits`, or -1 where they are in doubt.
 #[inline(always)]
-fn quick_rounds<S: Simd>(bits: u32x16<S>, scale: f32x16<S>) -> (u32x16<S>, mask32x16<S>) {
+fn quick_rounds<S: Simd>(bits: u32x16<S>, scale: f32x16<S>) -> i32x16<S> {
     // Adding this leaves no bits for a fraction, and the whole part in the lowest ones.
     const WHOLE: f32 = (3 << 22) as f32;
     let high_bits = (bits >> 1).cast_signed();
@@ -101,10 +109,9 @@ fn quick_rounds<S: Simd>(bits: u32x16<S>, scale: f32x16<S>) -> (u32x16<S>, mask3
     let whole = (rounds - 0.5) + WHOLE;
     let from_middle = (rounds - 0.5 - (whole - WHOLE)).abs();
     // Below 2^18, the bits that are not drawn yet move the logarithm by more than its error allows.
-    let sure = (from_middle + (scale + 1.0) * LOG_ERROR).simd_lt(0.5)
-        & rounds.simd_lt(MOST_QUICK_ROUNDS)
-        & high_bits.simd_gt(1 << 18);
-    (whole.bitcast::<u32x16<S>>() & 0xff, sure)
+    let in_doubt =
+        (from_middle + (scale + 1.0) * LOG_ERROR).simd_ge(0.5) | high_bits.simd_lt((1 << 18) + 1);
+    (whole.bitcast::<i32x16<S>>() - WHOLE.to_bits() as i32) | in_doubt.to_vector()
 }
 
 /// `-ln(x / 2^31)`, from operations that IEEE 754 defines exactly, so that every path agrees.
@@ -133,19 +140,20 @@ mod tests {
         type Output = usize;
 
         fn run<S: Simd>(self, simd: S) -> usize {
-            let (mut rng, mut sure_lanes) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+            let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+            let mut sure_lanes = 0;
             for _ in 0..50_000 {
                 // Around the point at which the count steps, where an error would show.
-                let (scale, step) =
-                    (10f64.powf(rng.random_range(-1.0..2.0)), f64::from(rng.random_range(0..20)));
+                let scale = 10f64.powf(rng.random_range(-1.0..2.0));
+                let step = f64::from(rng.random_range(0..20));
                 let edge = (-step / scale).exp() * 2f64.powi(32);
                 let bits = u32x16::from_fn(simd, |_| {
                     (edge * (1.0 + rng.random_range(-1e-4..1e-4))) as u32
                 });
-                let (rounds, sure) = quick_rounds(bits, f32x16::splat(simd, scale as f32));
-                for lane in lanes_of(sure.to_bitmask()) {
+                let rounds = quick_rounds(bits, f32x16::splat(simd, scale as f32));
+                for lane in lanes_of(rounds.simd_ge(0).to_bitmask()) {
                     let exact = |low_bits: f64| {
-                        (-((f64::from(bits[lane]) + low_bits) / 2f64.powi(32)).ln() * scale) as u32
+                        (-((f64::from(bits[lane]) + low_bits) / 2f64.powi(32)).ln() * scale) as i32
                     };
                     assert_eq!([exact(0.0), exact(1.0)], [rounds[lane]; 2]);
                     sure_lanes += 1;

@@ -1,159 +1,147 @@
 //! Keeps count of wins, places, duels and shots. It only watches: who wins does not depend on
 //! what is measured.
+//!
+//! Places and missed rounds take long to count, so the duels of a stretch are noted as they are
+//! played, and reviewed together afterwards.
 
-use std::mem::take;
-
-use fearless_simd::{mask8x64, prelude::*, u8x64};
+use fearless_simd::prelude::*;
 
 use super::Lines;
-use super::code::{Code, pair_shift};
-use super::duel::Outcome;
-use super::rounds::Rounds;
+use super::duel::Rulings;
+use super::lengths::Lengths;
+use super::rounds::{Contests, Rounds};
 use crate::contract::Scores;
 use crate::games::knockout::Knockout;
-use crate::simd::{Stream, lanes_of};
+use crate::simd::{Stream, lanes_of, vectorized};
 
-pub struct Scorer<'a, S: Simd> {
+pub struct Scorer<'a, S: Simd, L: Lines<S>> {
     game: &'a Knockout,
     pub wins: Vec<u64>,
     /// By player, then by place from the first. Empty unless places are measured.
     places: Vec<u64>,
-    duels: Length<S>,
-    shots: Length<S>,
-    /// Present if shots are measured.
-    rounds: Option<Rounds<S>>,
+    /// By lane, the players who are out.
+    departed: [u16; 64],
+    duels: Lengths<S>,
+    shots: Lengths<S>,
+    rounds: Rounds<S>,
+    needs_notes: bool,
+    notes: Vec<Note<L::Fronts>>,
+    contests: Vec<Contests>,
 }
 
-/// A count for each game in play, as the sum of three parts of rising width, and
-/// its moments over the finished games.
-struct Length<S: Simd> {
-    recent: u8x64<S>,
-    earlier: [u32; 64],
-    large: [u64; 64],
-    /// The lanes in which `large` is in use.
-    large_lanes: u64,
-    sum: u128,
-    squares: u128,
+/// One duel in each lane.
+struct Note<F> {
+    fronts: F,
+    defender_is_out: u64,
+    /// The lanes in which the players came to trade rebounds.
+    in_rounds: u64,
 }
 
-impl<'a, S: Simd> Scorer<'a, S> {
+impl<'a, S: Simd, L: Lines<S>> Scorer<'a, S, L> {
     #[inline(always)]
-    pub fn new(simd: S, game: &'a Knockout, table_length: usize) -> Self {
+    pub fn new(simd: S, game: &'a Knockout) -> Self {
         let size = game.players.len();
         Self {
             game,
             wins: vec![0; size],
             places: vec![0; if game.place.is_measured() { size * size } else { 0 }],
-            duels: Length::new(simd),
-            shots: Length::new(simd),
-            rounds: game
-                .shots
-                .is_measured()
-                .then(|| Rounds::new(simd, &game.players, table_length)),
+            departed: [0; 64],
+            duels: Lengths::new(simd, game.duels),
+            shots: Lengths::new(simd, game.shots),
+            rounds: Rounds::new(simd),
+            needs_notes: game.place.is_measured() || game.shots.is_measured(),
+            notes: Vec::new(),
+            contests: Vec::new(),
         }
     }
 
     #[inline(always)]
     pub fn start(&mut self, stream: Stream) {
-        if let Some(rounds) = &mut self.rounds {
-            rounds.start(stream);
+        if self.game.shots.is_measured() {
+            self.rounds.start(stream);
         }
     }
 
     #[inline(always)]
-    pub fn watch<L: Lines<S>, const REBOUNDS: bool>(&mut self, lines: &L, outcome: &Outcome<S>) {
-        let (playing, size) = (lines.playing(), self.wins.len());
-        self.duels.count(playing);
-        if !self.places.is_empty() {
-            let (pairs, left) = (lines.pairs(), lines.players_left());
-            for lane in lanes_of((outcome.defender_is_out & playing).to_bitmask()) {
-                let defender = pairs[lane].index() >> pair_shift(size);
-                self.places[defender * size + left[lane].index() - 1] += 1;
-            }
+    pub fn watch<const REBOUNDS: bool>(&mut self, lines: &L, rulings: &Rulings<S>) {
+        let playing = lines.playing();
+        if self.game.duels.is_measured() {
+            self.duels.count(playing);
         }
-        if let Some(rounds) = &mut self.rounds {
-            let mut in_rounds = playing;
+        if !self.needs_notes {
+            return;
+        }
+        let in_rounds = if REBOUNDS { playing & rulings.reply_missed } else { playing };
+        if self.game.shots.is_measured() {
             if REBOUNDS {
                 self.shots.count(playing);
-                self.shots.count(playing & outcome.opening_missed);
-                in_rounds &= outcome.reply_missed;
+                self.shots.count(playing & rulings.opening_missed);
             }
+            // The round that ends the duel.
             self.shots.count(in_rounds);
-            self.shots.count(in_rounds & outcome.defender_is_out);
-            let Length { earlier, large, large_lanes, .. } = &mut self.shots;
-            *large_lanes |= rounds.add_shots(lines, in_rounds.to_bitmask(), earlier, large);
+            self.shots.count(in_rounds & rulings.defender_is_out);
+        }
+        self.notes.push(Note {
+            fronts: *lines.fronts(),
+            defender_is_out: (playing & rulings.defender_is_out).to_bitmask(),
+            in_rounds: in_rounds.to_bitmask(),
+        });
+    }
+
+    /// Call it before any of the `finished` lanes restarts.
+    #[inline(never)]
+    pub fn end_stretch(&mut self, lines: &L, finished: u64, scores: &mut Scores) {
+        vectorized!(self.rounds.random.simd, {
+            if self.game.place.is_measured() {
+                self.review_places();
+            }
+            if self.game.shots.is_measured() {
+                self.review_rounds(lines);
+                self.shots.end_stretch(finished, scores);
+            }
+            if self.game.duels.is_measured() {
+                self.duels.end_stretch(finished, scores);
+            }
+            self.notes.clear();
+        })
+    }
+
+    #[inline(always)]
+    fn review_places(&mut self) {
+        let size = self.wins.len();
+        for note in &self.notes {
+            for lane in lanes_of(note.defender_is_out) {
+                let place = size - usize::from(self.departed[lane]);
+                self.places[L::pair(&note.fronts, lane).defender * size + place - 1] += 1;
+                self.departed[lane] = if place == 2 { 0 } else { self.departed[lane] + 1 };
+            }
         }
     }
 
     #[inline(always)]
-    pub fn finish_games(&mut self, lanes: u64) {
-        if self.game.duels.is_measured() {
-            self.duels.finish(lanes);
+    fn review_rounds(&mut self, lines: &L) {
+        self.contests.resize(self.notes.len(), Contests { scales: [0.0; 64], lanes: 0 });
+        for (note, contests) in self.notes.iter().zip(&mut self.contests) {
+            lines.round_scales(&note.fronts, &mut contests.scales);
+            contests.lanes = note.in_rounds;
         }
-        if self.game.shots.is_measured() {
-            self.shots.finish(lanes);
-        }
+        let rate = |duel: usize, lane| {
+            lines.shooters().pair(lane, L::pair(&self.notes[duel].fronts, lane)).miss_rate()
+        };
+        self.rounds.add_shots(&self.contests, &rate, &mut self.shots);
     }
 
     /// Returns the random words that the scorer drew.
     pub fn report(mut self, scores: &mut Scores) -> u64 {
         let size = self.wins.len();
-        self.places
-            .iter_mut()
-            .step_by(size)
-            .zip(&self.wins)
-            .for_each(|(first, wins)| *first = *wins);
+        for (first_place, wins) in self.places.iter_mut().step_by(size).zip(&self.wins) {
+            *first_place = *wins;
+        }
         for (metric, counts) in [(self.game.win, &self.wins), (self.game.place, &self.places)] {
             counts.iter().enumerate().for_each(|(row, &hits)| scores.add_hits(metric, row, hits));
         }
-        for (metric, length) in [(self.game.duels, &self.duels), (self.game.shots, &self.shots)] {
-            scores.add_moments(metric, 0, length.sum as i128, length.squares as i128);
-        }
-        self.rounds.map_or(0, |rounds| rounds.random.drawn)
-    }
-}
-
-impl<S: Simd> Length<S> {
-    #[inline(always)]
-    fn new(simd: S) -> Self {
-        Self {
-            recent: u8x64::splat(simd, 0),
-            earlier: [0; 64],
-            large: [0; 64],
-            large_lanes: 0,
-            sum: 0,
-            squares: 0,
-        }
-    }
-
-    #[inline(always)]
-    fn count(&mut self, lanes: mask8x64<S>) {
-        self.recent -= lanes.to_vector().cast_unsigned();
-    }
-
-    #[inline(always)]
-    fn finish(&mut self, lanes: u64) {
-        for (earlier, recent) in self.earlier.iter_mut().zip(*self.recent) {
-            *earlier += u32::from(recent);
-        }
-        self.recent &= 0;
-        for lane in lanes_of(lanes & self.large_lanes) {
-            let count =
-                u128::from(u64::from(take(&mut self.earlier[lane])) + take(&mut self.large[lane]));
-            self.sum += count;
-            self.squares += count * count;
-        }
-        self.large_lanes &= !lanes;
-
-        let finished = *mask8x64::from_bitmask(self.recent.simd, lanes).to_vector();
-        let (mut sum, mut squares) = (0, 0);
-        for (earlier, finished) in self.earlier.iter_mut().zip(finished) {
-            let count = *earlier & i32::from(finished) as u32;
-            *earlier ^= count;
-            sum += u64::from(count);
-            squares += u64::from(count) * u64::from(count);
-        }
-        self.sum += u128::from(sum);
-        self.squares += u128::from(squares);
+        self.duels.report(scores);
+        self.shots.report(scores);
+        self.rounds.random.drawn
     }
 }

@@ -1,13 +1,30 @@
 //! Lines of up to 16 players: a pair fits in a byte, and tables fit in byte shuffles.
+//!
+//! ```text
+//! each duel:  append (the last winner, this winner) to a ring of pairs that all lanes share
+//!             front = the pair that is `left - 2` back in the ring, chosen by blends
+//! restart:    write the pairs of the starting line over the lane's last `players - 1`
+//! ```
 
 use fearless_simd::{mask8x64, prelude::*, u8x64, u16x32};
 
 use super::Lines;
+use super::duel::Bracket;
+use super::rounds;
+use super::shooters::{Pair, Shooters, first_byte};
+use crate::games::knockout::Knockout;
 use crate::simd::{choose, look_up};
 
 /// For up to `SEATS` players, a power of two.
 pub struct ShortLines<S: Simd, const SEATS: usize> {
     players: usize,
+    shooters: Shooters,
+    /// First bytes of chances: by player, by player, and by pair.
+    skills: [u8; 256],
+    rebounds: [u8; 256],
+    upsets: [u8; 256],
+    /// By pair.
+    round_scales: [f32; 256],
     /// A ring of the latest pairs of successive winners. `newest` is the back of the line.
     history: [u8x64<S>; SEATS],
     newest: usize,
@@ -16,46 +33,69 @@ pub struct ShortLines<S: Simd, const SEATS: usize> {
     front: u8x64<S>,
 }
 
+/// A pair is coded as `defender * SEATS + attacker`.
 impl<S: Simd, const SEATS: usize> ShortLines<S, SEATS> {
-    const SHIFT: u32 = SEATS.ilog2();
-    const PLAYER_BITS: u8 = SEATS as u8 - 1;
-
     #[inline(always)]
-    fn defenders(&self) -> u8x64<S> {
-        (self.front.bitcast::<u16x32<S>>() >> Self::SHIFT).bitcast::<u8x64<S>>() & Self::PLAYER_BITS
+    fn join(pair: Pair<u8x64<S>>) -> u8x64<S> {
+        (pair.defender.bitcast::<u16x32<S>>() << SEATS.ilog2()).bitcast::<u8x64<S>>()
+            | pair.attacker
     }
 
     #[inline(always)]
-    fn attackers(&self) -> u8x64<S> {
-        self.front & Self::PLAYER_BITS
+    fn split(codes: u8x64<S>) -> Pair<u8x64<S>> {
+        let shifted: u8x64<S> = (codes.bitcast::<u16x32<S>>() >> SEATS.ilog2()).bitcast();
+        Pair { defender: shifted & (SEATS as u8 - 1), attacker: codes & (SEATS as u8 - 1) }
+    }
+
+    #[inline(always)]
+    fn split_one(code: usize) -> Pair<usize> {
+        Pair { defender: code / SEATS, attacker: code % SEATS }
     }
 }
 
 impl<S: Simd, const SEATS: usize> Lines<S> for ShortLines<S, SEATS> {
-    type Code = u8;
+    type Fronts = u8x64<S>;
 
     #[inline(always)]
-    fn new(simd: S, players: usize) -> Self {
+    fn new(simd: S, game: &Knockout) -> Self {
+        let players = game.players.len();
+        debug_assert!(players <= SEATS);
         let zero = u8x64::splat(simd, 0);
-        Self {
+        let mut lines = Self {
             players,
+            shooters: Shooters::new(game),
+            skills: [0; 256],
+            rebounds: [0; 256],
+            upsets: [0; 256],
+            round_scales: [0.0; 256],
             history: [zero; SEATS],
             newest: 0,
             last_winner: zero,
             left: zero + 1,
             front: zero,
+        };
+        for code in (0..players * SEATS).filter(|code| code % SEATS < players) {
+            let numbers = Self::split_one(code);
+            let pair = lines.shooters.pair(0, numbers);
+            lines.skills[numbers.defender] = pair.defender.skill_byte;
+            lines.rebounds[numbers.defender] = pair.defender.rebound_byte;
+            lines.upsets[code] = first_byte(pair.upset());
+            lines.round_scales[code] = rounds::scale(pair.miss_rate());
         }
+        lines
     }
 
     #[inline(always)]
     fn restart(&mut self, lanes: u64) {
         let simd = self.left.simd;
         let lanes = mask8x64::from_bitmask(simd, lanes);
-        let (mut pair, next_pair) = (u8x64::splat(simd, 1), 1 << Self::SHIFT | 1);
-        for left in (2..self.players + 1).rev() {
-            let slot = (self.newest + left - 2) % SEATS;
+        debug_assert!(!(lanes & self.playing()).any_true());
+        let mut pair = u8x64::splat(simd, 1);
+        self.front = lanes.select(pair, self.front);
+        for back in (0..self.players - 1).rev() {
+            let slot = (self.newest + back) % SEATS;
             self.history[slot] = lanes.select(pair, self.history[slot]);
-            pair += next_pair;
+            pair += SEATS as u8 + 1;
         }
         let players = u8x64::splat(simd, self.players as u8);
         self.last_winner = lanes.select(players - 1, self.last_winner);
@@ -68,49 +108,57 @@ impl<S: Simd, const SEATS: usize> Lines<S> for ShortLines<S, SEATS> {
     }
 
     #[inline(always)]
-    fn face_off(&mut self) {
-        self.front = choose(self.history, self.left + (self.newest + SEATS - 2) as u8, 0);
+    fn shooters(&self) -> &Shooters {
+        &self.shooters
     }
 
     #[inline(always)]
-    fn pairs(&self) -> &[u8; 64] {
+    fn fronts(&self) -> &u8x64<S> {
         &self.front
     }
 
     #[inline(always)]
-    fn players_left(&self) -> &[u8; 64] {
-        &self.left
+    fn pair(fronts: &u8x64<S>, lane: usize) -> Pair<usize> {
+        Self::split_one(fronts[lane].into())
     }
 
     #[inline(always)]
-    fn by_pair(&self, table: &[u8]) -> u8x64<S> {
-        match SEATS {
-            4 => look_up::<S, 1>(whole(table), self.front),
-            8 => look_up::<S, 4>(whole(table), self.front),
-            _ => look_up::<S, 16>(whole(table), self.front),
+    fn upsets(&self) -> Bracket<S> {
+        Bracket::exactly(match SEATS {
+            4 => look_up::<S, 1>(&self.upsets, self.front),
+            8 => look_up::<S, 4>(&self.upsets, self.front),
+            _ => look_up::<S, 16>(&self.upsets, self.front),
+        })
+    }
+
+    #[inline(always)]
+    fn first_shots(&self, after_miss: mask8x64<S>) -> Pair<u8x64<S>> {
+        let Pair { defender, attacker } = Self::split(self.front);
+        let rebounds = look_up::<S, 1>(&self.rebounds, defender);
+        Pair {
+            defender: after_miss.select(rebounds, look_up::<S, 1>(&self.skills, defender)),
+            attacker: look_up::<S, 1>(&self.skills, attacker),
         }
     }
 
     #[inline(always)]
-    fn by_defender(&self, table: &[u8]) -> u8x64<S> {
-        look_up::<S, 1>(whole(table), self.defenders())
-    }
-
-    #[inline(always)]
-    fn by_attacker(&self, table: &[u8]) -> u8x64<S> {
-        look_up::<S, 1>(whole(table), self.attackers())
+    fn round_scales(&self, fronts: &u8x64<S>, scales: &mut [f32; 64]) {
+        gather(&self.round_scales, fronts, scales);
     }
 
     #[inline(always)]
     fn advance(&mut self, defender_is_out: mask8x64<S>) {
         let playing = self.playing();
-        let winner = defender_is_out.select(self.attackers(), self.defenders());
-        let ahead: u8x64<S> = (self.last_winner.bitcast::<u16x32<S>>() << Self::SHIFT).bitcast();
+        let front = Self::split(self.front);
+        let winner = defender_is_out.select(front.attacker, front.defender);
         self.newest = (self.newest + SEATS - 1) % SEATS;
-        self.history[self.newest] = ahead | winner;
+        self.history[self.newest] =
+            Self::join(Pair { defender: self.last_winner, attacker: winner });
         self.last_winner = playing.select(winner, self.last_winner);
         // A true lane is -1.
         self.left += (defender_is_out & playing).to_vector().cast_unsigned();
+        debug_assert!((self.left - 1).simd_lt(self.players as u8).all_true());
+        self.front = choose(self.history, self.left + (self.newest + SEATS - 2) as u8, 0);
     }
 
     #[inline(always)]
@@ -123,7 +171,12 @@ impl<S: Simd, const SEATS: usize> Lines<S> for ShortLines<S, SEATS> {
     }
 }
 
-#[inline(always)]
-fn whole(table: &[u8]) -> &[u8; 256] {
-    table.first_chunk().expect("a table of a byte's span")
+/// On its own, where it compiles to three instructions a lane and not to a slow vector gather.
+#[inline(never)]
+fn gather(table: &[f32; 256], codes: &[u8; 64], found: &mut [f32; 64]) {
+    for (found, codes) in found.as_chunks_mut::<16>().0.iter_mut().zip(codes.as_chunks::<16>().0) {
+        for (found, &code) in found.iter_mut().zip(codes) {
+            *found = table[usize::from(code)];
+        }
+    }
 }
