@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::lap::{Duel, Length, lap};
+use super::lap::{Aim, Duel, Length, lap};
 use super::{Number, Player, Solution};
 
 pub fn solve<N: Number>(player: &Player, size: usize, places: usize) -> Solution<N> {
-    let duel = Duel::<N>::new(player, player);
+    let aim = Aim::of(player);
+    let duel = Duel::<N>::new(&aim, &aim);
     let ring = vec![&duel; size];
     let mut length = Length::<N>::ZERO;
     for left in 2..=size {

@@ -4,50 +4,87 @@ use dashu_ratio::RBig;
 
 use super::{Number, Player};
 
-/// Chances indexed by whether the defender has already missed.
-type ByState<N> = [N; 2];
+/// Chances by the state of the defender.
+#[derive(Clone)]
+pub struct ByState<N> {
+    pub fresh: N,
+    /// The defender has missed already, as the attacker in the last duel.
+    pub missed: N,
+}
+
+impl<N: Number> ByState<N> {
+    pub const ZERO: Self = Self { fresh: N::ZERO, missed: N::ZERO };
+
+    #[inline(always)]
+    pub fn weigh(&self, by: &Self) -> N {
+        self.fresh.times(&by.fresh).plus(&self.missed.times(&by.missed))
+    }
+
+    pub fn total(&self) -> N {
+        self.fresh.plus(&self.missed)
+    }
+}
+
+/// A player's chances with the next shot.
+#[derive(Clone)]
+pub struct Aim<N> {
+    pub scores: ByState<N>,
+    pub misses: ByState<N>,
+}
+
+impl<N: Number> Aim<N> {
+    pub fn of(player: &Player) -> Self {
+        let miss = |chance: &RBig| N::of(&(RBig::ONE - chance));
+        Self {
+            scores: ByState { fresh: N::of(player.first_shot), missed: N::of(player.rebound) },
+            misses: ByState { fresh: miss(player.first_shot), missed: miss(player.rebound) },
+        }
+    }
+}
 
 /// What happens when one player defends against another.
 #[derive(Clone)]
 pub struct Duel<N> {
-    scores_at_once: ByState<N>,
-    misses: ByState<N>,
+    opening: Aim<N>,
     /// The rest are given that the defender's opening shot missed. If the defender still wins,
     /// the attacker has missed too.
     holds: N,
-    falls: N,
+    pub falls: N,
     further_shots: N,
 }
 
 impl<N: Number> Duel<N> {
-    pub fn new(defender: &Player, attacker: &Player) -> Self {
-        let hit_and_miss = |chance: &RBig| (N::of(chance), N::of(&(RBig::ONE - chance)));
-        let (opening, opening_miss) = hit_and_miss(defender.first_shot);
-        let (rebound, rebound_miss) = hit_and_miss(defender.rebound);
-        let (reply, reply_miss) = hit_and_miss(attacker.first_shot);
-
-        let attacker_ends_round = rebound_miss.times(&N::of(attacker.rebound));
+    pub fn new(defender: &Aim<N>, attacker: &Aim<N>) -> Self {
+        let rebound = &defender.scores.missed;
+        let attacker_ends_round = defender.misses.missed.times(&attacker.scores.missed);
         let round_ends = rebound.plus(&attacker_ends_round);
         // A game that ends never has two players trading rebounds that cannot score.
         let share = |part: &N| {
-            if round_ends.is_zero() { N::ONE } else { part.over(&round_ends) }.times(&reply_miss)
+            let share = if round_ends.is_zero() { N::ONE } else { part.over(&round_ends) };
+            share.times(&attacker.misses.fresh)
         };
         Self {
-            holds: if rebound.is_zero() { N::ZERO } else { share(&rebound) },
-            falls: reply.plus(&share(&attacker_ends_round)),
-            further_shots: N::ONE.plus(&share(&N::ONE.plus(&rebound_miss))),
-            scores_at_once: [opening, rebound],
-            misses: [opening_miss, rebound_miss],
+            opening: defender.clone(),
+            holds: if rebound.is_zero() { N::ZERO } else { share(rebound) },
+            falls: attacker.scores.fresh.plus(&share(&attacker_ends_round)),
+            further_shots: N::ONE.plus(&share(&N::ONE.plus(&defender.misses.missed))),
         }
+    }
+
+    /// Every duel among `players`: by defender, then by attacker.
+    pub fn all(players: &[Player]) -> Vec<Self> {
+        let aims = Vec::from_iter(players.iter().map(Aim::of));
+        let against = |defender| aims.iter().map(move |attacker| Self::new(defender, attacker));
+        aims.iter().flat_map(against).collect()
     }
 
     /// Plays the duel from `visits`. Moves them on to the next seat, and returns the chance of
     /// getting past the opening shot.
     #[inline(always)]
-    fn play(&self, visits: &mut ByState<N>) -> N {
-        let weigh = |by: &ByState<N>| visits[0].times(&by[0]).plus(&visits[1].times(&by[1]));
-        let (at_once, onward) = (weigh(&self.scores_at_once), weigh(&self.misses));
-        *visits = [at_once, onward.times(&self.holds)];
+    pub fn play(&self, visits: &mut ByState<N>) -> N {
+        let onward = visits.weigh(&self.opening.misses);
+        let fresh = visits.weigh(&self.opening.scores);
+        *visits = ByState { fresh, missed: onward.times(&self.holds) };
         onward
     }
 }
@@ -77,8 +114,8 @@ pub fn lap<N: Number>(duels: &[&Duel<N>], chances: &mut [N]) -> Length<N> {
     }
     let mut visits = visits_from_behind(duels, chances);
     for (duel, chance) in duels.iter().zip(chances) {
-        visits[0].add(chance);
-        length.duels.add(&visits[0].plus(&visits[1]));
+        visits.fresh.add(chance);
+        length.duels.add(&visits.total());
         let onward = duel.play(&mut visits);
         length.shots.add_product(&onward, &duel.further_shots);
         *chance = onward.times(&duel.falls);
@@ -87,25 +124,32 @@ pub fn lap<N: Number>(duels: &[&Duel<N>], chances: &mut [N]) -> Length<N> {
     length
 }
 
+/// What becomes of one visit to the first seat, by the end of a lap.
+struct Circuit<N> {
+    returns: ByState<N>,
+    exits: N,
+}
+
 /// The expected number of times that play passes from the last seat to the first.
 fn visits_from_behind<N: Number>(duels: &[&Duel<N>], entries: &[N]) -> ByState<N> {
-    let mut arrivals = [N::ZERO, N::ZERO];
-    let mut returns = [[N::ONE, N::ZERO], [N::ZERO, N::ONE]];
-    let mut exits = [N::ZERO, N::ZERO];
+    let circuit = |returns| Circuit { returns, exits: N::ZERO };
+    let mut arrivals = ByState::<N>::ZERO;
+    let mut from_fresh = circuit(ByState { fresh: N::ONE, missed: N::ZERO });
+    let mut from_missed = circuit(ByState { fresh: N::ZERO, missed: N::ONE });
     for (duel, entry) in duels.iter().zip(entries) {
-        arrivals[0].add(entry);
+        arrivals.fresh.add(entry);
         duel.play(&mut arrivals);
-        for (returns, exits) in returns.iter_mut().zip(&mut exits) {
+        for Circuit { returns, exits } in [&mut from_fresh, &mut from_missed] {
             exits.add_product(&duel.play(returns), &duel.falls);
         }
     }
     // Solves visits = arrivals + visits * returns. The chance of not returning to a state is
     // summed from the ways to leave it, where one minus the chance of returning would cancel.
-    let leaves_missed = exits[1].plus(&returns[1][0]);
+    let leaves_missed = from_missed.exits.plus(&from_missed.returns.fresh);
     let via_missed = |chance: &N| chance.over(&leaves_missed);
-    let leaves_fresh = exits[0].plus(&returns[0][1].times(&via_missed(&exits[1])));
-    let fresh =
-        arrivals[0].plus(&arrivals[1].times(&via_missed(&returns[1][0]))).over(&leaves_fresh);
-    let missed = via_missed(&arrivals[1].plus(&fresh.times(&returns[0][1])));
-    [fresh, missed]
+    let exits_later = from_fresh.returns.missed.times(&via_missed(&from_missed.exits));
+    let freshened = arrivals.missed.times(&via_missed(&from_missed.returns.fresh));
+    let fresh = arrivals.fresh.plus(&freshened).over(&from_fresh.exits.plus(&exits_later));
+    let missed = via_missed(&arrivals.missed.plus(&fresh.times(&from_fresh.returns.missed)));
+    ByState { fresh, missed }
 }

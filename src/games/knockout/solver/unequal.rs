@@ -29,20 +29,21 @@ pub fn binomial(n: usize, k: usize) -> usize {
 
 pub fn solve<N: Number>(players: &[Player]) -> Solution<N> {
     let size = players.len();
-    let duels = players.iter().flat_map(|d| players.iter().map(move |a| Duel::<N>::new(d, a)));
-    let game = Game { size, duels: duels.collect() };
+    let game = Game { size, duels: Duel::<N>::all(players) };
     // Fixed chunks, summed in order, give the same digits on any number of threads.
     let chunk_sets = if N::EXACT { 4 } else { 4096 };
 
-    let (mut places, mut length, mut above) = (Vec::new(), Length::<N>::ZERO, Vec::new());
+    let mut places = Vec::new();
+    let mut length = Length::<N>::ZERO;
+    let mut above = Vec::new();
     for left in (1..=size).rev() {
         let mut layer = vec![N::ZERO; binomial(size, left) * left];
         let chunks: Vec<_> = (layer.par_chunks_mut(chunk_sets * left).enumerate())
             .map(|(index, chunk)| game.fill(chunk, set_ranked(index * chunk_sets, left), &above))
             .collect();
-        let place = |player: usize| N::total(chunks.iter().map(|chunk| &chunk.0[player]));
+        let place = |player: usize| N::total(chunks.iter().map(|chunk| &chunk.finishes[player]));
         places.push((0..size).map(place).collect());
-        chunks.iter().for_each(|chunk| length.add(&chunk.1));
+        chunks.iter().for_each(|chunk| length.add(&chunk.length));
         above = layer;
     }
     places.reverse();
@@ -55,10 +56,18 @@ struct Game<N> {
     duels: Vec<Duel<N>>,
 }
 
+/// What happens in some sets.
+struct Totals<N> {
+    /// By player, the chance of finishing in them.
+    finishes: Vec<N>,
+    length: Length<N>,
+}
+
 impl<N: Number> Game<N> {
-    /// Solves the sets from `members` on. Returns each player's chance of finishing in them.
-    fn fill(&self, chunk: &mut [N], mut members: Vec<usize>, above: &[N]) -> (Vec<N>, Length<N>) {
-        let (mut finishes, mut length) = (vec![N::ZERO; self.size], Length::<N>::ZERO);
+    /// Solves the sets from `members` on.
+    fn fill(&self, chunk: &mut [N], mut members: Vec<usize>, above: &[N]) -> Totals<N> {
+        let mut finishes = vec![N::ZERO; self.size];
+        let mut length = Length::<N>::ZERO;
         let mut ring = Vec::with_capacity(members.len());
         for chances in chunk.chunks_mut(members.len()) {
             self.gather(chances, &members, above);
@@ -76,7 +85,7 @@ impl<N: Number> Game<N> {
                 .for_each(|(&member, chance)| finishes[member].add(chance));
             advance(&mut members);
         }
-        (finishes, length)
+        Totals { finishes, length }
     }
 
     /// The chance that the set forms with each seat defending: a player outside it has just lost
