@@ -6,6 +6,7 @@ mod designs;
 mod docs;
 mod files;
 mod honesty;
+mod knockout;
 mod ladders;
 mod library;
 mod long_runs;

@@ -1,19 +1,20 @@
-//! Whether a game ends, and roughly when. None of this touches how it is played.
+//! Whether a game ends, and whether it does so in time to be played.
 
-use super::Player;
+use super::belief::Belief;
+use super::limits::{MOST_DUELS_A_GAME, MOST_SHOTS_A_DUEL};
+use super::outlook::{Shooting, Style};
+use super::{Field, Knockout, Lineup, Player};
 use crate::error::{Error, Result};
 use crate::text::{listed, rounded};
 
-pub const MOST_DUELS_A_GAME: f64 = 500_000.0;
-pub const MOST_SHOTS_A_DUEL: f64 = 1e10;
-
-pub fn check_ends(players: &[Player], has_rebounds: bool) -> Result<()> {
+/// Refuses a game that can go on for ever, from any of its starting lines.
+pub fn check_ends(field: &Field, lineup: &Lineup) -> Result<()> {
     let endless = |culprits: &[&Player], why: &str, fix: &str| {
         let names = listed(&culprits.iter().map(|player| &player.name).collect::<Vec<_>>());
         Err(Error::input(format!("the game can never end: {names} {why}")).help(fix))
     };
     let those = |test: fn(&Player) -> bool| {
-        players.iter().filter(|player| test(player)).collect::<Vec<_>>()
+        field.listed.iter().filter(|player| test(player)).collect::<Vec<_>>()
     };
 
     if let perfect @ [_, _, ..] = &those(|player| player.skill.miss == 0.0)[..] {
@@ -24,20 +25,19 @@ pub fn check_ends(players: &[Player], has_rebounds: bool) -> Result<()> {
         );
     }
     // One who never scores knocks nobody out, so two of them meet only if they start side by side.
-    let hopeless = |player: &Player| player.skill.hit == 0.0 && player.rebound.hit == 0.0;
-    if let Some([first, second]) = players.windows(2).find(|pair| pair.iter().all(hopeless)) {
-        let why = "stand next to each other and never score";
-        return endless(
-            &[first, second],
-            why,
-            "give one a skill above 0, or put a player between them",
-        );
-    }
-    if !has_rebounds {
-        return Ok(());
+    let neighbours =
+        worst_neighbours(field, lineup, |player| player.skill.hit + player.rebound.hit);
+    if let Some(pair) = neighbours.iter().find(|pair| pair.iter().all(|each| is_hopeless(each))) {
+        return if lineup.shuffled.is_empty() {
+            let why = "stand next to each other and never score";
+            endless(pair, why, "give one a skill above 0, or put a player between them")
+        } else {
+            let why = "never score, and a random order can put them next to each other";
+            endless(pair, why, "give one a skill above 0, or keep them apart with `seats`")
+        };
     }
     let stuck = those(|player| player.skill.miss > 0.0 && player.rebound.hit == 0.0);
-    if stuck.len() > 1 && !stuck.iter().all(|player| hopeless(player)) {
+    if stuck.len() > 1 && !stuck.iter().all(|player| is_hopeless(player)) {
         return endless(
             &stuck,
             "never score once they have missed",
@@ -54,67 +54,132 @@ pub fn check_ends(players: &[Player], has_rebounds: bool) -> Result<()> {
     }
 }
 
-pub fn check_ends_in_time(players: &[Player], rough_duels: f64) -> Result<()> {
+pub fn check_ends_in_time(game: &Knockout) -> Result<()> {
     let too_long = |pair: [&Player; 2], what: String| {
         let [first, second] = pair.map(|player| &player.name);
         Err(Error::input(format!(
             "the game would practically never end: {first} and {second} {what}"
         ))
-        .help("`oddsworks solve` gives the exact answer without playing"))
+        .help(if game.field.is_uncertain() {
+            "bring their chances further from 0 and 1"
+        } else {
+            "`oddsworks solve` gives the exact answer without playing"
+        }))
     };
-    if rough_duels > MOST_DUELS_A_GAME {
-        let safest = by_exposure(players);
-        let duels = rounded(rough_duels, 1);
+    let players = &game.field.listed;
+    if game.outlook.duels.mean > MOST_DUELS_A_GAME {
+        let duels = rounded(game.outlook.duels.mean, 1);
         let what = format!(
             "are so hard to knock out that it takes about {duels} duels, past the limit of {MOST_DUELS_A_GAME}"
         );
-        return too_long([safest[0].1, safest[1].1], what);
+        return too_long(safest_pair(players), what);
     }
-    match players.windows(2).find(|pair| duel_shots(&pair[0], &pair[1]) > MOST_SHOTS_A_DUEL) {
-        Some([first, second]) => {
-            let what = format!(
-                "score so rarely that a duel passes the limit of {MOST_SHOTS_A_DUEL:e} shots"
-            );
-            too_long([first, second], what)
+    // The shots of a duel are counted only if they are measured, and then any duel can matter.
+    let neighbours = worst_neighbours(&game.field, &game.lineup, |player| player.rebound.hit);
+    let usual_shots =
+        |pair: &[&Player; 2]| pair[0].skill.miss * pair[1].skill.miss * shots_after_misses(*pair);
+    let slow = neighbours.into_iter().find(|pair| usual_shots(pair) > MOST_SHOTS_A_DUEL);
+    let is_counted =
+        |&pair: &_| game.shots.is_measured() && shots_after_misses(pair) > MOST_SHOTS_A_DUEL;
+    if let Some(pair) = slow.or_else(|| slowest_pair(players).filter(is_counted)) {
+        let limit = MOST_SHOTS_A_DUEL;
+        let what = format!("score so rarely that a duel passes the limit of {limit:e} shots");
+        return too_long(pair, what);
+    }
+    let waits = RareWaits::of(players);
+    for (name, metric, wait) in
+        [("duels", game.duels, waits.duels), ("shots", game.shots, waits.shots)]
+    {
+        if metric.has_mean() && wait.is_infinite() {
+            return Err(Error::input(format!(
+                "the mean of `{name}` is infinite: an uncertain skill can come as near as you like to making the game endless"
+            ))
+            .help(format!("ask for `{name}_at_least` instead, or give no certain chance of 0 or 1")));
         }
-        _ => Ok(()),
     }
+    Ok(())
 }
 
-/// The mean duels in a game if the safest players always outlast the rest.
-pub fn rough_duels(players: &[Player]) -> f64 {
-    let (mut exposure, mut duels) = (0.0, 0.0);
-    for (ahead, (own, _)) in by_exposure(players).into_iter().enumerate() {
-        exposure += own;
-        if ahead > 0 {
-            duels += (ahead + 1) as f64 / exposure;
-        }
-    }
-    duels
+fn is_hopeless(player: &Player) -> bool {
+    player.skill.hit == 0.0 && player.rebound.hit == 0.0
 }
 
-/// The players, safest first, each with the chance of losing a duel to an equal.
-fn by_exposure(players: &[Player]) -> Vec<(f64, &Player)> {
-    let exposure = |Player { skill, rebound, .. }: &Player| {
-        skill.miss * (skill.hit + skill.miss * rebound.miss / (1.0 + rebound.miss))
+fn worst_neighbours<'a>(
+    field: &'a Field,
+    lineup: &Lineup,
+    merit: fn(&Player) -> f64,
+) -> Vec<[&'a Player; 2]> {
+    let players = &field.listed;
+    if field.unlisted() > 0 {
+        return vec![[&players[0], &players[1]]];
+    }
+    let pairs = lineup.worst_neighbours(|player| merit(&players[player]));
+    pairs.into_iter().map(|pair| pair.map(|player| &players[player])).collect()
+}
+
+fn safest_pair(players: &[Player]) -> [&Player; 2] {
+    let exposure = |player: &Player, style| Shooting::of(player).exposure_among(style);
+    let safest = |style| {
+        let mut ranked = Vec::from_iter(players);
+        ranked.sort_by(|a, b| exposure(a, style).total_cmp(&exposure(b, style)));
+        [ranked[0], ranked[1]]
     };
-    let mut ranked: Vec<_> = players.iter().map(|player| (exposure(player), player)).collect();
-    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-    ranked
+    let sure = safest(Style::Sure);
+    let rebounders = safest(Style::Rebounder);
+    let is_safer = exposure(sure[1], Style::Sure) <= exposure(rebounders[1], Style::Rebounder);
+    if is_safer { sure } else { rebounders }
 }
 
-/// Roughly the mean shots in a duel.
-fn duel_shots(first: &Player, second: &Player) -> f64 {
-    let both_miss = first.skill.miss * second.skill.miss;
-    if both_miss == 0.0 {
-        2.0
-    } else {
-        2.0 + 2.0 * both_miss / (first.rebound.hit + second.rebound.hit)
+/// Roughly the mean shots that follow once both have missed.
+fn shots_after_misses(pair: [&Player; 2]) -> f64 {
+    2.0 / (pair[0].rebound.hit + pair[1].rebound.hit)
+}
+
+/// The two who can meet, both miss, and then take longest to score.
+fn slowest_pair(players: &[Player]) -> Option<[&Player; 2]> {
+    let by_rebound = |a: &&Player, b: &&Player| a.rebound.hit.total_cmp(&b.rebound.hit);
+    let can_miss = players.iter().filter(|player| player.skill.miss > 0.0);
+    let first = can_miss.clone().min_by(by_rebound)?;
+    let can_meet = |other: &&Player| {
+        !std::ptr::eq(*other, first) && !(is_hopeless(first) && is_hopeless(other))
+    };
+    Some([first, can_miss.filter(can_meet).min_by(by_rebound)?])
+}
+
+/// The means of the longest waits that can come about, however seldom.
+pub struct RareWaits {
+    pub duels: f64,
+    pub shots: f64,
+}
+
+impl RareWaits {
+    /// A skill with no misses behind it comes within `x` of 1 with a chance in proportion to `x`, and
+    /// one with no hits does so at 0. Only the other player's chance then bounds the mean wait.
+    pub fn of(players: &[Player]) -> Self {
+        let certain = players.iter().filter(|player| player.belief.is_none());
+        let outlasting = |style| {
+            let exposures = certain.clone().map(|each| Shooting::of(each).exposure_among(style));
+            2.0 / exposures.fold(1.0, f64::min)
+        };
+        let has_fixed_rebound = |player: &&Player| {
+            player.skill.miss > 0.0 && player.belief.is_none_or(|belief| !belief.covers_rebounds)
+        };
+        let fixed_rebounds = players.iter().filter(has_fixed_rebound).map(|each| each.rebound.hit);
+        let any = |test: fn(&Player, Belief) -> bool| {
+            players.iter().any(|player| player.belief.is_some_and(|belief| test(player, belief)))
+        };
+
+        let mut duels = 0.0;
+        if any(|_, belief| belief.missed == 0) {
+            duels += outlasting(Style::Sure);
+        }
+        if any(|player, belief| belief.made == 0 && player.rebound.miss == 0.0) {
+            duels += outlasting(Style::Rebounder);
+        }
+        let mut shots = 2.0 * duels + slowest_pair(players).map_or(0.0, shots_after_misses);
+        if any(|_, belief| belief.made == 0 && belief.covers_rebounds) {
+            shots += 2.0 / fixed_rebounds.fold(1.0, f64::min);
+        }
+        Self { duels, shots }
     }
-}
-
-/// A bound on the mean shots in any duel that can come about.
-pub fn longest_duel(players: &[Player]) -> f64 {
-    let rebounds = players.iter().map(|player| player.rebound.hit).filter(|&chance| chance > 0.0);
-    2.0 + 2.0 / rebounds.fold(1.0, f64::min)
 }

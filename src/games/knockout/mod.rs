@@ -1,41 +1,40 @@
 //! Basketball knockout.
 
+mod answers;
+mod belief;
+mod cost;
 mod ending;
+mod field;
 mod kernel;
 mod keys;
 pub mod limits;
+mod lineup;
+mod outlook;
 mod roster;
 mod solver;
 
+use std::fmt::Write;
 use std::sync::Arc;
 
 use crate::contract::{
-    Batch, Chances, Exact, Key, Labels, Layout, Means, Metric, Rules, Scalar, Scores, Spread, Table,
+    Batch, Chances, Exact, Key, Labels, Layout, Means, Metric, Rules, Scalar, Scores, Table,
 };
 use crate::error::Result;
-use crate::input::Chance;
+use ending::RareWaits;
+use field::Field;
+use lineup::Lineup;
+use outlook::Outlook;
 
+pub use field::Player;
 pub use keys::with_rebounds;
 pub use roster::read_roster;
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Player {
-    pub name: Arc<str>,
-    pub skill: Chance,
-    /// The chance to score after a miss. The same as `skill` in the plain game.
-    pub rebound: Chance,
-}
-
-impl Player {
-    pub fn new(name: Arc<str>, skill: Chance) -> Self {
-        Self { name, rebound: skill.clone(), skill }
-    }
-}
-
 pub struct Knockout {
-    players: Arc<[Player]>,
+    field: Field,
+    lineup: Lineup,
     has_rebounds: bool,
-    rough_duels: f64,
+    outlook: Outlook,
+    frozen_duels: f64,
     win: Chances,
     place: Chances,
     duels: Means,
@@ -43,25 +42,29 @@ pub struct Knockout {
 }
 
 impl Knockout {
+    /// A game in the order of `players`.
     pub fn new(players: Arc<[Player]>, layout: &mut Layout) -> Result<Self> {
-        let size = limits::PLAYERS.check(players.len())?;
-        let has_rebounds = players.iter().any(|player| player.rebound != player.skill);
-        ending::check_ends(&players, has_rebounds)?;
-        let rough_duels = ending::rough_duels(&players);
-        let names = || players.iter().map(|player| player.name.clone());
-        let fewest_duels = size as i128 - 1;
+        let lineup = Lineup::listed(limits::PLAYERS.check(players.len())?);
+        Self::lined_up(Field::of(players), lineup, layout)
+    }
+
+    fn lined_up(field: Field, lineup: Lineup, layout: &mut Layout) -> Result<Self> {
+        ending::check_ends(&field, &lineup)?;
+        let outlook = Outlook::of(&field, &lineup);
+        let rare = RareWaits::of(&field.listed);
+        let exits = field.size - 1;
         Ok(Self {
-            win: layout.chances("win", || Labels::each(names()))?,
-            place: layout.chances("place", || Labels::ranks(names()))?,
+            win: layout.chances("win", || Labels::each(field.names()))?,
+            place: layout.chances("place", || Labels::ranks(field.names()))?,
             duels: layout
-                .means("duels", Labels::one, |_| Spread::upward(fewest_duels, 2.0 * rough_duels))?,
-            shots: layout.means("shots", Labels::one, |_| {
-                let scale = 2.0 * rough_duels * ending::longest_duel(&players);
-                Spread::upward(2 * fewest_duels, scale)
-            })?,
-            players,
-            has_rebounds,
-            rough_duels,
+                .means("duels", Labels::one, |_| outlook.duels.spread(exits, rare.duels))?,
+            shots: layout
+                .means("shots", Labels::one, |_| outlook.shots.spread(2 * exits, rare.shots))?,
+            has_rebounds: field.listed.iter().any(Player::has_own_rebound),
+            frozen_duels: cost::frozen_duels(&field, &outlook),
+            field,
+            lineup,
+            outlook,
         })
     }
 }
@@ -89,38 +92,35 @@ impl Rules for Knockout {
     }
 
     fn solve<N: Scalar>(&self, exact: &mut Exact<N>) {
-        let players: Vec<_> = (self.players.iter())
-            .map(|player| solver::Player {
-                first_shot: &player.skill.exact,
-                rebound: &player.rebound.exact,
-            })
-            .collect();
-        let all_places = self.place.is_measured();
-        if !exact.affords(solver::seconds::<N>(&players, all_places), "a line of so many players") {
-            return;
-        }
-        let solver::Solution { places, duels, shots } = solver::solve::<N>(&players, all_places);
-        let places_of = |player: usize| places.iter().map(move |place| place[player].clone());
-        exact.chances(self.win, places[0].iter().cloned());
-        exact.chances(self.place, (0..players.len()).flat_map(places_of));
-        exact.means(self.duels, [duels]);
-        exact.means(self.shots, [shots]);
+        answers::give(self, exact);
     }
 
     fn check_playable(&self) -> Result<()> {
-        ending::check_ends_in_time(&self.players, self.rough_duels)
+        ending::check_ends_in_time(self)
     }
 
     fn parameters(&self) -> Option<String> {
-        let players = (self.players.iter())
-            .map(|player| format!(" {},{}", player.skill.exact, player.rebound.exact));
-        Some(format!("knockout{}", players.collect::<String>()))
+        let spell = |Player { skill, rebound, belief, .. }: &Player| match belief {
+            None => format!(" {},{}", skill.exact, rebound.exact),
+            Some(belief) if belief.covers_rebounds => format!(" {}:{}", belief.made, belief.missed),
+            Some(belief) => format!(" {}:{},{}", belief.made, belief.missed, rebound.exact),
+        };
+        let mut text = String::from("knockout");
+        text.extend(self.field.listed.iter().map(spell));
+        text += &spell(&self.field.listed[0]).repeat(self.field.unlisted());
+        if !self.lineup.is_listed() {
+            let _ =
+                write!(text, " line {:?} shuffled {:?}", self.lineup.line, self.lineup.shuffled);
+        }
+        Some(text)
     }
 
     fn frozen_cost(&self) -> f64 {
-        let size = self.players.len();
-        let duel = if size <= 16 { 0.2 + 0.02 * size as f64 } else { 0.8 };
-        self.rough_duels * duel * if self.has_rebounds { 2.0 } else { 1.0 }
+        cost::frozen_cost(self)
+    }
+
+    fn seconds(&self, trials: u64) -> f64 {
+        cost::seconds(self, trials)
     }
 }
 

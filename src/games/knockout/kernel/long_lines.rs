@@ -4,7 +4,7 @@
 //! each lane has a tape; its line is the `left` entries before `back`, which all lanes share
 //! each duel:  the winner is now just before the line, so copy it to `back`; back += 1
 //!             front = the line's first two entries
-//! restart:    write the starting line before `back`
+//! restart:    the dealer writes a starting line before `back`
 //! ```
 //!
 //! An entry holds a player's number and, roughly, their rebound chance. That brackets the chance of
@@ -12,32 +12,37 @@
 
 use fearless_simd::{f32x16, i32x16, mask8x64, prelude::*, u8x64, u16x32, u32x16};
 
-use super::Lines;
+use super::dealer::{Dealer, PLAYER_BITS, player_of};
 use super::duel::Bracket;
 use super::rounds;
 use super::shooters::{Pair, Shooters};
-use crate::games::knockout::{Knockout, limits};
-use crate::simd::lanes_of;
+use super::{Lines, at_most};
+use crate::games::knockout::Knockout;
+use crate::simd::{Generator, lanes_of};
 
-/// An entry is an `f32` with a player's number in place of these bits.
-const PLAYER_BITS: u32 = (1 << 10) - 1;
 /// Bounds the error in the chance of an upset, in 65,536ths: 6 from the entries, 2 from rounding.
 const MARGIN: u16 = 10;
-/// An entry's chance is 0 below this, which keeps its arithmetic out of the subnormal numbers.
-const NEGLIGIBLE: f64 = 1e-30;
 /// The bracket holds where either player's chance is at least this, or both are 0.
 const TINY: f64 = 1e-20;
 
+/// A cache line between tapes, so that the lanes do not compete for one set of the cache.
+const PADDING: usize = 16;
+
 /// The defender's entry and the attacker's, as they lie on a tape.
 type Front = [u32; 2];
+type SendBack = fn(&mut [u32], usize, &[u16; 64], &mut [Front; 64]);
 
 pub struct LongLines<S: Simd> {
     shooters: Shooters,
-    starting_line: Vec<u32>,
+    dealer: Dealer,
+    players: usize,
     /// One after the other.
     tapes: Vec<u32>,
     tape_length: usize,
     back: usize,
+    /// Where `back` goes no further. A short stretch of tape stays in the first cache.
+    end: usize,
+    send_back: SendBack,
     left: [u16; 64],
     fronts: [Front; 64],
     playing: mask8x64<S>,
@@ -45,22 +50,11 @@ pub struct LongLines<S: Simd> {
     simd: S,
 }
 
-#[inline(always)]
-fn entry(player: usize, rebound: f64) -> u32 {
-    let chance = if rebound < NEGLIGIBLE { 0.0 } else { rebound as f32 };
-    (chance.to_bits() + PLAYER_BITS / 2) & !PLAYER_BITS | player as u32
-}
-
-#[inline(always)]
-fn player_of(entry: u32) -> usize {
-    (entry & PLAYER_BITS) as usize
-}
-
 impl<S: Simd> LongLines<S> {
     /// Moves every line to the start of its tape.
     #[cold]
     fn rewind(&mut self) {
-        let players = self.starting_line.len();
+        let players = self.players;
         for (tape, &left) in self.tapes.chunks_exact_mut(self.tape_length).zip(&self.left) {
             tape.copy_within(self.back - usize::from(left)..self.back, players - usize::from(left));
         }
@@ -86,19 +80,25 @@ impl<S: Simd> Lines<S> for LongLines<S> {
 
     #[inline(always)]
     fn new(simd: S, game: &Knockout) -> Self {
-        debug_assert!(limits::PLAYERS.most() <= u64::from(PLAYER_BITS));
-        let players = game.players.len();
+        let players = game.field.size;
         let shooters = Shooters::new(game);
         let rebounds = (0..players).map(|player| shooters.get(0, player).rebound);
-        let tiny = Vec::from_iter(rebounds.clone().filter(|&chance| chance < TINY));
+        let tiny = Vec::from_iter(rebounds.filter(|&chance| chance < TINY));
         let can_bracket = tiny.len() < 2 || tiny.iter().all(|&chance| chance == 0.0);
-        // An odd number of cache lines, so that the lanes do not compete for one set of the cache.
-        let tape_length = 16 * ((players / 8 + 4) | 1);
+        let (span, send_back): (usize, SendBack) = match players {
+            ..=180 => (256, send_back::<256>),
+            181..=400 => (512, send_back::<512>),
+            _ => (2_048, send_back::<2_048>),
+        };
+        let tape_length = span + PADDING;
         Self {
-            starting_line: rebounds.enumerate().map(|(at, chance)| entry(at, chance)).collect(),
+            dealer: Dealer::new(game, &shooters),
+            players,
             shooters,
             tapes: vec![0; 64 * tape_length],
             tape_length,
+            end: span.min(2 * players + 64),
+            send_back,
             back: players,
             left: [1; 64],
             fronts: [[0; 2]; 64],
@@ -109,16 +109,22 @@ impl<S: Simd> Lines<S> for LongLines<S> {
     }
 
     #[inline(always)]
-    fn restart(&mut self, lanes: u64) {
-        debug_assert_eq!(lanes & self.playing.to_bitmask(), 0);
-        let players = self.starting_line.len();
+    fn start_block(&mut self) {
+        self.dealer.start_block();
+    }
+
+    #[inline(always)]
+    fn restart(&mut self, random: &mut Generator<S>, most: usize) -> u64 {
+        let lanes = at_most(!self.playing.to_bitmask(), most);
+        let players = self.players;
         for lane in lanes_of(lanes) {
             let line = &mut self.tapes[lane * self.tape_length + self.back - players..][..players];
-            line.copy_from_slice(&self.starting_line);
+            self.dealer.deal(random, lane, line, &mut self.shooters);
             self.fronts[lane] = [line[0], line[1]];
             self.left[lane] = players as u16;
         }
         self.playing |= mask8x64::from_bitmask(self.simd, lanes);
+        lanes
     }
 
     #[inline(always)]
@@ -192,13 +198,18 @@ impl<S: Simd> Lines<S> for LongLines<S> {
         first.store_slice(&mut self.left[..32]);
         second.store_slice(&mut self.left[32..]);
         self.playing = first.cast_signed().simd_gt(1).narrow(second.cast_signed().simd_gt(1));
-        debug_assert!(self.left.iter().all(|&left| (1..=self.back).contains(&left.into())));
+        debug_assert!((first - 1).max(second - 1).simd_lt(self.players as u16).all_true());
 
         let back = u16x32::splat(self.simd, self.back as u16);
         let winners = [*(back - first), *(back - second)];
-        send_back(&mut self.tapes, self.back, bytemuck::cast_ref(&winners), &mut self.fronts);
+        (self.send_back)(
+            &mut self.tapes,
+            self.back,
+            bytemuck::cast_ref(&winners),
+            &mut self.fronts,
+        );
         self.back += 1;
-        if self.back + 2 > self.tape_length {
+        if self.back == self.end {
             self.rewind();
         }
     }
@@ -219,14 +230,30 @@ fn high_bytes<S: Simd>(first: u16x32<S>, second: u16x32<S>) -> u8x64<S> {
 
 /// Copies each tape's entry at `winners` to `back`, and reads the two after it. The last player of
 /// a finished game is thus carried along until the lane restarts.
+///
+/// A constant `SPAN` leaves three instructions a lane in each loop. In one loop, the read of a line
+/// of two would wait for the copy.
 #[inline(never)]
-fn send_back(tapes: &mut [u32], back: usize, winners: &[u16; 64], fronts: &mut [Front; 64]) {
-    let length = tapes.len() / 64;
-    assert!(back + 2 <= length);
-    for ((tape, &winner), front) in tapes.chunks_exact_mut(length).zip(winners).zip(fronts) {
-        let winner = usize::from(winner);
-        assert!(winner + 2 < length);
-        tape[back] = tape[winner];
-        front.copy_from_slice(&tape[winner + 1..winner + 3]);
+fn send_back<const SPAN: usize>(
+    tapes: &mut [u32],
+    back: usize,
+    winners: &[u16; 64],
+    fronts: &mut [Front; 64],
+) {
+    const GROUP: usize = 16;
+    let length = SPAN + PADDING;
+    let tapes = &mut tapes[..64 * length];
+    let winners = winners.as_chunks::<GROUP>().0;
+    for (tapes, winners) in tapes.chunks_exact_mut(GROUP * length).zip(winners) {
+        for (lane, &winner) in winners.iter().enumerate() {
+            tapes[lane * length + back % SPAN] = tapes[lane * length + usize::from(winner) % SPAN];
+        }
+    }
+    let fronts = fronts.as_chunks_mut::<GROUP>().0;
+    for ((tapes, winners), fronts) in tapes.chunks_exact(GROUP * length).zip(winners).zip(fronts) {
+        for (lane, &winner) in winners.iter().enumerate() {
+            let first = lane * length + usize::from(winner) % SPAN + 1;
+            fronts[lane].copy_from_slice(&tapes[first..first + 2]);
+        }
     }
 }

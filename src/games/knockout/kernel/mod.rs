@@ -11,6 +11,7 @@
 //! A line of `m` players is therefore just the last `m` winners. All lanes append to their history
 //! in step, and differ only in how far back they read.
 
+mod dealer;
 mod duel;
 mod lengths;
 mod long_lines;
@@ -18,6 +19,8 @@ mod rounds;
 mod scorer;
 mod shooters;
 mod short_lines;
+mod shuffle;
+mod skills;
 
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
@@ -31,6 +34,8 @@ use scorer::Scorer;
 use shooters::{Pair, Shooters};
 use short_lines::ShortLines;
 
+/// A pair of this many players fits in a byte.
+pub const MOST_IN_SHORT_LINES: usize = 16;
 /// The scorer's byte counters hold four shots for each of this many duels.
 const LONGEST_STRETCH: f64 = 60.0;
 
@@ -42,8 +47,10 @@ trait Lines<S: Simd> {
     /// No lane has a game at first.
     fn new(simd: S, game: &Knockout) -> Self;
 
-    /// Starts a new game in each of `lanes`.
-    fn restart(&mut self, lanes: u64);
+    fn start_block(&mut self) {}
+
+    /// Starts games in at `most` that many idle lanes, and returns those.
+    fn restart(&mut self, random: &mut Generator<S>, most: usize) -> u64;
 
     /// The lanes with more than one player left.
     fn playing(&self) -> mask8x64<S>;
@@ -80,9 +87,15 @@ impl Kernel for Knockout {
 }
 
 impl Knockout {
-    /// The duels between restarts. A restart costs about a duel, and waiting for it wastes lanes.
-    fn stretch(&self) -> usize {
-        (1.5 * self.rough_duels).sqrt().min(LONGEST_STRETCH) as usize
+    pub(super) fn has_short_lines(&self) -> bool {
+        self.field.size <= MOST_IN_SHORT_LINES && !self.field.is_uncertain()
+    }
+
+    /// The duels between restarts, which balances their cost against the lanes that wait for one.
+    pub(super) fn stretch(&self) -> usize {
+        let shuffles_all_lanes = self.has_short_lines() && !self.lineup.shuffled.is_empty();
+        let twice_the_cost_in_duels = if shuffles_all_lanes { 5.0 } else { 1.5 };
+        (twice_the_cost_in_duels * self.frozen_duels).sqrt().min(LONGEST_STRETCH) as usize
     }
 
     fn play_sized<S: Simd, const REBOUNDS: bool>(
@@ -91,11 +104,13 @@ impl Knockout {
         blocks: Blocks,
         scores: &mut Scores,
     ) {
-        match self.players.len() {
+        if !self.has_short_lines() {
+            return self.play_on::<S, LongLines<S>, REBOUNDS>(random, blocks, scores);
+        }
+        match self.field.size {
             ..=4 => self.play_on::<S, ShortLines<S, 4>, REBOUNDS>(random, blocks, scores),
             5..=8 => self.play_on::<S, ShortLines<S, 8>, REBOUNDS>(random, blocks, scores),
-            9..=16 => self.play_on::<S, ShortLines<S, 16>, REBOUNDS>(random, blocks, scores),
-            _ => self.play_on::<S, LongLines<S>, REBOUNDS>(random, blocks, scores),
+            _ => self.play_on::<S, ShortLines<S, 16>, REBOUNDS>(random, blocks, scores),
         }
     }
 
@@ -117,6 +132,7 @@ impl Knockout {
             let mut scorer = Scorer::new(simd, self);
             for block in blocks {
                 random.start(block.stream, Stream::MAIN_LANES);
+                lines.start_block();
                 scorer.start(block.stream);
                 let mut referee = Referee::new(block.stream);
                 let mut after_miss = mask8x64::splat(simd, false);
@@ -124,10 +140,10 @@ impl Knockout {
                 let mut playing = 0;
                 // Every game that starts is played to its end, so long games are never dropped.
                 while unstarted > 0 || playing != 0 {
-                    let starting = at_most(!playing, unstarted);
-                    unstarted -= starting.count_ones() as usize;
                     after_miss &= lines.playing();
-                    lines.restart(starting);
+                    let starting = lines.restart(&mut random, unstarted);
+                    debug_assert_eq!(starting & playing, 0);
+                    unstarted -= starting.count_ones() as usize;
                     for _ in 0..stretch {
                         let rulings =
                             referee.settle::<S, REBOUNDS>(&mut random, &lines, after_miss);

@@ -40,7 +40,7 @@ struct Note<F> {
 impl<'a, S: Simd, L: Lines<S>> Scorer<'a, S, L> {
     #[inline(always)]
     pub fn new(simd: S, game: &'a Knockout) -> Self {
-        let size = game.players.len();
+        let size = game.field.size;
         Self {
             game,
             wins: vec![0; size],

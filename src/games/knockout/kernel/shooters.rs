@@ -23,24 +23,47 @@ pub struct Shooter {
 /// The shooters of every lane.
 pub struct Shooters {
     all: Vec<Shooter>,
+    /// From one lane's shooters to the next's: 0 unless skills are drawn for each game.
+    stride: usize,
+    counts_shots: bool,
 }
 
 impl Shooters {
     pub fn new(game: &Knockout) -> Self {
+        let counts_shots = game.shots.is_measured();
         let shooter = |Player { skill, rebound, .. }: &Player| Shooter {
             skill: skill.hit,
             rebound: rebound.hit,
             rebound_miss: rebound.miss,
-            miss_rate: if game.shots.is_measured() { -libm::log1p(-rebound.hit) } else { 0.0 },
+            miss_rate: miss_rate(rebound.hit, counts_shots),
             skill_byte: first_byte(skill.hit),
             rebound_byte: first_byte(rebound.hit),
         };
-        Self { all: game.players.iter().map(shooter).collect() }
+        let all = Vec::from_iter(game.field.iter().map(shooter));
+        if game.field.is_uncertain() {
+            Self { stride: all.len(), all: all.repeat(64), counts_shots }
+        } else {
+            Self { stride: 0, all, counts_shots }
+        }
     }
 
     #[inline(always)]
-    pub fn get(&self, _lane: usize, player: usize) -> &Shooter {
-        &self.all[player]
+    pub fn set_skill(&mut self, lane: usize, player: usize, skill: f64, covers_rebounds: bool) {
+        debug_assert!(self.stride > 0);
+        let shooter = &mut self.all[lane * self.stride + player];
+        shooter.skill = skill;
+        shooter.skill_byte = first_byte(skill);
+        if covers_rebounds {
+            shooter.rebound = skill;
+            shooter.rebound_miss = 1.0 - skill;
+            shooter.miss_rate = miss_rate(skill, self.counts_shots);
+            shooter.rebound_byte = shooter.skill_byte;
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize, player: usize) -> &Shooter {
+        &self.all[lane * self.stride + player]
     }
 
     #[inline(always)]
@@ -65,6 +88,11 @@ impl Pair<&Shooter> {
     pub fn miss_rate(self) -> f64 {
         self.defender.miss_rate + self.attacker.miss_rate
     }
+}
+
+#[inline(always)]
+fn miss_rate(rebound: f64, is_needed: bool) -> f64 {
+    if is_needed { -libm::log1p(-rebound) } else { 0.0 }
 }
 
 /// A chance of 1 gives 255, and then wins every tie.

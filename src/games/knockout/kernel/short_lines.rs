@@ -8,12 +8,13 @@
 
 use fearless_simd::{mask8x64, prelude::*, u8x64, u16x32};
 
-use super::Lines;
 use super::duel::Bracket;
 use super::rounds;
 use super::shooters::{Pair, Shooters, first_byte};
+use super::shuffle::shuffle;
+use super::{Lines, at_most};
 use crate::games::knockout::Knockout;
-use crate::simd::{choose, look_up};
+use crate::simd::{Generator, choose, look_up};
 
 /// For up to `SEATS` players, a power of two.
 pub struct ShortLines<S: Simd, const SEATS: usize> {
@@ -25,6 +26,10 @@ pub struct ShortLines<S: Simd, const SEATS: usize> {
     upsets: [u8; 256],
     /// By pair.
     round_scales: [f32; 256],
+    /// By seat, the player who starts there.
+    starting_line: [u8x64<S>; SEATS],
+    shuffled_seats: Vec<usize>,
+    shuffled_players: [u8; 256],
     /// A ring of the latest pairs of successive winners. `newest` is the back of the line.
     history: [u8x64<S>; SEATS],
     newest: usize,
@@ -53,12 +58,25 @@ impl<S: Simd, const SEATS: usize> ShortLines<S, SEATS> {
     }
 }
 
+impl<S: Simd, const SEATS: usize> ShortLines<S, SEATS> {
+    /// Gives every lane a new starting line, and returns those that may use it.
+    #[inline(always)]
+    fn reshuffle(&mut self, random: &mut Generator<S>) -> u64 {
+        let mut ranks = [self.front; SEATS];
+        let is_fair = shuffle(random, &mut ranks[..self.shuffled_seats.len()]);
+        for (&seat, &rank) in self.shuffled_seats.iter().zip(&ranks) {
+            self.starting_line[seat] = look_up::<S, 1>(&self.shuffled_players, rank);
+        }
+        is_fair
+    }
+}
+
 impl<S: Simd, const SEATS: usize> Lines<S> for ShortLines<S, SEATS> {
     type Fronts = u8x64<S>;
 
     #[inline(always)]
     fn new(simd: S, game: &Knockout) -> Self {
-        let players = game.players.len();
+        let players = game.field.size;
         debug_assert!(players <= SEATS);
         let zero = u8x64::splat(simd, 0);
         let mut lines = Self {
@@ -68,12 +86,21 @@ impl<S: Simd, const SEATS: usize> Lines<S> for ShortLines<S, SEATS> {
             rebounds: [0; 256],
             upsets: [0; 256],
             round_scales: [0.0; 256],
+            starting_line: [zero; SEATS],
+            shuffled_seats: game.lineup.shuffled.clone(),
+            shuffled_players: [0; 256],
             history: [zero; SEATS],
             newest: 0,
             last_winner: zero,
             left: zero + 1,
             front: zero,
         };
+        for (seat, &player) in lines.starting_line.iter_mut().zip(&game.lineup.line) {
+            *seat = u8x64::splat(simd, player as u8);
+        }
+        for (player, &seat) in lines.shuffled_players.iter_mut().zip(&game.lineup.shuffled) {
+            *player = game.lineup.line[seat] as u8;
+        }
         for code in (0..players * SEATS).filter(|code| code % SEATS < players) {
             let numbers = Self::split_one(code);
             let pair = lines.shooters.pair(0, numbers);
@@ -86,20 +113,30 @@ impl<S: Simd, const SEATS: usize> Lines<S> for ShortLines<S, SEATS> {
     }
 
     #[inline(always)]
-    fn restart(&mut self, lanes: u64) {
-        let simd = self.left.simd;
-        let lanes = mask8x64::from_bitmask(simd, lanes);
-        debug_assert!(!(lanes & self.playing()).any_true());
-        let mut pair = u8x64::splat(simd, 1);
-        self.front = lanes.select(pair, self.front);
-        for back in (0..self.players - 1).rev() {
-            let slot = (self.newest + back) % SEATS;
-            self.history[slot] = lanes.select(pair, self.history[slot]);
-            pair += SEATS as u8 + 1;
+    fn restart(&mut self, random: &mut Generator<S>, most: usize) -> u64 {
+        let simd = random.simd;
+        let mut idle = !self.playing().to_bitmask();
+        if most == 0 || idle == 0 {
+            return 0;
         }
-        let players = u8x64::splat(simd, self.players as u8);
-        self.last_winner = lanes.select(players - 1, self.last_winner);
-        self.left = lanes.select(players, self.left);
+        if !self.shuffled_seats.is_empty() {
+            idle &= self.reshuffle(random);
+        }
+        let starting = at_most(idle, most);
+        let lanes = mask8x64::from_bitmask(simd, starting);
+        let mut attacker = self.starting_line[self.players - 1];
+        self.last_winner = lanes.select(attacker, self.last_winner);
+        let mut slot = self.newest;
+        let mut pair = attacker;
+        for &defender in self.starting_line[..self.players - 1].iter().rev() {
+            pair = Self::join(Pair { defender, attacker });
+            self.history[slot % SEATS] = lanes.select(pair, self.history[slot % SEATS]);
+            attacker = defender;
+            slot += 1;
+        }
+        self.front = lanes.select(pair, self.front);
+        self.left = lanes.select(u8x64::splat(simd, self.players as u8), self.left);
+        starting
     }
 
     #[inline(always)]

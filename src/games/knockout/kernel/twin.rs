@@ -12,6 +12,7 @@ use crate::Games;
 use crate::contract::{Batch, Kernel, Key, Layout, Metric, Rules, Scores, Table};
 use crate::engine::{Blocks, Counts, Engine, Ledger};
 use crate::error::Result;
+use crate::games::knockout::belief::Sampler;
 use crate::games::knockout::{Knockout, Player};
 use crate::simd::{CpuPath, Generator, Stream};
 use crate::study::fixed_requests;
@@ -48,6 +49,8 @@ struct Game {
 struct Gym<'a> {
     rules: &'a Knockout,
     games: [Option<Game>; 64],
+    /// By player, skills that are drawn but not yet used.
+    stocks: Vec<Vec<f64>>,
     main: Words,
     tie_breaker: Xoshiro256PlusPlus,
     side: Words,
@@ -59,6 +62,7 @@ impl Gym<'_> {
         let mut gym = Gym {
             rules,
             games: std::array::from_fn(|_| None),
+            stocks: vec![Vec::new(); rules.field.size],
             main: Words::new(stream, Stream::MAIN_LANES),
             tie_breaker: stream.scalar(),
             side: Words::new(stream, Stream::SIDE_LANES),
@@ -72,19 +76,69 @@ impl Gym<'_> {
 
     /// The last idle lanes start first.
     fn start_games(&mut self, most: usize) -> usize {
-        let idle = (0..64).rev().filter(|&lane| self.games[lane].is_none());
-        let lanes = Vec::from_iter(idle.take(most));
-        let entrant = |(player, Player { skill, rebound, .. }): (usize, &Player)| Entrant {
-            player,
-            skill: skill.hit,
-            rebound: rebound.hit,
-            rebound_miss: rebound.miss,
-        };
+        let seats = &self.rules.lineup.shuffled;
+        let mut lanes = Vec::from_iter((0..64).filter(|&lane| self.games[lane].is_none()));
+        let all_at_once = self.rules.has_short_lines() && most > 0 && !lanes.is_empty();
+        let picks = 1..if all_at_once { seats.len() } else { 0 };
+        let bytes = Vec::from_iter(picks.map(|_| self.main.next::<[u8; 64]>()));
+        let ranks = |lane: usize| ranks(bytes.iter().map(|bytes| bytes[lane]));
+        lanes.retain(|&lane| ranks(lane).is_some());
+        lanes.drain(..lanes.len().saturating_sub(most));
         for &lane in &lanes {
-            let line = self.rules.players.iter().enumerate().map(entrant).collect();
+            let listed = self.listed_line();
+            let mut line = listed.clone();
+            if all_at_once {
+                for (&seat, rank) in seats.iter().zip(ranks(lane).unwrap()) {
+                    line[seat] = listed[seats[rank]];
+                }
+            } else {
+                while !self.shuffle(&mut line) {}
+            }
             self.games[lane] = Some(Game { line, ..Game::default() });
         }
         lanes.len()
+    }
+
+    fn listed_line(&mut self) -> VecDeque<Entrant> {
+        let rules = self.rules;
+        let players = Vec::from_iter(rules.field.iter());
+        let entrant = |&player: &usize| {
+            let Player { skill, rebound, belief, .. } = players[player];
+            let certain = Entrant {
+                player,
+                skill: skill.hit,
+                rebound: rebound.hit,
+                rebound_miss: rebound.miss,
+            };
+            let Some(belief) = *belief else { return certain };
+            let skill = self.draw(player, Sampler::new(belief));
+            if belief.covers_rebounds {
+                Entrant { player, skill, rebound: skill, rebound_miss: 1.0 - skill }
+            } else {
+                Entrant { skill, ..certain }
+            }
+        };
+        rules.lineup.line.iter().map(entrant).collect()
+    }
+
+    fn draw(&mut self, player: usize, sampler: Sampler) -> f64 {
+        while self.stocks[player].is_empty() {
+            for _ in 0..4 {
+                let [first, second]: [[u64; 8]; 2] = std::array::from_fn(|_| self.main.next());
+                let candidates = (0..8).map(|lane| sampler.candidate(first[lane], second[lane]));
+                self.stocks[player].extend(candidates.flatten());
+            }
+        }
+        self.stocks[player].pop().unwrap()
+    }
+
+    fn shuffle(&mut self, line: &mut VecDeque<Entrant>) -> bool {
+        let seats = &self.rules.lineup.shuffled;
+        let words = Vec::from_iter(seats.chunks(16).map(|_| self.main.next::<[u32; 16]>()));
+        (0..seats.len()).all(|index| {
+            let pick = pick(words.as_flattened()[index].into(), 1 << 32, index + 1);
+            pick.inspect(|&pick| line.swap(seats[index], seats[pick])).is_some()
+        })
     }
 
     fn decide(&mut self, chance: impl Fn(&Game) -> f64) -> [bool; 64] {
@@ -133,7 +187,7 @@ impl Gym<'_> {
                 let rounds = missed_rounds(bits, rate(0) + rate(1), &mut self.low_bits);
                 game.shots += 2 * rounds + if is_out { 2 } else { 1 };
             }
-            let size = rules.players.len();
+            let size = rules.field.size;
             if is_out {
                 scores.hit(rules.place, game.line[0].player * size + game.line.len() - 1);
                 game.line.pop_front();
@@ -148,6 +202,22 @@ impl Gym<'_> {
             }
         }
     }
+}
+
+/// One of `choices`, from a number below `range`, unless that would favour some.
+fn pick(number: u64, range: u64, choices: usize) -> Option<usize> {
+    let product = number * choices as u64;
+    (product % range >= range % choices as u64).then_some((product / range) as usize)
+}
+
+fn ranks(bytes: impl Iterator<Item = u8>) -> Option<Vec<usize>> {
+    let mut ranks = vec![0];
+    for byte in bytes {
+        let pick = pick(byte.into(), 256, ranks.len() + 1)?;
+        ranks.iter_mut().filter(|rank| **rank >= pick).for_each(|rank| *rank += 1);
+        ranks.push(pick);
+    }
+    Some(ranks)
 }
 
 /// Low bits are drawn only where a single-precision logarithm leaves the count in doubt.
@@ -240,6 +310,20 @@ proptest! {
         let keys = format!("players = {skills:?}\nmetrics = {metrics:?}\n{rebounds}");
         assert_twins(&keys, players_in_all / skills.len() as u64);
     }
+
+    #[test]
+    fn so_does_every_way_to_start_a_game(
+        made in sizes().prop_flat_map(|size| prop::collection::vec(0..=20, size)),
+        seat: prop::sample::Index,
+        keys in prop::sample::subsequence(vec!["order = 'random'", "seats.B = SEAT", "uncertain = true", "rebounds.A = 0.8"], 1..=4),
+        metrics in prop::sample::subsequence(&METRICS, 1..=4),
+        players_in_all in 300u64..30_000,
+    ) {
+        let skills = Vec::from_iter(made.iter().map(|made| format!("{}/22", made + 1)));
+        let keys = keys.join("\n").replace("SEAT", &(seat.index(made.len()) + 1).to_string());
+        let keys = format!("players = {skills:?}\nmetrics = {metrics:?}\n{keys}");
+        assert_twins(&keys, players_in_all / made.len() as u64);
+    }
 }
 
 #[test]
@@ -261,5 +345,7 @@ fn so_do_chances_of_0_and_1_and_those_too_small_for_single_precision() {
 fn so_do_the_longest_line_and_a_second_block() {
     assert_twins(&format!("metrics = {METRICS:?}\nsize = 1000\nskill = 0.4"), 70);
     assert_twins(&format!("metrics = {METRICS:?}\nsize = 50\nskill = 0.5"), 1_100);
+    assert_twins("size = 1000\nskill = 0.1\norder = 'random'", 70);
+    assert_twins("size = 12\nskill = '0/3'\nuncertain = true", 1_100);
     assert_twins(&format!("metrics = {METRICS:?}\nsize = 6\nskill = 0.5"), 10_100);
 }

@@ -2,15 +2,72 @@
 
 mod columns;
 
+use std::sync::Arc;
+
 use dashu_ratio::RBig;
 
 use crate::error::Result;
+use crate::games::knockout::belief::Belief;
 use crate::games::knockout::{Player, limits};
 use crate::input::table::{Table, check_is_no_summary};
 use crate::input::{Cell, Chance, Names, Source, exact_text, parse_number};
 use columns::Columns;
 
+/// With fewer attempts, a skill's standard error can pass 5 points.
+const ENOUGH_ATTEMPTS: u64 = 100;
+
+/// Takes every skill as certain.
 pub fn read_roster(source: &Source) -> Result<Vec<Player>> {
+    let listings = listings(source)?;
+    let counted = listings.iter().filter_map(|each| Some((each, each.belief.clone().ok()??)));
+    let fewest = counted.min_by_key(|(_, belief)| belief.attempts());
+    if let Some((listing, belief)) =
+        fewest.filter(|(_, belief)| belief.attempts() < ENOUGH_ATTEMPTS)
+    {
+        let message = format!(
+            "skills are taken as certain, though {}'s rests on {} of {}; `uncertain = true` in a config allows for that",
+            listing.name,
+            belief.made,
+            belief.attempts(),
+        );
+        source.note(listing.offset, message);
+    }
+    Ok(listings.iter().map(|listing| listing.player(None)).collect())
+}
+
+/// Takes the skills that are given as shots as uncertain.
+pub fn read_uncertain_roster(source: &Source) -> Result<Vec<Player>> {
+    let player = |listing: &Listing| {
+        Ok(listing.player(source.locate(listing.offset, listing.belief.clone())?))
+    };
+    listings(source)?.iter().map(player).collect()
+}
+
+/// One row.
+struct Listing {
+    name: Arc<str>,
+    skill: Chance,
+    rebound: Option<Chance>,
+    /// Of the skill.
+    offset: usize,
+    /// What `uncertain` would make of the skill.
+    belief: Result<Option<Belief>>,
+}
+
+impl Listing {
+    fn player(&self, belief: Option<Belief>) -> Player {
+        let player = match belief {
+            Some(belief) => Player::uncertain(self.name.clone(), belief),
+            None => Player::new(self.name.clone(), self.skill.clone()),
+        };
+        match &self.rebound {
+            Some(rebound) => player.with_rebound(rebound.clone()),
+            None => player,
+        }
+    }
+}
+
+fn listings(source: &Source) -> Result<Vec<Listing>> {
     let table = Table::find(source, |cells, _| Columns::is_header(cells));
     let table = table.map_or_else(|| columns::without_header(source), Ok)?;
     let last = table.body.last().map_or(0, |line| line.offset);
@@ -18,10 +75,10 @@ pub fn read_roster(source: &Source) -> Result<Vec<Player>> {
     let rows: Vec<Vec<Cell>> = table.rows().collect::<Result<_>>()?;
     let columns = Columns::of(&table, &rows)?;
     let mut names = Names::default();
-    rows.iter().map(|row| player(source, &columns, row, &mut names)).collect()
+    rows.iter().map(|row| listing(source, &columns, row, &mut names)).collect()
 }
 
-fn player(source: &Source, columns: &Columns, row: &[Cell], names: &mut Names) -> Result<Player> {
+fn listing(source: &Source, columns: &Columns, row: &[Cell], names: &mut Names) -> Result<Listing> {
     let cell =
         |column: Option<usize>| column.map(|at| &row[at]).filter(|cell| !cell.text.is_empty());
     let required = |column, what: &str| {
@@ -38,15 +95,24 @@ fn player(source: &Source, columns: &Columns, row: &[Cell], names: &mut Names) -
     if name.text.starts_with('#') && !name.quoted {
         source.note(name.offset, "this row plays; a comment starts with `#` and a space");
     }
-    let skill = if cell(columns.skill).is_none() && columns.made.is_some() {
+    let skill;
+    let belief;
+    let offset;
+    if cell(columns.skill).is_none() && columns.made.is_some() {
         let made = required(columns.made, "made")?;
         let shots = Shots::read(source, made, required(columns.attempts, "attempts")?)?;
-        source.locate(made.offset, Chance::parse(&(shots.made / shots.attempts).to_string()))?
+        offset = made.offset;
+        belief = Belief::new(&shots.made, &shots.attempts).map(Some);
+        skill = source.locate(offset, Chance::parse(&(shots.made / shots.attempts).to_string()))?;
     } else {
-        chance(required(columns.skill, "skill")?, if columns.in_percent { "%" } else { "" })?
-    };
-    let rebound = cell(columns.rebound).map_or(Ok(skill.clone()), |cell| chance(cell, ""))?;
-    Ok(Player { rebound, ..Player::new(source.locate(name.offset, names.add(&name.text))?, skill) })
+        let given = required(columns.skill, "skill")?;
+        offset = given.offset;
+        skill = chance(given, if columns.in_percent { "%" } else { "" })?;
+        belief = Belief::parse(&given.text);
+    }
+    let rebound = cell(columns.rebound).map(|cell| chance(cell, "")).transpose()?;
+    let name = source.locate(name.offset, names.add(&name.text))?;
+    Ok(Listing { name, skill, rebound, offset, belief })
 }
 
 /// Counts, or averages for a game.

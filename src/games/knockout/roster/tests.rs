@@ -110,6 +110,7 @@ fn what_is_passed_over_or_assumed_is_noted() {
         ("name,skill\nAna,0.5\nAverage Joe,0.4", "f:3: `Average Joe` may be a summary"),
         ("name,skill\nAna,0.5\n\"Total\",0.4", "f:3: `Total` may be a summary"),
         ("name,skill\nAna,0.5\n#Bo,0.4", "f:3: this row plays"),
+        ("name,made,attempts\nAna,9,20\nBo,5,5", "f:3: skills are taken as certain, though Bo's"),
     ] {
         let source = Source::new("f", text);
         read_roster(&source).unwrap();

@@ -1,24 +1,40 @@
 //! Knockout, solved by following probability from the full line down to the last player.
 //!
 //! Players keep their cyclic order, so between two eliminations the game goes round one fixed
-//! ring. `lap` solves a ring; `unequal` and `equal` chain the rings together.
+//! ring. `lap` solves a ring, and `lengths` follows one step by step. `equal`, `unequal` and
+//! `rings` chain the rings together: for equal players, for one starting line, and for many.
 
 mod equal;
 mod lap;
+mod lengths;
+mod reach;
+mod rings;
 mod unequal;
 
 use dashu_ratio::RBig;
 
-use crate::solver::{Number, bits, reduction_seconds};
+use crate::solver::Number;
+
+pub use lengths::Unit;
 
 /// Two layers of sets of this many players fit in about half a GiB.
-pub const MOST_UNEQUAL_PLAYERS: usize = 24;
+const MOST_UNEQUAL_PLAYERS: usize = 24;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Player<'a> {
     pub first_shot: &'a RBig,
     /// The chance to score once the player has missed.
     pub rebound: &'a RBig,
+}
+
+/// A game that ends.
+pub struct Game<'a> {
+    /// Just one if all are equal.
+    players: Vec<Player<'a>>,
+    /// By seat, the player's number.
+    line: &'a [usize],
+    /// The seats whose players come in every order, all equally likely.
+    shuffled: &'a [usize],
 }
 
 #[derive(Debug)]
@@ -29,42 +45,52 @@ pub struct Solution<N> {
     pub shots: N,
 }
 
-/// The game must be one that ends.
-pub fn solve<N: Number>(players: &[Player], all_places: bool) -> Solution<N> {
-    let places = if all_places { players.len() } else { 1 };
-    if all_equal(players) {
-        return equal::solve(&players[0], players.len(), places);
+impl<'a> Game<'a> {
+    /// Equal `players` need not all be given.
+    pub fn new(mut players: Vec<Player<'a>>, line: &'a [usize], shuffled: &'a [usize]) -> Self {
+        if players.iter().all(|player| *player == players[0]) {
+            players.truncate(1);
+        }
+        Self { players, line, shuffled }
     }
-    let mut solution = unequal::solve(players);
-    solution.places.truncate(places);
-    solution
-}
 
-/// Rough seconds that `solve` takes on one core.
-pub fn seconds<N: Number>(players: &[Player], all_places: bool) -> f64 {
-    let size = players.len() as f64;
-    let digits = players.iter().map(|player| bits(player.first_shot).max(bits(player.rebound)));
-    let digits = digits.sum::<f64>() / size;
-    if all_equal(players) {
-        let seats = size * size / 2.0 * if all_places { size / 1.5 } else { 2.0 };
-        return seats
-            * if N::EXACT { 6.0 * reduction_seconds(size * size * digits / 2.0) } else { 2e-8 };
+    fn all_are_equal(&self) -> bool {
+        self.players.len() == 1
     }
-    if players.len() > MOST_UNEQUAL_PLAYERS {
-        return f64::INFINITY;
-    }
-    // A set's fractions carry a factor from each set that contains it.
-    let layer = |left: usize| {
-        let supersets = (1u64 << (players.len() - left)) as f64;
-        let seat =
-            if N::EXACT { 15.0 * reduction_seconds(supersets * size * digits) } else { 4e-8 };
-        (unequal::binomial(players.len(), left) * left) as f64 * seat
-    };
-    (2..=players.len()).map(layer).sum()
-}
 
-fn all_equal(players: &[Player]) -> bool {
-    players.iter().all(|player| *player == players[0])
+    /// If not, the shuffled players are equal, and one order stands for all.
+    pub fn needs_every_order(&self) -> bool {
+        let at = |seat: usize| self.players[self.line[seat]];
+        !self.all_are_equal() && self.shuffled.windows(2).any(|seats| at(seats[0]) != at(seats[1]))
+    }
+
+    pub fn solve<N: Number>(&self, all_places: bool) -> Solution<N> {
+        let places = if all_places { self.line.len() } else { 1 };
+        let mut solution = if self.needs_every_order() {
+            rings::solve(self)
+        } else if self.all_are_equal() {
+            self.by_player(equal::solve(&self.players[0], self.line.len(), places))
+        } else {
+            let in_line = self.line.iter().map(|&player| self.players[player]);
+            self.by_player(unequal::solve(&Vec::from_iter(in_line)))
+        };
+        solution.places.truncate(places);
+        solution
+    }
+
+    /// Turns chances by seat into chances by player.
+    fn by_player<N: Number>(&self, mut solution: Solution<N>) -> Solution<N> {
+        for chances in &mut solution.places {
+            let mut by_seat = chances.clone();
+            if !self.shuffled.is_empty() {
+                let total = N::total(self.shuffled.iter().map(|&seat| &by_seat[seat]));
+                let share = total.over(&N::of(&self.shuffled.len().into()));
+                self.shuffled.iter().for_each(|&seat| by_seat[seat] = share.clone());
+            }
+            self.line.iter().zip(by_seat).for_each(|(&player, chance)| chances[player] = chance);
+        }
+        solution
+    }
 }
 
 #[cfg(test)]

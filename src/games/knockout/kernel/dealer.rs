@@ -1,0 +1,106 @@
+//! Writes the starting line of one long game.
+//!
+//! ```text
+//! copy the line as listed
+//! give each uncertain player their next drawn skill
+//! Fisher-Yates over the shuffled seats, with 32 bits a pick; after an unfair pick, all over again
+//! ```
+
+use fearless_simd::{prelude::*, u32x16};
+
+use super::shooters::Shooters;
+use super::skills::Skills;
+use crate::games::knockout::{Knockout, limits};
+use crate::simd::Generator;
+
+/// An entry in a line is the `f32` of a rebound chance, with the player's number in these bits.
+pub const PLAYER_BITS: u32 = (1 << 10) - 1;
+/// An entry's chance is 0 below this, which keeps its arithmetic out of the subnormal numbers.
+const NEGLIGIBLE: f64 = 1e-30;
+
+#[inline(always)]
+fn entry(player: usize, rebound: f64) -> u32 {
+    let chance = if rebound < NEGLIGIBLE { 0.0 } else { rebound as f32 };
+    (chance.to_bits() + PLAYER_BITS / 2) & !PLAYER_BITS | player as u32
+}
+
+#[inline(always)]
+pub fn player_of(entry: u32) -> usize {
+    (entry & PLAYER_BITS) as usize
+}
+
+pub struct Dealer {
+    listed: Vec<u32>,
+    uncertain: Vec<Uncertain>,
+    shuffled: Vec<usize>,
+    /// Enough for one shuffle.
+    bits: Vec<[u32; 16]>,
+}
+
+struct Uncertain {
+    player: usize,
+    seat: usize,
+    covers_rebounds: bool,
+    skills: Skills,
+}
+
+impl Dealer {
+    pub fn new(game: &Knockout, shooters: &Shooters) -> Self {
+        debug_assert!(limits::PLAYERS.most() <= u64::from(PLAYER_BITS));
+        let line = &game.lineup.line;
+        let uncertain = |(seat, &player): (usize, &usize)| {
+            let belief = game.field.listed.get(player)?.belief?;
+            let covers_rebounds = belief.covers_rebounds;
+            Some(Uncertain { player, seat, covers_rebounds, skills: Skills::new(belief) })
+        };
+        Self {
+            listed: line.iter().map(|&at| entry(at, shooters.get(0, at).rebound)).collect(),
+            uncertain: line.iter().enumerate().filter_map(uncertain).collect(),
+            shuffled: game.lineup.shuffled.clone(),
+            bits: vec![[0; 16]; game.lineup.shuffled.len().div_ceil(16)],
+        }
+    }
+
+    /// No draw outlives its block.
+    pub fn start_block(&mut self) {
+        self.uncertain.iter_mut().for_each(|each| each.skills.discard_stock());
+    }
+
+    #[inline(always)]
+    pub fn deal<S: Simd>(
+        &mut self,
+        random: &mut Generator<S>,
+        lane: usize,
+        line: &mut [u32],
+        shooters: &mut Shooters,
+    ) {
+        line.copy_from_slice(&self.listed);
+        for each in &mut self.uncertain {
+            let skill = each.skills.next(random);
+            shooters.set_skill(lane, each.player, skill, each.covers_rebounds);
+            if each.covers_rebounds {
+                line[each.seat] = entry(each.player, skill);
+            }
+        }
+        let mut is_dealt = self.shuffled.is_empty();
+        while !is_dealt {
+            for bits in &mut self.bits {
+                random.word().bitcast::<u32x16<S>>().store_array(bits);
+            }
+            is_dealt = shuffle(line, &self.shuffled, self.bits.as_flattened());
+        }
+    }
+}
+
+/// Returns whether every pick was fair. If not, it has stopped partway.
+#[inline(always)]
+fn shuffle(line: &mut [u32], seats: &[usize], bits: &[u32]) -> bool {
+    for ((choices, &seat), &bits) in (1u32..).zip(seats).zip(bits) {
+        let product = u64::from(bits) * u64::from(choices);
+        if (product as u32) < choices && (product as u32) < choices.wrapping_neg() % choices {
+            return false;
+        }
+        line.swap(seat, seats[(product >> 32) as usize]);
+    }
+    true
+}
