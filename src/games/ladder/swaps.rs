@@ -169,32 +169,13 @@ mod tests {
     use super::*;
     use crate::games::ladder::twin::{Ladder, Words, assert_twin, in_order};
 
-    /// Each 16 random bits give `depth` picks, and a half word is dropped if any would be uneven.
-    fn picks(words: &mut Words, sides: usize, depth: u32, wanted: usize) -> Vec<usize> {
-        let mut picks = Vec::new();
-        while picks.len() < wanted {
-            for half in words.next().chunks(4) {
-                let piece = |lane: usize| usize::from((half[lane / 4] >> (lane % 4 * 16)) as u16);
-                let mut rests: Vec<usize> = (0..16).map(piece).collect();
-                let mut group = Vec::new();
-                for lane in (0..depth).flat_map(|_| 0..16) {
-                    group.push(rests[lane] * sides / 65_536);
-                    rests[lane] = rests[lane] * sides % 65_536;
-                }
-                if rests.iter().all(|&rest| rest >= 65_536 % sides.pow(depth)) {
-                    picks.extend(group);
-                }
-            }
-        }
-        picks.truncate(wanted);
-        picks
-    }
-
-    fn twin(words: &mut Words, lines: usize, rungs: usize, depth: u32) -> Vec<Ladder> {
+    fn twin(words: &mut Words, lines: usize, rungs: usize) -> Vec<Ladder> {
+        let picker = Picker::of_pairs(lines - 1);
         let mut ladders = vec![in_order(lines); LADDERS];
         for laid in (0..rungs).step_by(RUNGS_A_FILL) {
             let wanted = LADDERS * RUNGS_A_FILL.min(rungs - laid);
-            for (turn, gap) in picks(words, lines - 1, depth, wanted).into_iter().enumerate() {
+            let gaps = picker.pick_plainly(&mut || bytemuck::cast(words.next()), wanted);
+            for (turn, gap) in gaps.into_iter().enumerate() {
                 ladders[turn % LADDERS].swap(gap, gap + 1);
             }
         }
@@ -203,10 +184,10 @@ mod tests {
 
     #[test]
     fn the_kernel_equals_its_scalar_twin() {
-        for (lines, depth) in [(66, 2), (100, 1), (128, 2), (129, 2), (193, 1), (256, 2)] {
+        for lines in [66, 100, 128, 129, 193, 256] {
             for rungs in [0, 1, 33, 1_500] {
                 let keys = format!("lines = {lines}\nrungs = {rungs}");
-                assert_twin(&keys, 1_100, |words| twin(words, lines, rungs, depth));
+                assert_twin(&keys, 1_100, |words| twin(words, lines, rungs));
             }
         }
     }
