@@ -7,6 +7,7 @@
 mod balls;
 mod countdown;
 mod counts;
+mod level;
 mod numbers;
 mod rows;
 mod rungs;
@@ -31,7 +32,7 @@ impl Sliced<'_> {
         let levels = self.0.levels as f64;
         let laying = match self.coins() {
             Some(coins) => levels * coins.iter().map(|coin| 6.0 + 3.8 * coin.words()).sum::<f64>(),
-            None => (levels + 2.0) * 5.5 * lines,
+            None => (levels + 2.0) * 5.0 * lines,
         };
         let each_ball = lines * (45.0 + 3.0 * lines.min(2.0 * levels + 1.0));
         let counting = 10.0 * lines

@@ -17,16 +17,15 @@
 //!
 //! No rung that names a gap is dropped or moved past one that it touches, so there is no bias.
 
+use std::hint::black_box;
+
 use fearless_simd::prelude::*;
 
 use super::balls::Balls;
 use super::countdown::{Countdown, HIGH_BITS};
-use super::numbers::{at_most, bits_for, decode, decrement, halves_differ};
+use super::level::{MEMBERS, Place, Rung, mark};
+use super::numbers::{at_most, bits_for};
 use crate::simd::{Generator, Word, any, vectorized};
-
-/// A gap is found as one of this many members of a group.
-const MEMBERS: usize = 4;
-const MEMBER_BITS: usize = 2;
 
 pub fn lay_rungs<S: Simd>(
     random: &mut Generator<S>,
@@ -53,105 +52,91 @@ fn lay<S: Simd, const BITS: usize, const GROUPS: usize, const DRAWS: usize>(
     gaps: usize,
     balls: &mut Balls<S>,
 ) {
-    debug_assert!(gaps <= 1 << BITS && gaps <= GROUPS * MEMBERS);
+    debug_assert!(gaps <= 1 << BITS && gaps <= GROUPS * MEMBERS && DRAWS <= 6);
     vectorized!(generator.simd, {
-        let mut random = *generator;
-        let none = Word::splat(random.simd, 0);
+        let simd = generator.simd;
+        let none = Word::splat(simd, 0);
         let mut room = [none; HIGH_BITS];
-        let mut needed = Countdown::new(random.simd, rungs, &mut room);
-        let mut gap = [none; BITS];
-        // The ladders that are not keeping a rung.
-        let mut open = !none;
-        let mut level = [Rung { gap, before: gap, laid: none }; DRAWS];
-        let mut places = [Place { members: [none; MEMBERS], groups: [none; GROUPS] }; DRAWS];
-        let mut by_gap = [[none; MEMBERS]; GROUPS];
-
-        while any(needed.running) {
-            for draw in 0..DRAWS {
-                // Any number xor a uniform one is uniform.
-                for bit in &mut gap {
-                    *bit ^= open & random.word();
-                }
-                if draw == 0 {
-                    open = !none;
-                }
-                let mut rung = Rung::at(gap, open & at_most(random.simd, &gap, gaps - 1));
-                let mut kept = none;
-                for earlier in &level[..draw] {
-                    kept |= earlier.touching(&rung);
-                }
-                open ^= kept;
-                rung.laid = needed.take_one(rung.laid ^ kept);
-                places[draw].find(&rung);
-                level[draw] = rung;
+        let mut random = *generator;
+        let needed = Countdown::new(simd, rungs, &mut room);
+        let mut progress = Progress { gaps, needed, gap: [none; BITS], open: !none };
+        let mut words = [[none; BITS]; DRAWS];
+        let mut level = [Rung::at([none; BITS], none); DRAWS];
+        let mut places = [Place::<S, GROUPS>::nowhere(simd); DRAWS];
+        let mut two_levels = [[[none; MEMBERS]; GROUPS]; 2];
+        // Whether the first of them is laid, and waits for the second.
+        let mut has_upper = false;
+        while any(progress.needed.running) {
+            for word in words.as_flattened_mut() {
+                *word = random.word();
             }
-            needed.settle_after(DRAWS);
-            mark(&places, &mut by_gap[..gaps.div_ceil(MEMBERS)]);
-            balls.cross(&by_gap.as_flattened()[..gaps]);
+            // Keeps the generator and the draws from competing for registers.
+            let words = if DRAWS > 1 { black_box(&words) } else { &words };
+            // Spelt out, so that it unrolls.
+            progress.draw(0, words, &mut level, &mut places);
+            progress.draw(1, words, &mut level, &mut places);
+            progress.draw(2, words, &mut level, &mut places);
+            progress.draw(3, words, &mut level, &mut places);
+            progress.draw(4, words, &mut level, &mut places);
+            progress.draw(5, words, &mut level, &mut places);
+            progress.needed.settle_after(DRAWS);
+            mark(&places, &mut two_levels[usize::from(has_upper)][..gaps.div_ceil(MEMBERS)]);
+            let [upper, lower] = two_levels.each_ref().map(|level| &level.as_flattened()[..gaps]);
+            if BITS < 2 {
+                // So few gaps gain nothing from crossing two levels at once.
+                balls.cross(upper);
+                continue;
+            }
+            if has_upper {
+                balls.cross_two(upper, lower);
+            }
+            has_upper = !has_upper;
+        }
+        if has_upper {
+            balls.cross(&two_levels[0].as_flattened()[..gaps]);
         }
         *generator = random;
     })
 }
 
-/// A rung of each ladder.
-#[derive(Clone, Copy)]
-struct Rung<S: Simd, const BITS: usize> {
+/// What the ladders carry from draw to draw.
+struct Progress<'a, S: Simd, const BITS: usize> {
+    gaps: usize,
+    needed: Countdown<'a, S>,
+    /// The latest draw, or the rung that is being kept.
     gap: [Word<S>; BITS],
-    /// The gap less one, wrapping round.
-    before: [Word<S>; BITS],
-    /// The ladders that have it.
-    laid: Word<S>,
+    /// The ladders that are not keeping a rung.
+    open: Word<S>,
 }
 
-impl<S: Simd, const BITS: usize> Rung<S, BITS> {
+impl<S: Simd, const BITS: usize> Progress<'_, S, BITS> {
+    /// Sets that `draw` of `level` and `places` from its random `words`, if a level has so many.
     #[inline(always)]
-    fn at(gap: [Word<S>; BITS], laid: Word<S>) -> Self {
-        let mut before = gap;
-        decrement(&mut before, !Word::splat(laid.simd, 0));
-        Self { gap, before, laid }
-    }
-
-    /// Gaps at most one apart have the same half, as they are or less one. The first and the last
-    /// gap may pass for neighbours too, which only ends a level early.
-    #[inline(always)]
-    fn touching(&self, other: &Self) -> Word<S> {
-        let simd = self.laid.simd;
-        let apart = halves_differ(simd, &self.gap, &other.gap)
-            & halves_differ(simd, &self.before, &other.before);
-        self.laid & other.laid & !apart
-    }
-}
-
-/// A rung's gap, decoded in two halves: it is in the ladders of both its group and its member.
-#[derive(Clone, Copy)]
-struct Place<S: Simd, const GROUPS: usize> {
-    members: [Word<S>; MEMBERS],
-    groups: [Word<S>; GROUPS],
-}
-
-impl<S: Simd, const GROUPS: usize> Place<S, GROUPS> {
-    #[inline(always)]
-    fn find<const BITS: usize>(&mut self, rung: &Rung<S, BITS>) {
-        let (member, group) = rung.gap.split_at(BITS.min(MEMBER_BITS));
-        decode(member, rung.laid, &mut self.members);
-        decode(group, !Word::splat(rung.laid.simd, 0), &mut self.groups);
-    }
-}
-
-/// For each gap, the ladders that have one of `places` in it.
-#[inline(always)]
-fn mark<S: Simd, const GROUPS: usize, const DRAWS: usize>(
-    places: &[Place<S, GROUPS>; DRAWS],
-    by_gap: &mut [[Word<S>; MEMBERS]],
-) {
-    for (group, marked) in by_gap.iter_mut().enumerate() {
-        let mut ladders = [Word::splat(marked[0].simd, 0); MEMBERS];
-        for place in places {
-            for (ladders, member) in ladders.iter_mut().zip(&place.members) {
-                *ladders |= place.groups[group] & *member;
-            }
+    fn draw<const DRAWS: usize, const GROUPS: usize>(
+        &mut self,
+        draw: usize,
+        words: &[[Word<S>; BITS]; DRAWS],
+        level: &mut [Rung<S, BITS>; DRAWS],
+        places: &mut [Place<S, GROUPS>; DRAWS],
+    ) {
+        let Some(words) = words.get(draw) else { return };
+        let simd = self.open.simd;
+        // Any number xor a uniform one is uniform.
+        for (bit, word) in self.gap.iter_mut().zip(words) {
+            *bit ^= self.open & *word;
         }
-        *marked = ladders;
+        if draw == 0 {
+            self.open = !Word::splat(simd, 0);
+        }
+        let mut rung = Rung::at(self.gap, self.open & at_most(simd, &self.gap, self.gaps - 1));
+        let mut kept = Word::splat(simd, 0);
+        for earlier in &level[..draw] {
+            kept |= earlier.touching(&rung);
+        }
+        self.open ^= kept;
+        rung.laid = self.needed.take_one(rung.laid ^ kept);
+        places[draw].find(&rung);
+        level[draw] = rung;
     }
 }
 
