@@ -132,8 +132,16 @@ fn write_table<T: Sync>(
             swept_keys.push(key);
         }
     }
-    let header: Vec<&str> =
-        WHAT.into_iter().chain(columns.split(' ')).chain(swept_keys.iter().copied()).collect();
+    let mut header: Vec<String> =
+        WHAT.into_iter().chain(columns.split(' ')).map(Into::into).collect();
+    for &key in &swept_keys {
+        // A key such as `exact` must not share its column's name with the solver's value.
+        header.push(if header.iter().any(|name| name == key) {
+            format!("sweep.{key}")
+        } else {
+            key.into()
+        });
+    }
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(header.iter().map(|name| text_cell(name).into_owned()))?;
     out.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)?;

@@ -103,8 +103,8 @@ fn a_cell_may_hold_a_flag_a_list_or_nothing() {
         "players,rebounds,exact\n\"[0.5, 0.4]\",90%,TRUE\n\"{ X = 0.5, Y = 0.4 }\",,false",
     );
     assert_eq!(
-        points(&sandbox, &["subject", "rebounds", "verdict"]),
-        "A 0.9 ok; B 0.9 ok; X  unchecked; Y  unchecked"
+        points(&sandbox, &["subject", "rebounds", "sweep.exact"]),
+        "A 0.9 true; B 0.9 true; X  false; Y  false"
     );
 }
 
