@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Looks for cliffs: races both CPU paths against the plain Rust loop over a range of sizes.
 
-The goals are 6 times the loop for ordinary sizes, 2 times for all, and 1 for the portable path.
+The goals are 6 times the loop for ordinary sizes, 3 for the later kernels, 2 for all, and 1 for
+the portable path.
 Where the loop lacks a feature, it plays the nearest game that is no more work.
 """
 
@@ -14,7 +15,11 @@ import race
 from race import Workload, dice, knockout, rows, rungs
 
 BUDGET_SECONDS = 0.25
-Case = tuple[str, Workload, bool]
+Case = tuple[str, Workload, int]
+
+
+def goal(is_ordinary: bool) -> int:
+    return 6 if is_ordinary else 2
 
 
 def knockouts(rng: random.Random) -> Iterator[Case]:
@@ -22,15 +27,19 @@ def knockouts(rng: random.Random) -> Iterator[Case]:
         return [rng.randrange(15, 85) / 100 for _ in range(size)]
 
     for size in (2, 3, 5, 8, 16, 17, 64, 256, 257, 1000):
-        yield f"knockout {size} players", knockout(skills(size)), size <= 16
+        yield f"knockout {size} players", knockout(skills(size)), goal(size <= 16)
     for size in (2, 16, 100):
-        yield f"knockout {size} players of 0.9", knockout([0.9] * size), size <= 16
+        yield f"knockout {size} players of 0.9", knockout([0.9] * size), goal(size <= 16)
         for extra in (
             'metrics = ["place"]',
             'metrics = ["win", "duels", "shots"]',
             "rebounds = 0.6",
         ):
-            yield f"knockout {size} players, {extra}", knockout(skills(size), extra), size <= 16
+            yield (
+                f"knockout {size} players, {extra}",
+                knockout(skills(size), extra),
+                goal(size <= 16),
+            )
 
 
 def dice_sets(rng: random.Random) -> Iterator[Case]:
@@ -40,7 +49,7 @@ def dice_sets(rng: random.Random) -> Iterator[Case]:
     for a, b in ((2, 2), (4, 12), (7, 13), (20, 20), (33, 64), (100, 65), (1000, 999)):
         for count, most in ((1, 1000), (2, 20), (2, 10**6), (10, 20), (10, 10**6), (1000, 10**6)):
             name = f"dice of {a} and {b} faces below {most}, {count} throws"
-            yield name, dice(die(a, most), die(b, most), count), b <= 20 and count <= 10
+            yield name, dice(die(a, most), die(b, most), count), goal(b <= 20 and count <= 10)
 
     plain = dice(die(6, 10), die(6, 10), 2)
     decimals = [[face / 100 - 50 for face in die(6, 10_000)] for _ in range(2)]
@@ -55,32 +64,45 @@ def dice_sets(rng: random.Random) -> Iterator[Case]:
     ):
         experiment = f'game = "dice"\ncount = 2\n{keys}'
         workload = replace(plain, experiment=experiment, peer_trials=peer_trials)
-        yield f"dice, {name}", workload, ordinary
+        yield f"dice, {name}", workload, goal(ordinary)
 
 
 def ladders() -> Iterator[Case]:
     for lines in (2, 3, 6, 10, 16, 18, 34, 65, 66, 130, 256):
         for count in (10, 100, 5000):
-            yield f"ladder of {lines} lines, {count} rungs", rungs(lines, count), lines <= 16
+            yield f"ladder of {lines} lines, {count} rungs", rungs(lines, count), goal(lines <= 16)
     for lines in (2, 16, 256):
         for count, density in ((1, 0.3), (30, 0.001), (30, 0.5), (30, 0.999), (30, 1)):
             name = f"ladder of {lines} lines, {count} rows of {density}"
-            yield name, rows(lines, count, density), lines <= 16
+            yield name, rows(lines, count, density), goal(lines <= 16)
     uniform = 'game = "ladder"\nlines = 12\nrows = 40\ndensity = "uniform"'
-    yield "ladder of uniform rows", replace(rows(12, 40, 0.38), experiment=uniform), True
+    yield "ladder of uniform rows", replace(rows(12, 40, 0.38), experiment=uniform), goal(True)
+
+
+def later_kernels(rng: random.Random) -> Iterator[Case]:
+    for size in (2, 5, 16, 17, 100, 1000):
+        skills = [rng.randrange(15, 85) / 100 for _ in range(size)]
+        made = [rng.randrange(5, 45) for _ in range(size)]
+        yield f"shuffled, {size} players", race.shuffled(skills), 3
+        yield f"uncertain, {size} players", race.uncertain(made, 50), 3
+    for pool, sides, kept in ((2, 20, 1), (5, 10, 3), (12, 8, 6), (10, 100, 2), (60, 6, 30)):
+        yield f"keep, {pool}d{sides}kh{kept}", race.keep(pool, sides, kept), 3
+    for pool, sides in ((1, 2), (2, 4), (10, 10), (5, 100), (50, 6)):
+        yield f"explode, {pool}d{sides}!", race.explode(pool, sides), 3
+    for sides in (3, 6, 20, 130, 1000):
+        yield f"random dice, {sides} sides", race.random_dice(sides), 3
 
 
 def main() -> int:
     args = race.parser(__doc__).parse_intermixed_args()
     baseline, rng, missed = race.build_baseline(), random.Random(1), 0
-    for name, workload, ordinary in [*knockouts(rng), *dice_sets(rng), *ladders()]:
+    for name, workload, goal in [*knockouts(rng), *dice_sets(rng), *ladders(), *later_kernels(rng)]:
         if not name.startswith(tuple(args.workloads or [""])):
             continue
         timers = [race.peer(baseline, workload, 1)]
         timers += [race.Product(args.binary, workload, 1, simd) for simd in ("auto", "portable")]
         plain, *ours = race.nanoseconds([(timer, BUDGET_SECONDS) for timer in timers], args.turns)
         best, portable = (plain / nanoseconds for nanoseconds in ours)
-        goal = 6 if ordinary else 2
         short = best < goal or portable < 1
         missed += short
         flag = "  SHORT" if short else ""
