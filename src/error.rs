@@ -35,13 +35,17 @@ struct Details {
 
 /// A point in a user's file, with the text around it.
 #[derive(Debug, Clone)]
-pub(crate) struct Place {
+#[non_exhaustive]
+pub struct Place {
+    /// As messages name it. A config that was given as text is `config`.
     pub file: String,
+    /// From 1.
     pub line: usize,
+    /// In characters, from 1.
     pub column: usize,
-    pub excerpt: String,
+    pub(crate) excerpt: String,
     /// Terminal columns from the start of the excerpt to the point.
-    pub indent: usize,
+    pub(crate) indent: usize,
 }
 
 impl Error {
@@ -85,6 +89,11 @@ impl Error {
     pub(crate) fn at(mut self, place: Place) -> Self {
         self.0.place.get_or_insert(place);
         self
+    }
+
+    /// Where in a file the fault is, if it is in one.
+    pub fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
     }
 
     /// Whether the input or the work is at fault.

@@ -55,14 +55,14 @@ mod text;
 pub use rand;
 
 #[cfg(feature = "cli")]
-pub use cli::command_line;
+pub use cli::{command_line, command_line_as};
 pub use config::Config;
 pub use contract::{
     Batch, Chances, Exact, Form, Game, Key, Labels, Layout, Means, Metric, Quantity, Rules, Scalar,
     Scores, Spread, Table, Tally, Value,
 };
 pub use engine::Progress;
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, Place};
 pub use games::Games;
 pub use limits::Limit;
 pub use runner::{Event, Job, Report, Solution};

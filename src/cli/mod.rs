@@ -15,6 +15,8 @@ mod solve;
 mod submit;
 mod watch;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -82,32 +84,43 @@ enum Command {
 
 /// Runs the `oddsworks` command in the process's arguments, with configs that may name any of `games`.
 pub fn command_line(games: &Games) -> ExitCode {
-    let status = parse().map_or_else(Ok, |cli| execute(cli, games)).unwrap_or_else(|error| {
-        output::error(&error);
-        if error.kind() == ErrorKind::Input { Status::BAD_INPUT } else { Status::FAILED }
-    });
-    status.0.into()
+    let mut arguments = std::env::args_os();
+    let called_as = arguments.next().unwrap_or_default();
+    let program = std::env::current_exe().unwrap_or(called_as.into());
+    command_line_as(games, &program, &Vec::from_iter(arguments)).into()
 }
 
-fn parse() -> Result<Cli, Status> {
-    Cli::try_parse().map_err(|error| {
+/// The same inside another process, such as an interpreter. `program` is the path by which Slurm's
+/// jobs start it again. Returns the exit status.
+pub fn command_line_as(games: &Games, program: &Path, arguments: &[OsString]) -> u8 {
+    let status = parse(arguments)
+        .map_or_else(Ok, |cli| execute(cli, games, program))
+        .unwrap_or_else(|error| {
+            output::error(&error);
+            if error.kind() == ErrorKind::Input { Status::BAD_INPUT } else { Status::FAILED }
+        });
+    status.0
+}
+
+fn parse(arguments: &[OsString]) -> Result<Cli, Status> {
+    let all = || [OsString::new()].into_iter().chain(arguments.iter().cloned());
+    Cli::try_parse_from(all()).map_err(|error| {
         // clap quotes arguments as they are, so its complaint is drawn up again from safe ones.
-        let safe =
-            std::env::args_os().map(|argument| printable(&argument.to_string_lossy()).into_owned());
+        let safe = all().map(|argument| printable(&argument.to_string_lossy()).into_owned());
         let error = Cli::try_parse_from(safe).err().unwrap_or(error);
         let _ = error.print();
         if error.use_stderr() { Status::BAD_INPUT } else { Status::DONE }
     })
 }
 
-fn execute(cli: Cli, games: &Games) -> Result<Status> {
+fn execute(cli: Cli, games: &Games, program: &Path) -> Result<Status> {
     let done = |result: Result<()>| result.map(|()| Status::DONE);
     match cli.command {
         Command::Run(command) => command.execute(games),
         Command::Task(command) => command.execute(games),
         Command::Converge(command) => command.execute(games),
         Command::Merge(command) => command.execute(games),
-        Command::Submit(command) => command.execute(games),
+        Command::Submit(command) => command.execute(games, program),
         Command::Solve(command) => done(command.execute(games)),
         Command::Check(command) => done(command.execute(games)),
         Command::Init(command) => done(command.execute(games)),

@@ -1,6 +1,7 @@
 //! `submit`.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use clap::Args;
@@ -43,10 +44,10 @@ pub struct Submit {
 }
 
 impl Submit {
-    pub fn execute(self, games: &Games) -> Result<Status> {
+    pub fn execute(self, games: &Games, program: &Path) -> Result<Status> {
         let Self { input, shards, at_once, threads, wait, dry_run, sbatch } = self;
         let out = input.out();
-        let order = Order { shards, at_once, wait, sbatch };
+        let order = Order { program: program.into(), shards, at_once, wait, sbatch };
         let submission = Submission::new(input.load(games)?, &out, order)?;
         if dry_run {
             return output::print(&submission.scripts()).map(|()| Status::DONE);

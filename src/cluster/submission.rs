@@ -24,6 +24,8 @@ const POLLS_FOR_A_FILE: usize = 100;
 
 /// What the user asks of the cluster.
 pub struct Order {
+    /// This program, as the nodes start it.
+    pub program: PathBuf,
     pub shards: u64,
     pub at_once: Option<u64>,
     pub wait: bool,
@@ -51,10 +53,8 @@ impl Submission {
         config.check_playable()?;
         let mut arguments = Arguments::sift(&order.sbatch, order.shards)?;
         arguments.wait |= order.wait || env::var_os(WAIT_VARIABLE).is_some();
-        let program = env::current_exe()
-            .map_err(|cause| Error::failed(format!("cannot find this program: {cause}")))?;
         let job = Folder::unused_name(out, JOB_STEM);
-        let mut plan = Plan::new(&program, out, &job, order.shards)?;
+        let mut plan = Plan::new(&order.program, out, &job, order.shards)?;
         plan.at_once = order.at_once.into_iter().chain(arguments.at_once).min();
         Ok(Self { config, out: out.into(), job, plan, arguments })
     }

@@ -82,6 +82,7 @@ impl<'a> Reader<'a> {
                     .map(|change| Swept {
                         key: change.column.name.clone(),
                         cell: change.cell.clone(),
+                        is_whole: change.column.key.form.is_whole(),
                     })
                     .collect(),
                 place: Some(value.clone()),

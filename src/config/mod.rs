@@ -42,6 +42,7 @@ pub use schema::schema;
 #[derive(Debug, Clone)]
 pub struct Config {
     experiments: Vec<Experiment>,
+    games: Games,
     notes: Vec<String>,
     pub(crate) snapshot: Snapshot,
 }
@@ -83,6 +84,33 @@ impl Config {
     /// One experiment for each point of each sweep, in the order written.
     pub fn experiments(&self) -> &[Experiment] {
         &self.experiments
+    }
+
+    /// The config with these in place of its own values, swept ones too, as `--trials` and `--seed` do.
+    ///
+    /// # Errors
+    /// If `trials` is past its limit.
+    pub fn overriding(self, trials: Option<u64>, seed: Option<u64>) -> Result<Self> {
+        if trials.or(seed).is_none() {
+            return Ok(self);
+        }
+        trials.map(|trials| limits::TRIALS.check(trials)).transpose()?;
+        let earlier = self.snapshot.overrides;
+        let overrides =
+            Overrides { trials: trials.or(earlier.trials), seed: seed.or(earlier.seed) };
+        self.games.restore(&Snapshot { overrides, ..self.snapshot })
+    }
+
+    /// Whether the numbers in the CSVs' `column` for a swept key can only be whole. A chance may
+    /// happen to be 0 or 1 in every row, so the cells do not tell.
+    pub fn sweeps_whole_numbers(&self, column: &str) -> bool {
+        let mut swept = self
+            .experiments
+            .iter()
+            .flat_map(|each| &each.swept)
+            .filter(|swept| *swept.key == *column)
+            .peekable();
+        swept.peek().is_some() && swept.all(|swept| swept.is_whole)
     }
 
     /// What the readers passed over or assumed, each with its file and line.
@@ -171,6 +199,7 @@ impl Games {
         let Source { name, text, .. } = source;
         Ok(Config {
             experiments: reader.experiments,
+            games: self.clone(),
             notes: inputs.notes(),
             snapshot: Snapshot { name, text, files: inputs.texts(), overrides },
         })

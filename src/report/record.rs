@@ -98,7 +98,7 @@ fn resolved(experiment: &Experiment) -> Resolved<'_> {
         game: &setup.name,
         swept: swept
             .iter()
-            .map(|Swept { key, cell }| {
+            .map(|Swept { key, cell, .. }| {
                 (key.to_string(), shortened(cell, MOST_PARAMETER_CHARACTERS).into())
             })
             .collect(),

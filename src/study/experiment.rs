@@ -17,6 +17,8 @@ pub struct Swept {
     /// As the CSV's column is named: `KEY`, or `KEY.ENTRY` for one entry of a table.
     pub key: Arc<str>,
     pub cell: String,
+    /// Whether the key takes only whole numbers.
+    pub is_whole: bool,
 }
 
 /// A game and how to play it. Get them from a [`Config`](crate::Config), or wrap a [`Game`].
@@ -98,7 +100,7 @@ impl Experiment {
     pub(crate) fn point(&self) -> String {
         self.swept
             .iter()
-            .map(|Swept { key, cell }| format!("{key} = {}", shortened(cell, 40)))
+            .map(|Swept { key, cell, .. }| format!("{key} = {}", shortened(cell, 40)))
             .collect::<Vec<_>>()
             .join(", ")
     }

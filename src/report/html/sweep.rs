@@ -51,7 +51,7 @@ fn x_axis(group: &[Outcome]) -> usize {
 
 fn other_keys(outcome: &Outcome, axis: usize) -> Vec<String> {
     let others = outcome.experiment.swept.iter().enumerate().filter(|entry| entry.0 != axis);
-    others.map(|(_, Swept { key, cell })| format!(", {key} = {cell}")).collect()
+    others.map(|(_, Swept { key, cell, .. })| format!(", {key} = {cell}")).collect()
 }
 
 /// The scale, and each point's position on it in ascending order.
