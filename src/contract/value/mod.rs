@@ -9,7 +9,7 @@ use toml::de::DeValue;
 mod derived;
 
 use super::Inputs;
-use crate::error::{Error, Result};
+use crate::error::{Error, Place, Result};
 use crate::input::{
     Chance, Names, Source, choose, exact_text, parse_number, parse_whole, to_float,
 };
@@ -181,6 +181,18 @@ impl Value {
 
     pub(crate) fn point_at(&self, error: Error) -> Error {
         error.at(self.origin.source.place(self.offset))
+    }
+
+    /// The place of a byte of this text. Past an escape, it is that of the whole value.
+    pub(crate) fn place_within(&self, offset: usize) -> Place {
+        let source = &self.origin.source;
+        let written = source.text.get(self.offset..).unwrap_or_default();
+        let inside = written.trim_start_matches(['"', '\'']);
+        let before = self.as_text().and_then(|text| text.get(..offset));
+        match before.filter(|before| inside.starts_with(before)) {
+            Some(_) => source.place(self.offset + written.len() - inside.len() + offset),
+            None => source.place(self.offset),
+        }
     }
 
     pub(crate) fn expected(&self, what: &str) -> Error {
