@@ -111,6 +111,16 @@ impl Number for RBig {
     fn excess_over(&self, other: &Self) -> Self {
         self - other
     }
+
+    /// Weights are whole, and then there is nothing to reduce.
+    fn add_product(&mut self, left: &Self, right: &Self) {
+        *self = if self.is_int() && left.is_int() && right.is_int() {
+            let (sum, _) = std::mem::take(self).into_parts();
+            (sum + left.numerator() * right.numerator()).into()
+        } else {
+            &*self + left * right
+        };
+    }
 }
 
 fn common_denominator(chances: &[RBig]) -> UBig {
