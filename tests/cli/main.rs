@@ -3,6 +3,7 @@
 mod bad_input;
 mod browser;
 mod designs;
+mod dice;
 mod docs;
 mod files;
 mod honesty;

@@ -110,7 +110,8 @@ impl Counter {
             format!("No die beats them all. The best there is: {choice}.")
         };
 
-        let (mut grid, wins) = (Grid::default(), &counters.at(answer.throws).solution.wins);
+        let mut grid = Grid::default();
+        let wins = &counters.at(answer.throws).solution.wins;
         for &other in opponents {
             let [win, loss] = [&wins[answer.die][other], &wins[other][answer.die]]
                 .map(|chance| self.style.number(chance, PLACES));

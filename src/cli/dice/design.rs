@@ -120,9 +120,9 @@ impl Search {
     /// The faces of `dice` count from the lowest.
     fn print(&self, comments: &[String], dice: &[Vec<u16>]) -> Result<()> {
         let lowest = i128::from(*self.faces.start());
-        let die = |(index, faces): (usize, &Vec<u16>)| Die {
-            name: letters(index).into(),
-            faces: faces.iter().map(|&face| lowest + i128::from(face)).collect(),
+        let die = |(index, faces): (usize, &Vec<u16>)| {
+            let faces = faces.iter().map(|&face| lowest + i128::from(face));
+            Die::listed(letters(index), Vec::from_iter(faces))
         };
         print_dice(self.style, comments, &dice.iter().enumerate().map(die).collect::<Vec<_>>())
     }
@@ -154,7 +154,7 @@ impl Build {
             format!(
                 "{} dice of {} sides, for {} players.",
                 dice.len(),
-                dice[0].faces.len(),
+                dice[0].faces().len(),
                 self.players
             ),
             format!(
@@ -171,7 +171,7 @@ fn print_dice(style: Style, comments: &[String], dice: &[Die]) -> Result<()> {
     let mut grid = Grid::default();
     if style.csv {
         comments.iter().for_each(|comment| output::note(comment));
-        let sides = dice.first().map_or(0, |die| die.faces.len());
+        let sides = dice.first().map_or(0, |die| die.faces().len());
         grid = Grid::with_header(
             ["name".into()].into_iter().chain((1..=sides).map(|side| format!("face{side}"))),
         );
@@ -180,6 +180,6 @@ fn print_dice(style: Style, comments: &[String], dice: &[Die]) -> Result<()> {
             &comments.iter().map(|comment| format!("# {comment}\n")).collect::<String>(),
         )?;
     }
-    dice.iter().for_each(|die| grid.push([&die.name], die.faces.iter()));
+    dice.iter().for_each(|die| grid.push([&die.name], die.faces().iter()));
     style.print(&grid)
 }

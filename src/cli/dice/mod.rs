@@ -1,7 +1,8 @@
-//! `dice show`, `dice counter`, `dice search` and `dice build`.
+//! `dice odds`, `dice show`, `dice counter`, `dice search` and `dice build`.
 
 mod counter;
 mod design;
+mod odds;
 mod show;
 
 use std::path::Path;
@@ -20,6 +21,7 @@ const PLACES: usize = 4;
 
 #[derive(Subcommand)]
 pub enum Dice {
+    Odds(odds::Expressions),
     Show(show::Show),
     Counter(counter::Counter),
     Search(design::Search),
@@ -29,6 +31,7 @@ pub enum Dice {
 impl Dice {
     pub fn execute(self) -> Result<()> {
         match self {
+            Self::Odds(command) => command.execute(),
             Self::Show(command) => command.execute(),
             Self::Counter(command) => command.execute(),
             Self::Search(command) => command.execute(),

@@ -12,7 +12,6 @@ use crate::error::Result;
 use crate::games::dice::DiceSet;
 use crate::games::dice::limits;
 use crate::games::dice::puzzles::{Cycle, Cycles, Matchups, strongest_through_all};
-use crate::input::exact_text;
 use crate::report::Grid;
 use crate::text::{counted, grouped, printable, shortened};
 
@@ -44,7 +43,9 @@ struct View {
 
 impl Show {
     pub fn execute(self) -> Result<()> {
-        let (set, throws, style) = (open(&self.set)?, self.count as usize, self.style);
+        let set = open(&self.set)?;
+        let throws = self.count as usize;
+        let style = self.style;
         let matchups = Matchups::of(&set.dice, throws, style.fractions)
             .ok_or_else(|| out_of_reach(style.fractions))?;
         let view = View { set, throws, style, matchups };
@@ -79,7 +80,8 @@ impl View {
     }
 
     fn pairs(&self) -> Grid {
-        let (size, solution) = (self.set.dice.len(), &self.matchups.solution);
+        let size = self.set.dice.len();
+        let solution = &self.matchups.solution;
         let mut grid = Grid::with_header(["die", "opponent", "count", "win", "tie", "loss"]);
         for (die, other) in (0..size).flat_map(|die| {
             (0..size).filter(move |&other| other != die).map(move |other| (die, other))
@@ -100,13 +102,9 @@ impl View {
     fn faces(&self) -> String {
         let mut grid = Grid::with_header(["die", "faces", "mean"]);
         for (index, die) in self.set.dice.iter().enumerate().take(MOST_DICE) {
-            let faces: Vec<String> =
-                die.faces.iter().map(|&face| exact_text(&self.set.value(face))).collect();
-            let mean = self.set.value(die.faces.iter().sum()) / RBig::from(die.faces.len());
-            grid.push(
-                [self.name(index), shortened(&faces.join(" "), 110).into()],
-                [self.chance(&mean)],
-            );
+            let mean = self.set.value(1) * die.mean(self.style.fractions);
+            let spelling = shortened(&self.set.spelling(die), 110).into_owned();
+            grid.push([self.name(index), spelling], [self.chance(&mean)]);
         }
         let more = self.set.dice.len() - self.shown();
         grid.aligned("")
@@ -218,7 +216,8 @@ impl View {
                 None::<&str>,
             );
         }
-        let (reversed, all) = (wins.iter().filter(|win| reverses(win)).count(), wins.len());
+        let reversed = wins.iter().filter(|win| reverses(win)).count();
+        let all = wins.len();
         let cut = if all > MOST_REVERSALS {
             format!("; the first {MOST_REVERSALS}")
         } else {

@@ -2,20 +2,26 @@
 
 use std::sync::Arc;
 
-use super::{Dice, DiceSet, SET_NAMES, limits, read_dice};
+use super::notation::parse;
+use super::{Dice, DiceSet, Die, SET_NAMES, Shape, limits, read_dice};
 use crate::contract::{Entry, Form, Key, Layout, Table, Value};
 use crate::error::Result;
 
 const FACES: Form = Form::List(&Form::Number(-1e30..=1e30));
+const DIE: Form = Form::Either(&[FACES, Form::Text]);
 const COUNT: Form = Form::Whole(&limits::THROWS);
 
 pub const KEYS: &[Key] = &[
     Key::new("set", Form::Word(&SET_NAMES), "A built-in set of dice."),
-    Key::new("dice", Form::Either(&[Form::List(&FACES), Form::Named(&FACES)]), "Each die's faces."),
+    Key::new(
+        "dice",
+        Form::Either(&[Form::List(&DIE), Form::Named(&DIE)]),
+        "Each die's faces, or its expression, such as \"2d6+1\".",
+    ),
     Key::new(
         "dice_file",
         Form::Text,
-        "A file with a die a line: an optional name, then its faces.",
+        "A file with a die a line: an optional name, then its faces or its expression.",
     ),
     Key::new("pick", Form::List(&Form::Text), "The dice that take part. Default all."),
     Key::new(
@@ -44,14 +50,20 @@ pub fn read(table: &Table, layout: &mut Layout) -> Result<Dice> {
 
 fn written_out(dice: &Value) -> Result<DiceSet> {
     let read = |(name, die): (Arc<str>, &Value)| {
-        let faces = die.list().ok_or_else(|| die.expected("a list of faces, like [1, 2, 3]"))?;
+        if let Some(text) = die.as_text() {
+            let notation = parse(text, |offset| die.place_within(offset))?;
+            return Ok(Die { name, shape: Shape::Written(notation.into()) });
+        }
+        let expected = "a list of faces like [1, 2, 3], or an expression like \"2d6+1\",";
+        let faces = die.list().ok_or_else(|| die.expected(expected))?;
         if faces.is_empty() {
             return Err(die
                 .error(format!("die `{name}` has no faces"))
                 .help("list them, like [1, 2, 3]"));
         }
         die.locate(limits::FACES.check(faces.len()))?;
-        Ok((name, faces.iter().map(Value::number).collect::<Result<_>>()?))
+        let faces = faces.iter().map(Value::number).collect::<Result<_>>()?;
+        Ok(Die { name, shape: Shape::Listed(faces) })
     };
     let dice = dice.named(&limits::DICE, "{ A = [1, 6, 8], B = [2, 4, 9] }")?;
     DiceSet::new(dice.into_iter().map(read).collect::<Result<_>>()?)

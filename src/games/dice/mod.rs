@@ -1,10 +1,11 @@
-//! Non-transitive dice.
+//! Dice against each other: lists of faces, or expressions such as `4d6kh3`.
 
 mod exact;
 mod file;
 mod kernel;
 mod keys;
 pub mod limits;
+mod notation;
 pub mod puzzles;
 mod set;
 mod solver;
@@ -18,7 +19,7 @@ use crate::contract::{
 use crate::error::{Error, Result};
 
 pub use file::read_dice;
-pub use set::{DiceSet, Die, SET_NAMES};
+pub use set::{DiceSet, Die, SET_NAMES, Shape, read_expression};
 
 pub struct Dice {
     dice: Vec<Die>,
@@ -44,7 +45,7 @@ impl Dice {
         let each = || Labels::each(names());
         let win = layout.chances("win", || Labels::contests(names()))?;
         let tie = layout.chances("tie", || Labels::pairs(names()))?;
-        let spread = |die: usize| spread::of(&dice[die], throws[die], unit.clone());
+        let spread = |die: usize| spread::of(&dice[die].expression(), throws[die], unit.clone());
         let game = Self {
             win,
             tie,
@@ -64,6 +65,10 @@ impl Dice {
             ));
         }
         Ok(game)
+    }
+
+    fn has_notation(&self) -> bool {
+        self.dice.iter().any(|die| matches!(die.shape, Shape::Written(_)))
     }
 
     fn compares(&self) -> bool {
@@ -107,10 +112,21 @@ impl Rules for Dice {
         exact::solve(self, exact);
     }
 
+    fn check_playable(&self) -> Result<()> {
+        if self.has_notation() && kernel::lane_bytes(self) > 8 {
+            return Err(Error::input("beside an expression, the totals of these dice pass the limit of 18 digits")
+                .help("that counts from the first digit of the largest total to the last digit of the finest face: round the faces"));
+        }
+        Ok(())
+    }
+
     fn parameters(&self) -> Option<String> {
-        let describe = |(die, throws): (&Die, &usize)| {
-            let faces: Vec<String> = die.faces.iter().map(i128::to_string).collect();
-            format!(" {throws}x{}", faces.join(","))
+        let describe = |(die, throws): (&Die, &usize)| match &die.shape {
+            Shape::Listed(faces) => {
+                let faces: Vec<String> = faces.iter().map(i128::to_string).collect();
+                format!(" {throws}x{}", faces.join(","))
+            }
+            Shape::Written(notation) => format!(" {throws}*{}", notation.expression),
         };
         let dice: String = self.dice.iter().zip(&self.throws).map(describe).collect();
         Some(format!("dice {}{dice}", self.rolls))
@@ -118,7 +134,12 @@ impl Rules for Dice {
 
     fn frozen_cost(&self) -> f64 {
         let throw = |(die, &throws): (&Die, &usize)| {
-            throws as f64 * if die.faces.len() <= 16 { 0.06 } else { 0.3 }
+            throws as f64
+                * match &die.shape {
+                    Shape::Listed(faces) if faces.len() <= 16 => 0.06,
+                    Shape::Listed(_) => 0.3,
+                    Shape::Written(notation) => kernel::frozen_cost(&notation.expression),
+                }
         };
         let comparing = 0.02 * (self.dice.len() * (self.dice.len() - 1)) as f64;
         self.rolls as f64 * (comparing + self.dice.iter().zip(&self.throws).map(throw).sum::<f64>())

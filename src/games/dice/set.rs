@@ -1,14 +1,16 @@
 //! Sets of dice, with faces as integers on one scale so that decimals add exactly.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::limits;
+use super::notation::{Expression, Face, Faces, Notation, Operator, Pool, parse};
 use super::solver;
 use crate::error::{Error, Result};
-use crate::input::{choose, parse_number};
+use crate::input::{Source, choose, exact_text, parse_number};
 use crate::text::letters;
 
 /// A thousand throws of faces this long, and the differences of such totals, fit in an `i128`.
@@ -40,17 +42,52 @@ const SETS: [&[&str]; SET_NAMES.len()] = [
     ],
 ];
 
+/// In a set, its faces ascend, and they and its totals are in units of the set's scale.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Die {
+pub struct Die<List = Arc<[i128]>> {
     pub name: Arc<str>,
-    /// Ascending, in units of the set's scale.
-    pub faces: Arc<[i128]>,
+    pub shape: Shape<List>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Shape<List = Arc<[i128]>> {
+    Listed(List),
+    Written(Arc<Notation>),
 }
 
 impl Die {
-    pub fn for_solver(&self, throws: usize) -> solver::Die<'_> {
-        solver::Die { faces: &self.faces, throws }
+    pub fn listed(name: impl Into<Arc<str>>, faces: impl Into<Arc<[i128]>>) -> Self {
+        Self { name: name.into(), shape: Shape::Listed(faces.into()) }
     }
+
+    /// Empty for a die in notation.
+    pub fn faces(&self) -> &[i128] {
+        match &self.shape {
+            Shape::Listed(faces) => faces,
+            Shape::Written(_) => &[],
+        }
+    }
+
+    /// Of one throw.
+    pub fn expression(&self) -> Cow<'_, Expression> {
+        match &self.shape {
+            Shape::Listed(faces) => {
+                let faces = faces.iter().map(|&value| Face { value, sides: 1 }).collect();
+                Cow::Owned(Expression::pool(Pool::plain(1, Faces::listing(faces))))
+            }
+            Shape::Written(notation) => Cow::Borrowed(&notation.expression),
+        }
+    }
+
+    pub fn for_solver(&self, throws: usize) -> solver::Die<'_> {
+        solver::Die { shape: &self.shape, throws }
+    }
+}
+
+/// A die that is named by its own expression, which is all of `source`.
+pub fn read_expression(source: &Source) -> Result<Die> {
+    let notation = parse(&source.text, |offset| source.place(offset))?;
+    Ok(Die { name: notation.text.as_str().into(), shape: Shape::Written(notation.into()) })
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -61,7 +98,7 @@ pub struct DiceSet {
 }
 
 impl DiceSet {
-    pub fn new(dice: Vec<(Arc<str>, Vec<RBig>)>) -> Result<Self> {
+    pub fn new(dice: Vec<Die<Vec<RBig>>>) -> Result<Self> {
         limits::DICE.check(dice.len())?;
         let most = UBig::from(10u8).pow(MOST_FACE_DIGITS);
         let too_long = || {
@@ -69,7 +106,11 @@ impl DiceSet {
                 .help("that counts from the first digit of the largest to the last digit of the finest: round them")
         };
         let mut scale = UBig::ONE;
-        for face in dice.iter().flat_map(|die| &die.1) {
+        let lists = dice.iter().filter_map(|die| match &die.shape {
+            Shape::Listed(faces) => Some(faces),
+            Shape::Written(_) => None,
+        });
+        for face in lists.flatten() {
             scale *= (face * &scale).denominator().clone();
             if scale > most {
                 return Err(too_long());
@@ -79,11 +120,23 @@ impl DiceSet {
             let units = i128::try_from((face * &scale).numerator()).ok();
             units.filter(|units| UBig::from(units.unsigned_abs()) <= most).ok_or_else(too_long)
         };
-        let scaled = |(name, faces): (Arc<str>, Vec<RBig>)| {
-            limits::FACES.check(faces.len())?;
-            let mut faces = faces.iter().map(units).collect::<Result<Vec<_>>>()?;
-            faces.sort_unstable();
-            Ok(Die { name, faces: faces.into() })
+        let scaled = |Die { name, shape }: Die<Vec<RBig>>| match shape {
+            Shape::Listed(faces) => {
+                limits::FACES.check(faces.len())?;
+                let mut faces = faces.iter().map(units).collect::<Result<Vec<_>>>()?;
+                faces.sort_unstable();
+                Ok(Die::listed(name, faces))
+            }
+            Shape::Written(notation) if scale.is_one() => {
+                Ok(Die { name, shape: Shape::Written(notation) })
+            }
+            Shape::Written(notation) => {
+                let Notation { text, expression } = Arc::unwrap_or_clone(notation);
+                units(&expression.bounds.magnitude().into())?;
+                let factor = Expression::number(units(&RBig::ONE)?);
+                let expression = Expression::binary(Operator::Multiply, expression, factor);
+                Ok(Die { name, shape: Shape::Written(Notation { text, expression }.into()) })
+            }
         };
         Ok(Self { dice: dice.into_iter().map(scaled).collect::<Result<_>>()?, scale })
     }
@@ -91,7 +144,8 @@ impl DiceSet {
     pub fn built_in(name: &str) -> Result<Self> {
         let dice = SETS[choose("set of dice", name, &SET_NAMES)?];
         let read = |(index, faces): (usize, &&str)| {
-            Ok((letters(index).into(), faces.split(' ').map(parse_number).collect::<Result<_>>()?))
+            let faces = faces.split(' ').map(parse_number).collect::<Result<_>>()?;
+            Ok(Die { name: letters(index).into(), shape: Shape::Listed(faces) })
         };
         Self::new(dice.iter().enumerate().map(read).collect::<Result<_>>()?)
     }
@@ -120,6 +174,16 @@ impl DiceSet {
     pub fn only(&self, picked: &[usize]) -> Self {
         let dice = picked.iter().map(|&index| self.dice[index].clone()).collect();
         Self { dice, scale: self.scale.clone() }
+    }
+
+    /// A die's faces, or its expression.
+    pub fn spelling(&self, die: &Die) -> String {
+        match &die.shape {
+            Shape::Listed(faces) => {
+                Vec::from_iter(faces.iter().map(|&face| exact_text(&self.value(face)))).join(" ")
+            }
+            Shape::Written(notation) => notation.text.clone(),
+        }
     }
 
     /// What `units` of a face or a total stand for.

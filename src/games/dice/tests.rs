@@ -5,6 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::kernel::twin::assert_same_counts;
+use super::notation::tests::expression;
 use crate::games::audits::{
     assert_outcomes_a_trial, audit_at_length, audit_edge, audit_on_every_path, play,
 };
@@ -56,6 +57,53 @@ proptest! {
         audit_on_every_path(&keys, trials);
         assert_same_counts(&keys, trials % 2_500 + 1);
     }
+}
+
+proptest! {
+    #![proptest_config(cases(60))]
+
+    #[test]
+    fn expressions_agree_with_the_solver_and_the_twin(
+        first in expression(6, 3),
+        second in prop_oneof![3 => expression(4, 2).prop_map(|text| format!("'{text}'")), 1 => "\\[1, 4, 4, 9(\\.5)?\\]"],
+        factor in prop::sample::select(&[1, 1, 1, 1_000, 10_000_000][..]),
+        count in prop_oneof![3 => Just(1), 1 => Just(2)],
+        rolls in prop_oneof![3 => Just(1), 1 => Just(3)],
+        trials in 5_000u64..9_000,
+    ) {
+        let keys = format!("{MEANS}\ndice = ['{factor} * ({first})', {second}]\ncount = {{ B = {count} }}\nrolls = {rolls}");
+        audit_on_every_path(&keys, trials);
+        assert_same_counts(&keys, trials % 500 + 1);
+    }
+}
+
+/// Each kind of pick, look-up, cut, division and lane, at the sizes where it starts or ends.
+const EXPRESSIONS: [&str; 14] = [
+    "'4d6kh3', '3d6'",
+    "'3d6!', '4d6'",
+    "'d{-127..127}', '127d2kh63cs=2'",
+    "'130d6kl70', '5d10ro1!!>=9dl2', '6d10rr<=2!cs>=8'",
+    "'d1!', 'd2!>=1 + d{-3,-1}!'",
+    "'d64 + d65', 'd100rr>=2 * d{0:126,100}'",
+    "'d2048 + d2049', '3d3000kh1'",
+    "'d100000', 'd{0:99999,5:900000,9}'",
+    "'d{1..20,40:3} / 3', '(d{-9..9,30} - 8d6) / -4'",
+    "'(d6 * 30000 - d1000) / 7', '(d1000 * 32) / 32767'",
+    "'d6 * 100000000000', '3d{1,1000000000000}kh2 / 11'",
+    "'max(d8!, d6!)', '(d20+5 >= 15) * (2d6+3)', 'min(4dF, (d4 = d4))'",
+    "'d4', [0.5, 2.25, 4]",
+    "'7', 'd12'",
+];
+
+#[test]
+fn the_edges_of_expressions_agree_with_the_solver_and_the_twin() {
+    for dice in EXPRESSIONS {
+        let keys =
+            format!("game = 'dice'\nmetrics = ['win', 'tie', 'total_exactly']\ndice = [{dice}]");
+        audit_edge(&keys);
+        assert_same_counts(&keys, 130);
+    }
+    assert_same_counts(&format!("{MEANS}\ndice = ['7d6ro1!!kh3', '1000d2']"), 4_200);
 }
 
 #[test]
@@ -134,5 +182,9 @@ fn long_audit() {
     ];
     for (name, keys) in games {
         audit_at_length(name, &keys, 1_000_000_000);
+    }
+    for dice in EXPRESSIONS {
+        let keys = format!("game = 'dice'\nmetrics = ['win', 'total_exactly']\ndice = [{dice}]");
+        audit_at_length(dice, &keys, 1_000_000_000);
     }
 }

@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 
 use super::Entry;
 use crate::error::Result;
+use crate::games::dice::notation::resembles;
 use crate::input::{Cell, Source};
 
 const HELP: &str = r#"write {"A": [2, 4, 9], "B": [1, 6, 8]}, with a name of its own for each die"#;
@@ -13,31 +14,44 @@ const HELP: &str = r#"write {"A": [2, 4, 9], "B": [1, 6, 8]}, with a name of its
 /// `None` for a file that is not meant as JSON.
 pub fn entries(source: &Source) -> Option<Result<Vec<Entry>>> {
     let text = source.text.as_str();
-    let entry = |name: Option<String>, faces: Vec<&RawValue>| {
-        let cell = |face: &RawValue| {
-            let line = source.line(face.get());
-            Cell { text: line.text.trim_matches('"').into(), offset: line.offset, quoted: false }
-        };
-        let faces: Vec<Cell> = faces.into_iter().map(cell).collect();
-        let offset = faces.first().map_or(0, |face| face.offset);
-        Entry { offset, name: name.map(|text| Cell { text, offset, quoted: true }), faces }
+    let cell = |value: &RawValue| {
+        let line = source.line(value.get());
+        let quoted = line.text.starts_with('"');
+        Cell { text: line.text.trim_matches('"').into(), offset: line.offset, quoted }
+    };
+    // A die is a list of faces, or an expression.
+    let entry = |name: Option<String>, die: &RawValue| {
+        let faces: Option<Vec<&RawValue>> = serde_json::from_str(die.get()).ok();
+        let offset = source.line(die.get()).offset;
+        Entry {
+            offset,
+            name: name.map(|text| Cell { text, offset, quoted: true }),
+            expression: faces.is_none().then(|| cell(die)),
+            faces: faces
+                .into_iter()
+                .flatten()
+                .map(|face| Cell { quoted: false, ..cell(face) })
+                .collect(),
+        }
     };
     let start: String = text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
     if start != "{\"" && start != "[{" {
-        let lists: Vec<Vec<&RawValue>> = serde_json::from_str(text).ok()?;
-        return Some(Ok(lists.into_iter().map(|faces| entry(None, faces)).collect()));
+        let dice: Vec<&RawValue> = serde_json::from_str(text).ok()?;
+        let are_dice =
+            dice.iter().all(|die| die.get().starts_with('[') || resembles(&cell(die).text));
+        return are_dice.then(|| Ok(dice.into_iter().map(|die| entry(None, die)).collect()));
     }
-    Some(match serde_json::from_str::<BTreeMap<String, Vec<&RawValue>>>(text) {
+    let colons = |(name, die): (&String, &&RawValue)| {
+        name.split(':').count() + if cell(die).quoted { die.get().matches(':').count() } else { 0 }
+    };
+    Some(match serde_json::from_str::<BTreeMap<String, &RawValue>>(text) {
         // A map keeps only the last of two dice with one name.
-        Ok(dice)
-            if text.matches(':').count()
-                > dice.keys().map(|name| name.split(':').count()).sum() =>
-        {
+        Ok(dice) if text.matches(':').count() > dice.iter().map(colons).sum() => {
             Err(source.error(0, "a name is used twice, or a face is not a number").help(HELP))
         }
         Ok(dice) => {
             let mut entries: Vec<_> =
-                dice.into_iter().map(|(name, faces)| entry(Some(name), faces)).collect();
+                dice.into_iter().map(|(name, die)| entry(Some(name), die)).collect();
             entries.sort_by_key(|entry| entry.offset);
             Ok(entries)
         }

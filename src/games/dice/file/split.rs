@@ -16,7 +16,12 @@ pub fn split_line(source: &Source, line: Line, joins_words: bool) -> Result<Entr
     let line = without_list_mark(source, line);
     let offset = line.offset;
     if let Some((name, faces)) = split_name(line) {
-        return Ok(Entry { offset, name: Some(name), faces: split_faces(source, faces)? });
+        return Ok(Entry {
+            offset,
+            name: Some(name),
+            faces: split_faces(source, faces)?,
+            expression: None,
+        });
     }
     let mut faces = split_faces(source, line)?;
     if joins_words
@@ -25,7 +30,7 @@ pub fn split_line(source: &Source, line: Line, joins_words: bool) -> Result<Entr
     {
         join_words(&mut faces, 0);
     }
-    Ok(Entry { offset, name: None, faces })
+    Ok(Entry { offset, faces, ..Entry::default() })
 }
 
 /// Each without its `# comment`.

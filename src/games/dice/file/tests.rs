@@ -1,19 +1,16 @@
 use proptest::prelude::*;
 
 use super::read_dice;
+use crate::input::Source;
 use crate::input::table::tests::{LAYOUTS, name};
-use crate::input::{Source, exact_text};
 use crate::testing::{all_are_refused, all_read_as};
 
 fn dice(text: &str) -> Result<String, String> {
     let set = read_dice(&Source::new("dice.txt", text)).map_err(|error| error.to_string())?;
-    let faces = |faces: &[i128]| {
-        faces.iter().map(|&face| exact_text(&set.value(face))).collect::<Vec<_>>().join(" ")
-    };
     Ok(set
         .dice
         .iter()
-        .map(|die| format!("{}: {}", die.name, faces(&die.faces)))
+        .map(|die| format!("{}: {}", die.name, set.spelling(die)))
         .collect::<Vec<_>>()
         .join("; "))
 }
@@ -76,6 +73,50 @@ fn dice_files_read_alike_however_they_are_typed() {
     );
     all_read_as(dice, "A: 1 2 3; B: 1 2 3", &["1 2 3\n1 2 3", "A,1,2,3\nB,1,2,3"]);
     all_read_as(dice, "side: 1 2 3; face: 4 5 6; C: 7", &["side 1 2 3\nface 4 5 6\nC 7"]);
+}
+
+#[test]
+fn an_expression_stands_wherever_faces_do() {
+    all_read_as(
+        dice,
+        "A: 2d6 + 1; B: max(d8!, d{0:2,9}); C: 1 2 3",
+        &[
+            "A: 2d6 + 1\nB: max(d8!, d{0:2,9})  # wild\nC: 1 2 3",
+            "My dice\nA = 2d6 + 1\nB = max(d8!, d{0:2,9})\nC = [1, 2, 3]",
+            "A 2d6 + 1\nB max(d8!, d{0:2,9})\nC 1 2 3",
+            "2d6 + 1\nmax(d8!, d{0:2,9})\n1 2 3",
+            "1. 2d6 + 1\n2. B: max(d8!, d{0:2,9})\n3. 1 2 3",
+            "- A: 2d6 + 1\n- B: max(d8!, d{0:2,9})\n- C: 1 2 3",
+            "name,faces\nA,2d6 + 1\nB,\"max(d8!, d{0:2,9})\"\nC,1 2 3",
+            "name;faces;mean\nA;2d6 + 1;8\nB;max(d8!, d{0:2,9});6\nC;1 2 3;2",
+            "die  faces  mean\nA  2d6 + 1  8.0000\nB  max(d8!, d{0:2,9})  6.0000\nC  1 2 3  2.0000",
+            "| Die | Faces |\n|--|--|\n| A | 2d6 + 1 |\n| B | max(d8!, d{0:2,9}) |\n| C | 1, 2, 3 |",
+            "{\"A\": \"2d6 + 1\", \"B\": \"max(d8!, d{0:2,9})\", \"C\": [1, 2, 3]}",
+            "[\"2d6 + 1\", \"max(d8!, d{0:2,9})\", [1, 2, 3]]",
+        ],
+    );
+    all_read_as(
+        dice,
+        "Long sword 2: d8; 2d6: (d20 >= 15)*2d6",
+        &["Long sword 2: d8\n2d6: (d20 >= 15)*2d6", "Long sword 2,d8\n2d6,(d20 >= 15)*2d6"],
+    );
+    all_read_as(
+        dice,
+        "d4: 1 2 3; D6: 4 5 6",
+        &[
+            "d4: 1 2 3\nD6 4 5 6",
+            "Fair d6\nd4,1,2,3\nD6 = {4, 5, 6}",
+            "Dice: d4 and d6\nd4 1 2 3\nD6 = (4, 5, 6)",
+        ],
+    );
+    all_are_refused(
+        dice,
+        &[
+            ("A: 4d6r1\nB: 1 2", 1, "column 7"),
+            ("A: 1 2\n10d10>=8", 2, "column 6"),
+            ("A: 2d\nB: d6", 1, "sides"),
+        ],
+    );
 }
 
 #[test]

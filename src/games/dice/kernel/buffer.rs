@@ -17,6 +17,15 @@ impl<T: Copy + Default> Buffer<T> {
         let items = vec![T::default(); len + spare];
         Self { start: items.as_ptr().align_offset(LINE_BYTES).min(spare), items }
     }
+
+    /// Its first `len` items. What it holds is lost if it has to grow.
+    #[inline]
+    pub fn with_room(&mut self, len: usize) -> &mut [T] {
+        if self.len() < len {
+            *self = Self::new(len + len / 4);
+        }
+        &mut self[..len]
+    }
 }
 
 impl<T> Deref for Buffer<T> {

@@ -13,6 +13,7 @@
 mod buffer;
 mod census;
 mod lists;
+mod pools;
 mod timing;
 
 use fearless_simd::{i8x64, prelude::*, u8x64};
@@ -23,6 +24,7 @@ use crate::engine::Blocks;
 use crate::simd::{Generator, Stream};
 use census::Census;
 use lists::Lists;
+pub use pools::{frozen_cost, lane_bytes};
 
 /// Throws the dice of a batch.
 trait Thrower<S: Simd> {
@@ -91,7 +93,10 @@ impl<'a, S: Simd> Table<'a, S> {
         debug_assert!(game.dice.len() <= i8::MAX as usize, "a margin fits a byte");
         let vectors = game.batch_vectors();
         let zeros = vec![i8x64::splat(simd, 0); vectors];
-        let thrower = Box::new(Lists::new(simd, game));
+        let thrower = match game.has_notation() {
+            true => pools::thrower(simd, game),
+            false => Box::new(Lists::new(simd, game)),
+        };
         let rows = |metric: Means| 0..if metric.is_measured() { game.dice.len() } else { 0 };
         let opponents = game.dice.len() as i128 - 1;
         let profit = |die| Census::new(game.profit, die, -opponents..=opponents);

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul};
 
-use super::{census, lists};
+use super::{census, lists, pools};
 use crate::games::dice::Dice;
 
 /// For a random word, and the picks in it.
@@ -46,7 +46,7 @@ impl Mul<f64> for Cost {
 impl Dice {
     /// For a block of `trials`.
     pub(in crate::games::dice) fn nanoseconds(&self, trials: usize) -> f64 {
-        let costs = lists::costs(self);
+        let costs = if self.has_notation() { pools::costs(self) } else { lists::costs(self) };
         let pairs = if self.compares() { self.pairs() as f64 } else { 0.0 };
         let leads = match self.pairs() {
             _ if self.rolls == 1 => 0.0,

@@ -2,6 +2,7 @@
 
 use fearless_simd::Simd;
 
+use super::pools;
 use crate::contract::{Batch, Kernel, Key, Layout, Metric, Rules, Scores, Table};
 use crate::engine::{Blocks, Engine, Ledger};
 use crate::error::Result;
@@ -26,19 +27,24 @@ pub fn assert_same_counts(keys: &str, trials: u64) {
 struct Twin(Dice);
 
 /// The source of random words, as 32 lanes of 16 bits.
-type Words<'a> = &'a mut dyn FnMut() -> [u16; 32];
+pub type Words<'a> = &'a mut dyn FnMut() -> [u16; 32];
 
 impl Twin {
     /// By die, a total for each of `lanes`.
     fn roll(&self, words: Words, lanes: usize) -> Vec<Vec<i128>> {
         let game = &self.0;
-        let bytes = game.dice.iter().all(|die| die.faces.len() <= Picker::MOST_BYTE_SIDES);
+        let bytes = game.dice.iter().all(|die| die.faces().len() <= Picker::MOST_BYTE_SIDES);
         let picker = if bytes { Picker::of_bytes } else { Picker::of_pairs };
         let mut totals = vec![vec![0; lanes]; game.dice.len()];
         for ((die, &throws), totals) in game.dice.iter().zip(&game.throws).zip(&mut totals) {
             for _ in 0..throws {
-                let picks = picker(die.faces.len()).pick_plainly(words, lanes);
-                totals.iter_mut().zip(picks).for_each(|(total, pick)| *total += die.faces[pick]);
+                let thrown = if game.has_notation() {
+                    pools::twin::totals(words, &die.expression(), lanes)
+                } else {
+                    let picks = picker(die.faces().len()).pick_plainly(words, lanes);
+                    picks.into_iter().map(|pick| die.faces()[pick]).collect()
+                };
+                totals.iter_mut().zip(thrown).for_each(|(total, thrown)| *total += thrown);
             }
         }
         totals

@@ -28,10 +28,8 @@ pub fn build(players: usize) -> Result<Vec<Die>> {
             .flatten()
             .for_each(|&die| faces[die].extend(next_face.next()));
     }
-    let dice: Vec<Die> = (0..)
-        .zip(faces)
-        .map(|(index, faces)| Die { name: letters(index).into(), faces: faces.into() })
-        .collect();
+    let dice: Vec<Die> =
+        (0..).zip(faces).map(|(index, faces)| Die::listed(letters(index), faces)).collect();
     if has_counters(&dice, players - 1) {
         Ok(dice)
     } else {

@@ -195,7 +195,7 @@ mod tests {
         /// Faces with equal sums make cycles common.
         #[test]
         fn the_search_for_large_sets_agrees_with_listing(dice in prop::collection::vec((0i128..30, 0i128..30), 3..9)) {
-            let dice: Vec<Die> = dice.iter().map(|&(a, b)| Die { name: "".into(), faces: [a, b, 45 - a - b].into() }).collect();
+            let dice: Vec<Die> = dice.iter().map(|&(a, b)| Die::listed("", [a, b, 45 - a - b])).collect();
             let matchups = Matchups::of(&dice, 1, true).unwrap();
             let cycles = Cycles::of(&matchups);
             prop_assert!(cycles.is_complete);

@@ -5,6 +5,7 @@ mod build;
 mod counter;
 mod cycles;
 mod matchups;
+mod odds;
 mod search;
 mod wager;
 
@@ -13,6 +14,7 @@ pub use build::build;
 pub use counter::{Counter, Counters};
 pub use cycles::{Cycle, Cycles, strongest_through_all};
 pub use matchups::Matchups;
+pub use odds::Odds;
 pub use search::Search;
 
 /// A set of dice, by position. A set has at most 100.

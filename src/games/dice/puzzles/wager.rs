@@ -158,7 +158,7 @@ mod tests {
 
             let die = |mut faces: [usize; 4]| {
                 faces.sort_unstable();
-                Die { name: "".into(), faces: faces.map(|face| face as i128).into() }
+                Die::listed("", faces.map(|face| face as i128))
             };
             let dice = Vec::from_iter(dice.into_iter().map(die));
             let counters = Counters::new(&dice, THROWS, true, 1).unwrap();

@@ -1,10 +1,16 @@
 //! Dice, solved from the distribution of each die's total.
 
+mod effort;
+mod expression;
+mod keep;
+mod lists;
 mod totals;
+mod weights;
 mod work;
 
 use rayon::prelude::*;
 
+use super::Shape;
 use crate::solver::Number;
 use totals::Around;
 pub use totals::Totals;
@@ -12,7 +18,7 @@ pub use work::Work;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Die<'a> {
-    pub faces: &'a [i128],
+    pub shape: &'a Shape,
     pub throws: usize,
 }
 
@@ -161,6 +167,9 @@ fn play_match<N: Number>(roll: &Results<N>, rolls: usize) -> Results<N> {
 }
 
 #[cfg(test)]
+mod expression_tests;
+
+#[cfg(test)]
 mod tests {
     use super::*;
     use dashu_ratio::RBig;
@@ -178,7 +187,8 @@ mod tests {
 
     fn every_roll(dice: &[Die]) -> Vec<Vec<i128>> {
         dice.iter().fold(vec![vec![]], |rolls, die| {
-            let throws = (0..die.throws).fold(vec![vec![]], |throws, _| extend(throws, die.faces));
+            let Shape::Listed(faces) = die.shape else { unreachable!() };
+            let throws = (0..die.throws).fold(vec![vec![]], |throws, _| extend(throws, faces));
             extend(rolls, &throws.iter().map(|faces| faces.iter().sum()).collect::<Vec<_>>())
         })
     }
@@ -197,7 +207,8 @@ mod tests {
                 3,
             ),
         ) {
-            let dice: Vec<Die> = dice.iter().map(|(faces, throws)| Die { faces, throws: *throws }).collect();
+            let shapes: Vec<_> = dice.into_iter().map(|(faces, throws)| (Shape::Listed(faces.into()), throws)).collect();
+            let dice: Vec<Die> = shapes.iter().map(|(shape, throws)| Die { shape, throws: *throws }).collect();
             let rolls = every_roll(&dice);
             let solution = solve::<RBig>(&dice, 1);
             let score = |roll: &Vec<i128>| roll.iter().map(|total| (roll[1] - total).signum()).sum::<i128>();
@@ -220,7 +231,8 @@ mod tests {
             faces in prop::collection::vec(prop::collection::vec(0i128..4, 1..4), 2),
             length in 1usize..5,
         ) {
-            let dice: Vec<Die> = faces.iter().map(|faces| Die { faces, throws: 1 }).collect();
+            let shapes: Vec<_> = faces.into_iter().map(|faces| Shape::Listed(faces.into())).collect();
+            let dice: Vec<Die> = shapes.iter().map(|shape| Die { shape, throws: 1 }).collect();
             let rolls: Vec<i128> = every_roll(&dice).iter().map(|roll| (roll[0] - roll[1]).signum()).collect();
             let matches = (0..length).fold(vec![vec![]], |matches, _| extend(matches, &rolls));
             let solution = solve::<RBig>(&dice, length);

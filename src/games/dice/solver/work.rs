@@ -1,7 +1,9 @@
 //! What solving will take, by a formula that is the same on every machine.
 
 use super::Die;
-use super::totals::Plan;
+use super::effort::Effort;
+use super::lists::Plan;
+use crate::games::dice::Shape;
 use crate::solver::{Number, product_seconds, reduction_seconds};
 
 /// Totals held at once, over all dice: about a GiB of floats.
@@ -19,11 +21,12 @@ pub struct Work {
 
 impl Work {
     pub fn of<N: Number>(dice: &[Die], rolls: usize) -> Self {
-        let plans: Vec<Plan> = dice.iter().map(Plan::of).collect();
-        let bits = dice
-            .iter()
-            .map(|die| die.throws as f64 * libm::log2(die.faces.len() as f64))
-            .fold(1.0, f64::max);
+        let effort = |die: &Die| match die.shape {
+            Shape::Listed(faces) => Plan::of(faces, die.throws).effort(),
+            Shape::Written(notation) => Effort::of(&notation.expression, die.throws),
+        };
+        let plans: Vec<Effort> = dice.iter().map(effort).collect();
+        let bits = plans.iter().map(|plan| plan.bits).fold(1.0, f64::max);
         let totals: f64 = plans.iter().map(|plan| plan.totals).sum();
         let held = plans.iter().map(|plan| plan.scratch).fold(totals, f64::max);
         let weight = if N::EXACT { 2.0 + bits / 100.0 } else { 1.0 };
@@ -35,7 +38,7 @@ impl Work {
         let profit_steps = 3.0 * totals * count * count;
         if !N::EXACT {
             return Self {
-                totals: no_room + plans.iter().map(Plan::float_seconds).sum::<f64>(),
+                totals: no_room + plans.iter().map(|plan| plan.float_seconds).sum::<f64>(),
                 comparisons: totals * count * 1e-8 + match_steps * 7e-10,
                 profits: totals * count * 4e-8 + profit_steps * 7e-10,
                 listing: totals * 2e-8,
@@ -43,8 +46,7 @@ impl Work {
         }
         let product = product_seconds(bits);
         Self {
-            totals: no_room
-                + plans.iter().map(|plan| plan.steps).sum::<f64>() * (2e-7 + 3e-11 * bits),
+            totals: no_room + plans.iter().map(|plan| plan.exact_seconds).sum::<f64>(),
             comparisons: totals * count * (3.0 + count) * product
                 + match_steps * product * (2.0 + rolls * 0.02)
                 + pairs * 3.0 * reduction_seconds(2.0 * bits * rolls)

@@ -30,7 +30,7 @@ impl ReducedDie {
 
 impl Reduced {
     pub fn of(game: &Dice) -> Self {
-        let mut faces: Vec<Vec<i128>> = game.dice.iter().map(|die| die.faces.to_vec()).collect();
+        let mut faces: Vec<Vec<i128>> = game.dice.iter().map(|die| die.faces().to_vec()).collect();
         // Where nothing is added or measured, only the faces' order matters.
         if !game.total.is_measured() && game.throws.iter().all(|&throws| throws == 1) {
             replace_by_ranks(&mut faces);

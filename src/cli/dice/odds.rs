@@ -1,0 +1,151 @@
+//! `dice odds`.
+
+use std::ops::Range;
+
+use clap::Args;
+use dashu_ratio::RBig;
+
+use super::{PLACES, out_of_reach};
+use crate::cli::options::Style;
+use crate::cli::output;
+use crate::error::Result;
+use crate::games::dice::puzzles::Odds;
+use crate::games::dice::{Die, limits, read_expression};
+use crate::input::{Source, from_float, to_float};
+use crate::report::Grid;
+use crate::solver::Number;
+use crate::text::{printable, shortened};
+
+/// Of the longest bar.
+const BAR_COLUMNS: f64 = 40.0;
+
+/// Give the exact mean, spread and distribution of dice such as 4d6kh3, and who beats whom
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  oddsworks dice odds 4d6kh3 3d6\n  oddsworks dice odds '3d6!' '(d20+5 >= 15) * (2d6+3)' --fractions"
+)]
+pub struct Expressions {
+    /// Such as 2d6+1, 4d6kh3, 2d6ro<=2, 3d6! or 10d10cs>=8. Quote each one, and put -- before one
+    /// that starts with a minus
+    #[arg(value_name = "EXPRESSION", required = true)]
+    expressions: Vec<String>,
+    #[command(flatten)]
+    style: Style,
+}
+
+struct View<N> {
+    dice: Vec<Die>,
+    odds: Odds<N>,
+    style: Style,
+    exact: fn(N) -> RBig,
+}
+
+impl Expressions {
+    pub fn execute(self) -> Result<()> {
+        limits::DICE.check(self.expressions.len())?;
+        let read = |(text, number): (&String, usize)| {
+            read_expression(&Source::new(format!("expression {number}"), text))
+        };
+        let dice = self.expressions.iter().zip(1..).map(read).collect::<Result<_>>()?;
+        if self.style.fractions {
+            self.answer(dice, |exact| exact)
+        } else {
+            self.answer(dice, from_float)
+        }
+    }
+
+    fn answer<N: Number>(&self, dice: Vec<Die>, exact: fn(N) -> RBig) -> Result<()> {
+        let style = self.style;
+        let odds = Odds::of(&dice, !style.csv).ok_or_else(|| out_of_reach(style.fractions))?;
+        let view = View { dice, odds, style, exact };
+        if style.csv {
+            return style.print(&view.every_value()?);
+        }
+        let parts = (0..view.dice.len()).map(|die| view.summary(die) + &view.bars(die));
+        output::print(&Vec::from_iter(parts.chain(view.contests())).join("\n"))
+    }
+}
+
+impl<N: Number> View<N> {
+    fn number(&self, number: N) -> String {
+        self.style.number(&(self.exact)(number), PLACES)
+    }
+
+    fn name(&self, die: usize) -> String {
+        printable(&shortened(&self.dice[die].name, 60)).into_owned()
+    }
+
+    fn every_value(&self) -> Result<Grid> {
+        let rows: usize = self.odds.totals.iter().map(|totals| totals.values.len()).sum();
+        crate::limits::ROWS.check(rows).map_err(|error| error.help("leave out --csv"))?;
+        let mut grid = Grid::with_header(["die", "value", "exactly", "at_least"]);
+        for (die, totals) in self.dice.iter().zip(&self.odds.totals) {
+            for (at, value) in totals.values.iter().enumerate() {
+                let exactly = self.number(totals.within(at..at + 1));
+                grid.push(
+                    [&die.name],
+                    [value.to_string(), exactly, self.number(totals.at_least(at))],
+                );
+            }
+        }
+        Ok(grid)
+    }
+
+    fn summary(&self, die: usize) -> String {
+        let totals = &self.odds.totals[die];
+        let variance = (self.exact)(totals.variance());
+        let deviation = to_float(&variance).sqrt();
+        let exactly =
+            if self.style.fractions { format!(" (variance {variance})") } else { String::new() };
+        let mean = self.number(totals.mean());
+        format!(
+            "{}: mean {mean}, standard deviation {deviation:.PLACES$}{exactly}\n",
+            self.name(die)
+        )
+    }
+
+    fn bars(&self, die: usize) -> String {
+        let totals = &self.odds.totals[die];
+        let bands = self.odds.bands(die);
+        let chance = |band: &Range<usize>| to_float(&(self.exact)(totals.within(band.clone())));
+        let tallest = bands.iter().map(chance).fold(0.0, f64::max);
+        let mut grid = Grid::with_header(["value", "exactly", "at least"]);
+        for band in &bands {
+            let values = match &totals.values[band.clone()] {
+                [first, .., last] => format!("{first}..{last}"),
+                only => only[0].to_string(),
+            };
+            let chances = [totals.within(band.clone()), totals.at_least(band.start)];
+            grid.push(
+                None::<&str>,
+                [values].into_iter().chain(chances.map(|each| self.number(each))),
+            );
+        }
+        let bars = bands
+            .iter()
+            .map(|band| "█".repeat((chance(band) / tallest * BAR_COLUMNS).round() as usize));
+        let draw = |(row, bar): (&str, String)| format!("{}\n", format!("{row}  {bar}").trim_end());
+        grid.aligned("  ").lines().zip([String::new()].into_iter().chain(bars)).map(draw).collect()
+    }
+
+    fn contests(&self) -> Option<String> {
+        let size = self.dice.len();
+        let solution = self.odds.solution.as_ref().filter(|_| size > 1)?;
+        let wins = &solution.wins;
+        let beats =
+            |die: usize, other: usize| wins[die][other].excess_over(&wins[other][die]) > N::ZERO;
+        let mut grid = Grid::with_header(["who beats whom", "wins", "ties", "loses"]);
+        for (first, second) in
+            (0..size).flat_map(|die| (die + 1..size).map(move |other| (die, other)))
+        {
+            let [die, other] = if beats(second, first) { [second, first] } else { [first, second] };
+            let verb = if beats(die, other) { "beats" } else { "is even with" };
+            let chances = [&wins[die][other], &solution.ties[die][other], &wins[other][die]];
+            grid.push(
+                [format!("{} {verb} {}", self.name(die), self.name(other))],
+                chances.map(|chance| self.number(chance.clone())),
+            );
+        }
+        Some(grid.aligned(""))
+    }
+}

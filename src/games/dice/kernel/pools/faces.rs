@@ -1,0 +1,165 @@
+//! Throws of one kind of die, in a row: pick a side, and find its face.
+//!
+//! Sides are picked as bytes or as 16 bits by `Picker`. Past that, each 32 random bits times the
+//! sides leave a pick in the high half, and a word is dropped if any low half fails Lemire's test.
+
+use fearless_simd::{prelude::*, u32x16};
+
+use super::lanes::{Lane, Lanes, load, splat};
+use crate::games::dice::kernel::buffer::Buffer;
+use crate::games::dice::notation::{Face, Faces};
+use crate::simd::{Generator, Picker, vectorized};
+
+/// With more sides, picks of 16 bits fail too often. It is part of the stream.
+pub const MOST_PAIR_SIDES: usize = 2_048;
+/// With more distinct faces, a table is faster than a comparison for each.
+const MOST_RISES: usize = 12;
+/// A power of two, so that a mask can stand in for the bounds check.
+const TABLE: usize = 1_024;
+
+pub struct FaceThrower {
+    sides: usize,
+    /// `None` where a pick takes 32 bits.
+    picker: Option<Picker>,
+    least: i64,
+    look_up: LookUp,
+}
+
+/// How far a side's face is above the least.
+enum LookUp {
+    /// By the side's own number.
+    Itself,
+    /// By the sum of the rises that it reaches.
+    Rises(Vec<Rise>),
+    Table(Box<[i64; TABLE]>),
+}
+
+struct Rise {
+    side: i128,
+    by: i128,
+}
+
+impl FaceThrower {
+    pub fn new(faces: &Faces) -> Self {
+        let sides = faces.sides();
+        let least = faces.bounds().least;
+        let picker = match sides {
+            ..=Picker::MOST_BYTE_SIDES => Some(Picker::of_bytes(sides)),
+            _ => (sides <= MOST_PAIR_SIDES).then(|| Picker::of_pairs(sides)),
+        };
+        let look_up = match faces {
+            Faces::Range(_) => LookUp::Itself,
+            Faces::Listed(faces) if faces.len() > MOST_RISES && sides <= TABLE => {
+                let each =
+                    |face: &Face| std::iter::repeat_n((face.value - least) as i64, face.sides);
+                let mut sides = faces.iter().flat_map(each);
+                LookUp::Table(Box::new(std::array::from_fn(|_| sides.next().unwrap_or(0))))
+            }
+            Faces::Listed(faces) => {
+                let mut side = 0;
+                let rise = |pair: &[Face]| {
+                    side += pair[0].sides as i128;
+                    Rise { side, by: pair[1].value - pair[0].value }
+                };
+                LookUp::Rises(faces.windows(2).map(rise).collect())
+            }
+        };
+        Self { sides, picker, least: least as i64, look_up }
+    }
+
+    pub fn picks_a_word(&self) -> f64 {
+        self.picker.map_or(16.0, Picker::picks_a_word)
+    }
+
+    /// Roughly, passes over vectors that are as slow as finding the faces.
+    pub fn passes(&self, lane_bytes: f64) -> f64 {
+        match &self.look_up {
+            LookUp::Itself => 1.0,
+            LookUp::Rises(rises) => 2.0 + rises.len() as f64,
+            LookUp::Table(_) => 40.0 / lane_bytes,
+        }
+    }
+
+    /// Fills the first `count` of `out`, and writes anything up to the next multiple of 64.
+    #[inline(never)]
+    pub fn throw<S: Simd, V: Lanes<S>>(
+        &self,
+        random: &mut Generator<S>,
+        picks: &mut Buffer<u32>,
+        count: usize,
+        out: &mut [V::Element],
+    ) {
+        let simd = random.simd;
+        let out = &mut out[..count.next_multiple_of(64)];
+        let picks = picks.with_room(out.len() + Picker::SLACK);
+        let has_bytes = self.sides <= Picker::MOST_BYTE_SIDES;
+        match self.picker {
+            Some(picker) => {
+                let pairs = if has_bytes { count.div_ceil(2) } else { count };
+                picker.fill(
+                    random,
+                    &mut bytemuck::cast_slice_mut(picks)[..pairs + Picker::SLACK / 2],
+                );
+            }
+            None => pick_widely(random, self.sides as u32, count, picks),
+        }
+        let start = if matches!(self.look_up, LookUp::Itself) { self.least } else { 0 };
+        vectorized!(simd, {
+            match self.picker {
+                Some(_) if has_bytes => widen::<u8, _>(bytemuck::cast_slice(picks), start, out),
+                Some(_) => widen::<u16, _>(bytemuck::cast_slice(picks), start, out),
+                None => widen(picks, start, out),
+            }
+            match &self.look_up {
+                LookUp::Itself => {}
+                LookUp::Rises(rises) => {
+                    for lanes in out.chunks_exact_mut(V::LEN) {
+                        let sides: V = load(simd, lanes);
+                        let mut faces: V = splat(simd, self.least.into());
+                        for rise in rises {
+                            let reached = sides.simd_gt(splat::<S, V>(simd, rise.side - 1));
+                            faces += reached.select(splat::<S, V>(simd, rise.by), splat(simd, 0));
+                        }
+                        faces.store_slice(lanes);
+                    }
+                }
+                LookUp::Table(table) => {
+                    for lane in out {
+                        *lane = Lane::wrap(self.least + table[lane.widen() as usize % TABLE]);
+                    }
+                }
+            }
+        })
+    }
+}
+
+/// Writes `start + pick` in each lane of `out`.
+#[inline(always)]
+fn widen<P: Copy + Into<i64>, T: Lane>(picks: &[P], start: i64, out: &mut [T]) {
+    for (out, picks) in out.as_chunks_mut::<64>().0.iter_mut().zip(picks.as_chunks::<64>().0) {
+        let picks = *picks;
+        for (lane, pick) in out.iter_mut().zip(picks) {
+            *lane = T::wrap(start.wrapping_add(pick.into()));
+        }
+    }
+}
+
+#[inline(never)]
+fn pick_widely<S: Simd>(generator: &mut Generator<S>, sides: u32, count: usize, out: &mut [u32]) {
+    vectorized!(generator.simd, {
+        let mut random = *generator;
+        let least_remainder = sides.wrapping_neg() % sides;
+        let mut filled = 0;
+        while filled < count {
+            let bits: u32x16<S> = random.word().bitcast();
+            let (low, high) = bits.widening_mul(sides);
+            let (remainders, picks) =
+                low.bitcast::<u32x16<S>>().deinterleave(high.bitcast::<u32x16<S>>());
+            picks.store_slice(&mut out[filled..][..16]);
+            if remainders.simd_ge(least_remainder).all_true() {
+                filled += 16;
+            }
+        }
+        *generator = random;
+    })
+}

@@ -1,0 +1,175 @@
+//! A row of independent dice, each with its rerolls and its explosions.
+//!
+//! ```text
+//! throws(n): throw n faces
+//!     to reroll once: throw one more for each that is named, and put those in their places
+//!     to reroll until: squeeze out those that are named, and throw more until there are n
+//! dice(n): throws(n); if m of them explode, add dice(m) to those in order, at most 20 levels deep
+//! ```
+//!
+//! So no lane waits for another: a d6 that explodes takes 1.2 throws.
+
+use fearless_simd::prelude::*;
+
+use super::faces::FaceThrower;
+use super::lanes::{Lane, Lanes, Scoring, Test, load};
+use crate::games::dice::kernel::buffer::Buffer;
+use crate::games::dice::notation::{Bounds, MOST_EXPLOSIONS, Pool};
+use crate::simd::{Generator, vectorized};
+
+/// Lanes past the end of a row that may be read or written.
+const SLACK: usize = 3 * 64;
+
+/// Working space, which all pools share.
+#[derive(Default)]
+pub struct Supply<T> {
+    picks: Buffer<u32>,
+    rerolls: Buffer<T>,
+    /// The first throws, and those of each further explosion.
+    levels: [Buffer<T>; 1 + MOST_EXPLOSIONS],
+}
+
+impl<T: Lane> Supply<T> {
+    /// The values of `count` first dice of `pool`, a multiple of 64.
+    pub fn dice<S: Simd, V: Lanes<S, Element = T>>(
+        &mut self,
+        random: &mut Generator<S>,
+        pool: &Pool,
+        faces: &FaceThrower,
+        count: usize,
+    ) -> &[T] {
+        debug_assert!(count.is_multiple_of(64));
+        let simd = random.simd;
+        self.throws::<S, V>(random, pool, faces, 0, count);
+        let Some(explosion) = pool.explosion else { return &self.levels[0][..count] };
+        let mut counts = [count; 1 + MOST_EXPLOSIONS];
+        let mut last = 0;
+        while last < MOST_EXPLOSIONS {
+            counts[last + 1] =
+                count_within::<S, V>(simd, &self.levels[last], counts[last], explosion.on);
+            if counts[last + 1] == 0 {
+                break;
+            }
+            last += 1;
+            self.throws::<S, V>(random, pool, faces, last, counts[last]);
+        }
+        let success = pool.throw_success();
+        if success.is_some() {
+            let nothing = self.rerolls.with_room(SLACK);
+            let merge = Merge { on: Bounds { least: 1, most: 0 }, adds: true, success };
+            merge.run::<S, V>(simd, &mut self.levels[last], counts[last], nothing);
+        }
+        for level in (0..last).rev() {
+            let (earlier, later) = self.levels.split_at_mut(level + 1);
+            let merge = Merge { on: explosion.on, adds: true, success };
+            merge.run::<S, V>(simd, &mut earlier[level], counts[level], &later[0]);
+        }
+        &self.levels[0][..count]
+    }
+
+    /// Starts `level` with `count` throws that stand.
+    #[inline(never)]
+    fn throws<S: Simd, V: Lanes<S, Element = T>>(
+        &mut self,
+        random: &mut Generator<S>,
+        pool: &Pool,
+        faces: &FaceThrower,
+        level: usize,
+        count: usize,
+    ) {
+        let simd = random.simd;
+        let out = self.levels[level].with_room(count + SLACK);
+        let Some(reroll) = pool.reroll else {
+            return faces.throw::<S, V>(random, &mut self.picks, count, out);
+        };
+        let rerolls = self.rerolls.with_room(count + SLACK);
+        if reroll.is_once {
+            faces.throw::<S, V>(random, &mut self.picks, count, out);
+            let again = count_within::<S, V>(simd, out, count, reroll.on);
+            faces.throw::<S, V>(random, &mut self.picks, again, rerolls);
+            let merge = Merge { on: reroll.on, adds: false, success: None };
+            return merge.run::<S, V>(simd, out, count, rerolls);
+        }
+        let mut filled = 0;
+        while filled < count {
+            let thrown = (count - filled).next_multiple_of(64);
+            faces.throw::<S, V>(random, &mut self.picks, thrown, rerolls);
+            filled += squeeze::<S, V>(simd, &rerolls[..thrown], reroll.on, &mut out[filled..]);
+        }
+    }
+}
+
+/// How many of the first `count` of `values` are within `bounds`.
+#[inline(never)]
+fn count_within<S: Simd, V: Lanes<S>>(
+    simd: S,
+    values: &[V::Element],
+    count: usize,
+    bounds: Bounds,
+) -> usize {
+    vectorized!(simd, {
+        let test = Test::<V>::new(simd, bounds);
+        let rest = count % V::LEN;
+        let last = test.passes(load(simd, &values[count - rest..])).to_bitmask();
+        let mut within = (last & ((1 << rest) - 1)).count_ones();
+        for lanes in values[..count].chunks_exact(V::LEN) {
+            within += test.passes(load(simd, lanes)).to_bitmask().count_ones();
+        }
+        within as usize
+    })
+}
+
+/// Copies the `values` that are outside `bounds` to the start of `out`, and returns their number.
+#[inline(never)]
+fn squeeze<S: Simd, V: Lanes<S>>(
+    simd: S,
+    values: &[V::Element],
+    bounds: Bounds,
+    out: &mut [V::Element],
+) -> usize {
+    vectorized!(simd, {
+        let test = Test::<V>::new(simd, bounds);
+        let mut filled = 0;
+        for lanes in values.chunks_exact(V::LEN) {
+            let values: V = load(simd, lanes);
+            let stands = !test.passes(values);
+            values.compress(stands).store_slice(&mut out[filled..][..V::LEN]);
+            filled += stands.to_bitmask().count_ones() as usize;
+        }
+        filled
+    })
+}
+
+/// Gives each throw that is `on` the next of some further values.
+struct Merge {
+    on: Bounds,
+    /// Whether that is added to the throw's score. Otherwise it takes the throw's place.
+    adds: bool,
+    success: Option<Bounds>,
+}
+
+impl Merge {
+    #[inline(never)]
+    fn run<S: Simd, V: Lanes<S>>(
+        self,
+        simd: S,
+        throws: &mut [V::Element],
+        count: usize,
+        further: &[V::Element],
+    ) {
+        vectorized!(simd, {
+            let test = Test::<V>::new(simd, self.on);
+            let scoring = Scoring::<V>::new(simd, self.success);
+            let mut used = 0;
+            for lanes in throws[..count.next_multiple_of(V::LEN)].chunks_exact_mut(V::LEN) {
+                let faces: V = load(simd, lanes);
+                let is_on = test.passes(faces);
+                let next = load::<S, V>(simd, &further[used..]).expand(is_on);
+                used += is_on.to_bitmask().count_ones() as usize;
+                let merged =
+                    if self.adds { scoring.score(faces) + next } else { is_on.select(next, faces) };
+                merged.store_slice(lanes);
+            }
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! The twin of the kernel for notation: the same random words, a die at a time, with a plain sort.
+
+use super::faces::MOST_PAIR_SIDES;
+use super::pool::ROW_DICE;
+use crate::games::dice::kernel::twin::Words;
+use crate::games::dice::notation::tests::{operate, total_of};
+use crate::games::dice::notation::{Expression, Faces, MOST_EXPLOSIONS, Node, Pool};
+use crate::simd::Picker;
+
+/// A total for each of `lanes`.
+pub fn totals(words: Words, expression: &Expression, lanes: usize) -> Vec<i128> {
+    match &expression.node {
+        Node::Number(number) => vec![*number; lanes],
+        Node::Pool(pool) => of_pool(words, pool, lanes),
+        Node::Binary(operator, left, right) => {
+            let pairs = totals(words, left, lanes).into_iter().zip(totals(words, right, lanes));
+            pairs.map(|(left, right)| operate(*operator, left, right)).collect()
+        }
+        Node::Quotient(dividend, divisor) => {
+            totals(words, dividend, lanes).iter().map(|total| total.div_euclid(*divisor)).collect()
+        }
+    }
+}
+
+fn of_pool(words: Words, pool: &Pool, lanes: usize) -> Vec<i128> {
+    let mut totals = Vec::new();
+    while totals.len() < lanes {
+        let trials = (64 * (ROW_DICE / 64 / pool.dice).max(1)).min(lanes - totals.len());
+        for group in chains(words, pool, trials * pool.dice, MOST_EXPLOSIONS).chunks(64 * pool.dice)
+        {
+            totals.extend((0..64).map(|lane| total_of(pool, group[lane..].iter().step_by(64))));
+        }
+    }
+    totals
+}
+
+/// For each of `count` first dice, its throws.
+fn chains(words: Words, pool: &Pool, count: usize, explosions: usize) -> Vec<Vec<i128>> {
+    let firsts = throws(words, pool, count);
+    let explodes = |face: &i128| {
+        explosions > 0 && pool.explosion.is_some_and(|explosion| explosion.on.holds(*face))
+    };
+    let mut further = match firsts.iter().filter(|face| explodes(face)).count() {
+        0 => Vec::new().into_iter(),
+        count => chains(words, pool, count, explosions - 1).into_iter(),
+    };
+    let chain = |face| {
+        [vec![face], if explodes(&face) { further.next().unwrap() } else { vec![] }].concat()
+    };
+    firsts.into_iter().map(chain).collect()
+}
+
+fn throws(words: Words, pool: &Pool, count: usize) -> Vec<i128> {
+    let Some(reroll) = pool.reroll else { return faces(words, &pool.faces, count) };
+    if reroll.is_once {
+        let mut throws = faces(words, &pool.faces, count);
+        let named: Vec<_> = throws.iter_mut().filter(|face| reroll.on.holds(**face)).collect();
+        let again = faces(words, &pool.faces, named.len());
+        named.into_iter().zip(again).for_each(|(face, again)| *face = again);
+        return throws;
+    }
+    let mut throws = Vec::new();
+    while throws.len() < count {
+        let more = faces(words, &pool.faces, (count - throws.len()).next_multiple_of(64));
+        throws.extend(more.into_iter().filter(|&face| !reroll.on.holds(face)));
+    }
+    throws.truncate(count);
+    throws
+}
+
+fn faces(words: Words, faces: &Faces, count: usize) -> Vec<i128> {
+    let picks = match faces.sides() {
+        sides @ ..=Picker::MOST_BYTE_SIDES => Picker::of_bytes(sides).pick_plainly(words, count),
+        sides @ ..=MOST_PAIR_SIDES => Picker::of_pairs(sides).pick_plainly(words, count),
+        sides => pick_widely(words, sides as u64, count),
+    };
+    let face = |pick: usize| match faces {
+        Faces::Range(range) => range.least + pick as i128,
+        Faces::Listed(faces) => {
+            let mut sides =
+                faces.iter().flat_map(|face| std::iter::repeat_n(face.value, face.sides));
+            sides.nth(pick).unwrap()
+        }
+    };
+    picks.into_iter().map(face).collect()
+}
+
+fn pick_widely(words: Words, sides: u64, count: usize) -> Vec<usize> {
+    let mut picks = Vec::new();
+    while picks.len() < count {
+        let products = bytemuck::cast::<_, [u32; 16]>(words()).map(|bits| u64::from(bits) * sides);
+        if products.iter().all(|product| product % (1 << 32) >= (1 << 32) % sides) {
+            picks.extend(products.map(|product| (product >> 32) as usize));
+        }
+    }
+    picks.truncate(count);
+    picks
+}

@@ -1,0 +1,76 @@
+//! Averages of a pool's throws, for laying out rows and estimating times. No game is played or
+//! solved with them.
+
+use super::{Bounds, Faces, MOST_EXPLOSIONS, Pool};
+
+impl Pool {
+    /// The average, over throws that stand after any reroll, of something that `sum` adds up over
+    /// the sides within some bounds.
+    fn average(&self, sum: impl Fn(Bounds) -> f64) -> f64 {
+        let sides = self.faces.sides() as f64;
+        let all = sum(Bounds::ALL);
+        let Some(reroll) = self.reroll else { return all / sides };
+        let standing = all - sum(reroll.on);
+        let rerolled = self.faces.sides_within(reroll.on) as f64;
+        if reroll.is_once {
+            (standing + rerolled * all / sides) / sides
+        } else {
+            standing / (sides - rerolled)
+        }
+    }
+
+    pub fn share_within(&self, bounds: Bounds) -> f64 {
+        self.average(|within| self.faces.sides_within(within.and(bounds)) as f64)
+    }
+
+    pub fn face_mean(&self) -> f64 {
+        self.average(|within| self.faces.sum_within(within, |middle, _| middle))
+    }
+
+    pub fn face_variance(&self) -> f64 {
+        let mean = self.face_mean();
+        let squares = |middle: f64, variance| (middle - mean) * (middle - mean) + variance;
+        self.average(|within| self.faces.sum_within(within, squares)).max(0.0)
+    }
+
+    pub fn explosive_share(&self) -> f64 {
+        self.explosion.map_or(0.0, |explosion| self.share_within(explosion.on))
+    }
+
+    /// Throws that stand, for each first die.
+    pub fn chain_length(&self) -> f64 {
+        let share = self.explosive_share();
+        (0..MOST_EXPLOSIONS).fold(1.0, |rest, _| 1.0 + share * rest)
+    }
+
+    /// Throws for each one that stands.
+    pub fn attempts(&self) -> f64 {
+        self.reroll.map_or(1.0, |reroll| {
+            let share = self.faces.sides_within(reroll.on) as f64 / self.faces.sides() as f64;
+            if reroll.is_once { 1.0 + share } else { 1.0 / (1.0 - share) }
+        })
+    }
+
+    /// In one roll.
+    pub fn throws(&self) -> f64 {
+        self.dice as f64 * self.chain_length() * self.attempts()
+    }
+}
+
+impl Faces {
+    /// `average` is given the mean and the variance of some sides.
+    fn sum_within(&self, bounds: Bounds, average: impl Fn(f64, f64) -> f64) -> f64 {
+        match self {
+            Self::Range(range) => {
+                let range = range.and(bounds);
+                let sides = range.count() as f64;
+                sides
+                    * average((range.least + range.most) as f64 / 2.0, (sides * sides - 1.0) / 12.0)
+            }
+            Self::Listed(faces) => {
+                let faces = faces.iter().filter(|face| bounds.holds(face.value));
+                faces.map(|face| face.sides as f64 * average(face.value as f64, 0.0)).sum()
+            }
+        }
+    }
+}

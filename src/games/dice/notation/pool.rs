@@ -1,0 +1,171 @@
+//! Some dice of one kind, with their modifiers.
+
+use std::fmt::{self, Display};
+
+use super::Bounds;
+
+/// The further throws that one first die can set off.
+pub const MOST_EXPLOSIONS: usize = 20;
+
+/// The modifiers apply in the order of their fields.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Pool {
+    pub dice: usize,
+    pub faces: Faces,
+    pub reroll: Option<Reroll>,
+    pub explosion: Option<Explosion>,
+    /// Of fewer than all the dice.
+    pub keep: Option<Keep>,
+    /// The dice that count as 1. The others then count as 0.
+    pub success: Option<Bounds>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Faces {
+    /// A side for each number.
+    Range(Bounds),
+    /// Ascending and distinct.
+    Listed(Vec<Face>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Face {
+    pub value: i128,
+    pub sides: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Reroll {
+    pub on: Bounds,
+    /// Otherwise it goes on until the die shows another face.
+    pub is_once: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Explosion {
+    pub on: Bounds,
+    /// Whether the further throws add to the same die. Otherwise each is a die of its own.
+    pub compounds: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Keep {
+    pub dice: usize,
+    pub end: End,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum End {
+    Highest,
+    Lowest,
+}
+
+impl Faces {
+    /// From at least one face, in any order.
+    pub fn listing(mut faces: Vec<Face>) -> Self {
+        faces.sort_by_key(|face| face.value);
+        faces.dedup_by(|later, kept| {
+            let is_same = later.value == kept.value;
+            kept.sides += if is_same { later.sides } else { 0 };
+            is_same
+        });
+        let range = Bounds { least: faces[0].value, most: faces[faces.len() - 1].value };
+        let is_range =
+            faces.iter().all(|face| face.sides == 1) && range.count() == faces.len() as i128;
+        if is_range { Self::Range(range) } else { Self::Listed(faces) }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        match self {
+            Self::Range(range) => *range,
+            Self::Listed(faces) => {
+                Bounds { least: faces[0].value, most: faces[faces.len() - 1].value }
+            }
+        }
+    }
+
+    pub fn sides(&self) -> usize {
+        self.sides_within(Bounds::ALL)
+    }
+
+    pub fn sides_within(&self, bounds: Bounds) -> usize {
+        match self {
+            Self::Range(range) => range.and(bounds).count() as usize,
+            Self::Listed(faces) => {
+                faces.iter().filter(|face| bounds.holds(face.value)).map(|face| face.sides).sum()
+            }
+        }
+    }
+
+    /// Ascending.
+    pub fn each(&self) -> Vec<Face> {
+        match self {
+            Self::Range(range) => {
+                (range.least..=range.most).map(|value| Face { value, sides: 1 }).collect()
+            }
+            Self::Listed(faces) => faces.clone(),
+        }
+    }
+}
+
+impl Pool {
+    pub fn plain(dice: usize, faces: Faces) -> Self {
+        Self { dice, faces, reroll: None, explosion: None, keep: None, success: None }
+    }
+
+    pub fn kept(&self) -> usize {
+        self.keep.map_or(self.dice, |keep| keep.dice)
+    }
+
+    /// The `success` of a pool whose further throws are dice of their own. A first die then has
+    /// for its value the successes among its throws.
+    pub fn throw_success(&self) -> Option<Bounds> {
+        self.success.filter(|_| self.explosion.is_some_and(|explosion| !explosion.compounds))
+    }
+
+    /// The `success` of any other pool, which goes by the value of a first die.
+    pub fn die_success(&self) -> Option<Bounds> {
+        self.success.filter(|_| self.throw_success().is_none())
+    }
+
+    /// Of the value of a first die, with all that it sets off.
+    pub fn die_bounds(&self) -> Bounds {
+        let throw =
+            self.throw_success().map_or(self.faces.bounds(), |_| Bounds { least: 0, most: 1 });
+        let longest = throw.times(self.explosion.map_or(1, |_| 1 + MOST_EXPLOSIONS));
+        Bounds { least: throw.least.min(longest.least), most: throw.most.max(longest.most) }
+    }
+
+    /// Of what a kept die adds to the total.
+    pub fn score_bounds(&self) -> Bounds {
+        self.die_success().map_or(self.die_bounds(), |_| Bounds { least: 0, most: 1 })
+    }
+}
+
+impl Display for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let faces = match &self.faces {
+            Faces::Range(range) => vec![format!("{}..{}", range.least, range.most)],
+            Faces::Listed(faces) => {
+                faces.iter().map(|face| format!("{}:{}", face.value, face.sides)).collect()
+            }
+        };
+        write!(f, "{}d{{{}}}", self.dice, faces.join(","))?;
+        let named = |on: Bounds| match on {
+            _ if on.most == Bounds::ALL.most => format!(">={}", on.least),
+            _ if on.least == Bounds::ALL.least => format!("<={}", on.most),
+            _ if on.least < 0 => format!("={}", on.least),
+            _ => on.least.to_string(),
+        };
+        if let Some(Reroll { on, is_once }) = self.reroll {
+            write!(f, "{}{}", if is_once { "ro" } else { "rr" }, named(on))?;
+        }
+        if let Some(Explosion { on, compounds }) = self.explosion {
+            write!(f, "{}{}", if compounds { "!!" } else { "!" }, named(on))?;
+        }
+        if let Some(Keep { dice, end }) = self.keep {
+            write!(f, "{}{dice}", if end == End::Highest { "kh" } else { "kl" })?;
+        }
+        self.success.map_or(Ok(()), |on| write!(f, "cs{}", named(on)))
+    }
+}

@@ -1,0 +1,155 @@
+//! The distribution of the sum of some throws of a list of faces.
+
+use dashu_int::ops::Gcd;
+use dashu_ratio::RBig;
+
+use super::Number;
+use super::effort::Effort;
+use super::weights::Weights;
+
+/// How many slots of a dense array cost as much as one entry of a sorted list.
+const SPARSE_PENALTY: f64 = 40.0;
+
+/// A die's distinct faces as `least + step * offset`, and the cheaper way to add them up.
+pub struct Plan {
+    sides: usize,
+    throws: usize,
+    least: i128,
+    step: i128,
+    /// Each offset, ascending, with its number of faces.
+    offsets: Vec<(i128, usize)>,
+    dense: bool,
+    /// Bounds on the distinct totals, the entries held while adding a throw, and the products formed.
+    totals: f64,
+    scratch: f64,
+    steps: f64,
+}
+
+impl Plan {
+    pub fn of(faces: &[i128], throws: usize) -> Self {
+        let mut faces = faces.to_vec();
+        faces.sort_unstable();
+        let least = faces[0];
+        let gaps = faces.iter().map(|face| face.abs_diff(least)).filter(|&gap| gap > 0);
+        let step = gaps.reduce(Gcd::gcd).unwrap_or(1) as i128;
+        let offsets: Vec<_> =
+            faces.chunk_by(i128::eq).map(|run| ((run[0] - least) / step, run.len())).collect();
+
+        let distinct = offsets.len() as f64;
+        let span = offsets[offsets.len() - 1].0 as f64;
+        let mut clusterings = clusterings(&offsets);
+        let mut totals = 1.0;
+        let mut dense_steps = 0.0;
+        let mut sparse_steps = 0.0;
+        let mut scratch = 0.0;
+        for throws in (1..=throws).map(|throws| throws as f64) {
+            scratch = totals * distinct;
+            sparse_steps += scratch;
+            dense_steps += (span * (throws - 1.0) + 1.0) * distinct + span * throws;
+            totals = clusterings
+                .iter_mut()
+                .map(|each| each.totals_after(throws))
+                .fold(f64::INFINITY, f64::min);
+        }
+        let dense = dense_steps < SPARSE_PENALTY * sparse_steps;
+        let steps = if dense { dense_steps } else { sparse_steps };
+        let scratch = if dense { span * throws as f64 / 2.0 } else { scratch };
+        Self { sides: faces.len(), throws, least, step, offsets, dense, totals, scratch, steps }
+    }
+
+    pub fn effort(&self) -> Effort {
+        let bits = self.throws as f64 * libm::log2(self.sides as f64);
+        Effort {
+            totals: self.totals,
+            scratch: self.scratch,
+            bits,
+            float_seconds: self.steps * 5e-10 * if self.dense { 1.0 } else { SPARSE_PENALTY },
+            exact_seconds: self.steps * (2e-7 + 3e-11 * bits),
+        }
+    }
+
+    pub fn weights<N: Number>(&self) -> Weights<N> {
+        let share = |&(_, sides): &(i128, usize)| RBig::from(sides) / RBig::from(self.sides);
+        let weights = N::weights(&self.offsets.iter().map(share).collect::<Vec<_>>());
+        let faces: Vec<(i128, N)> =
+            self.offsets.iter().map(|&(offset, _)| offset).zip(weights).collect();
+        let add = if self.dense { add_densely } else { add_sparsely };
+        let value = |offset| self.least * self.throws as i128 + self.step * offset;
+        let sums = add(&faces, self.throws).into_iter();
+        let (values, weights) = sums.map(|(offset, weight)| (value(offset), weight)).unzip();
+        Weights { values, weights }
+    }
+}
+
+/// Faces in clusters of at most some width. A total is then fixed by how many throws fell in each
+/// cluster and by what they add within them, which bounds the number of totals.
+struct Clustering {
+    clusters: f64,
+    width: f64,
+    multisets: f64,
+}
+
+impl Clustering {
+    /// Call it for 1, 2, ... throws in turn.
+    fn totals_after(&mut self, throws: f64) -> f64 {
+        self.multisets *= (throws + self.clusters - 1.0) / throws;
+        self.multisets * (self.width * throws + 1.0)
+    }
+}
+
+/// Cuts at none of the gaps between faces, at the few widest, and at all of them.
+fn clusterings(offsets: &[(i128, usize)]) -> Vec<Clustering> {
+    let mut gaps: Vec<i128> = offsets.windows(2).map(|pair| pair[1].0 - pair[0].0).collect();
+    gaps.sort_unstable_by(|a, b| b.cmp(a));
+    let split_above = |&widest: &i128| {
+        let clusters = offsets.chunk_by(|a, b| b.0 - a.0 <= widest);
+        let width =
+            clusters.clone().map(|cluster| cluster[cluster.len() - 1].0 - cluster[0].0).max();
+        Clustering {
+            clusters: clusters.count() as f64,
+            width: width.unwrap_or(0) as f64,
+            multisets: 1.0,
+        }
+    };
+    gaps.iter().take(8).chain(&[0]).map(split_above).collect()
+}
+
+fn add_densely<N: Number>(faces: &[(i128, N)], throws: usize) -> Vec<(i128, N)> {
+    let span = faces[faces.len() - 1].0 as usize;
+    let mut sums = vec![N::ONE];
+    for _ in 0..throws {
+        let mut next = vec![N::ZERO; sums.len() + span];
+        // Short stretches stay in cache while every face is added to them.
+        for (start, stretch) in (0..).step_by(1024).zip(sums.chunks(1024)) {
+            for (offset, weight) in faces {
+                let targets = &mut next[start + *offset as usize..];
+                targets
+                    .iter_mut()
+                    .zip(stretch)
+                    .for_each(|(target, sum)| target.add_product(sum, weight));
+            }
+        }
+        sums = next;
+    }
+    (0..).zip(sums).filter(|(_, weight)| !weight.is_zero()).collect()
+}
+
+fn add_sparsely<N: Number>(faces: &[(i128, N)], throws: usize) -> Vec<(i128, N)> {
+    let mut sums = vec![(0, N::ONE)];
+    for _ in 0..throws {
+        let mut next = Vec::with_capacity(sums.len() * faces.len());
+        for (offset, weight) in faces {
+            next.extend(sums.iter().map(|(sum, so_far)| (sum + offset, so_far.times(weight))));
+        }
+        next.sort_by_key(|entry| entry.0);
+        next.dedup_by(|later, kept| {
+            let same = later.0 == kept.0;
+            if same {
+                kept.1.add(&later.1);
+            }
+            same
+        });
+        sums = next;
+    }
+    sums
+}

@@ -1,0 +1,122 @@
+//! Values with weights, and the one operation that builds them from others.
+
+use super::Number;
+
+/// An array is used where it has at most this many slots for each product.
+pub const SLOTS_A_PRODUCT: usize = 8;
+
+#[derive(Clone)]
+pub struct Weights<N> {
+    /// Ascending and distinct.
+    pub values: Vec<i128>,
+    pub weights: Vec<N>,
+}
+
+/// `part`, with `shift` added to its values and its weights multiplied by `factor`.
+pub struct Term<'a, N> {
+    pub shift: i128,
+    pub factor: &'a N,
+    pub part: &'a Weights<N>,
+}
+
+impl<N: Number> Weights<N> {
+    pub const NONE: Self = Self { values: Vec::new(), weights: Vec::new() };
+
+    pub fn at(value: i128, weight: N) -> Self {
+        Self { values: vec![value], weights: vec![weight] }
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (i128, &N)> + Clone {
+        self.values.iter().copied().zip(&self.weights)
+    }
+
+    /// From values in any order, which may repeat.
+    pub fn gather(entries: impl Iterator<Item = (i128, N)>) -> Self {
+        let mut entries: Vec<_> = entries.filter(|(_, weight)| !weight.is_zero()).collect();
+        entries.sort_by_key(|&(value, _)| value);
+        let mut gathered = Self::NONE;
+        for (value, weight) in entries {
+            match gathered.weights.last_mut() {
+                Some(last) if gathered.values.last() == Some(&value) => last.add(&weight),
+                _ => {
+                    gathered.values.push(value);
+                    gathered.weights.push(weight);
+                }
+            }
+        }
+        gathered
+    }
+
+    pub fn map(&self, change: impl Fn(i128) -> i128) -> Self {
+        Self::gather(self.iter().map(|(value, weight)| (change(value), weight.clone())))
+    }
+
+    /// The sum of `terms`: in an array where their values are dense, and by sorting where not.
+    pub fn mix<'a>(terms: impl Iterator<Item = Term<'a, N>>) -> Self {
+        let terms: Vec<_> =
+            terms.filter(|term| term.part.len() > 0 && !term.factor.is_zero()).collect();
+        let Some(least) = terms.iter().map(Term::least).min() else { return Self::NONE };
+        let most = terms.iter().map(Term::most).fold(least, i128::max);
+        let products: usize = terms.iter().map(|term| term.part.len()).sum();
+        if most - least >= (SLOTS_A_PRODUCT * products) as i128 {
+            return Self::gather(terms.iter().flat_map(|term| {
+                term.part
+                    .iter()
+                    .map(|(value, weight)| (value + term.shift, weight.times(term.factor)))
+            }));
+        }
+        let mut slots = vec![N::ZERO; (most - least) as usize + 1];
+        for term in &terms {
+            term.add_to(
+                &mut slots[(term.least() - least) as usize..=(term.most() - least) as usize],
+            );
+        }
+        let filled = (least..).zip(&slots).filter(|(_, weight)| !weight.is_zero());
+        let mut values = Vec::with_capacity(slots.len().min(products));
+        values.extend(filled.map(|(value, _)| value));
+        slots.retain(|weight| !weight.is_zero());
+        Self { values, weights: slots }
+    }
+
+    /// Of the sum of two independent totals.
+    pub fn plus(&self, other: &Self) -> Self {
+        if self.len() < other.len() {
+            return other.plus(self);
+        }
+        Self::mix(other.iter().map(|(shift, factor)| Term { shift, factor, part: self }))
+    }
+
+    /// Of the sum of `times` such totals.
+    pub fn repeated(self, times: usize) -> Self {
+        match times {
+            1 => self,
+            _ => (0..times).fold(Self::at(0, N::ONE), |sum, _| sum.plus(&self)),
+        }
+    }
+}
+
+impl<N: Number> Term<'_, N> {
+    fn least(&self) -> i128 {
+        self.part.values[0] + self.shift
+    }
+
+    fn most(&self) -> i128 {
+        self.part.values[self.part.len() - 1] + self.shift
+    }
+
+    /// `slots` run from its least value to its greatest.
+    fn add_to(&self, slots: &mut [N]) {
+        if slots.len() == self.part.len() {
+            let pairs = slots.iter_mut().zip(&self.part.weights);
+            return pairs.for_each(|(slot, weight)| slot.add_product(weight, self.factor));
+        }
+        let first = self.part.values[0];
+        for (value, weight) in self.part.iter() {
+            slots[(value - first) as usize].add_product(weight, self.factor);
+        }
+    }
+}
