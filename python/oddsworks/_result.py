@@ -1,0 +1,132 @@
+"""The rows of a CSV, with their types."""
+
+import html
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ._native import Answer
+
+if TYPE_CHECKING:
+    import pandas
+    import polars
+
+_TEXTS = {"experiment", "game", "metric", "subject", "target", "verdict", "stopped_by"}
+_COUNTS = {"trials", "hits", "replicates"}
+_WHOLE = re.compile("[0-9]*")
+_NUMBER = re.compile(r"(-?[0-9]+(\.[0-9]+)?(e-?[0-9]+)?)?")
+_FLAG = re.compile("(true|false)?")
+
+
+class _Kind(NamedTuple):
+    read: Callable[[str], Any]
+    pandas: str
+    polars: str
+
+
+def _text(cell: str) -> str:
+    """Without the `'` that keeps a spreadsheet from taking a name for a formula."""
+    return cell[1:] if re.match(r"'\s*[=+@-]", cell) else cell
+
+
+def _fraction(cell: str) -> Fraction:
+    # `int` refuses text of thousands of digits, which exact answers have.
+    numerator, _, denominator = cell.partition("/")
+    return Fraction(int(Decimal(numerator)), int(Decimal(denominator or 1)))
+
+
+_TEXT = _Kind(_text, "string", "String")
+_INTEGER = _Kind(int, "Int64", "Int64")
+_SEED = _Kind(int, "UInt64", "UInt64")
+_FLOAT = _Kind(float, "float64", "Float64")
+_BOOLEAN = _Kind("true".__eq__, "boolean", "Boolean")
+_FRACTION = _Kind(_fraction, "object", "Object")
+
+
+class _Column(NamedTuple):
+    kind: _Kind
+    cells: list[Any]
+
+
+class Result:
+    """What `run`, `solve` or `converge` found. Printing it shows the summary."""
+
+    def __init__(self, answer: Answer, fractions: bool = False) -> None:
+        self._answer = answer
+        self._fractions = fractions
+
+    @property
+    def ok(self) -> bool:
+        """Whether no estimate contradicts its exact value, and every precision target was met."""
+        return self._answer.ok
+
+    @cached_property
+    def rows(self) -> list[dict[str, Any]]:
+        """A dict a row, keyed as the CSV's columns, with `None` for an empty cell."""
+        rows = zip(*(column.cells for column in self._columns.values()), strict=True)
+        return [dict(zip(self._columns, row, strict=True)) for row in rows]
+
+    def to_csv(self) -> str:
+        """The text that the command writes."""
+        return self._answer.csv
+
+    def to_html(self) -> str:
+        """The text of `report.html`. Exact answers alone are a plain table."""
+        return self._answer.html() or self._table()
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The rows, with types that do not depend on their values."""
+        import pandas
+
+        columns = self._columns.items()
+        return pandas.DataFrame(
+            {name: pandas.Series(cells, dtype=kind.pandas) for name, (kind, cells) in columns}
+        )
+
+    def to_polars(self) -> "polars.DataFrame":
+        """The rows, with types that do not depend on their values."""
+        import polars
+
+        return polars.DataFrame(
+            polars.Series(name, cells, dtype=getattr(polars, kind.polars))
+            for name, (kind, cells) in self._columns.items()
+        )
+
+    def __repr__(self) -> str:
+        return (self._answer.summary() or self.to_csv()).rstrip()
+
+    def _repr_html_(self) -> str:
+        # In a frame of its own, the page's style leaves the notebook alone.
+        style = "width: 100%; height: 36rem; border: 0; resize: vertical"
+        page = html.escape(self.to_html())
+        return f'<iframe title="oddsworks" style="{style}" srcdoc="{page}"></iframe>'
+
+    @cached_property
+    def _columns(self) -> dict[str, _Column]:
+        columns = {}
+        for name, *cells in self._answer.columns():
+            kind = self._kind(name, cells)
+            columns[name] = _Column(kind, [kind.read(cell) if cell else None for cell in cells])
+        return columns
+
+    def _kind(self, name: str, cells: list[str]) -> _Kind:
+        if name in _TEXTS:
+            return _TEXT
+        if name == "exact" and self._fractions:
+            return _FRACTION
+        # A swept key may also take lists, tables or words.
+        distinct = set(cells)
+        is_whole = name in _COUNTS or self._answer.is_whole(name)
+        if is_whole and all(map(_WHOLE.fullmatch, distinct)):
+            return _SEED if name == "seed" else _INTEGER
+        if all(map(_NUMBER.fullmatch, distinct)):
+            return _FLOAT
+        return _BOOLEAN if all(map(_FLAG.fullmatch, distinct)) else _TEXT
+
+    def _table(self) -> str:
+        rows = zip(*self._answer.columns(), strict=True)
+        cells = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in rows)
+        return "<table>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>"

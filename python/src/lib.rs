@@ -1,0 +1,156 @@
+//! `oddsworks._native`: the library's jobs, for the Python package to call.
+
+mod background;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use oddsworks::{Config, Error, ErrorKind, Games, Job, Options, Report, Solution, Verdict};
+use pyo3::exceptions::{PyOSError, PyValueError};
+use pyo3::prelude::*;
+
+use background::{Message, in_background};
+
+pyo3::create_exception!(
+    oddsworks,
+    InputError,
+    PyValueError,
+    "The input is wrong, or past a stated limit."
+);
+
+/// A config, as a path or as the text of one.
+#[derive(FromPyObject)]
+enum Source {
+    Text(String),
+    Path(PathBuf),
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Request {
+    source: Source,
+    trials: Option<u64>,
+    seed: Option<u64>,
+    threads: Option<usize>,
+    out: Option<PathBuf>,
+    fresh: bool,
+    /// Given for a convergence study.
+    replicates: Option<u64>,
+}
+
+/// What a job or the solver came to.
+#[pyclass(frozen)]
+struct Answer {
+    config: Config,
+    report: Option<Report>,
+    #[pyo3(get)]
+    csv: String,
+    #[pyo3(get)]
+    warnings: Vec<String>,
+}
+
+#[pymethods]
+impl Answer {
+    #[getter]
+    fn ok(&self) -> bool {
+        self.report
+            .as_ref()
+            .is_none_or(|report| report.verdict() != Verdict::Mismatch && report.met_targets())
+    }
+
+    /// Each column of the CSV, from its heading down.
+    fn columns(&self) -> Vec<Vec<String>> {
+        let mut reader =
+            csv::ReaderBuilder::new().has_headers(false).from_reader(self.csv.as_bytes());
+        let mut columns = Vec::new();
+        for record in reader.records().flatten() {
+            columns.resize(record.len(), Vec::new());
+            columns.iter_mut().zip(&record).for_each(|(column, cell)| column.push(cell.into()));
+        }
+        columns
+    }
+
+    fn is_whole(&self, column: &str) -> bool {
+        self.config.sweeps_whole_numbers(column)
+    }
+
+    fn summary(&self) -> Option<String> {
+        self.report.as_ref().map(Report::summary)
+    }
+
+    fn html(&self, py: Python) -> Option<String> {
+        py.detach(|| self.report.as_ref().map(Report::html))
+    }
+}
+
+impl Source {
+    fn read(&self) -> Result<Config, Error> {
+        match self {
+            Self::Text(text) => Config::parse(text),
+            Self::Path(path) => Config::load(path),
+        }
+    }
+}
+
+fn text(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes).expect("writing to memory");
+    String::from_utf8(bytes).expect("a CSV in UTF-8")
+}
+
+/// `InputError.place` lets the package name the key of a config that came as a dict.
+fn raise(py: Python, error: &Error) -> PyErr {
+    if error.kind() != ErrorKind::Input {
+        return PyOSError::new_err(error.to_string());
+    }
+    let raised = InputError::new_err(error.to_string());
+    let place = error.place().map(|place| (&place.file, place.line, place.column));
+    raised.value(py).setattr("place", place).err().unwrap_or(raised)
+}
+
+#[pyfunction]
+fn play(py: Python, request: Request, watcher: &Bound<PyAny>) -> PyResult<Answer> {
+    let Request { source, trials, seed, threads, out, fresh, replicates } = request;
+    let options =
+        threads.map_or_else(Options::default, |threads| Options::default().threads(threads));
+    // The job has threads of its own. These two only read the config and spell the CSV.
+    in_background(py, Some(2), watcher, move |link| {
+        let config = source.read()?.overriding(trials, seed)?;
+        config.notes().iter().for_each(|note| link.send(Message::Warning(note.clone())));
+        let job = match replicates {
+            Some(replicates) => Job::converge(config.clone(), replicates),
+            None => Job::run(config.clone()),
+        }?;
+        let job = out.into_iter().fold(job, Job::folder);
+        let report = link.execute(if fresh { job.fresh() } else { job }, &options)?;
+        let csv = text(|out| report.write_csv(out));
+        Ok(Answer { config, csv, warnings: report.warnings(), report: Some(report) })
+    })
+}
+
+#[pyfunction]
+fn solve(py: Python, source: Source, fractions: bool, watcher: &Bound<PyAny>) -> PyResult<Answer> {
+    in_background(py, None, watcher, move |link| {
+        let config = source.read()?;
+        config.notes().iter().for_each(|note| link.send(Message::Warning(note.clone())));
+        let solution =
+            if fractions { Solution::fractions(&config) } else { Solution::floats(&config) }?;
+        let csv = text(|out| solution.write_csv(out));
+        Ok(Answer { config, csv, warnings: solution.warnings().into(), report: None })
+    })
+}
+
+#[pyfunction]
+fn command_line(py: Python, program: PathBuf, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| oddsworks::command_line_as(&Games::default(), &program, &arguments))
+}
+
+#[pymodule]
+fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("InputError", module.py().get_type::<InputError>())?;
+    module.add_class::<Answer>()?;
+    module.add_function(wrap_pyfunction!(play, module)?)?;
+    module.add_function(wrap_pyfunction!(solve, module)?)?;
+    module.add_function(wrap_pyfunction!(command_line, module)?)
+}

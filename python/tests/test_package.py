@@ -1,0 +1,199 @@
+import multiprocessing
+import os
+import pty
+import re
+import signal
+import subprocess
+import sys
+import sysconfig
+import time
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+
+import numpy
+import pandas
+import polars
+import pytest
+
+import oddsworks
+
+PROJECT = Path(__file__).parents[2]
+COMMAND = Path(sysconfig.get_path("scripts")) / "oddsworks"
+
+
+def knockout(players=(0.1, 0.5), **keys):
+    return {"trials": 10_000, "experiment": [{"game": "knockout", "players": players, **keys}]}
+
+
+def command(*arguments, **options):
+    return subprocess.run([COMMAND, *arguments], capture_output=True, text=True, **options)  # noqa: PLW1510
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_numbers_are_the_commands_and_nothing_is_written():
+    config = PROJECT / "configs/classics.toml"
+    result = oddsworks.run(str(config), trials=1e4, seed=3, threads=2)
+    study = oddsworks.converge(config, trials=300, replicates=3)
+    assert result.ok and not list(Path().iterdir())
+
+    assert command("run", config, "--trials", "1e4", "--seed", "3", "--out", "o").returncode == 0
+    assert result.to_csv() == Path("o/estimates.csv").read_text()
+    assert result.to_html() == Path("o/report.html").read_text()
+    assert "srcdoc" in result._repr_html_()
+    command("converge", config, "--trials", "300", "--replicates", "3", "--out", "o")
+    assert study.to_csv() == Path("o/convergence.csv").read_text()
+    assert oddsworks.solve(config).to_csv() == command("solve", config).stdout
+
+
+def test_the_command_has_its_exit_statuses_and_gives_slurm_its_own_path():
+    assert command("run", "nowhere.toml").returncode == 2
+    scripts = command("submit", PROJECT / "configs/classics.toml", "--shards", "2", "--dry-run")
+    assert f"program={COMMAND}\n" in scripts.stdout
+
+
+@pytest.mark.parametrize(
+    "players",
+    [
+        [0.1, "50%"],
+        (Fraction(1, 10), Decimal("0.5")),
+        numpy.array([0.1, 0.5]),
+        numpy.array([0.1, 0.5], dtype=numpy.float32),
+        [numpy.array(0.1), numpy.float16(0.5)],
+        {"A": numpy.float64(0.1), "B": 0.5},
+        pandas.Series({"A": 0.1, "B": 0.5}),
+        pandas.Series([0.1, 0.5]),
+        polars.Series([0.1, 0.5]),
+    ],
+)
+def test_a_float_is_its_decimal_whatever_holds_it(players):
+    rows = oddsworks.solve(knockout(players, exact=numpy.True_), fractions=True).rows
+    assert [(row["subject"], row["exact"]) for row in rows] == [
+        ("A", Fraction(2, 101)),
+        ("B", Fraction(99, 101)),
+    ]
+
+
+def test_ranges_paths_and_odd_names_arrive_whole():
+    Path("team.csv").write_text("name,skill\nAna,0.5\nBo,0.4")
+    config = knockout(None, players_file=Path("team.csv"), sweep={"seed": range(2**64 - 2, 2**64)})
+    assert [row["seed"] for row in oddsworks.run(config).rows[::2]] == [2**64 - 2, 2**64 - 1]
+    names = ["=1+1", 'é "\\ 🏀', "a.b"]
+    rows = oddsworks.run(knockout(dict.fromkeys(names, 0.5), trials=numpy.int8(9))).rows
+    assert [(row["subject"], row["trials"]) for row in rows] == [(name, 9) for name in names]
+
+
+def test_fractions_may_have_thousands_of_digits():
+    config = {"experiment": {"game": "ladder", "lines": 4, "rungs": 10_000}}
+    assert sum(row["exact"] for row in oddsworks.solve(config, fractions=True).rows[:4]) == 1
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        (knockout([0.5] * 99 + [45]), r"experiment\[0\].players\[99\]: a chance must be"),
+        (knockout({"é": 0.5, "Bo": float("nan")}), r"experiment\[0\].players.Bo: .*not a number"),
+        (knockout(player=1), r"experiment\[0\].player: unknown key(?s:.*)did you mean `players`"),
+        (knockout({0.1, 0.2}), r"experiment\[0\].players: .*set"),
+        (knockout(range(10**12)), "too large|limit"),
+        ({"trials": 0, **knockout(), "seed": -1}, "^seed: "),
+        ({"experiment": [1]}, r"experiment\[0\]: expected a table"),
+        ({}, "no experiments"),
+        ("nowhere.toml", "cannot read nowhere.toml"),
+    ],
+)
+def test_an_error_names_the_key(config, message):
+    with pytest.raises(ValueError, match=message) as raised:
+        oddsworks.run(config)
+    assert raised.type is oddsworks.InputError
+
+
+@pytest.mark.parametrize("wrong", [{"trials": 0}, {"trials": 1.5}, {"seed": -1}, {"threads": 0}])
+def test_an_error_names_the_argument(wrong):
+    with pytest.raises(oddsworks.InputError, match=next(iter(wrong))):
+        oddsworks.run(knockout(), **wrong)
+
+
+def test_frames_have_their_types_whatever_the_rows_hold():
+    certain = knockout({"NA": 1, "7": 0}, metrics=["win", "duels"], exact=False)
+    certain["experiment"][0]["sweep"] = {"players.7": [0], "seed": [1]}
+    certain["experiment"].append({"game": "ladder", "lines": 2, "sweep": {"rungs": [1]}})
+    result = oddsworks.run(certain)
+    columns = ["subject", "target", "hits", "estimate", "players.7", "seed", "rungs"]
+    frame = result.to_pandas()
+    assert " ".join(str(frame[name].dtype) for name in columns) == (
+        "string string Int64 float64 float64 UInt64 Int64"
+    )
+    assert frame["subject"][0] == "NA" and frame["hits"].isna().sum() == 1
+    frame = result.to_polars()
+    assert " ".join(str(frame[name].dtype) for name in columns) == (
+        "String String Int64 Float64 Float64 UInt64 Int64"
+    )
+    assert result.rows[2]["hits"] is None
+    assert oddsworks.solve(knockout(), fractions=True).to_polars()["exact"][0] == Fraction(2, 101)
+
+
+def test_a_missed_target_warns_and_is_not_ok():
+    with pytest.warns(UserWarning, match="reached its cap"):
+        assert not oddsworks.run(knockout(half_width=1e-5)).ok
+
+
+def csv_of(seed):
+    return oddsworks.run(knockout(), seed=seed).to_csv()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_calls_work_from_several_threads_and_after_a_fork():
+    expected = [csv_of(seed) for seed in range(8)]
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(csv_of, range(8))) == expected
+    with multiprocessing.get_context("fork").Pool(2) as processes:
+        assert processes.map_async(csv_of, range(8)).get(60) == expected
+
+
+INTERRUPTED = """
+import oddsworks, threading, time
+threading.Timer(0.5, lambda: print("other threads run", flush=True)).start()
+config = {"experiment": [{"game": "dice", "set": "rowett"}]}
+try:
+    oddsworks.run(config, trials=10**15, threads=1, out="out")
+except KeyboardInterrupt:
+    print(open("out/run.tallies").read())
+    print(oddsworks.run(config, trials=7, out="out").ok)
+"""
+
+
+def test_a_long_run_shows_progress_and_stops_at_ctrl_c_with_its_work_kept():
+    terminal, stderr = pty.openpty()
+    child = subprocess.Popen(
+        [sys.executable, "-c", INTERRUPTED], stdout=subprocess.PIPE, stderr=stderr, text=True
+    )
+    os.close(stderr)
+    assert child.stdout.readline() == "other threads run\n"
+    shown = b""
+    while b" s left" not in shown:
+        shown += os.read(terminal, 1000)
+        time.sleep(0.01)
+    child.send_signal(signal.SIGINT)
+    printed = child.communicate(timeout=60)[0]
+    assert re.search(r'"from":0,"to":[1-9]\d{5}', printed) and printed.endswith("True\n")
+
+
+def test_the_example_finds_the_skill_of_an_even_chance():
+    example = [sys.executable, PROJECT / "examples/even_chance.py", "picture.png"]
+    printed = subprocess.check_output(example, text=True, env={**os.environ, "MPLBACKEND": "agg"})
+    skill = float(re.search(r"0\.\d+", printed)[0])
+    players = {"Ana": 0.5, "Bo": 0.4, "Cy": 0.5, "Di": 0.6}
+    sweep = {"players.Ana": [skill - 0.01, skill + 0.01]}
+    rows = oddsworks.solve(knockout(players, order="random", sweep=sweep)).rows
+    assert rows[0]["exact"] < 0.5 < rows[4]["exact"] and Path("picture.png").exists()
+
+
+def test_the_manuals_example_runs(capsys):
+    exec((PROJECT / "docs/python.md").read_text().split("```python")[1].split("```")[0], {})  # noqa: S102
+    assert "Ana" in capsys.readouterr().out
