@@ -34,5 +34,5 @@ pub use rules::{GameType, Rules};
 pub use scores::Scores;
 pub use setup::{AnyGame, Setup};
 pub use spread::{MOST_POSSIBLE_VALUES, Spread};
-pub use table::Table;
+pub use table::{Sourced, Table};
 pub use value::{Entry, Value};

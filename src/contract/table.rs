@@ -10,6 +10,12 @@ pub struct Table {
     entries: Vec<(&'static str, Value)>,
 }
 
+pub struct Sourced<'a> {
+    pub key: &'static str,
+    pub value: &'a Value,
+    pub changes: &'a [Entry],
+}
+
 impl Table {
     /// The value of `key`, if it is given.
     pub fn get(&self, key: &str) -> Option<&Value> {
@@ -59,6 +65,17 @@ impl Table {
 
     pub(crate) fn locate<T>(&self, result: Result<T>) -> Result<T> {
         self.place.locate(result)
+    }
+
+    /// The one of `keys` that gives some things, such as a file of them, and the changes that a sweep
+    /// makes to those through `table`, the key that would have listed them.
+    pub(crate) fn source_of(&self, keys: &[&str], table: &str) -> Result<Sourced<'_>> {
+        let others = Vec::from_iter(keys.iter().copied().filter(|&key| key != table));
+        let changes =
+            self.get(table).filter(|value| value.is_only_swept()).and_then(Value::entries);
+        let changes = changes.filter(|_| others.iter().any(|key| self.get(key).is_some()));
+        let (key, value) = self.one_of(if changes.is_some() { &others } else { keys })?;
+        Ok(Sourced { key, value, changes: changes.unwrap_or_default() })
     }
 
     /// The one of `keys` that is given.

@@ -44,6 +44,24 @@ fn a_swept_entry_gives_the_counts_of_the_experiment_written_out() {
 }
 
 #[test]
+fn an_entry_of_a_file_or_a_built_in_set_can_be_swept() {
+    let sandbox =
+        Sandbox::with(&format!("{KNOCKOUT}\nplayers_file = 'team.csv'\nsweep.players.Bo = [0.3]"));
+    sandbox.write("team.csv", "name,skill,rebound\nAna,0.6,\nBo,0.1,0.9");
+    let swept =
+        Vec::from_iter(rows(&sandbox.estimates("out", "")).iter().map(|row| row["hits"].clone()));
+    assert_eq!(swept, hits(&format!("{KNOCKOUT}\nplayers = [0.6, 0.3]\nrebounds = [0.6, 0.9]")));
+    sandbox.write("c.toml", sandbox.read("c.toml").replace(".Bo", ".Boo"));
+    sandbox.run("run c.toml").exits(2).says("did you mean `Bo`");
+
+    let dice = "trials = 2000\n[[experiment]]\ngame = 'dice'";
+    assert_eq!(
+        hits(&format!("{dice}\nset = 'rowett'\nsweep.dice = {{ A = [[0.5, 6]], C = ['d6'] }}")),
+        hits(&format!("{dice}\ndice = [[0.5, 6], [2, 2, 2, 5, 5, 5], 'd6']"))
+    );
+}
+
+#[test]
 fn a_geometric_range_is_exact_where_it_can_be_and_whole_where_it_must() {
     for (keys, column, expected) in [
         (

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml::de::DeValue;
 
-use super::{Content, Entry, Origin, Value};
+use super::{Content, Entry, Making, Origin, Value};
 use crate::error::Result;
 use crate::input::{Cell, Source};
 use crate::text::letters;
@@ -35,7 +35,13 @@ impl Value {
                 Content::Table(entries.into())
             }
         };
-        Self { content, is_derived: true, ..base.unwrap_or(name).clone() }
+        let making =
+            if base.is_none_or(Self::is_only_swept) { Making::Swept } else { Making::Changed };
+        Self { content, making, ..base.unwrap_or(name).clone() }
+    }
+
+    pub(in crate::contract) fn is_only_swept(&self) -> bool {
+        self.making == Making::Swept
     }
 
     /// The keys of a table, or A, B, ... for a list.

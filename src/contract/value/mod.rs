@@ -22,8 +22,17 @@ pub struct Value {
     origin: Arc<Origin>,
     offset: usize,
     content: Content,
-    /// Put together for one point of a sweep, and so not what is written at `offset`.
-    is_derived: bool,
+    making: Making,
+}
+
+/// Only a written value is all that its place in the file says.
+#[derive(Clone, Copy, PartialEq)]
+enum Making {
+    Written,
+    /// A sweep has changed some of its entries.
+    Changed,
+    /// A table of just the entries that a sweep changes.
+    Swept,
 }
 
 struct Origin {
@@ -159,7 +168,7 @@ impl Value {
                         origin: origin.clone(),
                         offset: key.span().start,
                         content,
-                        is_derived: false,
+                        making: Making::Written,
                     };
                     Entry { key, value: child(value) }
                 });
@@ -167,7 +176,7 @@ impl Value {
             }
             DeValue::Datetime(_) => Content::Other,
         };
-        Self { origin: origin.clone(), offset, content, is_derived: false }
+        Self { origin: origin.clone(), offset, content, making: Making::Written }
     }
 
     /// Stands for `number` at this value's place.
@@ -259,7 +268,7 @@ impl Value {
         &self,
         read: impl FnOnce(&Self) -> Result<T>,
     ) -> Result<T> {
-        if self.is_derived {
+        if self.making != Making::Written {
             return self.locate(read(self));
         }
         let origin = format!("{} {} {:?}", self.origin.source.name, self.offset, self.spelling());

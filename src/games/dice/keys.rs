@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use dashu_ratio::RBig;
+
 use super::notation::parse;
 use super::{Dice, DiceSet, Die, SET_NAMES, Shape, limits, read_dice};
-use crate::contract::{Entry, Form, Key, Layout, Table, Value};
+use crate::contract::{Entry, Form, Key, Layout, Sourced, Table, Value};
 use crate::error::Result;
 
 const FACES: Form = Form::List(&Form::Number(-1e30..=1e30));
@@ -33,11 +35,13 @@ pub const KEYS: &[Key] = &[
 ];
 
 pub fn read(table: &Table, layout: &mut Layout) -> Result<Dice> {
-    let set = &match table.one_of(&["set", "dice", "dice_file"])? {
-        ("set", name) => name.read_once(|name| DiceSet::built_in(name.text()?)),
-        ("dice_file", path) => path.read_file(read_dice),
-        (_, dice) => dice.read_once(written_out),
+    let Sourced { key, value, changes } = table.source_of(&["set", "dice", "dice_file"], "dice")?;
+    let set = match key {
+        "set" => value.read_once(|name| DiceSet::built_in(name.text()?)),
+        "dice_file" => value.read_file(read_dice),
+        _ => value.read_once(written_out),
     }?;
+    let set = &if changes.is_empty() { set } else { with_dice(&set, changes)? };
     let picked = table
         .read("pick", |pick| picked(pick, set))?
         .unwrap_or_else(|| (0..set.dice.len()).collect());
@@ -49,24 +53,44 @@ pub fn read(table: &Table, layout: &mut Layout) -> Result<Dice> {
 }
 
 fn written_out(dice: &Value) -> Result<DiceSet> {
-    let read = |(name, die): (Arc<str>, &Value)| {
-        if let Some(text) = die.as_text() {
-            let notation = parse(text, |offset| die.place_within(offset))?;
-            return Ok(Die { name, shape: Shape::Written(notation.into()) });
-        }
-        let expected = "a list of faces like [1, 2, 3], or an expression like \"2d6+1\",";
-        let faces = die.list().ok_or_else(|| die.expected(expected))?;
-        if faces.is_empty() {
-            return Err(die
-                .error(format!("die `{name}` has no faces"))
-                .help("list them, like [1, 2, 3]"));
-        }
-        die.locate(limits::FACES.check(faces.len()))?;
-        let faces = faces.iter().map(Value::number).collect::<Result<_>>()?;
-        Ok(Die { name, shape: Shape::Listed(faces) })
-    };
     let dice = dice.named(&limits::DICE, "{ A = [1, 6, 8], B = [2, 4, 9] }")?;
-    DiceSet::new(dice.into_iter().map(read).collect::<Result<_>>()?)
+    DiceSet::new(dice.into_iter().map(|(name, die)| read_die(name, die)).collect::<Result<_>>()?)
+}
+
+fn read_die(name: Arc<str>, die: &Value) -> Result<Die<Vec<RBig>>> {
+    if let Some(text) = die.as_text() {
+        let notation = parse(text, |offset| die.place_within(offset))?;
+        return Ok(Die { name, shape: Shape::Written(notation.into()) });
+    }
+    let expected = "a list of faces like [1, 2, 3], or an expression like \"2d6+1\",";
+    let faces = die.list().ok_or_else(|| die.expected(expected))?;
+    if faces.is_empty() {
+        return Err(die
+            .error(format!("die `{name}` has no faces"))
+            .help("list them, like [1, 2, 3]"));
+    }
+    die.locate(limits::FACES.check(faces.len()))?;
+    let faces = faces.iter().map(Value::number).collect::<Result<_>>()?;
+    Ok(Die { name, shape: Shape::Listed(faces) })
+}
+
+/// The new faces may be finer than the set's scale, so the whole set is made again.
+fn with_dice(set: &DiceSet, changes: &[Entry]) -> Result<DiceSet> {
+    let unscaled = |die: &Die| match &die.shape {
+        Shape::Listed(faces) => {
+            let faces = faces.iter().map(|&face| set.value(face)).collect();
+            Ok(Die { name: die.name.clone(), shape: Shape::Listed(faces) })
+        }
+        Shape::Written(notation) => {
+            read_die(die.name.clone(), &changes[0].key.with_text(&notation.text))
+        }
+    };
+    let mut dice: Vec<_> = set.dice.iter().map(unscaled).collect::<Result<_>>()?;
+    for Entry { key, value } in changes {
+        let die = &mut dice[key.locate(set.find(key.text()?))?];
+        *die = read_die(die.name.clone(), value)?;
+    }
+    changes[0].value.locate(DiceSet::new(dice))
 }
 
 fn picked(pick: &Value, set: &DiceSet) -> Result<Vec<usize>> {

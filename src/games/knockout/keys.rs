@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::belief::Belief;
 use super::roster::{read_roster, read_uncertain_roster};
 use super::{Field, Knockout, Lineup, Player, limits};
-use crate::contract::{Entry, Form, Key, Layout, Table, Value};
+use crate::contract::{Entry, Form, Key, Layout, Sourced, Table, Value};
 use crate::error::{Error, Result};
 use crate::input::Chance;
 use crate::text::counted;
@@ -42,7 +42,8 @@ struct Uncertain(Arc<[Player]>);
 
 pub fn read(keys: &Table, layout: &mut Layout) -> Result<Knockout> {
     keys.only_with("skill", "size")?;
-    let (key, value) = keys.one_of(&["players", "players_file", "size"])?;
+    let Sourced { key, value, changes } =
+        keys.source_of(&["players", "players_file", "size"], "players")?;
     let is_uncertain = keys.read("uncertain", Value::flag)?.unwrap_or(false);
     let mut field = match key {
         "size" => {
@@ -59,6 +60,9 @@ pub fn read(keys: &Table, layout: &mut Layout) -> Result<Knockout> {
         }
         _ => Field::of(value.read_file(|source| read_roster(source).map(Arc::from))?),
     };
+    if !changes.is_empty() {
+        field = with_skills(&field, changes, is_uncertain)?;
+    }
     if field.is_uncertain() {
         field = field.spelt_out();
     } else if let Some(flag) = keys.get("uncertain").filter(|_| is_uncertain) {
@@ -89,6 +93,17 @@ fn player(name: Arc<str>, skill: &Value, is_uncertain: bool) -> Result<Player> {
         Some(belief) => Player::uncertain(name, belief),
         None => Player::new(name, chance),
     })
+}
+
+fn with_skills(field: &Field, skills: &[Entry], is_uncertain: bool) -> Result<Field> {
+    let names = Vec::from_iter(field.names());
+    let mut players = field.spelt_out().listed.to_vec();
+    for Entry { key, value } in skills {
+        let old = &mut players[key.choice("player", &names)?];
+        let new = player(old.name.clone(), value, is_uncertain)?;
+        *old = if old.has_own_rebound() { new.with_rebound(old.rebound.clone()) } else { new };
+    }
+    Ok(Field::of(players.into()))
 }
 
 fn read_rebounds(given: &Value, field: &Field) -> Result<Field> {
