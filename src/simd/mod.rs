@@ -14,7 +14,7 @@ use fearless_simd::{Level, Simd};
 
 pub use coin::{Coin, any};
 pub use generator::{Generator, Word, generate_words};
-pub use picks::Picker;
+pub use picks::{Picker, multiply_high};
 pub use stream::Stream;
 pub use table::{choose, has_shuffle, look_up};
 

@@ -142,7 +142,7 @@ fn next_pick<S: Simd>(bits: &mut u16x32<S>, sides: u16x32<S>) -> u16x32<S> {
 }
 
 #[inline(always)]
-fn multiply_high<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
+pub fn multiply_high<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
     #[cfg(target_arch = "x86_64")]
     {
         if let Some(avx512) = a.simd.level().as_avx512() {

@@ -21,12 +21,32 @@ pub fn look_up<S: Simd, const ROWS: usize>(table: &[u8; 256], indices: u8x64<S>)
         }
         return found.simd_into(indices.simd);
     }
+    #[cfg(target_arch = "x86_64")]
+    if ROWS > 1 && indices.simd.level().as_avx512().is_some() {
+        return permute::<S, ROWS>(table, indices);
+    }
     let columns = if ROWS == 1 { indices } else { indices & 0x0f };
     let mut rows = [columns; ROWS];
     for (found, &row) in rows.iter_mut().zip(table.as_chunks::<16>().0) {
         *found = shuffle(row, columns);
     }
     choose(rows, indices, 4)
+}
+
+/// AVX-512 looks up 64 bytes in one instruction, or 128.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn permute<S: Simd, const ROWS: usize>(table: &[u8; 256], indices: u8x64<S>) -> u8x64<S> {
+    let simd = indices.simd;
+    let quarters = table.as_chunks::<64>().0;
+    let first = u8x64::load_array_ref(simd, &quarters[0]);
+    if ROWS <= 4 {
+        return first.swizzle_dyn(indices);
+    }
+    let low = first.concat_swizzle_dyn(u8x64::load_array_ref(simd, &quarters[1]), indices & 127);
+    let third = u8x64::load_array_ref(simd, &quarters[2]);
+    let high = third.concat_swizzle_dyn(u8x64::load_array_ref(simd, &quarters[3]), indices & 127);
+    if ROWS <= 8 { low } else { indices.cast_signed().simd_lt(0).select(high, low) }
 }
 
 /// In each lane, the candidate numbered by the bits of `numbers` from `first_bit` up. `N` is a
