@@ -58,10 +58,16 @@ impl Sweep {
         column.check_is_not_set(experiment, given)?;
         let values = given.series(&SWEEP_POINTS, column.key.form.is_whole())?;
         given.locate(SWEEP_POINTS.check(self.len() * values.len()))?;
+        // Equal fractions may mean different things to a game, as 3 of 4 and 15 of 20 do.
+        let keeps_spelling = values.iter().all(|value| value.written().contains('/'))
+            && HashSet::<String>::from_iter(values.iter().map(Value::cell)).len() < values.len();
         let mut seen = HashSet::new();
         let mut steps = Vec::new();
         for value in values {
-            let change = Change::new(column, value.clone());
+            let mut change = Change::new(column, value.clone());
+            if keeps_spelling {
+                change.cell = value.written();
+            }
             if !seen.insert(change.cell.clone()) {
                 let message = format!(
                     "the sweep of `{}` has {} twice",

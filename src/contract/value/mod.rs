@@ -284,6 +284,11 @@ impl Value {
         })
     }
 
+    /// The value with its numbers as they were written.
+    pub(crate) fn written(&self) -> String {
+        self.spelt(|_, spelling| spelling.into())
+    }
+
     /// A spelling that no different value has. A file's name comes with its text.
     pub(super) fn unambiguous(&self) -> String {
         self.spelt(|value, spelling| {
