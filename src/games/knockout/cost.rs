@@ -41,17 +41,22 @@ pub fn seconds(game: &Knockout, trials: u64) -> f64 {
     let steps_a_game = (duels.mean + stretch / 2.0).max(stretch);
     let last_games = steps_a_game + duels.deviation() * libm::log(trials.min(64.0));
     let steps = steps_a_game * (trials - 64.0).max(0.0) / 64.0 + last_games;
-    let mut step = if game.has_short_lines() { 10.0 + 1.2 * size } else { 60.0 };
-    step *= if game.has_rebounds { 2.2 } else { 1.0 };
-    step += per(if game.has_short_lines() { 40.0 } else { 100.0 }, game.shots.is_measured());
+    let mut step = match game.field.size {
+        _ if game.has_long_lines() => 85.0 + 0.03 * size,
+        ..=MOST_IN_SHORT_LINES => 15.0 + 1.2 * size,
+        _ => 35.0 + 0.7 * size,
+    };
+    step *= if game.has_rebounds { 1.9 } else { 1.0 };
+    step += per(if game.has_long_lines() { 140.0 } else { 55.0 }, game.shots.is_measured());
 
     let shuffled = game.lineup.shuffled.len() as f64;
     let uncertain = game.field.listed.iter().filter(|each| each.belief.is_some()).count() as f64;
-    let trial = shuffled * if game.has_short_lines() { 0.5 } else { 1.5 }
-        + uncertain * if game.shots.is_measured() { 18.0 } else { 8.0 }
-        + per(1.5 * size, game.place.is_measured())
-        + per(20.0 * long_duels, game.shots.is_measured());
+    let trial = shuffled * if game.has_short_lines() { 0.5 } else { 2.0 }
+        + uncertain * (9.0 + 0.008 * size + per(12.0, game.shots.is_measured()))
+        + per((2.0 + 0.01 * size) * size, game.place.is_measured())
+        + per(1.5, game.duels.is_measured())
+        + per(2.0 + 25.0 * long_duels, game.shots.is_measured());
     let setup =
-        1e3 + 60.0 * size + 800.0 * uncertain + per(10.0 * size * size, game.place.is_measured());
+        1e3 + 30.0 * size + 600.0 * uncertain + per(5.0 * size * size, game.place.is_measured());
     (setup + steps * step + trials * trial) * 1e-9
 }

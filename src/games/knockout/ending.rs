@@ -141,7 +141,7 @@ fn slowest_pair(players: &[Player]) -> Option<[&Player; 2]> {
     let can_miss = players.iter().filter(|player| player.skill.miss > 0.0);
     let first = can_miss.clone().min_by(by_rebound)?;
     let can_meet = |other: &&Player| {
-        !std::ptr::eq(*other, first) && !(is_hopeless(first) && is_hopeless(other))
+        !(std::ptr::eq(*other, first) || is_hopeless(first) && is_hopeless(other))
     };
     Some([first, can_miss.filter(can_meet).min_by(by_rebound)?])
 }

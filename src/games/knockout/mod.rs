@@ -128,3 +128,5 @@ impl Rules for Knockout {
 mod pinned;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod unsolved_tests;

@@ -1,4 +1,4 @@
-//! Writes the starting line of one long game.
+//! Writes the starting line of one game of many or uncertain players.
 //!
 //! ```text
 //! copy the line as listed
@@ -10,26 +10,25 @@ use fearless_simd::{prelude::*, u32x16};
 
 use super::shooters::Shooters;
 use super::skills::Skills;
-use crate::games::knockout::{Knockout, limits};
+use super::weights::Weights;
+use crate::games::knockout::Knockout;
 use crate::simd::Generator;
 
-/// An entry in a line is the `f32` of a rebound chance, with the player's number in these bits.
-pub const PLAYER_BITS: u32 = (1 << 10) - 1;
-/// An entry's chance is 0 below this, which keeps its arithmetic out of the subnormal numbers.
-const NEGLIGIBLE: f64 = 1e-30;
+/// An entry in a line has a player's weight above their number.
+pub const WEIGHT_SHIFT: u32 = 16;
 
 #[inline(always)]
-fn entry(player: usize, rebound: f64) -> u32 {
-    let chance = if rebound < NEGLIGIBLE { 0.0 } else { rebound as f32 };
-    (chance.to_bits() + PLAYER_BITS / 2) & !PLAYER_BITS | player as u32
+fn entry(player: usize, weight: u16) -> u32 {
+    u32::from(weight) << WEIGHT_SHIFT | player as u32
 }
 
 #[inline(always)]
 pub fn player_of(entry: u32) -> usize {
-    (entry & PLAYER_BITS) as usize
+    usize::from(entry as u16)
 }
 
 pub struct Dealer {
+    weights: Weights,
     listed: Vec<u32>,
     uncertain: Vec<Uncertain>,
     shuffled: Vec<usize>,
@@ -46,7 +45,8 @@ struct Uncertain {
 
 impl Dealer {
     pub fn new(game: &Knockout, shooters: &Shooters) -> Self {
-        debug_assert!(limits::PLAYERS.most() <= u64::from(PLAYER_BITS));
+        let weights = Weights::of(game);
+        let weight = |player| weights.weigh(shooters.get(0, player).rebound);
         let line = &game.lineup.line;
         let uncertain = |(seat, &player): (usize, &usize)| {
             let belief = game.field.listed.get(player)?.belief?;
@@ -54,7 +54,8 @@ impl Dealer {
             Some(Uncertain { player, seat, covers_rebounds, skills: Skills::new(belief) })
         };
         Self {
-            listed: line.iter().map(|&at| entry(at, shooters.get(0, at).rebound)).collect(),
+            weights,
+            listed: line.iter().map(|&player| entry(player, weight(player))).collect(),
             uncertain: line.iter().enumerate().filter_map(uncertain).collect(),
             shuffled: game.lineup.shuffled.clone(),
             bits: vec![[0; 16]; game.lineup.shuffled.len().div_ceil(16)],
@@ -79,7 +80,7 @@ impl Dealer {
             let skill = each.skills.next(random);
             shooters.set_skill(lane, each.player, skill, each.covers_rebounds);
             if each.covers_rebounds {
-                line[each.seat] = entry(each.player, skill);
+                line[each.seat] = entry(each.player, self.weights.weigh(skill));
             }
         }
         let mut is_dealt = self.shuffled.is_empty();

@@ -28,17 +28,17 @@ pub struct Rulings<S: Simd> {
     pub reply_missed: mask8x64<S>,
 }
 
-/// Bounds on the first byte of each lane's chance.
-#[derive(Clone, Copy)]
-pub struct Bracket<S: Simd> {
-    pub low: u8x64<S>,
-    pub high: u8x64<S>,
+/// How each lane's random byte compares with the first byte of its chance.
+pub struct Comparison<S: Simd> {
+    pub below: mask8x64<S>,
+    /// The lanes that tie, and any that are too close to tell.
+    pub close: mask8x64<S>,
 }
 
-impl<S: Simd> Bracket<S> {
+impl<S: Simd> Comparison<S> {
     #[inline(always)]
-    pub fn exactly(bytes: u8x64<S>) -> Self {
-        Self { low: bytes, high: bytes }
+    pub fn of(bytes: u8x64<S>, first_bytes: u8x64<S>) -> Self {
+        Self { below: bytes.simd_lt(first_bytes), close: bytes.simd_eq(first_bytes) }
     }
 }
 
@@ -81,7 +81,8 @@ impl Referee {
         lines: &impl Lines<S>,
         after_miss: mask8x64<S>,
     ) -> Rulings<S> {
-        let upset = self.decide(random, lines, lines.upsets(), Decision::Upset);
+        let bytes = random.word().bitcast();
+        let upset = self.decide(lines, bytes, lines.compare_upsets(bytes), Decision::Upset);
         if !REBOUNDS {
             return Rulings {
                 defender_is_out: upset,
@@ -91,9 +92,12 @@ impl Referee {
         }
         let first_shots = lines.first_shots(after_miss);
         let opening = Decision::Opening { after_miss: after_miss.to_bitmask() };
-        let opening = self.decide(random, lines, Bracket::exactly(first_shots.defender), opening);
+        let bytes = random.word().bitcast();
+        let opening =
+            self.decide(lines, bytes, Comparison::of(bytes, first_shots.defender), opening);
+        let bytes = random.word().bitcast();
         let reply =
-            self.decide(random, lines, Bracket::exactly(first_shots.attacker), Decision::Reply);
+            self.decide(lines, bytes, Comparison::of(bytes, first_shots.attacker), Decision::Reply);
         Rulings {
             defender_is_out: !opening & (reply | upset),
             opening_missed: !opening,
@@ -104,14 +108,13 @@ impl Referee {
     #[inline(always)]
     fn decide<S: Simd, L: Lines<S>>(
         &mut self,
-        random: &mut Generator<S>,
         lines: &L,
-        bracket: Bracket<S>,
+        bytes: u8x64<S>,
+        Comparison { below, close }: Comparison<S>,
         decision: Decision,
     ) -> mask8x64<S> {
-        let bytes: u8x64<S> = random.word().bitcast();
-        let below = bytes.simd_lt(bracket.low);
-        let close = !below & bytes.simd_le(bracket.high) & lines.playing();
+        debug_assert!(!(below & close).any_true());
+        let close = close & lines.playing();
         if !close.any_true() {
             return below;
         }
@@ -119,10 +122,9 @@ impl Referee {
         for lane in lanes_of(close.to_bitmask()) {
             let pair = lines.shooters().pair(lane, L::pair(lines.fronts(), lane));
             let chance = decision.chance(lane, pair);
-            debug_assert!((bracket.low[lane]..=bracket.high[lane]).contains(&first_byte(chance)));
             happened |= u64::from(self.look_closely(bytes[lane], chance)) << lane;
         }
-        below | mask8x64::from_bitmask(random.simd, happened)
+        below | mask8x64::from_bitmask(bytes.simd, happened)
     }
 
     #[inline(always)]

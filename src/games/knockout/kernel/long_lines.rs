@@ -1,4 +1,4 @@
-//! Lines of any length: scalar loads move the players, and vector floats weigh their duels.
+//! Lines of any length: scalar loads move the players, and vectors weigh their duels.
 //!
 //! ```text
 //! each lane has a tape; its line is the `left` entries before `back`, which all lanes share
@@ -7,23 +7,18 @@
 //! restart:    the dealer writes a starting line before `back`
 //! ```
 //!
-//! An entry holds a player's number and, roughly, their rebound chance. That brackets the chance of
-//! an upset with no table of pairs, which would outgrow the caches.
+//! An entry holds a player's number and their weight, so a duel needs no look-up.
 
-use fearless_simd::{f32x16, i32x16, mask8x64, prelude::*, u8x64, u16x32, u32x16};
+use fearless_simd::{mask8x64, prelude::*, u8x64, u16x32, u32x16};
 
-use super::dealer::{Dealer, PLAYER_BITS, player_of};
-use super::duel::Bracket;
+use super::dealer::{Dealer, WEIGHT_SHIFT, player_of};
+use super::duel::Comparison;
 use super::rounds;
 use super::shooters::{Pair, Shooters};
+use super::weights::Weights;
 use super::{Lines, at_most};
 use crate::games::knockout::Knockout;
 use crate::simd::{Generator, lanes_of};
-
-/// Bounds the error in the chance of an upset, in 65,536ths: 6 from the entries, 2 from rounding.
-const MARGIN: u16 = 10;
-/// The bracket holds where either player's chance is at least this, or both are 0.
-const TINY: f64 = 1e-20;
 
 /// A cache line between tapes, so that the lanes do not compete for one set of the cache.
 const PADDING: usize = 16;
@@ -46,7 +41,7 @@ pub struct LongLines<S: Simd> {
     left: [u16; 64],
     fronts: [Front; 64],
     playing: mask8x64<S>,
-    margin: u16,
+    weights: Weights,
     simd: S,
 }
 
@@ -61,17 +56,24 @@ impl<S: Simd> LongLines<S> {
         self.back = players;
     }
 
-    /// The rough chances of an upset in 16 lanes from `first`, in 65,536ths.
+    /// The weights in 16 lanes from `first`, the defender's in the low half of each.
     #[inline(always)]
-    fn rough_upsets(&self, first: usize) -> u32x16<S> {
+    fn packed_weights(&self, first: usize) -> u32x16<S> {
         let entries = self.fronts[first..][..16].as_flattened();
-        let (defenders, attackers) = u32x16::from_slice(self.simd, &entries[..16])
-            .deinterleave(u32x16::from_slice(self.simd, &entries[16..]));
-        let defends: f32x16<S> = (defenders & !PLAYER_BITS).bitcast();
-        let attacks: f32x16<S> = (attackers & !PLAYER_BITS).bitcast();
-        let attacker_scores = attacks - attacks * defends;
-        let upsets = attacker_scores * 65_535.0 / (defends + f32::MIN_POSITIVE + attacker_scores);
-        upsets.to_int::<i32x16<S>>().cast_unsigned()
+        let front = u32x16::from_slice(self.simd, &entries[..16]) >> WEIGHT_SHIFT;
+        let back = u32x16::from_slice(self.simd, &entries[16..]) >> WEIGHT_SHIFT;
+        front.relaxed_narrow(back).bitcast()
+    }
+
+    /// Those in 32 lanes from `first`.
+    #[inline(always)]
+    fn weights_from(&self, first: usize) -> Pair<u16x32<S>> {
+        let front = self.packed_weights(first);
+        let back = self.packed_weights(first + 16);
+        Pair {
+            defender: (front & 0xffff).relaxed_narrow(back & 0xffff),
+            attacker: (front >> 16).relaxed_narrow(back >> 16),
+        }
     }
 }
 
@@ -82,9 +84,6 @@ impl<S: Simd> Lines<S> for LongLines<S> {
     fn new(simd: S, game: &Knockout) -> Self {
         let players = game.field.size;
         let shooters = Shooters::new(game);
-        let rebounds = (0..players).map(|player| shooters.get(0, player).rebound);
-        let tiny = Vec::from_iter(rebounds.filter(|&chance| chance < TINY));
-        let can_bracket = tiny.len() < 2 || tiny.iter().all(|&chance| chance == 0.0);
         let (span, send_back): (usize, SendBack) = match players {
             ..=180 => (256, send_back::<256>),
             181..=400 => (512, send_back::<512>),
@@ -103,7 +102,7 @@ impl<S: Simd> Lines<S> for LongLines<S> {
             left: [1; 64],
             fronts: [[0; 2]; 64],
             playing: mask8x64::splat(simd, false),
-            margin: if can_bracket { MARGIN } else { u16::MAX },
+            weights: Weights::of(game),
             simd,
         }
     }
@@ -149,13 +148,8 @@ impl<S: Simd> Lines<S> for LongLines<S> {
     }
 
     #[inline(always)]
-    fn upsets(&self) -> Bracket<S> {
-        let first = self.rough_upsets(0).relaxed_narrow(self.rough_upsets(16));
-        let second = self.rough_upsets(32).relaxed_narrow(self.rough_upsets(48));
-        Bracket {
-            low: high_bytes(first.saturating_sub(self.margin), second.saturating_sub(self.margin)),
-            high: high_bytes(first.saturating_add(self.margin), second.saturating_add(self.margin)),
-        }
+    fn compare_upsets(&self, bytes: u8x64<S>) -> Comparison<S> {
+        self.weights.compare(bytes, [self.weights_from(0), self.weights_from(32)])
     }
 
     #[inline(always)]
@@ -208,6 +202,9 @@ impl<S: Simd> Lines<S> for LongLines<S> {
             bytemuck::cast_ref(&winners),
             &mut self.fronts,
         );
+        for lane in lanes_of(first.simd_eq(2).narrow(second.simd_eq(2)).to_bitmask()) {
+            self.fronts[lane][1] = self.tapes[lane * self.tape_length + self.back];
+        }
         self.back += 1;
         if self.back == self.end {
             self.rewind();
@@ -223,16 +220,11 @@ impl<S: Simd> Lines<S> for LongLines<S> {
     }
 }
 
-#[inline(always)]
-fn high_bytes<S: Simd>(first: u16x32<S>, second: u16x32<S>) -> u8x64<S> {
-    (first >> 8).relaxed_narrow(second >> 8)
-}
-
 /// Copies each tape's entry at `winners` to `back`, and reads the two after it. The last player of
 /// a finished game is thus carried along until the lane restarts.
 ///
-/// A constant `SPAN` leaves three instructions a lane in each loop. In one loop, the read of a line
-/// of two would wait for the copy.
+/// A constant `SPAN` leaves five instructions a lane. The read comes before the copy, which it
+/// would otherwise wait for, so it gets the attacker wrong in a line of two.
 #[inline(never)]
 fn send_back<const SPAN: usize>(
     tapes: &mut [u32],
@@ -244,16 +236,14 @@ fn send_back<const SPAN: usize>(
     let length = SPAN + PADDING;
     let tapes = &mut tapes[..64 * length];
     let winners = winners.as_chunks::<GROUP>().0;
-    for (tapes, winners) in tapes.chunks_exact_mut(GROUP * length).zip(winners) {
-        for (lane, &winner) in winners.iter().enumerate() {
-            tapes[lane * length + back % SPAN] = tapes[lane * length + usize::from(winner) % SPAN];
-        }
-    }
     let fronts = fronts.as_chunks_mut::<GROUP>().0;
-    for ((tapes, winners), fronts) in tapes.chunks_exact(GROUP * length).zip(winners).zip(fronts) {
-        for (lane, &winner) in winners.iter().enumerate() {
-            let first = lane * length + usize::from(winner) % SPAN + 1;
-            fronts[lane].copy_from_slice(&tapes[first..first + 2]);
+    for ((tapes, winners), fronts) in
+        tapes.chunks_exact_mut(GROUP * length).zip(winners).zip(fronts)
+    {
+        for lane in 0..GROUP {
+            let winner = lane * length + usize::from(winners[lane]) % SPAN;
+            fronts[lane].copy_from_slice(&tapes[winner + 1..winner + 3]);
+            tapes[lane * length + back % SPAN] = tapes[winner];
         }
     }
 }

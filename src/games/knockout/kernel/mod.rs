@@ -15,27 +15,32 @@ mod dealer;
 mod duel;
 mod lengths;
 mod long_lines;
+mod medium_lines;
 mod rounds;
 mod scorer;
 mod shooters;
 mod short_lines;
 mod shuffle;
 mod skills;
+mod tables;
+mod weights;
 
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 
 use super::Knockout;
 use crate::contract::{Kernel, Scores};
 use crate::engine::Blocks;
-use crate::simd::{Generator, Stream, vectorized};
-use duel::{Bracket, Referee};
+use crate::simd::{Generator, Stream, has_shuffle, vectorized};
+use duel::{Comparison, Referee};
 use long_lines::LongLines;
+use medium_lines::MediumLines;
 use scorer::Scorer;
 use shooters::{Pair, Shooters};
 use short_lines::ShortLines;
 
 /// A pair of this many players fits in a byte.
 pub const MOST_IN_SHORT_LINES: usize = 16;
+const MOST_IN_MEDIUM_LINES: usize = 64;
 /// The scorer's byte counters hold four shots for each of this many duels.
 const LONGEST_STRETCH: f64 = 60.0;
 
@@ -59,8 +64,8 @@ trait Lines<S: Simd> {
     fn fronts(&self) -> &Self::Fronts;
     fn pair(fronts: &Self::Fronts, lane: usize) -> Pair<usize>;
 
-    /// The first bytes of the chances of an upset.
-    fn upsets(&self) -> Bracket<S>;
+    /// Compares random `bytes` with the chances of an upset.
+    fn compare_upsets(&self, bytes: u8x64<S>) -> Comparison<S>;
 
     /// The first bytes of the chances of each player's first shot in this duel.
     fn first_shots(&self, after_miss: mask8x64<S>) -> Pair<u8x64<S>>;
@@ -88,7 +93,12 @@ impl Kernel for Knockout {
 
 impl Knockout {
     pub(super) fn has_short_lines(&self) -> bool {
-        self.field.size <= MOST_IN_SHORT_LINES && !self.field.is_uncertain()
+        self.field.size <= MOST_IN_SHORT_LINES && !self.has_long_lines()
+    }
+
+    /// The others hold tables of chances, which drawn skills would change.
+    pub(super) fn has_long_lines(&self) -> bool {
+        self.field.size > MOST_IN_MEDIUM_LINES || self.field.is_uncertain()
     }
 
     /// The duels between restarts, which balances their cost against the lanes that wait for one.
@@ -104,13 +114,18 @@ impl Knockout {
         blocks: Blocks,
         scores: &mut Scores,
     ) {
-        if !self.has_short_lines() {
-            return self.play_on::<S, LongLines<S>, REBOUNDS>(random, blocks, scores);
-        }
         match self.field.size {
+            _ if self.has_long_lines() => {
+                self.play_on::<S, LongLines<S>, REBOUNDS>(random, blocks, scores)
+            }
             ..=4 => self.play_on::<S, ShortLines<S, 4>, REBOUNDS>(random, blocks, scores),
             5..=8 => self.play_on::<S, ShortLines<S, 8>, REBOUNDS>(random, blocks, scores),
-            _ => self.play_on::<S, ShortLines<S, 16>, REBOUNDS>(random, blocks, scores),
+            9..=16 => self.play_on::<S, ShortLines<S, 16>, REBOUNDS>(random, blocks, scores),
+            // These two play alike, and the first is only quicker with a byte shuffle.
+            _ if has_shuffle(random.simd) => {
+                self.play_on::<S, MediumLines<S>, REBOUNDS>(random, blocks, scores)
+            }
+            _ => self.play_on::<S, LongLines<S>, REBOUNDS>(random, blocks, scores),
         }
     }
 
@@ -179,5 +194,7 @@ fn at_most(mut lanes: u64, count: usize) -> u64 {
     lanes
 }
 
+#[cfg(test)]
+mod tests;
 #[cfg(test)]
 mod twin;

@@ -41,9 +41,9 @@ pub struct Rounds<S: Simd> {
 /// One duel in each of `lanes`.
 #[derive(Clone)]
 #[repr(align(64))]
-pub struct Contests {
+pub struct Contests<S: Simd> {
     pub scales: [f32; 64],
-    pub lanes: u64,
+    pub lanes: mask8x64<S>,
 }
 
 /// What turns a logarithm into rounds, for a pair with this `miss_rate`.
@@ -68,7 +68,7 @@ impl<S: Simd> Rounds<S> {
     #[inline(never)]
     pub fn add_shots(
         &mut self,
-        stretch: &[Contests],
+        stretch: &[Contests<S>],
         miss_rate: &dyn Fn(usize, usize) -> f64,
         shots: &mut Lengths<S>,
     ) {
@@ -82,14 +82,13 @@ impl<S: Simd> Rounds<S> {
                 for bits in &mut bits {
                     *bits = random.word().bitcast();
                 }
-                let lanes = mask8x64::from_bitmask(simd, contests.lanes);
                 let rounds = match plain_rounds(&bits, &contests.scales) {
                     Some(rounds) => rounds,
                     None => {
                         self.close_rounds(&bits, contests, &|lane| miss_rate(duel, lane), shots)
                     }
                 };
-                let (first, second) = lanes.select(rounds, u8x64::splat(simd, 0)).widen();
+                let (first, second) = contests.lanes.select(rounds, u8x64::splat(simd, 0)).widen();
                 totals = [totals[0] + first, totals[1] + second];
             }
             for (shots, totals) in shots.earlier.as_chunks_mut::<32>().0.iter_mut().zip(totals) {
@@ -106,7 +105,7 @@ impl<S: Simd> Rounds<S> {
     fn close_rounds(
         &mut self,
         bits: &[u32x16<S>; 4],
-        contests: &Contests,
+        contests: &Contests<S>,
         miss_rate: &dyn Fn(usize) -> f64,
         shots: &mut Lengths<S>,
     ) -> u8x64<S> {
@@ -118,7 +117,7 @@ impl<S: Simd> Rounds<S> {
             }
             let quick = to_bytes(quick);
             let sure = quick.simd_lt(MOST_QUICK_ROUNDS);
-            for lane in lanes_of(contests.lanes & !sure.to_bitmask()) {
+            for lane in lanes_of((contests.lanes & !sure).to_bitmask()) {
                 shots.add(lane, 2 * self.exact_rounds(bits[lane / 16][lane % 16], miss_rate(lane)));
             }
             sure.select(quick, u8x64::splat(simd, 0))

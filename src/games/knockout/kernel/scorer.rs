@@ -4,7 +4,7 @@
 //! Places and missed rounds take long to count, so the duels of a stretch are noted as they are
 //! played, and reviewed together afterwards.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, prelude::*};
 
 use super::Lines;
 use super::duel::Rulings;
@@ -25,16 +25,16 @@ pub struct Scorer<'a, S: Simd, L: Lines<S>> {
     shots: Lengths<S>,
     rounds: Rounds<S>,
     needs_notes: bool,
-    notes: Vec<Note<L::Fronts>>,
-    contests: Vec<Contests>,
+    notes: Vec<Note<S, L::Fronts>>,
+    contests: Vec<Contests<S>>,
 }
 
 /// One duel in each lane.
-struct Note<F> {
+struct Note<S: Simd, F> {
     fronts: F,
-    defender_is_out: u64,
+    defender_is_out: mask8x64<S>,
     /// The lanes in which the players came to trade rebounds.
-    in_rounds: u64,
+    in_rounds: mask8x64<S>,
 }
 
 impl<'a, S: Simd, L: Lines<S>> Scorer<'a, S, L> {
@@ -83,8 +83,8 @@ impl<'a, S: Simd, L: Lines<S>> Scorer<'a, S, L> {
         }
         self.notes.push(Note {
             fronts: *lines.fronts(),
-            defender_is_out: (playing & rulings.defender_is_out).to_bitmask(),
-            in_rounds: in_rounds.to_bitmask(),
+            defender_is_out: playing & rulings.defender_is_out,
+            in_rounds,
         });
     }
 
@@ -110,7 +110,7 @@ impl<'a, S: Simd, L: Lines<S>> Scorer<'a, S, L> {
     fn review_places(&mut self) {
         let size = self.wins.len();
         for note in &self.notes {
-            for lane in lanes_of(note.defender_is_out) {
+            for lane in lanes_of(note.defender_is_out.to_bitmask()) {
                 let place = size - usize::from(self.departed[lane]);
                 self.places[L::pair(&note.fronts, lane).defender * size + place - 1] += 1;
                 self.departed[lane] = if place == 2 { 0 } else { self.departed[lane] + 1 };
@@ -120,7 +120,8 @@ impl<'a, S: Simd, L: Lines<S>> Scorer<'a, S, L> {
 
     #[inline(always)]
     fn review_rounds(&mut self, lines: &L) {
-        self.contests.resize(self.notes.len(), Contests { scales: [0.0; 64], lanes: 0 });
+        let lanes = lines.playing();
+        self.contests.resize(self.notes.len(), Contests { scales: [0.0; 64], lanes });
         for (note, contests) in self.notes.iter().zip(&mut self.contests) {
             lines.round_scales(&note.fronts, &mut contests.scales);
             contests.lanes = note.in_rounds;

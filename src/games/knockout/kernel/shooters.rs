@@ -26,11 +26,13 @@ pub struct Shooters {
     /// From one lane's shooters to the next's: 0 unless skills are drawn for each game.
     stride: usize,
     counts_shots: bool,
+    has_rebounds: bool,
 }
 
 impl Shooters {
     pub fn new(game: &Knockout) -> Self {
         let counts_shots = game.shots.is_measured();
+        let has_rebounds = game.has_rebounds;
         let shooter = |Player { skill, rebound, .. }: &Player| Shooter {
             skill: skill.hit,
             rebound: rebound.hit,
@@ -41,9 +43,9 @@ impl Shooters {
         };
         let all = Vec::from_iter(game.field.iter().map(shooter));
         if game.field.is_uncertain() {
-            Self { stride: all.len(), all: all.repeat(64), counts_shots }
+            Self { stride: all.len(), all: all.repeat(64), counts_shots, has_rebounds }
         } else {
-            Self { stride: 0, all, counts_shots }
+            Self { stride: 0, all, counts_shots, has_rebounds }
         }
     }
 
@@ -51,13 +53,16 @@ impl Shooters {
     pub fn set_skill(&mut self, lane: usize, player: usize, skill: f64, covers_rebounds: bool) {
         debug_assert!(self.stride > 0);
         let shooter = &mut self.all[lane * self.stride + player];
-        shooter.skill = skill;
-        shooter.skill_byte = first_byte(skill);
         if covers_rebounds {
             shooter.rebound = skill;
             shooter.rebound_miss = 1.0 - skill;
             shooter.miss_rate = miss_rate(skill, self.counts_shots);
-            shooter.rebound_byte = shooter.skill_byte;
+        }
+        // The plain game is all rebounds.
+        if self.has_rebounds {
+            shooter.skill = skill;
+            shooter.skill_byte = first_byte(skill);
+            shooter.rebound_byte = first_byte(shooter.rebound);
         }
     }
 

@@ -8,10 +8,11 @@
 
 use fearless_simd::{mask8x64, prelude::*, u8x64, u16x32};
 
-use super::duel::Bracket;
+use super::duel::Comparison;
 use super::rounds;
 use super::shooters::{Pair, Shooters, first_byte};
 use super::shuffle::shuffle;
+use super::tables::{FirstShots, gather, split_code};
 use super::{Lines, at_most};
 use crate::games::knockout::Knockout;
 use crate::simd::{Generator, choose, look_up};
@@ -20,11 +21,9 @@ use crate::simd::{Generator, choose, look_up};
 pub struct ShortLines<S: Simd, const SEATS: usize> {
     players: usize,
     shooters: Shooters,
-    /// First bytes of chances: by player, by player, and by pair.
-    skills: [u8; 256],
-    rebounds: [u8; 256],
+    first_shots: FirstShots,
+    /// By pair: the first byte of the chance of an upset, and the `rounds::scale`.
     upsets: [u8; 256],
-    /// By pair.
     round_scales: [f32; 256],
     /// By seat, the player who starts there.
     starting_line: [u8x64<S>; SEATS],
@@ -38,7 +37,6 @@ pub struct ShortLines<S: Simd, const SEATS: usize> {
     front: u8x64<S>,
 }
 
-/// A pair is coded as `defender * SEATS + attacker`.
 impl<S: Simd, const SEATS: usize> ShortLines<S, SEATS> {
     #[inline(always)]
     fn join(pair: Pair<u8x64<S>>) -> u8x64<S> {
@@ -52,13 +50,6 @@ impl<S: Simd, const SEATS: usize> ShortLines<S, SEATS> {
         Pair { defender: shifted & (SEATS as u8 - 1), attacker: codes & (SEATS as u8 - 1) }
     }
 
-    #[inline(always)]
-    fn split_one(code: usize) -> Pair<usize> {
-        Pair { defender: code / SEATS, attacker: code % SEATS }
-    }
-}
-
-impl<S: Simd, const SEATS: usize> ShortLines<S, SEATS> {
     /// Gives every lane a new starting line, and returns those that may use it.
     #[inline(always)]
     fn reshuffle(&mut self, random: &mut Generator<S>) -> u64 {
@@ -77,15 +68,14 @@ impl<S: Simd, const SEATS: usize> Lines<S> for ShortLines<S, SEATS> {
     #[inline(always)]
     fn new(simd: S, game: &Knockout) -> Self {
         let players = game.field.size;
-        debug_assert!(players <= SEATS);
+        let shooters = Shooters::new(game);
         let zero = u8x64::splat(simd, 0);
         let mut lines = Self {
             players,
-            shooters: Shooters::new(game),
-            skills: [0; 256],
-            rebounds: [0; 256],
+            first_shots: FirstShots::new(&shooters, players),
             upsets: [0; 256],
             round_scales: [0.0; 256],
+            shooters,
             starting_line: [zero; SEATS],
             shuffled_seats: game.lineup.shuffled.clone(),
             shuffled_players: [0; 256],
@@ -102,10 +92,7 @@ impl<S: Simd, const SEATS: usize> Lines<S> for ShortLines<S, SEATS> {
             *player = game.lineup.line[seat] as u8;
         }
         for code in (0..players * SEATS).filter(|code| code % SEATS < players) {
-            let numbers = Self::split_one(code);
-            let pair = lines.shooters.pair(0, numbers);
-            lines.skills[numbers.defender] = pair.defender.skill_byte;
-            lines.rebounds[numbers.defender] = pair.defender.rebound_byte;
+            let pair = lines.shooters.pair(0, split_code(code, SEATS));
             lines.upsets[code] = first_byte(pair.upset());
             lines.round_scales[code] = rounds::scale(pair.miss_rate());
         }
@@ -126,13 +113,12 @@ impl<S: Simd, const SEATS: usize> Lines<S> for ShortLines<S, SEATS> {
         let lanes = mask8x64::from_bitmask(simd, starting);
         let mut attacker = self.starting_line[self.players - 1];
         self.last_winner = lanes.select(attacker, self.last_winner);
-        let mut slot = self.newest;
         let mut pair = attacker;
-        for &defender in self.starting_line[..self.players - 1].iter().rev() {
+        let defenders = self.starting_line[..self.players - 1].iter().rev();
+        for (slot, &defender) in (self.newest..).zip(defenders) {
             pair = Self::join(Pair { defender, attacker });
             self.history[slot % SEATS] = lanes.select(pair, self.history[slot % SEATS]);
             attacker = defender;
-            slot += 1;
         }
         self.front = lanes.select(pair, self.front);
         self.left = lanes.select(u8x64::splat(simd, self.players as u8), self.left);
@@ -156,31 +142,27 @@ impl<S: Simd, const SEATS: usize> Lines<S> for ShortLines<S, SEATS> {
 
     #[inline(always)]
     fn pair(fronts: &u8x64<S>, lane: usize) -> Pair<usize> {
-        Self::split_one(fronts[lane].into())
+        split_code(fronts[lane].into(), SEATS)
     }
 
     #[inline(always)]
-    fn upsets(&self) -> Bracket<S> {
-        Bracket::exactly(match SEATS {
+    fn compare_upsets(&self, bytes: u8x64<S>) -> Comparison<S> {
+        let first_bytes = match SEATS {
             4 => look_up::<S, 1>(&self.upsets, self.front),
             8 => look_up::<S, 4>(&self.upsets, self.front),
             _ => look_up::<S, 16>(&self.upsets, self.front),
-        })
+        };
+        Comparison::of(bytes, first_bytes)
     }
 
     #[inline(always)]
     fn first_shots(&self, after_miss: mask8x64<S>) -> Pair<u8x64<S>> {
-        let Pair { defender, attacker } = Self::split(self.front);
-        let rebounds = look_up::<S, 1>(&self.rebounds, defender);
-        Pair {
-            defender: after_miss.select(rebounds, look_up::<S, 1>(&self.skills, defender)),
-            attacker: look_up::<S, 1>(&self.skills, attacker),
-        }
+        self.first_shots.look_up::<S, 1>(Self::split(self.front), after_miss)
     }
 
     #[inline(always)]
     fn round_scales(&self, fronts: &u8x64<S>, scales: &mut [f32; 64]) {
-        gather(&self.round_scales, fronts, scales);
+        gather(&self.round_scales, fronts.as_array(), scales);
     }
 
     #[inline(always)]
@@ -204,16 +186,6 @@ impl<S: Simd, const SEATS: usize> Lines<S> for ShortLines<S, SEATS> {
         for wins in wins {
             *wins += u64::from((countdown.simd_eq(0).to_bitmask() & lanes).count_ones());
             countdown -= 1;
-        }
-    }
-}
-
-/// On its own, where it compiles to three instructions a lane and not to a slow vector gather.
-#[inline(never)]
-fn gather(table: &[f32; 256], codes: &[u8; 64], found: &mut [f32; 64]) {
-    for (found, codes) in found.as_chunks_mut::<16>().0.iter_mut().zip(codes.as_chunks::<16>().0) {
-        for (found, &code) in found.iter_mut().zip(codes) {
-            *found = table[usize::from(code)];
         }
     }
 }

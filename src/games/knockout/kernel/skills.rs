@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! when the stock runs out:
-//!     put 32 pairs of uniform numbers through `Sampler`'s test, in vectors
+//!     put 64 pairs of uniform numbers through `Sampler`'s test, in vectors
 //!     stock the skills that pass
 //! ```
 //!
@@ -16,7 +16,7 @@ use fearless_simd::{f64x8, prelude::*, u64x8};
 use crate::games::knockout::belief::{Belief, MOST_SKILL, Sampler};
 use crate::simd::{Generator, vectorized};
 
-const VECTORS: usize = 4;
+const VECTORS: usize = 8;
 const CANDIDATES: usize = 8 * VECTORS;
 const MANTISSA_BITS: u32 = 52;
 /// Added to a small number, this leaves its whole part in the lowest bits.
