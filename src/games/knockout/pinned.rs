@@ -66,3 +66,46 @@ fn long_lines_with_rebounds() {
         "da4df5b7dc7eea21",
     );
 }
+
+#[test]
+fn seats_and_shuffles() {
+    let random = format!("order = 'random'; {ALL}");
+    pin(&format!("players = {:?}; seats.B = 1; {ALL}", skills(5, 37)), 25_003, "e63f3001e6d78c50");
+    pin(&format!("players = {:?}; order = 'random'", skills(8, 37)), 25_003, "38223d6370598b61");
+    pin(
+        &format!("players = {:?}; seats.C = 9; rebounds = 0.8; {random}", skills(15, 37)),
+        12_503,
+        "e5313373c2b592f4",
+    );
+    pin(
+        &format!("players = {:?}; seats.A = 40; {random}", skills(40, 37)),
+        1_503,
+        "8e5335081233b065",
+    );
+    pin(&format!("players = {:?}; order = 'random'", skills(300, 37)), 1_003, "60b713c8ac5e7177");
+}
+
+#[test]
+fn uncertain_skills() {
+    let players = "players = ['15/20', '0/3', 0.4, '5/5', '300/1000']; uncertain = true";
+    pin(&format!("{players}; {ALL}"), 12_503, "49973585318f0a87");
+    pin(
+        &format!("{players}; rebounds.A = 0.9; order = 'random'; {ALL}"),
+        12_503,
+        "d3bc8d322f192b88",
+    );
+    pin("size = 100; skill = '9/20'; uncertain = true", 1_003, "9cac7945a9c6def8");
+}
+
+/// Their default values are part of the stored key.
+#[test]
+fn distributions() {
+    let both = "metrics = ['duels_exactly', 'shots_at_least']";
+    pin(&format!("players = {:?}; {both}", skills(6, 37)), 12_503, "41e8001aa1b37669");
+    pin(&format!("size = 300; skill = 0.1; {both}"), 503, "3229243181dc7318");
+    pin(
+        &format!("players = ['9/10', '1/5', 0.5]; uncertain = true; order = 'random'; {both}"),
+        2_503,
+        "c8bb6ba9297e7393",
+    );
+}
