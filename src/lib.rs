@@ -58,8 +58,8 @@ pub use rand;
 pub use cli::{command_line, command_line_as};
 pub use config::Config;
 pub use contract::{
-    Batch, Chances, Exact, Form, Game, Key, Labels, Layout, Means, Metric, Quantity, Rules, Scalar,
-    Scores, Spread, Table, Tally, Value,
+    About, Batch, Chances, Exact, Form, Game, Key, Labels, Layout, Means, Metric, Quantity, Rules,
+    Scalar, Scores, Spread, Table, Tally, Value,
 };
 pub use engine::Progress;
 pub use error::{Error, ErrorKind, Place};

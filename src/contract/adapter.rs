@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::layout::Span;
-use super::{AnyGame, Exact, Kind, Layout, Quantity, Scalar, Setup, Solves};
+use super::{About, AnyGame, Exact, Kind, Layout, Quantity, Scalar, Setup, Solves};
 use crate::engine::{Blocks, Counts, Identity, Played};
 use crate::error::Result;
 use crate::simd::CpuPath;
@@ -135,6 +135,10 @@ impl<G: Game> AnyGame for Adapter<G> {
 
     fn quantities(&self) -> Vec<Quantity> {
         self.quantities.clone()
+    }
+
+    fn about(&self) -> About {
+        About::new(format!("A game of {}.", self.game.name()))
     }
 
     fn identity(&self) -> Identity {

@@ -10,6 +10,7 @@ pub struct Metric {
     pub(crate) subject: &'static str,
     pub(crate) target: &'static str,
     pub(crate) relation: &'static str,
+    pub(crate) verb: Option<&'static str>,
 }
 
 impl Metric {
@@ -23,6 +24,7 @@ impl Metric {
             subject: "subject",
             target: "target",
             relation: "→",
+            verb: None,
         }
     }
 
@@ -42,6 +44,14 @@ impl Metric {
     #[must_use]
     pub const fn axes(self, subject: &'static str, target: &'static str) -> Self {
         Self { subject, target, ..self }
+    }
+
+    /// Says what the subject of a chance does, for sentences such as "Ana is likeliest to win". It
+    /// follows "to", and a target follows it: "win", "beat", "finish in place". Without it,
+    /// sentences go by the meaning.
+    #[must_use]
+    pub const fn verb(self, verb: &'static str) -> Self {
+        Self { verb: Some(verb), ..self }
     }
 
     /// Sets the sign between a subject and a target in a chart's labels. The default is an arrow.

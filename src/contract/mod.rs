@@ -1,5 +1,6 @@
 //! What a game is: its keys, its metrics, its sampler and its solver. [`Rules`] ties them together.
 
+mod about;
 mod adapter;
 mod batch;
 mod distribution;
@@ -19,6 +20,7 @@ mod spread;
 mod table;
 mod value;
 
+pub use about::{About, Column};
 pub use adapter::{Game, Tally};
 pub use batch::{Batch, Kernel};
 pub use distribution::{Distribution, Part, Percentiles, Tail};

@@ -3,10 +3,13 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use super::{AnyGame, Batch, Exact, Key, Layout, Metric, Quantity, Scalar, Scores, Solves, Table};
+use super::{
+    About, AnyGame, Batch, Exact, Key, Layout, Metric, Quantity, Scalar, Scores, Solves, Table,
+};
 use crate::engine::{Blocks, Identity, Played};
 use crate::error::{Error, Result};
 use crate::simd::CpuPath;
+use crate::text::{listed, shortened};
 
 /// A game that configs can name. Add it to [`Games`](crate::Games), and it has sweeps, a schema,
 /// resuming, shards, the audit and the reports, as the built-in games do.
@@ -43,6 +46,11 @@ pub trait Rules: Sized + Send + Sync + 'static {
     /// shortcut with [`play`](Self::play), or the audit proves nothing.
     fn solve<N: Scalar>(&self, exact: &mut Exact<N>) {
         let _ = exact;
+    }
+
+    /// What reports say was played. By default they show the keys as given.
+    fn about(&self) -> Option<About> {
+        None
     }
 
     /// Refuses a game that can be solved, but not played to its end.
@@ -126,6 +134,16 @@ impl<R: Rules> AnyGame for Built<R> {
 
     fn quantities(&self) -> Vec<Quantity> {
         self.layout.quantities()
+    }
+
+    fn about(&self) -> About {
+        self.rules.about().unwrap_or_else(|| {
+            let given = Vec::from_iter(R::KEYS.iter().filter_map(|key| {
+                Some(format!("{} = {}", key.name, shortened(&self.keys.get(key.name)?.cell(), 80)))
+            }));
+            let keys = if given.is_empty() { "its defaults".into() } else { listed(&given) };
+            About::new(format!("A game of {}, with {keys}.", R::NAME))
+        })
     }
 
     fn identity(&self) -> Identity {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use super::{Exact, GameType, Layout, Quantity, Reach, Scalar, Solves, Table};
+use super::{About, Exact, GameType, Layout, Quantity, Reach, Scalar, Solves, Table};
 use crate::engine::{Blocks, Description, Identity, Model, Played, block_size};
 use crate::error::Result;
 use crate::simd::CpuPath;
@@ -16,6 +16,7 @@ pub trait AnyGame: Solves<f64> + Solves<RBig> + Send + Sync {
     /// In the order of the counts.
     fn quantities(&self) -> Vec<Quantity>;
 
+    fn about(&self) -> About;
     fn identity(&self) -> Identity;
     fn frozen_cost(&self) -> f64;
     fn seconds(&self, trials: u64) -> f64;
