@@ -51,6 +51,8 @@ pub struct Finding {
     pub quantity: Quantity,
     /// `None` for a mean.
     pub hits: Option<u64>,
+    /// `None` for a chance. Boxed, since most rows are chances.
+    moments: Option<Box<Moments>>,
     pub estimate: Estimate,
     pub exact: Option<f64>,
     pub p_value: Option<f64>,
@@ -64,6 +66,8 @@ pub struct Finding {
 pub struct Outcome {
     pub experiment: Experiment,
     pub trials: u64,
+    /// Of each interval, at the look where it stopped.
+    error_rate: f64,
     pub stopped_by: StoppedBy,
     pub shortfall: Option<Shortfall>,
     /// What the solver was asked for and had to leave out.
@@ -133,6 +137,7 @@ impl Outcome {
         Ok(Self {
             experiment: experiment.clone(),
             trials: stop.look.trials,
+            error_rate: stop.look.error_rate,
             stopped_by: stop.stopped_by,
             shortfall: stop.shortfall,
             out_of_reach,
@@ -142,6 +147,23 @@ impl Outcome {
             layout,
             findings,
         })
+    }
+
+    /// The interval of `finding`, widened so that a `family` of such hold together.
+    pub fn among(
+        &self,
+        family: usize,
+        finding: &Finding,
+        intervals: &mut IntervalCache,
+    ) -> Estimate {
+        if self.experiment.settings.simultaneous {
+            return finding.estimate;
+        }
+        let sample = match (&finding.moments, finding.quantity.kind) {
+            (Some(moments), Kind::Mean(bounds)) => Sample::Mean(**moments, bounds),
+            _ => Sample::Chance { hits: finding.hits.unwrap_or(0), trials: self.trials },
+        };
+        sample.estimate(self.error_rate / family as f64, intervals)
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
@@ -181,13 +203,14 @@ impl Finding {
                 stats::mean_p_value(moments, exact / bounds.unit, bounds.scale)
             }
         });
-        let hits = match sample {
-            Sample::Chance { hits, .. } => Some(hits),
-            Sample::Mean(..) => None,
+        let (hits, moments) = match sample {
+            Sample::Chance { hits, .. } => (Some(hits), None),
+            Sample::Mean(moments, _) => (None, Some(Box::new(moments))),
         };
         Ok(Self {
             quantity,
             hits,
+            moments,
             estimate,
             exact,
             p_value,
