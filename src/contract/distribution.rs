@@ -150,6 +150,8 @@ pub struct Percentiles {
     pub tails: Vec<Tail>,
     /// Whether values are possible between those of the tails.
     pub is_stepped: bool,
+    /// Whether no other values are possible at all.
+    pub is_complete: bool,
 }
 
 /// The share of trials at or above a value.
@@ -216,6 +218,7 @@ impl Distribution {
                 median: at(0.5),
                 ninety_fifth: at(0.95),
                 tails: axis.usual.iter().enumerate().map(tail).collect(),
+                is_complete: axis.spread.lists_every_value(),
                 is_stepped: !axis.spread.lists_every_value()
                     && axis.usual.windows(2).any(|pair| pair[1] > pair[0] + 1),
             }
