@@ -1,5 +1,6 @@
 //! Dice against each other: lists of faces, or expressions such as `4d6kh3`.
 
+mod about;
 mod exact;
 mod file;
 mod kernel;
@@ -14,7 +15,8 @@ mod spread;
 use dashu_ratio::RBig;
 
 use crate::contract::{
-    Batch, Chances, Exact, Key, Labels, Layout, Means, Metric, Rules, Scalar, Scores, Spread, Table,
+    About, Batch, Chances, Exact, Key, Labels, Layout, Means, Metric, Rules, Scalar, Scores,
+    Spread, Table,
 };
 use crate::error::{Error, Result};
 
@@ -84,19 +86,24 @@ impl Rules for Dice {
     const NAME: &str = "dice";
     const KEYS: &[Key] = keys::KEYS;
     const METRICS: &[Metric] = &[
-        Metric::chance("win", "chance that the row beats the column")
+        Metric::chance("win", "chance that a die beats an opponent")
+            .verb("beat")
             .axes("die", "opponent")
             .relation(">")
             .by_default(),
-        Metric::chance("tie", "chance that the row ties with the column")
+        Metric::chance("tie", "chance that a die ties with an opponent")
+            .verb("tie with")
             .axes("die", "opponent")
             .relation("=")
             .by_default(),
-        Metric::chance("beats_all", "chance that the die beats every other").axes("die", ""),
-        Metric::chance("loses_to_all", "chance that the die loses to every other").axes("die", ""),
-        Metric::mean("profit", "gain in a roll, at one unit against each other die")
+        Metric::chance("beats_all", "chance that the die beats every other")
+            .verb("beat every other die")
             .axes("die", ""),
-        Metric::mean("total", "total of the die in a roll").axes("die", ""),
+        Metric::chance("loses_to_all", "chance that the die loses to every other")
+            .verb("lose to every other die")
+            .axes("die", ""),
+        Metric::mean("profit", "gain in a roll at one unit against each other die").axes("die", ""),
+        Metric::mean("total", "total of a roll").axes("die", ""),
     ];
     const TEMPLATE: &str = include_str!("template.toml");
 
@@ -118,6 +125,10 @@ impl Rules for Dice {
                 .help("that counts from the first digit of the largest total to the last digit of the finest face: round the faces"));
         }
         Ok(())
+    }
+
+    fn about(&self) -> Option<About> {
+        Some(about::describe(self))
     }
 
     fn parameters(&self) -> Option<String> {

@@ -1,5 +1,6 @@
 //! Basketball knockout.
 
+mod about;
 mod answers;
 mod belief;
 mod cost;
@@ -17,7 +18,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use crate::contract::{
-    Batch, Chances, Exact, Key, Labels, Layout, Means, Metric, Rules, Scalar, Scores, Table,
+    About, Batch, Chances, Exact, Key, Labels, Layout, Means, Metric, Rules, Scalar, Scores, Table,
 };
 use crate::error::Result;
 use ending::RareWaits;
@@ -74,9 +75,11 @@ impl Rules for Knockout {
     const KEYS: &[Key] = keys::KEYS;
     const METRICS: &[Metric] = &[
         Metric::chance("win", "chance that the player wins the game")
+            .verb("win")
             .axes("player", "")
             .by_default(),
-        Metric::chance("place", "chance that the row finishes in the column's place")
+        Metric::chance("place", "chance that a player finishes in a place")
+            .verb("finish in place")
             .axes("player", "place"),
         Metric::mean("duels", "number of duels in a game"),
         Metric::mean("shots", "number of shots in a game"),
@@ -97,6 +100,10 @@ impl Rules for Knockout {
 
     fn check_playable(&self) -> Result<()> {
         ending::check_ends_in_time(self)
+    }
+
+    fn about(&self) -> Option<About> {
+        Some(about::describe(self))
     }
 
     fn parameters(&self) -> Option<String> {

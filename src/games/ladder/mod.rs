@@ -1,5 +1,6 @@
 //! Ghost-leg ladders.
 
+mod about;
 mod drawing;
 mod keys;
 pub mod limits;
@@ -11,7 +12,8 @@ mod swaps;
 mod trace;
 
 use crate::contract::{
-    Batch, Chances, Exact, Key, Labels, Layout, Means, Metric, Rules, Scalar, Scores, Spread, Table,
+    About, Batch, Chances, Exact, Key, Labels, Layout, Means, Metric, Rules, Scalar, Scores,
+    Spread, Table,
 };
 use crate::error::Result;
 use crate::input::Chance;
@@ -102,7 +104,8 @@ impl Rules for Ladder {
     const NAME: &str = "ladder";
     const KEYS: &[Key] = keys::KEYS;
     const METRICS: &[Metric] = &[
-        Metric::chance("end", "chance that the row's ball ends at the column")
+        Metric::chance("end", "chance that a ball goes from a start to an end")
+            .verb("end at")
             .axes("start", "end")
             .by_default(),
         Metric::mean("home", "number of balls that end straight below their start"),
@@ -135,6 +138,10 @@ impl Rules for Ladder {
         if self.outcome.is_measured() || self.home.has_distribution() {
             self.solve_whole(level, exact);
         }
+    }
+
+    fn about(&self) -> Option<About> {
+        Some(about::describe(self))
     }
 
     fn parameters(&self) -> Option<String> {

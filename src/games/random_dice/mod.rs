@@ -1,5 +1,6 @@
 //! Sets of random dice: how often do they beat each other in a cycle?
 
+mod about;
 mod gathered;
 mod kernel;
 mod keys;
@@ -9,7 +10,7 @@ mod sequences;
 mod solver;
 
 use crate::contract::{
-    Batch, Chances, Exact, Key, Labels, Layout, Metric, Rules, Scalar, Scores, Table,
+    About, Batch, Chances, Exact, Key, Labels, Layout, Metric, Rules, Scalar, Scores, Table,
 };
 use crate::error::Result;
 
@@ -80,6 +81,10 @@ impl Rules for RandomDice {
             exact.chances(self.cycle, [N::of(&solution.cycle)]);
             exact.chances(self.transitive, [N::of(&solution.transitive)]);
         }
+    }
+
+    fn about(&self) -> Option<About> {
+        Some(about::describe(self))
     }
 
     fn parameters(&self) -> Option<String> {
