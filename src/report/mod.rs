@@ -1,13 +1,22 @@
 //! Results as CSV, as text for a terminal, and as a page. Nothing here prints.
 
+mod answer;
 mod csv;
+mod design;
+mod digits;
 mod distribution;
 mod grid;
 pub mod html;
+mod labels;
 mod record;
+mod story;
 mod summary;
+#[cfg(test)]
+mod testing;
+mod track;
 mod verdict;
 mod view;
+mod wording;
 
 pub use csv::{number, write_convergence, write_exact};
 pub use grid::Grid;

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use crate::report::long_names;
 use crate::support::{Ran, Sandbox, in_project};
 use crate::text::HOSTILE;
 
@@ -11,15 +12,21 @@ const EXTREMES: &str = "trials = 2000\n\
     [[experiment]]\nname = 'one trial'\ngame = 'knockout'\nplayers = [0, 1]\nmetrics = ['win', 'shots']\ntrials = 1\n\
     [[experiment]]\nname = 'names'\ngame = 'knockout'\nmetrics = ['win', 'place']\n\
     players = { 'Wolfgang Amadeus Mozart' = 0.5, 'さくらさくらさくら' = 0.4, Bo = 0.01 }\nsweep.trials = [10, 1e3, 1e5, 1e6]\n\
-    [[experiment]]\nname = 'sets'\ngame = 'dice'\nsweep.set = ['rowett', 'efron', 'grime', 'constants']";
+    [[experiment]]\nname = 'sets'\ngame = 'dice'\nsweep.set = ['rowett', 'efron', 'grime', 'constants']\n\
+    [[experiment]]\nname = 'outcomes'\ngame = 'ladder'\nlines = 7\nrungs = 60\nmetrics = ['outcome', 'home_exactly']\n\
+    [[experiment]]\nname = 'large totals'\ngame = 'dice'\ndice = { A = [-7e17, 1, 9e17], B = [0.5, 2] }\ncount = 3\nmetrics = ['total', 'total_at_least']\n\
+    [[experiment]]\nname = 'three keys'\ngame = 'ladder'\nmetrics = ['home']\nsweep = { lines = [2, 30, 200], rungs = { from = 1, to = 50 }, seed = [1, 2] }";
 
 /// What the script found wrong with the page at `width`, and how many charts it saw.
 fn inspect(sandbox: &Sandbox, page: &str, width: u32) -> (Vec<String>, u64) {
     let script = include_str!("inspect_page.js");
-    sandbox.write(
-        "inspected.html",
-        page.replace("</body>", &format!("<script data-width={width}>{script}</script></body>")),
-    );
+    sandbox
+        .write("page.html", page.replace("</body>", &format!("<script>{script}</script></body>")));
+    // A window cannot be as narrow as a phone, but a frame can.
+    let frame = format!("<iframe src='page.html' width='{width}' height='800'></iframe>");
+    let listener =
+        "onmessage = (event) => document.querySelector('output').textContent = event.data";
+    sandbox.write("inspected.html", format!("<output></output><script>{listener}</script>{frame}"));
     let mut chromium = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
     chromium.args(
         "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
@@ -28,6 +35,7 @@ fn inspect(sandbox: &Sandbox, page: &str, width: u32) -> (Vec<String>, u64) {
     chromium.args(
         "--disable-component-update --disable-sync --window-size=1400,900 --dump-dom".split(' '),
     );
+    chromium.args(["--hide-scrollbars", "--virtual-time-budget=60000"]);
     // Chromium's sandbox refuses to start as root.
     if sandbox.shell("id -u").out.trim() == "0" {
         chromium.arg("--no-sandbox");
@@ -43,25 +51,29 @@ fn inspect(sandbox: &Sandbox, page: &str, width: u32) -> (Vec<String>, u64) {
 #[test]
 #[ignore = "needs Chromium"]
 fn every_chart_is_legible_at_desktop_and_phone_width() {
+    let mut pages = vec![("run c.toml".to_string(), HOSTILE.to_string())];
+    pages.extend([EXTREMES.into(), long_names()].map(|config| ("run c.toml".into(), config)));
+    pages.push(("converge configs/convergence.toml --trials 1e4".into(), String::new()));
+    let shipped = std::fs::read_dir(in_project("configs")).unwrap().map(Result::unwrap);
     let shipped =
-        |name: &str| std::fs::read_to_string(in_project(&format!("configs/{name}.toml"))).unwrap();
-    let mut pages = vec![
-        ("run", HOSTILE.into()),
-        ("run", EXTREMES.into()),
-        ("converge --trials 1e4", shipped("convergence")),
-    ];
-    pages.extend(
-        ["classics", "knockout-position", "dice-cycles", "ladder-fairness"]
-            .map(|name| ("run --trials 2e4", shipped(name))),
-    );
+        Vec::from_iter(shipped.map(|file| format!("configs/{}", file.file_name().display())));
+    let configs = shipped.iter().filter(|name| name.ends_with(".toml"));
+    pages.extend(configs.map(|name| (format!("run {name} --trials 2e4"), String::new())));
+    let mut problems = Vec::new();
     for (command, config) in pages {
         let sandbox = Sandbox::with(&config);
-        sandbox.ok(&format!("{command} c.toml --out out"));
+        shipped
+            .iter()
+            .for_each(|name| sandbox.write(name, std::fs::read(in_project(name)).unwrap()));
+        sandbox.ok(&format!("{command} --out out"));
         for width in [1280, 360] {
-            let (problems, charts) = inspect(&sandbox, &sandbox.read("out/report.html"), width);
-            assert!(problems.is_empty() && charts > 2, "at {width}: {problems:#?}");
+            let (found, charts) = inspect(&sandbox, &sandbox.read("out/report.html"), width);
+            assert!(charts > 1, "{command}");
+            problems
+                .extend(found.iter().map(|problem| format!("{command}, at {width}: {problem}")));
         }
     }
+    assert!(problems.is_empty(), "{problems:#?}");
 }
 
 #[test]

@@ -1,19 +1,22 @@
-// Lays the report out at one width, then replaces it with [problems, number of charts] as JSON.
-const width = Number(document.currentScript?.dataset.width);
-document.documentElement.style.width = `${width}px`;
+// Runs in a frame as wide as a screen. Gives its parent [problems, number of charts] as JSON.
+const width = window.innerWidth;
+document.querySelectorAll("details").forEach((folded) => (folded.open = true));
 const problems = [];
 const charts = [...document.querySelectorAll("svg")];
 
-if (!/^(ok|mismatch|unchecked)/.test(document.body.textContent)) problems.push("no verdict first");
-if (document.body.scrollWidth > width) problems.push("the page scrolls sideways");
+if (!document.querySelector(".answers li")) problems.push("no answer");
+if (document.documentElement.scrollWidth > width) problems.push("the page scrolls sideways");
 if (document.scripts.length > 1 || document.title === "hacked") problems.push("a name became markup");
-if (document.querySelector("[src], [href]")) problems.push("the page needs another file");
+if (document.querySelector("[src], [href]:not([href^='#'], [href^='data:'])")) problems.push("the page needs another file");
+for (const link of document.querySelectorAll("[href^='#']")) {
+  if (!document.querySelector(link.hash)) problems.push(`${link.hash} leads nowhere`);
+}
 
 for (const chart of charts) {
   const frame = chart.getBoundingClientRect();
   const name = chart.getAttribute("aria-label");
   const labels = [...chart.querySelectorAll("text")].map((text) => ({ text: text.textContent, box: text.getBoundingClientRect() }));
-  if (/NaN|inf\b/.test(chart.innerHTML)) problems.push(`${name} has a coordinate that is no number`);
+  if (/NaN|\binf\b/.test(chart.innerHTML)) problems.push(`${name} has a coordinate that is no number`);
   if ((12 * frame.width) / chart.viewBox.baseVal.width < 9) problems.push(`${name} has tiny text`);
   labels.forEach(({ text, box }, index) => {
     const outside = Math.max(frame.left - box.left, box.right - frame.right, frame.top - box.top, box.bottom - frame.bottom);
@@ -26,6 +29,4 @@ for (const chart of charts) {
   });
 }
 
-const output = document.createElement("output");
-output.textContent = JSON.stringify([problems, charts.length]);
-document.body.replaceChildren(output);
+parent.postMessage(JSON.stringify([problems, charts.length]), "*");

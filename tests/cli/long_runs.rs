@@ -112,7 +112,8 @@ fn biased_counts_give_status_3_and_reports_that_say_so() {
         sandbox.run("run c.toml --out out").exits(3).says("estimated at 0.44, but is exactly 0.4");
     assert!(ran.out.lines().last().unwrap().starts_with("mismatch"));
     assert_eq!(sandbox.read("out/estimates.csv").matches(",mismatch,").count(), 2);
-    assert!(sandbox.read("out/report.html").contains("<h1>mismatch"));
+    let page = sandbox.read("out/report.html");
+    assert!(page.contains("<b>mismatch</b>") && page.contains("<details class=\"audit\" open>"));
 }
 
 #[test]

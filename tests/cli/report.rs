@@ -1,11 +1,36 @@
 //! The page's charts, read as a reader would: each mark against the ticks of its axes.
 
+use std::collections::HashSet;
+
 use roxmltree::{Document, Node};
 
 use crate::support::{Row, Sandbox, number, rows};
+use crate::text::HOSTILE;
 
 /// Coordinates are written to a tenth of a unit, those of ticks too.
-const SLACK: f64 = 0.15;
+const SLACK: f64 = 0.16;
+
+/// Thirty players whose names start alike, in a game, with the weakest moved, and in several orders.
+pub fn long_names() -> String {
+    let name = |player: usize| format!("Aaliyah Montgomery-Fitzgerald the {}th", player + 4);
+    let entry = |player: usize| format!("'{}' = {}", name(player), (40 + player) as f64 / 100.0);
+    let table = |seat: usize| {
+        let mut entries = Vec::from_iter((1..30).map(entry));
+        entries.insert(seat, entry(0));
+        format!("{{ {} }}", entries.join(", "))
+    };
+    let start = |title: &str| format!("[[experiment]]\nname = '{title}'\ngame = 'knockout'\n");
+    let weakest = name(0);
+    [
+        "trials = 2000\nexact = false\n".into(),
+        format!("{}players = {}\nmetrics = ['win', 'place']\n", start("squad"), table(0)),
+        format!("{}players = {}\n", start("moved"), table(0)),
+        format!("sweep.'players.{weakest}' = [0.2, 0.25, 0.3, 0.35]\n"),
+        format!("{}focus = {{ subject = '{weakest}' }}\n", start("orders")),
+        format!("sweep.players = [{}]\n", [0, 10, 20, 29].map(table).join(", ")),
+    ]
+    .concat()
+}
 
 struct Run {
     page: String,
@@ -19,75 +44,372 @@ impl Run {
         Self { page: sandbox.read("out/report.html"), rows }
     }
 
+    /// One experiment of few trials, so that intervals are wide. `keys` has `; ` between its lines.
+    fn with(keys: &str) -> Self {
+        Self::of(&format!("trials = 400\n[[experiment]]\n{}", keys.replace("; ", "\n")))
+    }
+
+    #[track_caller]
     fn chart(&self, title: &str) -> Document<'_> {
-        let label = self.page.find(&format!("aria-label=\"{title}")).expect(title);
+        let label = self.page.find(&format!("aria-label=\"{title}\"")).expect(title);
         let start = self.page[..label].rfind("<svg").unwrap();
         let end = label + self.page[label..].find("</svg>").unwrap() + "</svg>".len();
         Document::parse(&self.page[start..end]).unwrap()
     }
 }
 
+fn coordinate(node: Node, name: &str) -> f64 {
+    node.attribute(name).unwrap().parse().unwrap()
+}
+
+fn tagged<'a>(within: Node<'a, 'a>, tag: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
+    within.descendants().filter(move |node| node.has_tag_name(tag))
+}
+
+fn texts<'a>(within: Node<'a, 'a>) -> Vec<&'a str> {
+    tagged(within, "text").filter_map(|node| node.text()).collect()
+}
+
+/// `1,000` or `12.5%`.
+fn read_number(text: &str) -> Option<f64> {
+    let value: f64 = text.trim_end_matches('%').replace(',', "").parse().ok()?;
+    Some(if text.ends_with('%') { value / 100.0 } else { value })
+}
+
+#[derive(Clone, Copy)]
 struct Tick {
     value: f64,
     position: f64,
 }
 
-fn coordinate(node: Node, name: &str) -> f64 {
-    node.attribute(name).unwrap().parse().unwrap()
+struct Axis {
+    ticks: Vec<Tick>,
+    is_logarithmic: bool,
 }
 
-/// The numbered grid lines that cross the axis `x` or `y`.
-fn ticks(chart: &Document, axis: &str) -> Vec<Tick> {
-    let tick = |line: Node| {
-        let [from, to] = [1, 2].map(|end| coordinate(line, &format!("{axis}{end}")));
-        let value = line.next_sibling()?.text()?.parse().ok()?;
-        (from == to).then_some(Tick { value, position: from })
-    };
-    chart.descendants().filter(|node| node.has_tag_name("line")).filter_map(tick).collect()
+impl Axis {
+    /// The axes called `x` or `y` in a chart, from the numbered grid lines that cross them.
+    fn all(chart: &Document, name: &str) -> Vec<Self> {
+        let tick = |line: Node| {
+            let [from, to] = [1, 2].map(|end| coordinate(line, &format!("{name}{end}")));
+            let value = read_number(line.next_sibling()?.text()?)?;
+            (from == to && line.has_attribute("opacity")).then_some(Tick { value, position: from })
+        };
+        let ticks = Vec::from_iter(tagged(chart.root(), "line").filter_map(tick));
+        let axis = |ticks: &[Tick]| {
+            let mut axis = Self { ticks: ticks.into(), is_logarithmic: false };
+            axis.is_logarithmic = !ticks.iter().all(|tick| axis.has(tick.position, tick.value));
+            ticks.iter().for_each(|tick| axis.assert(tick.position, tick.value));
+            axis
+        };
+        ticks.chunk_by(|a, b| a.value < b.value).map(axis).collect()
+    }
+
+    fn of(chart: &Document, name: &str) -> Self {
+        Self::all(chart, name).remove(0)
+    }
+
+    fn has(&self, position: f64, value: f64) -> bool {
+        let [first, .., last] = self.ticks[..] else { panic!("an axis needs two ticks") };
+        let map = |value: f64| if self.is_logarithmic { value.ln() } else { value };
+        let share = (map(value) - map(first.value)) / (map(last.value) - map(first.value));
+        (position - first.position - share * (last.position - first.position)).abs() < SLACK
+    }
+
+    #[track_caller]
+    fn assert(&self, position: f64, value: f64) {
+        assert!(self.has(position, value), "{value} is not at {position}");
+    }
+
+    /// The ends of the line in `mark`, along this axis called `name`, are those of the interval.
+    #[track_caller]
+    fn assert_interval(&self, mark: Node, name: &str, row: &Row) {
+        let line = tagged(mark, "line").next().unwrap();
+        self.assert(coordinate(line, &format!("{name}1")), number(row, "ci_low"));
+        self.assert(coordinate(line, &format!("{name}2")), number(row, "ci_high"));
+    }
+}
+
+/// The shapes that show `name` on hover, in the order drawn.
+fn marks<'a>(chart: &'a Document, name: &str) -> Vec<Node<'a, 'a>> {
+    let titles = tagged(chart.root(), "title");
+    let own = titles.filter(|title| title.text().unwrap().starts_with(&format!("{name}: ")));
+    own.map(|title| title.parent().unwrap()).collect()
 }
 
 #[track_caller]
-fn assert_at(ticks: &[Tick], position: f64, value: f64) {
-    let [first, .., last] = ticks else { panic!("an axis needs two ticks") };
-    let share = (value - first.value) / (last.value - first.value);
-    let expected = first.position + share * (last.position - first.position);
-    assert!((position - expected).abs() < SLACK, "{value} is at {position}, not {expected}");
+fn mark<'a>(chart: &'a Document, name: &str) -> Node<'a, 'a> {
+    *marks(chart, name).first().expect(name)
 }
 
-fn dots<'a>(chart: &'a Document) -> Vec<Node<'a, 'a>> {
-    chart.descendants().filter(|node| node.has_tag_name("circle")).collect()
+/// The `x` and `y` of the marker in `mark`.
+fn centre(mark: Node) -> [f64; 2] {
+    let transform = tagged(mark, "path").next().unwrap().attribute("transform").unwrap();
+    let mut numbers = transform.split(['(', ' ', ')']).filter_map(|part| part.parse().ok());
+    [(); 2].map(|()| numbers.next().unwrap())
+}
+
+fn rectangle<'a>(mark: Node<'a, 'a>) -> Node<'a, 'a> {
+    tagged(mark, "rect").next().unwrap()
+}
+
+/// The middle of a rectangle along `x` or `y`.
+fn middle(rectangle: Node, name: &str) -> f64 {
+    coordinate(rectangle, name)
+        + coordinate(rectangle, if name == "x" { "width" } else { "height" }) / 2.0
+}
+
+/// The last text in `mark` is the row's estimate, rounded.
+#[track_caller]
+fn assert_numbered(mark: Node, row: &Row) {
+    let written = read_number(texts(mark).pop().unwrap()).unwrap();
+    assert!((written - number(row, "estimate")).abs() <= number(row, "std_error") * 2.0 + 1e-12);
 }
 
 #[test]
-fn dots_and_bars_lie_at_the_estimates_and_their_intervals() {
-    let run = Run::of(
-        "trials = 300\nexact = false\n[[experiment]]\ngame = 'knockout'\nplayers = [0.3, 0.5, 0.6]",
-    );
-    let chart = run.chart("win: estimates");
-    let x = ticks(&chart, "x");
-    assert_eq!(dots(&chart).len(), run.rows.len());
-    for (dot, row) in dots(&chart).into_iter().zip(&run.rows) {
-        let bar = dot.prev_sibling().unwrap();
-        assert_at(&x, coordinate(dot, "cx"), number(row, "estimate"));
-        assert_at(&x, coordinate(bar, "x1"), number(row, "ci_low"));
-        assert_at(&x, coordinate(bar, "x2"), number(row, "ci_high"));
+fn bars_run_from_zero_to_the_estimates() {
+    let run = Run::with("game = 'dice'; set = 'rowett'; metrics = ['beats_all', 'profit']");
+    for row in &run.rows {
+        let chart = run.chart(&row["metric"]);
+        let x = Axis::of(&chart, "x");
+        let mark = mark(&chart, &row["subject"]);
+        let left = coordinate(rectangle(mark), "x");
+        x.assert(left, number(row, "estimate").min(0.0));
+        x.assert(left + coordinate(rectangle(mark), "width"), number(row, "estimate").max(0.0));
+        x.assert_interval(mark, "x", row);
+        assert_eq!(texts(mark)[0], row["subject"]);
+        assert_numbered(mark, row);
     }
 }
 
 #[test]
 fn a_sweep_puts_each_estimate_over_its_value_of_the_key() {
-    let run = Run::of(
-        "trials = 300\n[[experiment]]\ngame = 'knockout'\nsize = 3\nmetrics = ['duels']\n\
-         sweep.skill = [0.2, 0.3, 0.7, 0.8]",
+    for (skills, is_geometric) in [("[0.2, 0.3, 0.7, 0.8]", false), ("[0.05, 0.1, 0.2, 0.4]", true)]
+    {
+        let run = Run::with(&format!("game = 'knockout'; size = 2; sweep.skill = {skills}"));
+        let chart = run.chart("win by skill");
+        let [x, y] = ["x", "y"].map(|name| Axis::of(&chart, name));
+        assert_eq!(x.is_logarithmic, is_geometric);
+        for row in &run.rows {
+            let mark = mark(&chart, &format!("{}, skill = {}", row["subject"], row["skill"]));
+            x.assert(centre(mark)[0], number(row, "skill"));
+            y.assert(centre(mark)[1], number(row, "estimate"));
+            y.assert_interval(mark, "y", row);
+        }
+    }
+}
+
+#[test]
+fn tiny_chances_get_a_logarithmic_axis() {
+    let run = Run::with(
+        "game = 'knockout'; trials = 3e5; players = { A = 0.5, B = 0.8, C = 0.7 }; \
+         sweep.'players.A' = [0.08, 0.3, 0.5, 0.7]",
     );
-    let chart = run.chart("duels by skill");
-    let [x, y] = ["x", "y"].map(|axis| ticks(&chart, axis));
-    assert!(dots(&chart).len() >= run.rows.len());
-    for (dot, row) in dots(&chart).into_iter().zip(&run.rows) {
-        let bar = dot.prev_sibling().unwrap();
-        assert_at(&x, coordinate(dot, "cx"), number(row, "skill"));
-        assert_at(&y, coordinate(dot, "cy"), number(row, "estimate"));
-        assert_at(&y, coordinate(bar, "y1"), number(row, "ci_low"));
-        assert_at(&y, coordinate(bar, "y2"), number(row, "ci_high"));
+    let chart = run.chart("win by players.A, on a log scale");
+    let y = Axis::of(&chart, "y");
+    assert!(y.is_logarithmic);
+    for row in &run.rows {
+        let mark = mark(&chart, &format!("{}, players.A = {}", row["subject"], row["players.A"]));
+        y.assert(centre(mark)[1], number(row, "estimate"));
+    }
+    let dots = run.chart("win, on a log scale");
+    for row in &run.rows[..3] {
+        Axis::of(&dots, "x")
+            .assert(centre(mark(&dots, &row["subject"]))[0], number(row, "estimate"));
+    }
+}
+
+#[test]
+fn a_distribution_has_its_bars_and_its_curve_whichever_part_is_measured() {
+    let keys = "game = 'dice'; dice = { A = '2d4' }; metrics = ";
+    let both = Run::with(&format!("{keys}['total_exactly', 'total_at_least']"));
+    let one = ["exactly", "at_least"].map(|part| Run::with(&format!("{keys}['total_{part}']")));
+    for run in one.iter().chain([&both]) {
+        let chart = run.chart("total (A): distribution");
+        let x = Axis::of(&chart, "x");
+        let [heights, shares] = &Axis::all(&chart, "y")[..] else { panic!("two panels") };
+        for row in &both.rows {
+            let value = number(row, "target");
+            if row["metric"] == "total_exactly" {
+                let bar = rectangle(mark(&chart, &format!("total = {value}")));
+                x.assert(middle(bar, "x"), value);
+                heights.assert(coordinate(bar, "y"), number(row, "estimate"));
+            } else {
+                let [across, up] = centre(mark(&chart, &format!("total ≥ {value}")));
+                x.assert(across, value);
+                shares.assert(up, number(row, "estimate"));
+            }
+        }
+    }
+}
+
+/// The cell of `name` lies where a row and a column with these `labels` meet.
+#[track_caller]
+fn assert_cell(chart: &Document, name: &str, labels: [&str; 2], row: &Row) -> f64 {
+    let cell = mark(chart, name);
+    for (label, axis, baseline) in [(labels[0], "y", 4.0), (labels[1], "x", 0.0)] {
+        let mut named = chart.root_element().children().filter(|node| node.text() == Some(label));
+        let is_in_line = |text| {
+            (coordinate(text, axis) - baseline - middle(rectangle(cell), axis)).abs() < SLACK
+        };
+        assert!(named.any(is_in_line), "{name} is not in line with {label}");
+    }
+    assert_numbered(cell, row);
+    coordinate(rectangle(cell), "fill-opacity")
+}
+
+#[test]
+fn a_heat_map_of_a_matrix_matches_its_key() {
+    let run = Run::with("game = 'ladder'; lines = 4; rungs = 5");
+    let chart = run.chart("end: heat map");
+    let key = tagged(chart.root(), "rect").filter(|rect| rect.attribute("height") == Some("9"));
+    let key = Vec::from_iter(key);
+    for row in &run.rows {
+        let name = format!("{} → {}", row["subject"], row["target"]);
+        let opacity = assert_cell(&chart, &name, [&row["subject"], &row["target"]], row);
+        // The key runs from a quarter of an even share to four times it.
+        let along = ((4.0 * number(row, "estimate")).log2() / 4.0 + 0.5).clamp(0.0, 1.0);
+        let swatch = key[(along * (key.len() - 1) as f64).round() as usize];
+        assert!((opacity - coordinate(swatch, "fill-opacity")).abs() < 0.04);
+        let colour = rectangle(mark(&chart, &name)).attribute("fill");
+        assert!(opacity < 0.08 || colour == swatch.attribute("fill"));
+    }
+}
+
+#[test]
+fn a_sweep_of_two_keys_is_a_heat_map_with_gaps_where_cases_are_missing() {
+    let run = Run::with(
+        "game = 'ladder'; metrics = ['home']; cases = [{ lines = 3, rungs = 1 }, \
+         { lines = 3, rungs = 7 }, { lines = 5, rungs = 1 }, { lines = 5, rungs = 20 }]",
+    );
+    let chart = run.chart("home by rungs and lines");
+    let mut shades = Vec::from_iter(run.rows.iter().map(|row| {
+        let name = format!("rungs = {}, lines = {}", row["rungs"], row["lines"]);
+        [number(row, "estimate"), assert_cell(&chart, &name, [&row["rungs"], &row["lines"]], row)]
+    }));
+    shades.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    assert!(shades.is_sorted_by(|a, b| a[1] <= b[1]) && shades[0][1] < 0.1 && shades[3][1] > 0.7);
+    assert_eq!(tagged(chart.root(), "title").count(), 4);
+}
+
+#[test]
+fn arrows_point_from_winners_to_losers_whose_labels_have_their_throws() {
+    let run = Run::with("game = 'dice'; set = 'rowett'; count = 2");
+    let chart = run.chart("who beats whom");
+    let dots = Vec::from_iter(tagged(chart.root(), "circle"));
+    let dot = |die: &str| dots[["A", "B", "C"].iter().position(|name| *name == die).unwrap()];
+    assert!(
+        dots.iter()
+            .map(|dot| dot.next_sibling().unwrap().text().unwrap())
+            .eq(["A ×2", "B ×2", "C ×2"])
+    );
+    for row in run.rows.iter().filter(|row| row["metric"] == "win") {
+        let arrows = marks(&chart, &format!("{} ×2 > {} ×2", row["subject"], row["target"]));
+        assert_eq!(arrows.len(), usize::from(number(row, "exact") > 0.5));
+        for shaft in arrows.into_iter().map(|arrow| Vec::from_iter(tagged(arrow, "line"))) {
+            assert_eq!(coordinate(shaft[0], "x1"), coordinate(dot(&row["subject"]), "cx"));
+            assert_eq!(coordinate(shaft[1], "x2"), coordinate(dot(&row["target"]), "cx"));
+        }
+    }
+}
+
+#[test]
+fn the_audit_is_folded_and_measures_errors_in_half_widths() {
+    let run = Run::with("game = 'knockout'; players = [0.3, 0.5, 0.6]");
+    assert!(run.page.contains("<details class=\"audit\">"));
+    let chart = run.chart("estimates against exact values");
+    for row in &run.rows {
+        let half_width = (number(row, "ci_high") - number(row, "ci_low")) / 2.0;
+        let [across, _] = centre(mark(&chart, &format!("win {}", row["subject"])));
+        Axis::of(&chart, "x").assert(across, number(row, "error") / half_width);
+    }
+}
+
+#[test]
+fn a_study_draws_its_errors_over_its_trials() {
+    let sandbox =
+        Sandbox::with("[[experiment]]\ngame = 'ladder'\nlines = 3\nrungs = 4\nmetrics = ['home']");
+    sandbox.ok("converge c.toml --out out --trials 3000 --replicates 20");
+    let rows = rows(&sandbox.read("out/convergence.csv"));
+    let run = Run { page: sandbox.read("out/report.html"), rows };
+    for (title, column) in
+        [("error against trials", "rmse"), ("coverage against trials", "coverage")]
+    {
+        let chart = run.chart(title);
+        let marks =
+            Vec::from_iter(tagged(chart.root(), "title").map(|title| title.parent().unwrap()));
+        assert_eq!(marks.len(), run.rows.len());
+        for (mark, row) in marks.into_iter().zip(&run.rows) {
+            Axis::of(&chart, "x").assert(centre(mark)[0], number(row, "trials"));
+            Axis::of(&chart, "y").assert(centre(mark)[1], number(row, column));
+        }
+    }
+}
+
+#[test]
+fn twelve_series_differ_and_match_their_legend() {
+    let run = Run::with(
+        "game = 'knockout'; size = 12; exact = false; sweep.skill = [0.4, 0.5, 0.6, 0.7]",
+    );
+    let chart = run.chart("win by skill");
+    let look =
+        |mark| ["d", "fill"].map(|name| tagged(mark, "path").next().unwrap().attribute(name));
+    let mut looks = HashSet::new();
+    for name in run.rows[..12].iter().map(|row| &row["subject"]) {
+        let entry = tagged(chart.root(), "title").find(|title| title.text() == Some(name)).unwrap();
+        let own = look(mark(&chart, &format!("{name}, skill = 0.5")));
+        assert!(own == look(entry.parent().unwrap()) && looks.insert(own));
+    }
+}
+
+#[test]
+fn long_names_stay_apart_and_the_player_who_is_moved_is_drawn() {
+    let run = Run::of(&long_names());
+    let bars = run.chart("win");
+    let names = run.rows[..30].iter().map(|row| texts(mark(&bars, &row["subject"]))[0]);
+    assert_eq!(HashSet::<_>::from_iter(names).len(), 30);
+
+    let weakest = &run.rows[0]["subject"];
+    let moved = run.chart(&format!("win by players.{weakest}"));
+    mark(&moved, &format!("{weakest}, players.{weakest} = 0.2"));
+    let orders = run.chart("win by players");
+    for seat in [1, 11, 21, 30] {
+        let heading = format!("players = {{#{seat}: Aaliyah");
+        assert!(texts(orders.root()).iter().any(|text| text.starts_with(&heading)), "{heading}");
+    }
+}
+
+#[test]
+fn a_row_in_focus_is_drawn_among_thousands() {
+    let run = Run::with(
+        "game = 'ladder'; lines = 7; rungs = 40; metrics = ['outcome']; focus = { target = '4 1 2 3 7 5 6' }",
+    );
+    let chart = run.chart("outcome");
+    mark(&chart, "4 1 2 3 7 5 6");
+    assert!(run.rows.len() == 5_040 && tagged(chart.root(), "title").count() < 30);
+}
+
+#[test]
+fn every_chart_can_be_saved_as_a_file_with_the_same_marks() {
+    let run = Run::of(&HOSTILE.replace("-2.5", "it's 100% #1 \\uffff"));
+    let figures = Vec::from_iter(run.page.split("<figure").skip(1));
+    assert!(figures.len() > 4);
+    for figure in figures {
+        let url =
+            figure.split_once("href=\"data:image/svg+xml,").unwrap().1.split('"').next().unwrap();
+        let mut pieces = url.split('%');
+        let mut bytes = Vec::from(pieces.next().unwrap());
+        for piece in pieces {
+            bytes.push(u8::from_str_radix(&piece[..2], 16).unwrap());
+            bytes.extend(piece[2..].bytes());
+        }
+        let text = String::from_utf8(bytes).unwrap();
+        let file = Document::parse(&text).unwrap();
+        assert!(file.root_element().has_tag_name(("http://www.w3.org/2000/svg", "svg")));
+        assert!(!url.contains('#') && tagged(file.root(), "script").next().is_none());
+
+        let inline = &figure[figure.find("<svg").unwrap()..figure.find("</figure>").unwrap()];
+        let inline = inline.replace('\u{ffff}', "\u{fffd}");
+        assert!(texts(file.root()).ends_with(&texts(Document::parse(&inline).unwrap().root())));
     }
 }

@@ -1,75 +1,101 @@
 //! A convergence study: error and coverage against trials.
 
-use maud::{Markup, html};
+use std::slice;
 
-use super::plot::{self, COLOURS, Frame, INK, Scale, curve};
+use maud::html;
+
+use super::chart::lines::{Guide, Lines, Mark, Series};
+use super::chart::{Scale, Spacing};
+use super::figure::{Figure, Gallery};
+use super::section::{Section, opening};
+use super::{audit, point};
+use crate::report::digits::Unit;
+use crate::report::story::Story;
 use crate::report::summary::{conclusions, error_name};
+use crate::report::wording::capitalised;
 use crate::stats::Measured;
 use crate::study::Convergence;
-use crate::text::{counted, printable};
+use crate::text::{counted, shortened};
 
-pub fn section(study: &Convergence) -> Markup {
+pub fn section(study: &Convergence, room: usize) -> Section {
     let experiment = &study.pooled.experiment;
-    html! {
-        section {
-            h2 { (printable(&experiment.title())) }
-            p.note { (experiment.setup.name) ", " (counted(study.replicates, "replicate")) " at each count, seed " (experiment.settings.seed) }
-            ul { @for conclusion in conclusions(study) { li { (conclusion) } } }
-            .figures { (error_chart(study)) (coverage_chart(study)) }
-            h3 { "All replicates together: " (counted(study.pooled.trials, "trial")) }
-            .figures { (super::figures(&study.pooled)) }
+    let name = shortened(&experiment.title(), 200).into_owned();
+    let mut gallery = Gallery::new(&name, room);
+    let story = Story::of(slice::from_ref(&study.pooled));
+    let summary = audit::summary(story.design.points);
+    let audit = audit::details(&story, &summary, &mut gallery);
+    let answers = conclusions(study).map(|conclusion| capitalised(&conclusion) + ".");
+    let replicates = counted(study.replicates, "replicate");
+    let particulars = format!(
+        "{}, {replicates} at each count, seed {}",
+        experiment.setup.name, experiment.settings.seed
+    );
+    let charts = error_chart(study).into_iter().chain(coverage_chart(study));
+    let pooled = point::figures(&study.pooled, &story.wording);
+    let body = html! {
+        (gallery.hang(opening(&story, &answers, &particulars), charts))
+        details {
+            summary { "All replicates together: " (counted(study.pooled.trials, "trial")) }
+            (gallery.hang(opening(&story, &story.answers, &story.particulars), pooled))
         }
+        (audit)
+        (gallery.note())
+    };
+    Section { name, headline: answers.join(" "), audit: summary, body }
+}
+
+/// With bars of two standard errors.
+fn mark(trials: u64, Measured { value, std_error }: Measured, unit: Unit) -> Mark {
+    let most = if unit == Unit::Percent { 1.0 } else { f64::INFINITY };
+    let number = unit.rounded(value, if unit == Unit::Percent { 3 } else { 2 });
+    Mark {
+        x: trials as f64,
+        low: (value - 2.0 * std_error).max(0.0),
+        value,
+        high: (value + 2.0 * std_error).min(most),
+        hover: format!(
+            "{}: {number} ± {}",
+            counted(trials, "trial"),
+            unit.rounded(2.0 * std_error, 1)
+        ),
+        number,
     }
 }
 
-fn trials_scale(study: &Convergence) -> Scale {
-    Scale::logarithmic(study.curve.iter().map(|step| step.trials as f64))
+fn lines(
+    study: &Convergence,
+    y_title: &str,
+    unit: Unit,
+    marks: Vec<Mark>,
+    guide: Guide,
+) -> Option<Lines> {
+    let trials = study.curve.iter().map(|step| step.trials as f64);
+    (!marks.is_empty()).then(|| Lines {
+        x: Scale::logarithmic(trials, 5.0, Unit::Plain),
+        x_title: "trials".into(),
+        y_title: y_title.into(),
+        unit,
+        series: vec![Series { name: String::new(), marks, stands_out: false }],
+        guide: Some(guide),
+    })
 }
 
-fn two_errors_about(Measured { value, std_error }: Measured) -> [f64; 3] {
-    [(value - 2.0 * std_error).max(0.0), value, value + 2.0 * std_error]
-}
-
-fn error_chart(study: &Convergence) -> Markup {
-    let steps = || {
-        study
-            .curve
-            .iter()
-            .filter(|step| step.error.value > 0.0)
-            .map(|step| (step.trials as f64, step))
-    };
-    if steps().next().is_none() {
-        return html! {};
-    }
-    let errors = steps().flat_map(|(_, step)| [step.error.value, step.predicted_error]);
-    let frame = Frame::new(trials_scale(study), Scale::logarithmic(errors));
-    let drawing = html! {
-        (frame.axes("trials", error_name(study)))
-        (curve(steps().map(|(trials, step)| frame.place(trials, step.predicted_error)), INK, true))
-        @for (trials, step) in steps() { (frame.estimate(trials, two_errors_about(step.error), COLOURS[0])) }
-    };
+fn error_chart(study: &Convergence) -> Option<Figure> {
+    let steps = study.curve.iter().filter(|step| step.error.value > 0.0);
+    let marks = steps.clone().map(|step| mark(step.trials, step.error, Unit::Plain)).collect();
+    let predicted = steps.map(|step| [step.trials as f64, step.predicted_error]).collect();
+    let lines = lines(study, error_name(study), Unit::Plain, marks, Guide::Curve(predicted))?;
     let caption = "Both axes are logarithmic. Dots are measured over all rows, with bars of two standard errors. The dashed line is the prediction.";
-    plot::figure("Error against trials.", caption, Frame::HEIGHT, drawing)
+    Some(Figure::new("error against trials", caption, lines.draw(Spacing::Logarithmic)))
 }
 
-fn coverage_chart(study: &Convergence) -> Markup {
-    let bar = |coverage| two_errors_about(coverage).map(|share| share.min(1.0));
-    let bars: Vec<_> = study
+fn coverage_chart(study: &Convergence) -> Option<Figure> {
+    let marks = study
         .curve
         .iter()
-        .filter_map(|step| Some((step.trials as f64, bar(step.coverage?))))
-        .collect();
-    if bars.is_empty() {
-        return html! {};
-    }
-    let stated = study.pooled.experiment.settings.confidence;
-    let shares = bars.iter().flat_map(|bar| bar.1).chain([1.0, (2.0 * stated - 1.0).max(0.0)]);
-    let frame = Frame::new(trials_scale(study), Scale::linear(shares, 6.0));
-    let drawing = html! {
-        (frame.axes("trials", "coverage"))
-        (curve(<[f64; 2]>::from(frame.x.pixels).into_iter().map(|x| (x, frame.y.place(stated))), INK, true))
-        @for (trials, bar) in bars { (frame.estimate(trials, bar, COLOURS[0])) }
-    };
+        .filter_map(|step| Some(mark(step.trials, step.coverage?, Unit::Percent)));
+    let stated = Guide::Level(study.pooled.experiment.settings.confidence);
+    let lines = lines(study, "coverage", Unit::Percent, marks.collect(), stated)?;
     let caption = "The share of intervals that hold the exact value, with bars of two standard errors. The dashed line is the stated confidence.";
-    plot::figure("Coverage against trials.", caption, Frame::HEIGHT, drawing)
+    Some(Figure::new("coverage against trials", caption, lines.draw(Spacing::Linear)))
 }

@@ -1,77 +1,102 @@
 //! `report.html`: one page with inline SVG and no scripts. maud escapes all text.
 
+mod audit;
+mod chart;
 mod convergence;
 mod distribution;
-mod graph;
-mod heat_map;
-mod intervals;
-mod plot;
+mod figure;
+mod matrix;
+mod point;
+mod section;
 mod sweep;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::distribution::distributions;
 use super::view;
 use super::{verdict, warnings};
 use crate::config::Snapshot;
-use crate::contract::Shape;
 use crate::study::{Convergence, Outcome};
 use crate::text::{counted, printable, shortened};
+use section::Section;
 
-/// Sections stop being added past this size. The largest section and the config fit in the rest of 5 MB.
-const SECTION_BYTES: usize = 2_000_000;
+/// Sections stop being added at this size. The rest of 5 MB is for the text of the last one, the
+/// contents and the config.
+const SECTION_BYTES: usize = 3_600_000;
+/// Where experiments are many, each still gets this much for its charts, until the page is full.
+const LEAST_BYTES_EACH: usize = 900_000;
+const MOST_SECTIONS: usize = 200;
+const MOST_HEADLINE_CHARACTERS: usize = 300;
 const MOST_CONFIG_CHARACTERS: usize = 50_000;
-const MOST_SUBJECTS: usize = 8;
-const MOST_POINTS_IN_FULL: usize = 3;
 
 pub fn estimates_page(outcomes: &[Outcome], config: &Snapshot) -> String {
-    let groups: Vec<&[Outcome]> = view::groups(outcomes).collect();
-    page(&outcomes.iter().collect::<Vec<_>>(), config, "estimates.csv", &groups, |group| {
-        section(group)
-    })
+    let groups = Vec::from_iter(view::groups(outcomes));
+    let sections = sections(&groups, |points, room| Section::of(points, room));
+    page(&Vec::from_iter(outcomes), config, "estimates.csv", &sections, groups.len())
 }
 
 pub fn convergence_page(studies: &[Convergence], config: &Snapshot) -> String {
-    let pooled: Vec<&Outcome> = studies.iter().map(|study| &study.pooled).collect();
-    page(&pooled, config, "convergence.csv", studies, convergence::section)
+    let pooled = Vec::from_iter(studies.iter().map(|study| &study.pooled));
+    page(
+        &pooled,
+        config,
+        "convergence.csv",
+        &sections(studies, convergence::section),
+        studies.len(),
+    )
 }
 
-fn page<T>(
+/// Charts give way before answers do: some room is held back for the text of each later section.
+fn sections<T>(items: &[T], section: impl Fn(&T, usize) -> Section) -> Vec<Section> {
+    const TEXT_BYTES: usize = 8_000;
+    let items = &items[..items.len().min(MOST_SECTIONS)];
+    let mut sections = Vec::new();
+    let mut room = SECTION_BYTES;
+    for (item, left) in items.iter().zip((1..=items.len()).rev()) {
+        let for_charts = room.saturating_sub(left * TEXT_BYTES);
+        let made = section(item, (for_charts / left).max(LEAST_BYTES_EACH).min(for_charts));
+        room = room.saturating_sub(made.body.0.len() + made.headline.len() + 2 * made.name.len());
+        sections.push(made);
+        if room == 0 {
+            break;
+        }
+    }
+    sections
+}
+
+fn page(
     outcomes: &[&Outcome],
     config: &Snapshot,
     csv: &str,
-    items: &[T],
-    section: impl Fn(&T) -> Markup,
+    sections: &[Section],
+    all: usize,
 ) -> String {
-    let (mut sections, mut items) = (String::new(), items.iter());
-    while sections.len() < SECTION_BYTES
-        && let Some(item) = items.next()
-    {
-        sections += &section(item).0;
-    }
     let summary = verdict(outcomes);
-    let class = if summary.capped && summary.verdict.word() == "ok" {
-        "unchecked"
-    } else {
-        summary.verdict.word()
-    };
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
+                meta name="generator" content="oddsworks";
                 title { "oddsworks: " (printable(&config.name)) }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body {
-                header class=(class) {
-                    h1 { (summary.verdict.word()) ": " (summary.detail) }
-                    @for warning in warnings(outcomes) { p { (printable(&warning)) } }
+                header {
+                    h1 { (printable(&config.name)) }
+                    .verdict.(audit::class(&summary)) {
+                        p { b { (summary.verdict.word()) } ": " (summary.detail) ". The rows are in " (csv) "." }
+                        @for warning in warnings(outcomes) { p { (printable(&shortened(&warning, 1_000))) } }
+                    }
                 }
-                p.note { "From " code { (printable(&config.name)) } ". Every number is in " (csv) ", beside this page." }
-                (PreEscaped(sections))
-                @if items.len() > 0 { p.note { "Left to " (csv) ", to keep this page small: " (counted(items.len(), "more experiment")) "." } }
+                (contents(sections))
+                @for (index, section) in sections.iter().enumerate() {
+                    section id={ "experiment-" (index + 1) } {
+                        h2 { (printable(&section.name)) " " (audit::badge(&section.audit)) }
+                        (section.body)
+                    }
+                }
+                @if sections.len() < all { p.note { "Left to " (csv) ", to keep this page small: " (counted(all - sections.len(), "more experiment")) "." } }
                 (config_section(config))
             }
         }
@@ -79,64 +104,37 @@ fn page<T>(
     page.into_string()
 }
 
+/// With each experiment's answer, unless the only one follows at once.
+fn contents(sections: &[Section]) -> Markup {
+    html! {
+        nav aria-label="Contents" {
+            ul {
+                @for (index, section) in sections.iter().enumerate() {
+                    li {
+                        a href={ "#experiment-" (index + 1) } { (printable(&section.name)) }
+                        @if sections.len() > 1 {
+                            span { (printable(&shortened(&section.headline, MOST_HEADLINE_CHARACTERS))) }
+                            (audit::badge(&section.audit))
+                        }
+                    }
+                }
+                li { a href="#config" { "Config" } }
+            }
+        }
+    }
+}
+
 fn config_section(config: &Snapshot) -> Markup {
     let files = config.files.iter().map(|(name, text)| format!("\n# ---- {name} ----\n{text}"));
     let all: String = [config.text.clone()].into_iter().chain(files).collect();
     let shown = shortened(&all, MOST_CONFIG_CHARACTERS);
     html! {
-        section {
+        section #config {
             h2 { "Config" }
             @if let Some(seed) = config.overrides.seed { p { "Run with " code { "--seed " (seed) } } }
             @if let Some(trials) = config.overrides.trials { p { "Run with " code { "--trials " (trials) } } }
             pre { @for line in shown.lines() { (printable(&line.replace('\t', "    "))) "\n" } }
             @if shown != all { p.note { "The whole config is in run.json." } }
-        }
-    }
-}
-
-/// One named experiment, with all the points of its sweep.
-fn section(group: &[Outcome]) -> Markup {
-    let in_full = view::evenly(
-        group.len(),
-        if group.len() > MOST_POINTS_IN_FULL { 2 } else { MOST_POINTS_IN_FULL },
-    );
-    html! {
-        section {
-            h2 { (printable(&group[0].experiment.name)) }
-            @if group.len() > 1 { .figures { (sweep::charts(group)) } }
-            @if in_full.len() < group.len() {
-                p.note { "The first and last of " (counted(group.len(), "point")) " follow; the others are left to estimates.csv." }
-            }
-            @for outcome in in_full.into_iter().map(|point| &group[point]) {
-                @if !outcome.experiment.swept.is_empty() { h3 { (printable(&outcome.experiment.point())) } }
-                p.note { (view::particulars(outcome)) }
-                .figures { (figures(outcome)) }
-            }
-        }
-    }
-}
-
-fn figures(outcome: &Outcome) -> Markup {
-    // A metric that never happened and never could needs no picture.
-    let impossible = |findings: &[crate::study::Finding]| {
-        findings.iter().all(|finding| finding.hits == Some(0) && finding.exact == Some(0.0))
-    };
-    html! {
-        @for metric in view::metrics(outcome) {
-            @if impossible(metric.findings) {
-                p.note { (metric.group.name()) ": cannot happen, and never did." }
-            } @else {
-                @let shape = metric.group.labels.shape;
-                @if metric.is_matrix() && shape != Shape::Pairs {
-                    (heat_map::figure(metric))
-                    @if shape == Shape::Contests { (graph::figure(metric)) }
-                }
-                (intervals::figure(metric, &view::confidence(outcome)))
-            }
-        }
-        @for subjects in distributions(outcome) {
-            @for subject in subjects.iter().take(MOST_SUBJECTS) { (distribution::figure(subject)) }
-            @if subjects.len() > MOST_SUBJECTS { p.note { "The other distributions are left to the CSV." } }
         }
     }
 }

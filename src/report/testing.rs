@@ -1,0 +1,30 @@
+//! Outcomes with chosen counts, for the tests of what reports say.
+
+use crate::stats::clopper_pearson;
+use crate::study::{Options, Outcome, Verdict, run};
+
+/// The points of one experiment. `keys` has `; ` between its lines.
+pub fn played(keys: &str) -> Vec<Outcome> {
+    let config = crate::Config::parse(&format!("[[experiment]]\n{}", keys.replace("; ", "\n")));
+    run(config.unwrap().experiments(), &Options::default().threads(1)).unwrap().outcomes
+}
+
+/// Makes `hits` the counts of the first rows of `outcome`, out of `trials`.
+pub fn rig(outcome: &mut Outcome, hits: &[u64], trials: u64) {
+    outcome.trials = trials;
+    for (finding, &hits) in outcome.findings.iter_mut().zip(hits) {
+        finding.hits = Some(hits);
+        finding.estimate = clopper_pearson(hits, trials, 0.05);
+        finding.exact = None;
+        finding.verdict = Verdict::Unchecked;
+    }
+}
+
+/// Players A, B, C, ... with so many `wins`.
+pub fn outcome_with(wins: &[u64]) -> Outcome {
+    let keys =
+        format!("game = 'knockout'; size = {}; skill = 0.5; trials = 1; exact = false", wins.len());
+    let mut outcome = played(&keys).remove(0);
+    rig(&mut outcome, wins, wins.iter().sum());
+    outcome
+}
