@@ -170,8 +170,10 @@ pub fn twin(words: &mut dyn FnMut() -> [u64; 8], sides: usize) -> Vec<Vec<usize>
     let places = 2 * sides - 1;
     let parts = Vec::from_iter((0..places.div_ceil(64)).map(|_| words()));
     let mut dice = Vec::new();
-    for candidate in 0..CANDIDATES {
-        let row = Vec::from_iter((0..places).map(|at| parts[at / 64][candidate] >> (at % 64) & 1));
+    let row_of = |candidate: usize| {
+        Vec::from_iter((0..places).map(|at| parts[at / 64][candidate] >> (at % 64) & 1))
+    };
+    for row in (0..CANDIDATES).map(row_of) {
         let ones = row.iter().sum::<u64>() as usize;
         if ones != sides - 1 && ones != sides {
             continue;

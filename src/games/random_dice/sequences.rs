@@ -35,6 +35,24 @@ impl Sequences {
     pub fn new(sides: usize, model: Model) -> Self {
         Self { rounds: Rounds::new(sides, model), gathered: Gathered::new(sides), waiting: 0 }
     }
+
+    /// Adds the faces of the next die to `lane` of `counts`.
+    #[inline(always)]
+    fn count_one<S: Simd>(
+        &mut self,
+        random: &mut Generator<S>,
+        counts: &mut [i16x32<S>],
+        lane: usize,
+    ) {
+        while self.waiting == 0 {
+            self.waiting = self.rounds.next(random);
+        }
+        let candidate = self.waiting.trailing_zeros() as usize % CANDIDATES;
+        self.waiting &= self.waiting - 1;
+        for side in self.rounds.faces() {
+            counts[usize::from(side[candidate])][lane] += 1;
+        }
+    }
 }
 
 impl Maker for Sequences {
@@ -55,14 +73,7 @@ impl Maker for Sequences {
         }
         counts.fill(i16x32::splat(random.simd, 0));
         for lane in 0..SETS {
-            while self.waiting == 0 {
-                self.waiting = self.rounds.next(random);
-            }
-            let candidate = self.waiting.trailing_zeros() as usize % CANDIDATES;
-            self.waiting &= self.waiting - 1;
-            for side in self.rounds.faces() {
-                counts[usize::from(side[candidate])][lane] += 1;
-            }
+            self.count_one(random, counts, lane);
         }
     }
 }
