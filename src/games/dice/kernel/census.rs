@@ -1,8 +1,8 @@
 //! Counts how often each value of a mean comes up, which gives the mean and its distribution alike.
 //!
 //! Few values are counted a value at a time, over whole vectors. More are counted a lane at a time
-//! in an array. Either way `Scores` sees each value once. Only past the array's limit does it see
-//! every trial.
+//! in an array. Where that would be too long, as for decimal faces, recent values wait in a small
+//! hash table. So `Scores` sees most values once.
 
 use std::ops::RangeInclusive;
 
@@ -14,6 +14,7 @@ use crate::contract::{Means, Scores};
 /// With more values than this, counting lane by lane is faster.
 const MOST_COMPARED: usize = 64;
 const MOST_KEPT: i128 = 1 << 16;
+const RECENT_LOG: u32 = 10;
 
 pub struct Census {
     metric: Means,
@@ -24,14 +25,22 @@ pub struct Census {
     least: i128,
     /// By what a lane holds, from `least`. Empty where that would be too long.
     trials: Vec<u64>,
+    /// In its place, by a hash.
+    recent: Vec<Recent>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Recent {
+    lane: i128,
+    trials: u64,
 }
 
 /// To count 64 lanes whose values are at most `span` apart.
 pub fn nanoseconds(span: u128, are_bytes: bool) -> f64 {
     match span {
-        _ if are_bytes && span < MOST_COMPARED as u128 => 0.5 * (span + 1) as f64,
+        _ if are_bytes && span < MOST_COMPARED as u128 => 0.8 * (span + 1) as f64,
         _ if span < MOST_KEPT as u128 => 40.0,
-        _ => 400.0,
+        _ => 200.0,
     }
 }
 
@@ -40,7 +49,8 @@ impl Census {
     pub fn new(metric: Means, row: usize, values: RangeInclusive<i128>) -> Self {
         let span = values.end() - values.start();
         let trials = vec![0; if span < MOST_KEPT { span as usize + 1 } else { 0 }];
-        Self { metric, row, origin: 0, step: 1, least: *values.start(), trials }
+        let recent = vec![Recent::default(); if trials.is_empty() { 1 << RECENT_LOG } else { 0 }];
+        Self { metric, row, origin: 0, step: 1, least: *values.start(), trials, recent }
     }
 
     pub fn standing_for(self, origin: i128, step: i128) -> Self {
@@ -70,7 +80,7 @@ impl Census {
 
     pub fn add(&mut self, lanes: &[impl Copy + Into<i128>], scores: &mut Scores) {
         if self.trials.is_empty() {
-            return lanes.iter().for_each(|&lane| self.report(lane.into(), 1, scores));
+            return lanes.iter().for_each(|&lane| self.add_recent(lane.into(), scores));
         }
         let least = self.least as usize;
         let trials = &mut self.trials[..];
@@ -79,14 +89,29 @@ impl Census {
         }
     }
 
-    pub fn finish(self, scores: &mut Scores) {
-        for (offset, &trials) in self.trials.iter().enumerate().filter(|(_, trials)| **trials > 0) {
-            self.report(self.least + offset as i128, trials, scores);
+    #[inline]
+    fn add_recent(&mut self, lane: i128, scores: &mut Scores) {
+        let hash = (lane as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT_LOG);
+        let slot = &mut self.recent[hash as usize];
+        if slot.lane == lane {
+            slot.trials += 1;
+        } else {
+            let older = std::mem::replace(slot, Recent { lane, trials: 1 });
+            self.report(older.lane, older.trials, scores);
         }
+    }
+
+    pub fn finish(self, scores: &mut Scores) {
+        for (lane, &trials) in (self.least..).zip(&self.trials) {
+            self.report(lane, trials, scores);
+        }
+        self.recent.iter().for_each(|slot| self.report(slot.lane, slot.trials, scores));
     }
 
     #[inline]
     fn report(&self, lane: i128, trials: u64, scores: &mut Scores) {
-        scores.add_value(self.metric, self.row, self.origin + self.step * lane, trials);
+        if trials > 0 {
+            scores.add_value(self.metric, self.row, self.origin + self.step * lane, trials);
+        }
     }
 }
