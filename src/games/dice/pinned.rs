@@ -61,3 +61,34 @@ fn sums() {
         "3ba3854390cca33d",
     );
 }
+
+#[test]
+fn keep() {
+    pin("dice = ['4d6kh3', '3d6']", 125_003, "15267c093a784025");
+}
+
+#[test]
+fn explode() {
+    pin("dice = ['3d6!', '4d6']", 125_003, "a29f200739fdc6f7");
+}
+
+#[test]
+fn rerolls_and_counts() {
+    pin(
+        &format!("dice = ['9d10ro1!!>=9kl4', '30d6rr<=2!cs>=5', [0.5, 20]]; rolls = 2; {ALL}"),
+        12_503,
+        "85b3647d63b1fbca",
+    );
+}
+
+#[test]
+fn large_pools_and_dice() {
+    pin("dice = ['200d100kh70/3', 'max(d2115, d5000) + d{0:99999,9}']; count = 9", 1_503, "e35382e90f5075dd");
+}
+
+#[test]
+fn totals() {
+    let totals = "metrics = ['total', 'total_at_least', 'profit_exactly']";
+    pin(&format!("set = 'grime'; count = 2; {totals}"), 25_003, "3ef9fc5257e09ec3");
+    pin(&format!("dice = ['40d100kh20', '(d20+5 >= 15) * 30d100!']; {totals}"), 12_503, "3254c900ad288c68");
+}

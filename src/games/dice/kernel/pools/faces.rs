@@ -10,16 +10,17 @@ use crate::games::dice::kernel::buffer::Buffer;
 use crate::games::dice::notation::{Face, Faces};
 use crate::simd::{Generator, Picker, vectorized};
 
-/// With more sides, picks of 16 bits fail too often. It is part of the stream.
-pub const MOST_PAIR_SIDES: usize = 2_048;
+/// Picks of 16 bits fail too often where more of their values are left over. It is part of the stream.
+const MOST_LEFT_OVER: usize = 2_048;
 /// With more distinct faces, a table is faster than a comparison for each.
 const MOST_RISES: usize = 12;
 /// A power of two, so that a mask can stand in for the bounds check.
 const TABLE: usize = 1_024;
 
+const LOW_HALF: u64 = u32::MAX as u64;
+
 pub struct FaceThrower {
     sides: usize,
-    /// `None` where a pick takes 32 bits.
     picker: Option<Picker>,
     least: i64,
     look_up: LookUp,
@@ -39,14 +40,19 @@ struct Rise {
     by: i128,
 }
 
+/// `None` where a pick takes 32 bits.
+pub fn picker(sides: usize) -> Option<Picker> {
+    match sides {
+        ..=Picker::MOST_BYTE_SIDES => Some(Picker::of_bytes(sides)),
+        _ => (sides < 1 << 16 && (1 << 16) % sides <= MOST_LEFT_OVER)
+            .then(|| Picker::of_pairs(sides)),
+    }
+}
+
 impl FaceThrower {
     pub fn new(faces: &Faces) -> Self {
         let sides = faces.sides();
         let least = faces.bounds().least;
-        let picker = match sides {
-            ..=Picker::MOST_BYTE_SIDES => Some(Picker::of_bytes(sides)),
-            _ => (sides <= MOST_PAIR_SIDES).then(|| Picker::of_pairs(sides)),
-        };
         let look_up = match faces {
             Faces::Range(_) => LookUp::Itself,
             Faces::Listed(faces) if faces.len() > MOST_RISES && sides <= TABLE => {
@@ -64,7 +70,7 @@ impl FaceThrower {
                 LookUp::Rises(faces.windows(2).map(rise).collect())
             }
         };
-        Self { sides, picker, least: least as i64, look_up }
+        Self { sides, picker: picker(sides), least: least as i64, look_up }
     }
 
     pub fn picks_a_word(&self) -> f64 {
@@ -136,11 +142,9 @@ impl FaceThrower {
 /// Writes `start + pick` in each lane of `out`.
 #[inline(always)]
 fn widen<P: Copy + Into<i64>, T: Lane>(picks: &[P], start: i64, out: &mut [T]) {
-    for (out, picks) in out.as_chunks_mut::<64>().0.iter_mut().zip(picks.as_chunks::<64>().0) {
-        let picks = *picks;
-        for (lane, pick) in out.iter_mut().zip(picks) {
-            *lane = T::wrap(start.wrapping_add(pick.into()));
-        }
+    let start = T::wrap(start);
+    for (lane, &pick) in out.iter_mut().zip(picks) {
+        *lane = T::wrap(pick.into()).plus(start);
     }
 }
 
@@ -151,11 +155,15 @@ fn pick_widely<S: Simd>(generator: &mut Generator<S>, sides: u32, count: usize, 
         let least_remainder = sides.wrapping_neg() % sides;
         let mut filled = 0;
         while filled < count {
-            let bits: u32x16<S> = random.word().bitcast();
-            let (low, high) = bits.widening_mul(sides);
-            let (remainders, picks) =
-                low.bitcast::<u32x16<S>>().deinterleave(high.bitcast::<u32x16<S>>());
-            picks.store_slice(&mut out[filled..][..16]);
+            let word = random.word();
+            let mut picks = [0u64; 8];
+            for (picks, bits) in picks.iter_mut().zip(*word) {
+                let low = (bits & LOW_HALF) * u64::from(sides);
+                let high = (bits >> 32) * u64::from(sides);
+                *picks = low >> 32 | high & !LOW_HALF;
+            }
+            out[filled..][..16].copy_from_slice(bytemuck::cast_slice(&picks));
+            let remainders = word.bitcast::<u32x16<S>>() * sides;
             if remainders.simd_ge(least_remainder).all_true() {
                 filled += 16;
             }

@@ -39,24 +39,40 @@ impl PoolThrower {
     ) {
         let pool = &self.pool;
         let simd = random.simd;
-        let parts = 64 / V::LEN;
-        let bounds = pool.die_bounds();
-        for totals in totals.chunks_mut((ROW_DICE / 64 / pool.dice).max(1) * parts) {
-            let dice =
-                supply.dice::<S, V>(random, pool, &self.faces, totals.len() * V::LEN * pool.dice);
-            let groups = dice.as_chunks::<64>().0.chunks_exact(pool.dice);
+        let trials_a_row = 64 * (ROW_DICE / 64 / pool.dice).max(1);
+        for totals in totals.chunks_mut(trials_a_row / V::LEN) {
+            let count = totals.len() * V::LEN * pool.dice;
+            let dice = supply.dice::<S, V>(random, pool, &self.faces, count).as_chunks().0;
             vectorized!(simd, {
-                let scoring = Scoring::<V>::new(simd, pool.die_success());
-                for (totals, dice) in totals.chunks_exact_mut(parts).zip(groups) {
-                    for (part, total) in totals.iter_mut().enumerate() {
-                        let hand = Hand { simd, dice, first: part * V::LEN };
-                        *total = match pool.keep {
-                            None => hand.sum(scoring),
-                            Some(keep) => hand.kept_sum(keep, bounds, scoring),
-                        };
-                    }
+                // Plain sums have a loop of their own, with no tests in it.
+                match (pool.keep, pool.die_success()) {
+                    (None, None) => add_up(simd, pool, dice, totals, None, None),
+                    (keep, None) => add_up(simd, pool, dice, totals, keep, None),
+                    (keep, success) => add_up(simd, pool, dice, totals, keep, success),
                 }
             })
+        }
+    }
+}
+
+#[inline(always)]
+fn add_up<S: Simd, V: Lanes<S>>(
+    simd: S,
+    pool: &Pool,
+    dice: &[[V::Element; 64]],
+    totals: &mut [V],
+    keep: Option<Keep>,
+    success: Option<Bounds>,
+) {
+    let bounds = pool.die_bounds();
+    let scoring = Scoring::<V>::new(simd, success);
+    for (totals, dice) in totals.chunks_exact_mut(64 / V::LEN).zip(dice.chunks_exact(pool.dice)) {
+        for (part, total) in totals.iter_mut().enumerate() {
+            let hand = Hand { simd, dice, first: part * V::LEN };
+            *total = match keep {
+                None => hand.sum(scoring),
+                Some(keep) => hand.kept_sum(keep, bounds, scoring),
+            };
         }
     }
 }

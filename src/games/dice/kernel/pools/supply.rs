@@ -12,7 +12,7 @@
 use fearless_simd::prelude::*;
 
 use super::faces::FaceThrower;
-use super::lanes::{Lane, Lanes, Scoring, Test, load};
+use super::lanes::{Lane, Lanes, Scoring, Test, load, spread};
 use crate::games::dice::kernel::buffer::Buffer;
 use crate::games::dice::notation::{Bounds, MOST_EXPLOSIONS, Pool};
 use crate::simd::{Generator, vectorized};
@@ -160,14 +160,15 @@ impl Merge {
         vectorized!(simd, {
             let test = Test::<V>::new(simd, self.on);
             let scoring = Scoring::<V>::new(simd, self.success);
+            let adds = self.adds;
             let mut used = 0;
             for lanes in throws[..count.next_multiple_of(V::LEN)].chunks_exact_mut(V::LEN) {
                 let faces: V = load(simd, lanes);
                 let is_on = test.passes(faces);
-                let next = load::<S, V>(simd, &further[used..]).expand(is_on);
+                let next: V = spread(simd, &further[used..], is_on);
                 used += is_on.to_bitmask().count_ones() as usize;
                 let merged =
-                    if self.adds { scoring.score(faces) + next } else { is_on.select(next, faces) };
+                    if adds { scoring.score(faces) + next } else { is_on.select(next, faces) };
                 merged.store_slice(lanes);
             }
         })

@@ -1,11 +1,10 @@
 //! The twin of the kernel for notation: the same random words, a die at a time, with a plain sort.
 
-use super::faces::MOST_PAIR_SIDES;
+use super::faces::picker;
 use super::pool::ROW_DICE;
 use crate::games::dice::kernel::twin::Words;
 use crate::games::dice::notation::tests::{operate, total_of};
 use crate::games::dice::notation::{Expression, Faces, MOST_EXPLOSIONS, Node, Pool};
-use crate::simd::Picker;
 
 /// A total for each of `lanes`.
 pub fn totals(words: Words, expression: &Expression, lanes: usize) -> Vec<i128> {
@@ -69,10 +68,9 @@ fn throws(words: Words, pool: &Pool, count: usize) -> Vec<i128> {
 }
 
 fn faces(words: Words, faces: &Faces, count: usize) -> Vec<i128> {
-    let picks = match faces.sides() {
-        sides @ ..=Picker::MOST_BYTE_SIDES => Picker::of_bytes(sides).pick_plainly(words, count),
-        sides @ ..=MOST_PAIR_SIDES => Picker::of_pairs(sides).pick_plainly(words, count),
-        sides => pick_widely(words, sides as u64, count),
+    let picks = match picker(faces.sides()) {
+        Some(picker) => picker.pick_plainly(words, count),
+        None => pick_widely(words, faces.sides() as u64, count),
     };
     let face = |pick: usize| match faces {
         Faces::Range(range) => range.least + pick as i128,
