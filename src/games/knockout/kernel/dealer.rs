@@ -88,20 +88,26 @@ impl Dealer {
             for bits in &mut self.bits {
                 random.word().bitcast::<u32x16<S>>().store_array(bits);
             }
-            is_dealt = shuffle(line, &self.shuffled, self.bits.as_flattened());
+            let bits = &self.bits.as_flattened()[..self.shuffled.len()];
+            is_dealt = if bits.len() == line.len() {
+                shuffle(line, |index| index, bits)
+            } else {
+                shuffle(line, |index| self.shuffled[index], bits)
+            };
         }
     }
 }
 
 /// Returns whether every pick was fair. If not, it has stopped partway.
 #[inline(always)]
-fn shuffle(line: &mut [u32], seats: &[usize], bits: &[u32]) -> bool {
-    for ((choices, &seat), &bits) in (1u32..).zip(seats).zip(bits) {
+fn shuffle(line: &mut [u32], seat: impl Fn(usize) -> usize, bits: &[u32]) -> bool {
+    for (index, &bits) in bits.iter().enumerate() {
+        let choices = index as u32 + 1;
         let product = u64::from(bits) * u64::from(choices);
         if (product as u32) < choices && (product as u32) < choices.wrapping_neg() % choices {
             return false;
         }
-        line.swap(seat, seats[(product >> 32) as usize]);
+        line.swap(seat(index), seat((product >> 32) as usize));
     }
     true
 }
