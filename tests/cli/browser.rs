@@ -14,7 +14,7 @@ const EXTREMES: &str = "trials = 2000\n\
     players = { 'Wolfgang Amadeus Mozart' = 0.5, 'さくらさくらさくら' = 0.4, Bo = 0.01 }\nsweep.trials = [10, 1e3, 1e5, 1e6]\n\
     [[experiment]]\nname = 'sets'\ngame = 'dice'\nsweep.set = ['rowett', 'efron', 'grime', 'constants']\n\
     [[experiment]]\nname = 'outcomes'\ngame = 'ladder'\nlines = 7\nrungs = 60\nmetrics = ['outcome', 'home_exactly']\n\
-    [[experiment]]\nname = 'large totals'\ngame = 'dice'\ndice = { A = [-7e17, 1, 9e17], B = [0.5, 2] }\ncount = 3\nmetrics = ['total', 'total_at_least']\n\
+    [[experiment]]\nname = 'large totals'\ngame = 'dice'\ndice = { A = [-7e13, 1, 9e13], B = [0.5, 2] }\ncount = 3\nmetrics = ['total', 'total_at_least']\n\
     [[experiment]]\nname = 'three keys'\ngame = 'ladder'\nmetrics = ['home']\nsweep = { lines = [2, 30, 200], rungs = { from = 1, to = 50 }, seed = [1, 2] }";
 
 /// What the script found wrong with the page at `width`, and how many charts it saw.

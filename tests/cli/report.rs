@@ -372,6 +372,7 @@ fn long_names_stay_apart_and_the_player_who_is_moved_is_drawn() {
     let weakest = &run.rows[0]["subject"];
     let moved = run.chart(&format!("win by players.{weakest}"));
     mark(&moved, &format!("{weakest}, players.{weakest} = 0.2"));
+    run.chart(&format!("win {weakest} by players.{weakest}"));
     let orders = run.chart("win by players");
     for seat in [1, 11, 21, 30] {
         let heading = format!("players = {{#{seat}: Aaliyah");

@@ -15,7 +15,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::view;
 use super::{verdict, warnings};
 use crate::config::Snapshot;
-use crate::study::{Convergence, Outcome};
+use crate::study::{Convergence, Outcome, Verdict};
 use crate::text::{counted, printable, shortened};
 use section::Section;
 
@@ -71,6 +71,8 @@ fn page(
     all: usize,
 ) -> String {
     let summary = verdict(outcomes);
+    let warnings = warnings(outcomes);
+    let file_name = config.name.rsplit(['/', '\\']).next().unwrap_or_default();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -83,10 +85,15 @@ fn page(
             }
             body {
                 header {
-                    h1 { (printable(&config.name)) }
+                    h1 { (printable(file_name)) }
                     .verdict.(audit::class(&summary)) {
                         p { b { (summary.verdict.word()) } ": " (summary.detail) ". The rows are in " (csv) "." }
-                        @for warning in warnings(outcomes) { p { (printable(&shortened(&warning, 1_000))) } }
+                        @if !warnings.is_empty() {
+                            details open[summary.capped || summary.verdict == Verdict::Mismatch] {
+                                summary { "Warnings" }
+                                @for warning in &warnings { p { (printable(&shortened(warning, 1_000))) } }
+                            }
+                        }
                     }
                 }
                 (contents(sections))
@@ -131,6 +138,7 @@ fn config_section(config: &Snapshot) -> Markup {
     html! {
         section #config {
             h2 { "Config" }
+            p.note { "From " code { (printable(&config.name)) } }
             @if let Some(seed) = config.overrides.seed { p { "Run with " code { "--seed " (seed) } } }
             @if let Some(trials) = config.overrides.trials { p { "Run with " code { "--trials " (trials) } } }
             pre { @for line in shown.lines() { (printable(&line.replace('\t', "    "))) "\n" } }

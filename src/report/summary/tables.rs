@@ -146,7 +146,7 @@ pub fn of_sweep(story: &Story) -> String {
         Vec::from_iter(tracks.filter(|track| track.row.leads() || !track.never_happened()));
     tracks.sort_by_key(|track| [!track.row.finding.is_in_focus, !track.row.leads()]);
     let has_long_names = tracks.iter().any(|track| width(&wording.label(track.row)) > 12);
-    tracks.truncate(if has_long_names { 4 } else { 8 });
+    tracks.truncate(if has_long_names { 3 } else { 8 });
 
     let mut text = String::new();
     if !tracks.is_empty() {

@@ -63,7 +63,7 @@ impl HeatMap<'_> {
             spot(x + width / 2.0, y + height / 2.0)
         };
         let end = corner(rows.len(), columns.len());
-        let numbers = self.numbers(width - 3.0).filter(|_| height >= TEXT);
+        let numbers = self.numbers(width - 5.0).filter(|_| height >= TEXT);
 
         let shapes = html! {
             (text(spot(left.midpoint(end.x), 8.0), "middle", &svg::fitted(&self.columns.title, 200.0)))

@@ -129,7 +129,7 @@ impl Lines {
         }
         let mut written = String::new();
         let anywhere =
-            [Side::Above, Side::Below, Side::AboveRight, Side::AboveLeft, Side::FarAbove];
+            [Side::Above, Side::Below, Side::FarAbove, Side::AboveRight, Side::AboveLeft];
         for series in &self.series {
             let mut marks = Vec::from_iter(series.placed(frame));
             let Some(last) = marks.pop() else { continue };

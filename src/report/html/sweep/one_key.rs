@@ -28,24 +28,25 @@ impl<'a> Charts<'_, 'a> {
         let slices = self.design.slices(1);
         let others = |points: &[usize]| Design::along(&dimensions[1..], points[0]);
         let tracks = &self.tracked.tracks;
-        if let [track] = &tracks[..] {
-            let is_best = |slice: usize| slices[slice].contains(&track.highest());
+        let alone = |track: &Track<'a>| {
+            let highest = track.highest();
+            let is_best = |slice: usize| slices[slice].contains(&highest);
             let most = if slices.len() > MOST_TRACKS { MOST_TRACKS - 1 } else { MOST_TRACKS };
             let shown = evenly_with(slices.len(), most, is_best);
             let strands = shown.iter().map(|&slice| &slices[slice]);
             let strands = strands.map(|points| Strand { name: others(points), track, points });
             let remark = left_out(shown.len(), slices.len(), "combination");
-            return self.chart(
-                &self.story.wording.full_label(track.row),
-                "",
-                &Vec::from_iter(strands),
-                &remark,
-            );
+            let subject = self.story.wording.full_label(track.row);
+            self.chart(&subject, "", &Vec::from_iter(strands), &remark)
+        };
+        if let [track] = &tracks[..] {
+            return alone(track);
         }
+        // Among its rivals, the row that the answer follows may look flat.
+        let mut figures = Vec::from_iter(self.tracked.followed().into_iter().flat_map(alone));
         let panels = evenly(slices.len(), MOST_PANELS);
         let remark = left_out(tracks.len(), self.tracked.quantities, "row")
             + &left_out(panels.len(), slices.len(), "combination");
-        let mut figures = Vec::new();
         for points in panels.iter().map(|&panel| &slices[panel]) {
             let present =
                 tracks.iter().filter(|track| points.iter().any(|&at| track.at[at].is_some()));

@@ -26,7 +26,8 @@ impl Charts<'_, '_> {
         let slices = self.design.slices(2);
         let mut figures = Vec::new();
         for track in &tracks {
-            let is_best = |slice: usize| slices[slice].contains(&track.highest());
+            let highest = track.highest();
+            let is_best = |slice: usize| slices[slice].contains(&highest);
             let shown = evenly_with(slices.len(), MOST_PANELS / tracks.len(), is_best);
             let remark = left_out(shown.len(), slices.len(), "combination");
             figures
