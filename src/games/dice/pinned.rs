@@ -83,12 +83,20 @@ fn rerolls_and_counts() {
 
 #[test]
 fn large_pools_and_dice() {
-    pin("dice = ['200d100kh70/3', 'max(d2115, d5000) + d{0:99999,9}']; count = 9", 1_503, "e35382e90f5075dd");
+    pin(
+        "dice = ['200d100kh70/3', 'max(d2115, d5000) + d{0:99999,9}']; count = 9",
+        1_503,
+        "e35382e90f5075dd",
+    );
 }
 
 #[test]
 fn totals() {
     let totals = "metrics = ['total', 'total_at_least', 'profit_exactly']";
     pin(&format!("set = 'grime'; count = 2; {totals}"), 25_003, "3ef9fc5257e09ec3");
-    pin(&format!("dice = ['40d100kh20', '(d20+5 >= 15) * 30d100!']; {totals}"), 12_503, "3254c900ad288c68");
+    pin(
+        &format!("dice = ['40d100kh20', '(d20+5 >= 15) * 30d100!']; {totals}"),
+        12_503,
+        "3254c900ad288c68",
+    );
 }

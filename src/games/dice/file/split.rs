@@ -65,7 +65,8 @@ fn without_list_mark<'a>(source: &Source, line: Line<'a>) -> Line<'a> {
 pub fn split_name(line: Line) -> Option<(Cell, Line)> {
     let text = line.text.trim_start_matches(|c| is_separator(c) || c == '{');
     let ends_name = |&(at, mark): &(usize, &str)| {
-        let (name, rest) = (&text[..at], &text[at + 1..]);
+        let name = &text[..at];
+        let rest = &text[at + 1..];
         let stands_apart = if mark.starts_with(OPENING) {
             let encloses_rest = rest.trim_end_matches(is_separator).ends_with(CLOSING);
             encloses_rest

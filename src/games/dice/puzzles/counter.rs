@@ -53,7 +53,8 @@ impl<'a> Counters<'a> {
     /// Of equals, the one with the fewest throws and then the earliest die. `None` if no die is left.
     pub fn best(&self, opponents: &[usize]) -> Option<Counter> {
         let merit = |(throws, die): (usize, usize)| {
-            let (matchups, chances) = (self.at(throws), &self.at(throws).chances);
+            let matchups = self.at(throws);
+            let chances = &matchups.chances;
             let profit: f64 =
                 opponents.iter().map(|&other| chances[die][other] - chances[other][die]).sum();
             (

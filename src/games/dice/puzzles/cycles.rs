@@ -99,7 +99,8 @@ impl Lister<'_> {
 
 /// The dice of `within` that `from` leads to, through `within`.
 fn reachable(victims: &[Mask], from: usize, within: Mask) -> Mask {
-    let (mut reached, mut frontier) = (0, 1 << from);
+    let mut reached = 0;
+    let mut frontier = 1 << from;
     while frontier != 0 {
         frontier = members(frontier).fold(0, |next, die| next | victims[die]) & within & !reached;
         reached |= frontier;
@@ -130,7 +131,9 @@ pub fn strongest_through_all(matchups: &Matchups, cycles: &Cycles) -> (Option<Cy
         matchups.wins().map(|(die, other)| matchups.chances[die][other]).collect();
     floors.sort_by(f64::total_cmp);
     floors.dedup();
-    let (mut best, mut proven, mut untried) = (None, true, 0..floors.len());
+    let mut best = None;
+    let mut proven = true;
+    let mut untried = 0..floors.len();
     while !untried.is_empty() {
         let middle = untried.start.midpoint(untried.end);
         let strong = |die: usize| {
@@ -142,10 +145,12 @@ pub fn strongest_through_all(matchups: &Matchups, cycles: &Cycles) -> (Option<Cy
         let victims: Vec<Mask> = (0..matchups.size()).map(strong).collect();
         let mut tour = Tour { victors: reversed(&victims), victims, steps: 0, path: vec![0] };
         if tour.complete((1 << matchups.size()) - 2) {
-            (best, untried.start) = (Some(Cycle::new(tour.path, matchups)), middle + 1);
+            best = Some(Cycle::new(tour.path, matchups));
+            untried.start = middle + 1;
         } else {
             // The lowest floor that fails is the one that decides.
-            (proven, untried.end) = (tour.steps < MOST_TOUR_STEPS, middle);
+            proven = tour.steps < MOST_TOUR_STEPS;
+            untried.end = middle;
         }
     }
     (best, proven)

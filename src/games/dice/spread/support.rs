@@ -21,7 +21,7 @@ impl Support {
     }
 
     fn of(values: impl IntoIterator<Item = i128>) -> Self {
-        Self::joining(values.into_iter().map(|value| Bounds::only(value)).collect())
+        Self::joining(values.into_iter().map(Bounds::only).collect())
     }
 
     fn joining(mut runs: Vec<Bounds>) -> Self {

@@ -60,13 +60,13 @@ impl<S: Simd> Lists<S> {
     pub fn new(simd: S, game: &Dice) -> Self {
         let vectors = game.batch_vectors();
         let reduced = Reduced::of(game);
-        let totals: Box<dyn Totals<S>> = match reduced.most {
+        let totals: Box<dyn Totals<S>> = match u128::BITS - reduced.most.leading_zeros() {
             _ if has_shuffle(simd) && digits::suit(&reduced) => {
                 Box::new(Digits::new(simd, &reduced, vectors))
             }
-            ..0x8000 => Box::new(Sums::<S, i16>::new(simd, &reduced, vectors)),
-            ..0x8000_0000 => Box::new(Sums::<S, i32>::new(simd, &reduced, vectors)),
-            ..0x8000_0000_0000_0000 => Box::new(Sums::<S, i64>::new(simd, &reduced, vectors)),
+            ..16 => Box::new(Sums::<S, i16>::new(simd, &reduced, vectors)),
+            16..32 => Box::new(Sums::<S, i32>::new(simd, &reduced, vectors)),
+            32..64 => Box::new(Sums::<S, i64>::new(simd, &reduced, vectors)),
             _ => Box::new(Sums::<S, i128>::new(simd, &reduced, vectors)),
         };
         Self {
