@@ -7,7 +7,9 @@ fn main() -> Result<(), oddsworks::Error> {
     let config = Config::load(path)?;
     let estimates = oddsworks::run(config.experiments(), &Options::default())?;
     for row in estimates.rows().filter(|row| row.game() == "knockout" && row.metric() == "win") {
-        let (name, chance, interval) = (row.subject(), row.estimate(), row.interval());
+        let name = row.subject();
+        let chance = row.estimate();
+        let interval = row.interval();
         println!("{}: {name} wins {chance:.4}, within {interval:.4?}", row.experiment());
     }
     println!(

@@ -59,7 +59,8 @@ impl Limit {
     }
 
     pub(crate) fn refuse(&self, given: &str) -> Error {
-        let (least, most) = (grouped(*self.range.start()), grouped(self.most()));
+        let least = grouped(*self.range.start());
+        let most = grouped(self.most());
         Error::input(format!(
             "{} must be from {least} to the limit of {most}, not {given}",
             self.what

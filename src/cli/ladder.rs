@@ -223,8 +223,8 @@ pub struct Fair {
 
 impl Fair {
     fn execute(self) -> Result<()> {
-        let (lines, percent) =
-            (self.lines as usize, |share: f64| format!("{}%", rounded(100.0 * share, 6)));
+        let lines = self.lines as usize;
+        let percent = |share: f64| format!("{}%", rounded(100.0 * share, 6));
         let mut grid = Grid::with_header(["rungs", "lines", "tolerance", "worst_deviation"]);
         let Some((rungs, worst)) = solver::fewest_fair_rungs(lines, self.tolerance) else {
             let why = "No number of rungs is fair with two lines: every rung swaps the balls, so the count alone decides \
@@ -250,10 +250,8 @@ impl Fair {
             );
             return self.style.print(&grid);
         }
-        let (tolerance, worst) = (
-            percent(self.tolerance),
-            if self.style.fractions { exact.to_string() } else { percent(worst) },
-        );
+        let tolerance = percent(self.tolerance);
+        let worst = if self.style.fractions { exact.to_string() } else { percent(worst) };
         output::print(&format!(
             "{rungs} rungs bring every chance on {lines} lines within {tolerance} of fair; the furthest is then off by {worst}.\n"
         ))

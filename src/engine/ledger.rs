@@ -76,7 +76,8 @@ impl Ledger {
         }
 
         let mut cover = Cover { pieces: Vec::new(), gaps: Vec::new() };
-        let (mut count, mut end) = (usable.len(), wanted.end);
+        let mut count = usable.len();
+        let mut end = wanted.end;
         while count > 0 {
             if most[count] == most[count - 1] {
                 count -= 1;

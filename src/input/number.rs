@@ -75,7 +75,8 @@ pub fn from_float(number: f64) -> RBig {
 
 /// `number` as a decimal where it has one that ends, and as a fraction otherwise.
 pub fn exact_text(number: &RBig) -> String {
-    let (mut rest, mut places) = (number.denominator().clone(), 0);
+    let mut rest = number.denominator().clone();
+    let mut places = 0;
     while let Some(factor) = [10u8, 5, 2].into_iter().find(|&factor| &rest % factor == 0) {
         rest /= factor;
         places += 1;
@@ -112,7 +113,8 @@ impl Chance {
         if exact < RBig::ZERO || exact > RBig::ONE {
             return Err(out_of_range(&shown).help("write it like 0.45, 45% or 9/20"));
         }
-        let (hit, miss) = (to_float(&exact), to_float(&(RBig::ONE - &exact)));
+        let hit = to_float(&exact);
+        let miss = to_float(&(RBig::ONE - &exact));
         if !exact.is_int() && hit.min(miss) < 1e-300 {
             return Err(Error::input(format!(
                 "`{shown}` is nearer to 0 or 1 than the limit of 1e-300"

@@ -38,7 +38,8 @@ impl<S: Simd> Generator<S> {
     #[inline(always)]
     pub fn word(&mut self) -> Word<S> {
         let [a, b, c, d] = self.state;
-        let (ac, bd) = (a ^ c, b ^ d);
+        let ac = a ^ c;
+        let bd = b ^ d;
         self.state = [a ^ bd, b ^ ac, ac ^ (b << 17), rotate_left(bd, 45)];
         self.drawn += 1;
         rotate_left(a + d, 23) + a
@@ -59,7 +60,8 @@ pub fn generate_words(count: u64, portable: bool) -> [u64; 8] {
 
         #[inline(always)]
         fn run<S: Simd>(self, simd: S) -> [u64; 8] {
-            let (mut generator, mut mixed) = (Generator::new(simd), Word::splat(simd, 0));
+            let mut generator = Generator::new(simd);
+            let mut mixed = Word::splat(simd, 0);
             generator.start(Stream { key: [1, 2, 3, 4], block: self.0 }, Stream::MAIN_LANES);
             for _ in 0..self.0 {
                 mixed ^= generator.word();

@@ -67,7 +67,8 @@ fn deviance(seen: f64, expected: f64, excess: f64) -> f64 {
 fn continued_fraction(a: f64, b: f64, x: f64, y: f64) -> f64 {
     let lead = a * y - b * x + 1.0;
     let mut value = a * lead / (a + 1.0);
-    let (mut c, mut d) = (value, 0.0);
+    let mut c = value;
+    let mut d = 0.0;
     for m in (1..100_000).map(f64::from) {
         let part = m * (b - m) * x / (a + 2.0 * m - 1.0);
         let numerator = part * (a + m - 1.0) * (a + b + m - 1.0) * x / (a + 2.0 * m - 1.0);
@@ -83,7 +84,9 @@ fn continued_fraction(a: f64, b: f64, x: f64, y: f64) -> f64 {
 }
 
 fn peizer_pratt(a: f64, b: f64, x: f64, y: f64) -> f64 {
-    let (s, t, n) = (b - 0.5, a - 0.5, a + b - 1.0);
+    let s = b - 0.5;
+    let t = a - 0.5;
+    let n = a + b - 1.0;
     let excess = s * x - t * y;
     let corrected = excess + (x - y) / 6.0 + 0.02 * (x / b - y / a + (x - 0.5) / (a + b));
     let deviances = deviance(s, n * y, excess) + deviance(t, n * x, -excess);
@@ -98,22 +101,23 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::testing::cases(300))]
+            #![proptest_config(crate::testing::cases(300))]
 
-        #[test]
-        fn a_tail_is_the_sum_of_its_terms(trials in 1u64..150, share in 0.0..=1.0, p in 0.02..0.98f64) {
-            let hits = (share * trials as f64) as u64;
-            let ways = |k: u64| (0..k).map(|i| (trials - i) as f64 / (i + 1) as f64).product::<f64>();
-            let term = |k| ways(k) * p.powi(k as i32) * (1.0 - p).powi((trials - k) as i32);
-            let expected: f64 = (hits..=trials).map(term).sum();
-            prop_assert!((at_least(hits, trials, p, 1.0 - p).0 / expected - 1.0).abs() < 1e-11);
-        }
+            #[test]
+            fn a_tail_is_the_sum_of_its_terms(trials in 1u64..150, share in 0.0..=1.0, p in 0.02..0.98f64) {
+                let hits = (share * trials as f64) as u64;
+                let ways = |k: u64| (0..k).map(|i| (trials - i) as f64 / (i + 1) as f64).product::<f64>();
+                let term = |k| ways(k) * p.powi(k as i32) * (1.0 - p).powi((trials - k) as i32);
+                let expected: f64 = (hits..=trials).map(term).sum();
+                prop_assert!((at_least(hits, trials, p, 1.0 - p).0 / expected - 1.0).abs() < 1e-11);
+            }
 
-        #[test]
-        fn the_two_methods_meet(b in 6.0..12.0f64, z in 0.0..6.0f64) {
-            let (a, b) = (MOST_FOR_FRACTION, 10f64.powf(b).round());
-            let x = (a - z * (a * b / (a + b)).sqrt()) / (a + b);
-            prop_assert!((peizer_pratt(a, b, x, 1.0 - x) / beta_tail(a, b, x, 1.0 - x).0 - 1.0).abs() < 1e-8);
+            #[test]
+            fn the_two_methods_meet(b in 6.0..12.0f64, z in 0.0..6.0f64) {
+                let a = MOST_FOR_FRACTION;
+    let b = 10f64.powf(b).round();
+                let x = (a - z * (a * b / (a + b)).sqrt()) / (a + b);
+                prop_assert!((peizer_pratt(a, b, x, 1.0 - x) / beta_tail(a, b, x, 1.0 - x).0 - 1.0).abs() < 1e-8);
+            }
         }
-    }
 }

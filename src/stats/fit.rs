@@ -17,7 +17,9 @@ pub fn mean_of(values: &[f64]) -> Measured {
 /// The least-squares slope through independent measurements, each at its `x`.
 pub fn slope(points: &[(f64, Measured)]) -> Option<Measured> {
     let centre = points.iter().map(|point| point.0).sum::<f64>() / points.len() as f64;
-    let (mut spread, mut rise, mut variance) = (0.0, 0.0, 0.0);
+    let mut spread = 0.0;
+    let mut rise = 0.0;
+    let mut variance = 0.0;
     for (x, y) in points {
         spread += (x - centre).powi(2);
         rise += (x - centre) * y.value;

@@ -31,7 +31,8 @@ impl Estimate {
 
 /// The Clopper-Pearson interval, which misses with a chance of at most `error_rate`.
 pub fn clopper_pearson(hits: u64, trials: u64, error_rate: f64) -> Estimate {
-    let (value, misses) = (hits as f64 / trials as f64, trials - hits);
+    let value = hits as f64 / trials as f64;
+    let misses = trials - hits;
     let std_error = (value * (misses as f64 / trials as f64) / trials as f64).sqrt();
     let z = normal::quantile(error_rate / 2.0);
     let low = lower_end(hits, trials, error_rate / 2.0, z).0;
@@ -46,7 +47,8 @@ fn lower_end(hits: u64, trials: u64, tail: f64, z: f64) -> (f64, f64) {
     }
     // The tail's logarithm is concave in the log odds, which suits Newton's method. Steps are
     // bounded only to keep the tail from underflowing.
-    let (a, b) = (hits as f64, (trials - hits + 1) as f64);
+    let a = hits as f64;
+    let b = (trials - hits + 1) as f64;
     let skew = (1.0 / a - 1.0 / b) * (z * z + 2.0) / 6.0;
     let spread = (1.0 / a + 1.0 / b).sqrt();
     let mut odds = a / b * exp(-z * spread - skew);
@@ -164,8 +166,8 @@ mod tests {
     fn no_hits_and_all_hits_have_closed_forms() {
         for trials in [1, 2, 1_000, 10_000_000, 10u64.pow(12), 10u64.pow(15)] {
             let reach = -(0.025f64.ln() / trials as f64).exp_m1();
-            let (none, all) =
-                (clopper_pearson(0, trials, 0.05), clopper_pearson(trials, trials, 0.05));
+            let none = clopper_pearson(0, trials, 0.05);
+            let all = clopper_pearson(trials, trials, 0.05);
             assert_eq!((none.low, all.high), (0.0, 1.0));
             assert!(close(none.high, reach) && close(all.low, 1.0 - reach), "{trials}");
         }
@@ -228,19 +230,20 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::cases(2_000))]
+            #![proptest_config(crate::testing::cases(2_000))]
 
-        #[test]
-        fn each_end_leaves_half_the_error_rate(size in 0.0..15.0f64, share in 0.0..=1.0f64, rate in -14.0..-0.005f64) {
-            let (trials, error_rate) = (10f64.powf(size) as u64, 10f64.powf(rate));
-            let hits = ((trials as f64).powf(share) as u64).clamp(1, trials.div_ceil(2));
-            let Estimate { low, value, high, .. } = clopper_pearson(hits, trials, error_rate);
-            prop_assert!(0.0 < low && low < value && value <= high && high <= 1.0);
-            prop_assert!((at_least(hits, trials, low, 1.0 - low).0 * 2.0 / error_rate - 1.0).abs() < 1e-6);
-            if high < 0.999 {
-                let tail = at_least(trials - hits, trials, 1.0 - high, high).0;
-                prop_assert!((tail * 2.0 / error_rate - 1.0).abs() < 1e-6);
+            #[test]
+            fn each_end_leaves_half_the_error_rate(size in 0.0..15.0f64, share in 0.0..=1.0f64, rate in -14.0..-0.005f64) {
+                let trials = 10f64.powf(size) as u64;
+    let error_rate = 10f64.powf(rate);
+                let hits = ((trials as f64).powf(share) as u64).clamp(1, trials.div_ceil(2));
+                let Estimate { low, value, high, .. } = clopper_pearson(hits, trials, error_rate);
+                prop_assert!(0.0 < low && low < value && value <= high && high <= 1.0);
+                prop_assert!((at_least(hits, trials, low, 1.0 - low).0 * 2.0 / error_rate - 1.0).abs() < 1e-6);
+                if high < 0.999 {
+                    let tail = at_least(trials - hits, trials, 1.0 - high, high).0;
+                    prop_assert!((tail * 2.0 / error_rate - 1.0).abs() < 1e-6);
+                }
             }
         }
-    }
 }

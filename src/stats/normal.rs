@@ -38,7 +38,8 @@ pub fn student_quantile(chance: f64, freedom: f64) -> f64 {
         let ratio = t * t / freedom;
         0.5 * beta_tail(freedom / 2.0, 0.5, exp(-log1p(ratio)), ratio / (1.0 + ratio)).0
     };
-    let (mut low, mut high) = (z, 1e12);
+    let mut low = z;
+    let mut high = 1e12;
     while high > low * (1.0 + 1e-14) {
         let middle = (low * high).sqrt();
         *if tail(middle) > chance { &mut low } else { &mut high } = middle;

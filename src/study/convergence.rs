@@ -56,7 +56,8 @@ impl Study {
         let mut experiments = distinct_but_for_trials(experiments);
         // A study is of the coverage of single intervals.
         experiments.iter_mut().for_each(|each| each.settings.simultaneous = false);
-        let (mut runs, mut counts) = (0, 0);
+        let mut runs = 0;
+        let mut counts = 0;
         for experiment in &experiments {
             let trials = experiment.settings.fixed_trials().saturating_mul(replicates);
             limits::TRIALS
@@ -171,12 +172,15 @@ impl Curve {
             .zip(&variances)
             .any(|(finding, &variance)| finding.quantity.is_chance() && variance > 0.0);
 
-        let (replicates, error_rate) =
-            (tallies.len() as f64, pooled.experiment.settings.error_rate());
-        let (mut squared_errors, mut covered) =
-            (vec![0.0; tallies.len()], vec![0.0; tallies.len()]);
-        let (mut erring_rows, mut checked_rows, mut variance_sum) = (0.0, 0.0, 0.0);
-        let (mut intervals, mut points) = (IntervalCache::default(), Vec::new());
+        let replicates = tallies.len() as f64;
+        let error_rate = pooled.experiment.settings.error_rate();
+        let mut squared_errors = vec![0.0; tallies.len()];
+        let mut covered = vec![0.0; tallies.len()];
+        let mut erring_rows = 0.0;
+        let mut checked_rows = 0.0;
+        let mut variance_sum = 0.0;
+        let mut intervals = IntervalCache::default();
+        let mut points = Vec::new();
         for (index, (finding, &variance)) in pooled.findings.iter().zip(&variances).enumerate() {
             let estimate = |tally: &Arc<Counts>| {
                 Ok(sample(&finding.quantity, tally, index, trials)?

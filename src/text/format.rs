@@ -25,7 +25,8 @@ pub fn rounded(value: f64, digits: usize) -> String {
         let _ = write!(text, "e{exponent}");
         return text;
     }
-    let (first, shift) = (usize::from(value < 0.0), exponent.unsigned_abs() as usize);
+    let first = usize::from(value < 0.0);
+    let shift = exponent.unsigned_abs() as usize;
     if text.len() > first + 1 {
         text.remove(first + 1);
     }

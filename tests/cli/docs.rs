@@ -10,7 +10,8 @@ use crate::support::{Sandbox, in_project};
 
 /// Returns how many examples the page has.
 fn run_examples(page: &str) -> usize {
-    let (sandbox, mut examples) = (Sandbox::new(), 0);
+    let sandbox = Sandbox::new();
+    let mut examples = 0;
     for config in fs::read_dir(in_project("configs")).unwrap().map(Result::unwrap) {
         sandbox.write(
             &format!("configs/{}", config.file_name().display()),

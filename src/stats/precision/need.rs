@@ -79,7 +79,8 @@ impl Plain {
         };
         let wald =
             normal::quantile(error_rate / 2.0).powi(2) * chance * (1.0 - chance) / self.0.powi(2);
-        let (mut few, mut plenty) = (0, (wald / 2.0 + 1.0 / self.0) as u64);
+        let mut few = 0;
+        let mut plenty = (wald / 2.0 + 1.0 / self.0) as u64;
         while !enough(plenty) {
             (few, plenty) = (plenty, 2 * plenty);
         }
