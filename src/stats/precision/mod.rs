@@ -14,6 +14,10 @@ const PILOT_ERROR_RATE: f64 = 0.01;
 /// looks that it saves.
 const DOUBLING_PILOT_ERROR_RATE: f64 = 0.05;
 const FIRST_LOOK_SHARE: f64 = 0.9;
+/// In halves. At its smaller error rate a second look needs 2.3 times the trials of the first, so
+/// one at twice often fails too. Released configs have looks at twice all the same.
+const GROWTH: u64 = 5;
+const PLAIN_GROWTH: u64 = 4;
 /// The first pilot where nothing else sizes it.
 const USUAL_PILOT: f64 = 400.0;
 /// Of the doubt about the trials needed, the share that a pilot of twice the length saves.
@@ -41,12 +45,14 @@ pub struct Look {
     pub trials: u64,
     pub error_rate: f64,
     number: u32,
+    /// The next look comes at this many halves of the trials.
+    growth: u64,
 }
 
 impl Look {
     /// The only look of a run of fixed length.
     pub fn only(trials: u64, error_rate: f64) -> Self {
-        Self { trials, error_rate, number: 0 }
+        Self { trials, error_rate, number: 0, growth: PLAIN_GROWTH }
     }
 }
 
@@ -73,7 +79,9 @@ impl Target {
     /// `None` if the pilot, of `trials` so far, should first be doubled.
     pub fn first_look(&self, pilot: &[Sample], trials: u64) -> Option<Look> {
         let error_rate = FIRST_LOOK_SHARE * self.error_rate;
-        let (first, last) = match self.plain(pilot) {
+        let plain = self.plain(pilot);
+        let growth = if plain.is_some() { PLAIN_GROWTH } else { GROWTH };
+        let (first, last) = match plain {
             Some((plain, hits)) => {
                 let pilot = clopper_pearson(hits, trials, PILOT_ERROR_RATE);
                 let hardest = 0.5f64.clamp(pilot.low, pilot.high);
@@ -94,7 +102,7 @@ impl Target {
         // A look that is sure to be the last can have the whole error rate.
         let last = last.min(self.cap);
         Some(if first < last {
-            Look { trials: first, error_rate, number: 0 }
+            Look { trials: first, error_rate, number: 0, growth }
         } else {
             Look::only(last, self.error_rate)
         })
@@ -105,9 +113,10 @@ impl Target {
         let number = look.number + 1;
         let error_rate = (1.0 - FIRST_LOOK_SHARE) * self.error_rate / (1u64 << number) as f64;
         (look.trials < self.cap).then(|| Look {
-            trials: self.cap.min(2 * look.trials),
+            trials: self.cap.min(look.trials * look.growth / 2),
             error_rate,
             number,
+            ..look
         })
     }
 
