@@ -99,7 +99,7 @@ impl<'a> Dimension<'a> {
         let step_of = Vec::from_iter(points.iter().map(|point| {
             let cell = point.experiment.swept_value(name).unwrap_or_default();
             *steps.entry(cell).or_insert_with(|| {
-                cells.push(if cell.is_empty() { "default" } else { cell });
+                cells.push(if cell.is_empty() { "unset" } else { cell });
                 cells.len() - 1
             })
         }));

@@ -70,7 +70,8 @@ pub fn place(finding: &Finding) -> i32 {
     match finding.hits {
         Some(_) if value == 0.0 || value == 1.0 => -2,
         Some(_) => last_place(half_width).min(magnitude(value.min(1.0 - value))).min(-2),
-        None if half_width.is_normal() => last_place(half_width),
+        // However wide its interval, a mean of 2 is not written as 0.
+        None if half_width.is_normal() => last_place(half_width).min(magnitude(value).max(0)),
         // A mean of one trial, or one that cannot vary.
         None if value.fract() == 0.0 => 0,
         None => magnitude(value) - 5,
