@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use super::{Labels, Metric, Spread};
+use super::{Metric, Spread};
 use crate::engine::Counts;
 use crate::input::{exact_text, to_float};
 use crate::text::decimal;
@@ -18,8 +18,6 @@ const FARTHEST: i128 = 1 << 120;
 #[derive(Debug)]
 pub struct Distribution {
     pub metric: &'static Metric,
-    /// Those of the mean.
-    pub labels: Labels,
     /// By row of the mean.
     pub axes: Vec<Axis>,
     /// Where the rows start, if they are measured.

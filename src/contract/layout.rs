@@ -159,7 +159,6 @@ impl Layout {
             });
             self.distributions.push(Distribution {
                 metric,
-                labels,
                 axes,
                 exactly,
                 at_least,
