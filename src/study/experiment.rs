@@ -16,7 +16,7 @@ use crate::text::{counted, rounded, shortened};
 pub struct Swept {
     /// As the CSV's column is named: `KEY`, or `KEY.ENTRY` for one entry of a table.
     pub key: Arc<str>,
-    pub cell: String,
+    pub cell: Arc<str>,
     /// Whether the key takes only whole numbers.
     pub is_whole: bool,
 }
@@ -93,7 +93,7 @@ impl Experiment {
     }
 
     pub(crate) fn swept_value(&self, key: &str) -> Option<&str> {
-        self.swept.iter().find(|swept| *swept.key == *key).map(|swept| swept.cell.as_str())
+        self.swept.iter().find(|swept| *swept.key == *key).map(|swept| &*swept.cell)
     }
 
     /// `count = 2, seed = 7`.

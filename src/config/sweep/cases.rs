@@ -47,7 +47,7 @@ impl Design {
                 let default = experiment.get(column.key.name).filter(|_| column.entry.is_none());
                 match value(case, at).or(default.cloned()) {
                     Some(value) => Change::new(column, value),
-                    None => Change { column: column.clone(), value: None, cell: String::new() },
+                    None => Change { column: column.clone(), value: None, cell: "".into() },
                 }
             };
             let step: Step = self.columns.iter().enumerate().map(change).collect();

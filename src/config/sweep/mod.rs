@@ -26,12 +26,12 @@ pub struct Change {
     /// `None` in a case that leaves the key out.
     value: Option<Value>,
     /// How the value reads in the key's column.
-    pub cell: String,
+    pub cell: Arc<str>,
 }
 
 impl Change {
     fn new(column: &Arc<Column>, value: Value) -> Self {
-        Self { column: column.clone(), cell: value.cell(), value: Some(value) }
+        Self { column: column.clone(), cell: value.cell().into(), value: Some(value) }
     }
 }
 
@@ -66,7 +66,7 @@ impl Sweep {
         for value in values {
             let mut change = Change::new(column, value.clone());
             if keeps_spelling {
-                change.cell = value.written();
+                change.cell = value.written().into();
             }
             if !seen.insert(change.cell.clone()) {
                 let message = format!(
@@ -132,6 +132,6 @@ pub fn at_point(experiment: &Table, point: &[&Change]) -> Table {
     keys
 }
 
-fn cells(step: &Step) -> Vec<String> {
+fn cells(step: &Step) -> Vec<Arc<str>> {
     step.iter().map(|change| change.cell.clone()).collect()
 }
