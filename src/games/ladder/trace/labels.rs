@@ -43,7 +43,8 @@ pub fn are_aligned(line: Line, row: Line) -> bool {
 /// The labels below `row`, where some lines may have none.
 pub fn ends(source: &Source, line: Line, row: Line, top_is_aligned: bool) -> Result<Vec<String>> {
     let count = row.text.matches(is_upright).count();
-    let (words, phrases) = (words(line), phrases(line));
+    let words = words(line);
+    let phrases = phrases(line);
     let is_drawn = line.text.contains(|c| is_upright(c) && c != '+');
     let places = places(&phrases, line, row).filter(|_| !is_drawn && !are_aligned(line, row));
     let Some(places) = places else { return in_order(source, line, count) };

@@ -40,7 +40,8 @@ fn is_row(line: &Line) -> bool {
 pub fn trace(source: &Source) -> Result<Vec<Route>> {
     let is_drawing = |line: &Line| !line.text.trim().is_empty() && !line.is_fence();
     let mut lines = source.lines().filter(is_drawing).peekable();
-    let (mut size, mut top) = (None, None);
+    let mut size = None;
+    let mut top = None;
     while let Some(line) = lines.next_if(|line| !is_row(line)) {
         size.inspect(|&title| source.pass_over(title, "a title"));
         size = top.replace(line);
@@ -56,10 +57,12 @@ pub fn trace(source: &Source) -> Result<Vec<Route>> {
     let count =
         source.locate(first.offset, limits::LINES.check(first.text.matches(is_upright).count()))?;
     let mut balls: Vec<usize> = (0..count).collect();
-    let (mut last, mut height) = (first, 2);
+    let mut last = first;
+    let mut height = 2;
     while let Some(row) = lines.next_if(is_row) {
         cross(source, row.trimmed(), &mut balls)?;
-        (last, height) = (row, height + 1);
+        last = row;
+        height += 1;
     }
     let bottom = lines.next();
     for line in lines {
@@ -121,7 +124,8 @@ fn cross(source: &Source, row: Line, balls: &mut [usize]) -> Result<()> {
     };
     let mut gap = 0;
     let mut previous_had_rung = false;
-    let (mut rung, mut hole) = (None, None);
+    let mut rung = None;
+    let mut hole = None;
     for (at, c) in row.text.char_indices().skip(1) {
         if gap + 1 == count {
             return wrong_count(at);
