@@ -17,7 +17,7 @@ const TICK: Duration = Duration::from_millis(50);
 pub enum Message {
     Progress(Progress),
     Warning(String),
-    Done(Result<Answer, Error>),
+    Done(Result<Box<Answer>, Error>),
 }
 
 /// The work's end of the line to the calling thread.
@@ -69,7 +69,7 @@ pub fn in_background(
     let (sender, receiver) = mpsc::channel();
     let shared = Arc::<Shared>::default();
     let link = Link { sender, shared: shared.clone() };
-    pool.spawn(move || link.send(Message::Done(work(&link))));
+    pool.spawn(move || link.send(Message::Done(work(&link).map(Box::new))));
     listen(py, receiver, watcher).inspect_err(|_| {
         shared.is_cancelled.store(true, Ordering::Relaxed);
         // A job saves its work and frees its folder before Python goes on.
@@ -81,7 +81,8 @@ fn listen(py: Python, mut receiver: Receiver<Message>, watcher: &Bound<PyAny>) -
     loop {
         let receiver = &mut receiver;
         match py.detach(move || receiver.recv_timeout(TICK)) {
-            Ok(Message::Done(answer)) => return answer.map_err(|error| raise(py, &error)),
+            Ok(Message::Done(Ok(answer))) => return Ok(*answer),
+            Ok(Message::Done(Err(error))) => return Err(raise(py, &error)),
             Ok(Message::Warning(warning)) => drop(watcher.call_method1("warn", (warning,))?),
             Ok(Message::Progress(progress)) => {
                 watcher.call_method1("progress", (progress.share(), progress.played()))?;
