@@ -97,7 +97,7 @@ fn a_wrong_command_line_names_what_is_allowed() {
         ("knockout 0.5 45", "45%"),
         ("knockout 0.5 -0.5", "between 0 and 1"),
         ("knockout 1 1", "A and B never miss"),
-        ("init chess", "knockout, dice, ladder and random_dice"),
+        ("init chess", "knockout, dice, ladder"),
         ("dice show grimy", "did you mean `grime`"),
         ("dice counter grime A Z", "unknown die `Z`"),
         ("dice counter rowett A B C", "none is left"),
