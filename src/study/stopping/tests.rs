@@ -86,7 +86,8 @@ fn a_relative_target_costs_little_more_than_knowing_the_answer() {
     for (coin, relative_variance) in
         chances.into_iter().chain([0.2, 0.7].map(|p| (Coin::Wait(p), 1.0 - p)))
     {
-        let runs = if relative_variance > 9.0 { 4 } else { 40 };
+        // One second look in a short run would decide the mean of a few.
+        let runs = (200.0 / relative_variance) as u64;
         let (estimates, trials) =
             play(Experiment::new("coin", coin).relative_error(0.01).trials(1 << 40), runs);
         let cost = trials / (1.96f64.powi(2) * relative_variance / 1e-4);
