@@ -15,7 +15,8 @@ pub fn letters(index: usize) -> String {
 
 /// "a, b and c", cut short where there are many.
 pub fn listed(items: &[impl AsRef<str>]) -> String {
-    const MOST: usize = 20;
+    // Enough for every key of a game.
+    const MOST: usize = 30;
     let mut shown: Vec<String> = items.iter().take(MOST).map(|item| item.as_ref().into()).collect();
     if items.len() > MOST {
         shown.push(format!("{} more", items.len() - MOST));
