@@ -114,6 +114,22 @@ fn cases_change_together_and_slowest_however_their_table_is_saved() {
 }
 
 #[test]
+fn a_table_of_cases_may_start_with_an_entry() {
+    let players = "players = { Ana = 0.5, 'Mary Jo' = 0.5, 'Ng, Bo' = 0.5 }";
+    let sandbox = Sandbox::with(&format!("{KNOCKOUT}\n{players}\ncases_file = 'design.csv'"));
+    for separator in [",", ", ", ";", "\t", " | ", "  "] {
+        sandbox.write("design.csv", "players.Ana,seed\n0.25,7".replace(',', separator));
+        assert_eq!(points(&sandbox, &["players.Ana", "seed"]), "0.25 7", "{separator}");
+    }
+    sandbox.write("design.csv", "players.Ana players.Ana\n0.25 0.5");
+    sandbox.run("check c.toml").exits(2).says("twice");
+    for heading in ["players.Mary Jo", "\"players.Ng, Bo\""] {
+        sandbox.write("design.csv", format!("{heading}\n0.25"));
+        sandbox.ok("check c.toml");
+    }
+}
+
+#[test]
 fn a_cell_may_hold_a_flag_a_list_or_nothing() {
     let sandbox = Sandbox::with(&format!("{KNOCKOUT}\ncases_file = 'design.csv'"));
     sandbox.write(

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Change, Column, Columns, Step, cells};
 use crate::contract::{Entry, Table, Value};
 use crate::error::Result;
-use crate::input::{Cell, table};
+use crate::input::{Cell, Separator, table};
 use crate::limits::SWEEP_POINTS;
 
 struct Case {
@@ -106,10 +106,21 @@ fn from_file(path: &Value, columns: &mut Columns) -> Result<Design> {
         let key = heading(cell).split('.').next().unwrap_or_default().to_lowercase();
         names.iter().map(|name| strsim::osa_distance(name, &key)).min().unwrap_or(usize::MAX)
     };
-    let is_header = |cells: &[Cell], separator: crate::input::Separator| {
+    let names_keys = |cells: &[Cell], separator: Separator| {
         let keys = cells.iter().filter(|cell| distance(cell) == 0).count();
         // A title may mention a key among its words.
         keys > 0 && (!separator.is_spaces() || 2 * keys > cells.len())
+    };
+    // An entry may have any name, so the whole of `players.Ana,seed` would pass for one heading.
+    let is_several = |cell: &Cell| {
+        Separator::ALL.into_iter().any(|separator| {
+            let parts = separator.split(source, cell.line()).unwrap_or_default();
+            parts.len() > 1 && names_keys(&parts, separator)
+        })
+    };
+    let is_header = |cells: &[Cell], separator| match cells {
+        [only] if !only.quoted && is_several(only) => false,
+        _ => names_keys(cells, separator),
     };
     let table = table::Table::find(source, is_header).ok_or_else(|| {
         let help = format!(
