@@ -1,6 +1,6 @@
 // Runs in a frame as wide as a screen. Gives its parent [problems, number of charts] as JSON.
 const width = window.innerWidth;
-document.querySelectorAll("details").forEach((folded) => (folded.open = true));
+for (const folded of document.querySelectorAll("details")) folded.open = true;
 const problems = [];
 const charts = [...document.querySelectorAll("svg")];
 
