@@ -9,7 +9,8 @@ if (document.documentElement.scrollWidth > width) problems.push("the page scroll
 if (document.scripts.length > 1 || document.title === "hacked") problems.push("a name became markup");
 if (document.querySelector("[src], [href]:not([href^='#'], [href^='data:'])")) problems.push("the page needs another file");
 for (const link of document.querySelectorAll("[href^='#']")) {
-  if (!document.querySelector(link.hash)) problems.push(`${link.hash} leads nowhere`);
+  const target = link.getAttribute("href");
+  if (!document.querySelector(target)) problems.push(`${target} leads nowhere`);
 }
 
 for (const chart of charts) {
