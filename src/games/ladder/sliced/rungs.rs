@@ -72,13 +72,20 @@ fn lay<S: Simd, const BITS: usize, const GROUPS: usize, const DRAWS: usize>(
             }
             // Keeps the generator and the draws from competing for registers.
             let words = if DRAWS > 1 { black_box(&words) } else { &words };
-            // Spelt out, so that it unrolls.
-            progress.draw(0, words, &mut level, &mut places);
-            progress.draw(1, words, &mut level, &mut places);
-            progress.draw(2, words, &mut level, &mut places);
-            progress.draw(3, words, &mut level, &mut places);
-            progress.draw(4, words, &mut level, &mut places);
-            progress.draw(5, words, &mut level, &mut places);
+            // Spelt out, so that it unrolls. On narrow vectors that would outgrow the CPU's cache
+            // of decoded instructions.
+            if DRAWS <= S::u64s::LEN {
+                progress.draw(0, words, &mut level, &mut places);
+                progress.draw(1, words, &mut level, &mut places);
+                progress.draw(2, words, &mut level, &mut places);
+                progress.draw(3, words, &mut level, &mut places);
+                progress.draw(4, words, &mut level, &mut places);
+                progress.draw(5, words, &mut level, &mut places);
+            } else {
+                for draw in 0..DRAWS {
+                    progress.draw(draw, words, &mut level, &mut places);
+                }
+            }
             progress.needed.settle_after(DRAWS);
             mark(&places, &mut two_levels[usize::from(has_upper)][..gaps.div_ceil(MEMBERS)]);
             let [upper, lower] = two_levels.each_ref().map(|level| &level.as_flattened()[..gaps]);
