@@ -1,7 +1,9 @@
 //! The one error type: what went wrong, where, and how to fix it.
 
 use std::fmt::{self, Display};
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::text::printable;
 
@@ -31,6 +33,7 @@ struct Details {
     message: String,
     place: Option<Place>,
     help: Option<String>,
+    io: Option<(PathBuf, Arc<io::Error>)>,
 }
 
 /// A point in a user's file, with the text around it.
@@ -51,7 +54,7 @@ pub struct Place {
 impl Error {
     fn new(kind: ErrorKind, message: impl Display) -> Self {
         let message = printable(&message.to_string()).into_owned();
-        Self(Box::new(Details { kind, message, place: None, help: None }))
+        Self(Box::new(Details { kind, message, place: None, help: None, io: None }))
     }
 
     pub(crate) fn input(message: impl Display) -> Self {
@@ -67,8 +70,13 @@ impl Error {
     }
 
     /// A failure to `verb` the file at `path`.
-    pub(crate) fn io(verb: &str, path: &Path, cause: impl Display) -> Self {
-        Self::failed(format!("cannot {verb} {}: {cause}", path.display()))
+    pub(crate) fn io(verb: &str, path: &Path, cause: io::Error) -> Self {
+        Self::failed(format!("cannot {verb} {}: {cause}", path.display())).caused_by(path, cause)
+    }
+
+    pub(crate) fn caused_by(mut self, path: &Path, cause: io::Error) -> Self {
+        self.0.io = Some((path.into(), cause.into()));
+        self
     }
 
     /// Adds the fix, which is shown after the place.
@@ -94,6 +102,11 @@ impl Error {
     /// Where in a file the fault is, if it is in one.
     pub fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()
+    }
+
+    /// The file or folder that could not be used, with the system's reason, if that is the fault.
+    pub fn io_cause(&self) -> Option<(&Path, &io::Error)> {
+        self.0.io.as_ref().map(|(path, cause)| (&**path, &**cause))
     }
 
     /// Whether the input or the work is at fault.

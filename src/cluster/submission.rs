@@ -149,6 +149,7 @@ impl Submission {
             Ok(stored.map(|stored| stored.ledger).unwrap_or_default())
         };
         let folder = Folder::open(&self.out, Kind::Run)?;
+        folder.check_spares(&self.config.paths)?;
         let mut played = load(&folder)?;
         let shards = (1..=limits::SHARDS.most()).map(|index| Plan::shard_folder(&self.out, index));
         for path in shards.filter(|path| path.is_dir()) {

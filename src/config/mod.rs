@@ -8,7 +8,7 @@ mod sweep;
 
 use std::collections::BTreeMap;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -45,6 +45,8 @@ pub struct Config {
     games: Games,
     notes: Vec<String>,
     pub(crate) snapshot: Snapshot,
+    /// The canonical paths of the files that it was read from.
+    pub(crate) paths: Vec<PathBuf>,
 }
 
 /// Everything a config was read from, so that it can be read again anywhere.
@@ -98,7 +100,8 @@ impl Config {
         let earlier = self.snapshot.overrides;
         let overrides =
             Overrides { trials: trials.or(earlier.trials), seed: seed.or(earlier.seed) };
-        self.games.restore(&Snapshot { overrides, ..self.snapshot })
+        let config = self.games.restore(&Snapshot { overrides, ..self.snapshot })?;
+        Ok(Self { paths: self.paths, ..config })
     }
 
     /// Whether the numbers in the CSVs' `column` for a swept key can only be whole. A chance may
@@ -149,7 +152,10 @@ impl Games {
 
     pub(crate) fn load_with(&self, path: &Path, overrides: Overrides) -> Result<Config> {
         let source = Source::open(path, limits::INPUT_MEBIBYTES)?;
-        self.read(source, Inputs::in_folder(path.parent().unwrap_or(path)), overrides)
+        let inputs = Inputs::in_folder(path.parent().unwrap_or(path));
+        let mut config = self.read(source, inputs, overrides)?;
+        config.paths.extend(path.canonicalize());
+        Ok(config)
     }
 
     /// Paths in the config are relative to the current directory.
@@ -201,6 +207,7 @@ impl Games {
             experiments: reader.experiments,
             games: self.clone(),
             notes: inputs.notes(),
+            paths: inputs.paths().iter().flat_map(|path| path.canonicalize()).collect(),
             snapshot: Snapshot { name, text, files: inputs.texts(), overrides },
         })
     }

@@ -82,6 +82,12 @@ impl Inputs {
         self.state().notes.clone()
     }
 
+    /// Where the files were read from.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let in_folder = |written: &String| Some(self.folder.as_ref()?.join(written));
+        self.state().texts.keys().filter_map(in_folder).collect()
+    }
+
     pub fn texts(&self) -> BTreeMap<String, String> {
         self.state().texts.clone()
     }

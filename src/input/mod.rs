@@ -1,7 +1,6 @@
 //! Users' text on its way in: encodings, tables, exact numbers and names.
 
 mod cells;
-pub mod kept;
 mod list;
 mod names;
 mod number;

@@ -55,10 +55,6 @@ impl Source {
     }
 
     pub fn open(path: &Path, mebibytes: u64) -> Result<Self> {
-        if let Some(kept) = super::kept::kept_in_place_of(path) {
-            let moved = format!("{} was moved here to make way for a report", path.display());
-            return Self::open(&kept, mebibytes).inspect(|source| source.note(0, moved));
-        }
         let name = path.display().to_string();
         let file = File::open(path).map_err(|cause| unreadable(&name, cause))?;
         if file.metadata().is_ok_and(|about| about.len() > mebibytes << 20) {

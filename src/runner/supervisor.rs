@@ -51,6 +51,7 @@ impl<'a> Supervisor<'a> {
         }
         let folder =
             job.folder.as_ref().map(|path| Folder::open(path, job.task.kind())).transpose()?;
+        folder.iter().try_for_each(|folder| folder.check_spares(&job.config.paths))?;
         let mut supervisor = Self::new(watch, folder, job.manifest());
         let engine = Arc::new(Engine::new(options.path(), supervisor.resume(&job, options)?));
         let retired: Retired = supervisor.in_folder(Folder::retire_reports)?;
@@ -70,9 +71,9 @@ impl<'a> Supervisor<'a> {
         watch: Watch<'a>,
     ) -> Result<Progress> {
         let job = Job::run(config)?;
-        let mut supervisor = Self::new(watch, Some(Folder::open(out, Kind::Run)?), job.manifest());
-        // Before there are tallies, which would vouch for a CSV that lies there.
-        supervisor.in_folder(Folder::make_way_for_reports)?;
+        let folder = Folder::open(out, Kind::Run)?;
+        folder.check_spares(&job.config.paths)?;
+        let mut supervisor = Self::new(watch, Some(folder), job.manifest());
         let engine = Arc::new(Engine::new(options.path(), supervisor.resume(&job, options)?));
         let work = move |engine: &Engine| play_pilots(job.config.experiments(), engine);
         let ending = supervisor.supervise(&options.pool()?, &engine, None, work);

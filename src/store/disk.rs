@@ -1,8 +1,13 @@
-//! Locking and syncing, which not every system and file system does alike.
+//! Locking, syncing and renaming, which not every system and file system does alike.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
+use std::thread;
+use std::time::Duration;
+
+/// The pauses between attempts at a rename, in milliseconds.
+const RENAME_PAUSES: [u64; 8] = [5, 10, 20, 50, 100, 200, 500, 1_000];
 
 /// Windows cannot lock a file that is open only to append, nor NFS one that is open only to read.
 pub fn open_to_lock(path: &Path) -> io::Result<File> {
@@ -21,6 +26,27 @@ pub fn sync(file: &File) -> io::Result<()> {
     synced.or_else(|cause| if is_unsupported(&cause) { Ok(()) } else { Err(cause) })
 }
 
+/// A virus scanner or an indexer may hold a new file for a moment, so a refusal is tried again.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(from, to))
+}
+
+fn patiently(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    for pause in RENAME_PAUSES {
+        match attempt() {
+            Err(cause) if is_held(&cause) => thread::sleep(Duration::from_millis(pause)),
+            ending => return ending,
+        }
+    }
+    attempt()
+}
+
+fn is_held(cause: &io::Error) -> bool {
+    // ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION have no kind.
+    matches!(cause.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy)
+        || cfg!(windows) && matches!(cause.raw_os_error(), Some(32 | 33))
+}
+
 fn is_unsupported(cause: &io::Error) -> bool {
     // The codes that the standard library gives no kind.
     let codes: &[i32] = if cfg!(target_vendor = "apple") {
@@ -37,6 +63,16 @@ fn is_unsupported(cause: &io::Error) -> bool {
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_refused_rename_is_tried_again_but_a_hopeless_one_is_not() {
+        let after = |failures: &[ErrorKind]| {
+            let mut failures = failures.iter();
+            patiently(|| failures.next().map_or(Ok(()), |&kind| Err(kind.into())))
+        };
+        assert!(after(&[ErrorKind::PermissionDenied, ErrorKind::ResourceBusy]).is_ok());
+        assert!(after(&[ErrorKind::StorageFull]).is_err());
+    }
 
     #[test]
     fn a_file_that_cannot_sync_is_no_failure_but_a_lost_write_is() {

@@ -58,7 +58,14 @@ pub struct Folder {
     pub kind: Kind,
     pub lock_warning: Option<String>,
     /// The system releases it when the process ends, however it ends.
-    _lock: File,
+    lock: File,
+}
+
+impl Drop for Folder {
+    /// A process that was forked meanwhile shares the lock, so closing the file would not free it.
+    fn drop(&mut self) {
+        let _ = self.lock.unlock();
+    }
 }
 
 impl Folder {
@@ -76,6 +83,7 @@ impl Folder {
             Ok(()) => None,
             Err(TryLockError::WouldBlock) => {
                 return Err(Error::failed(format!("{} is in use by another run", path.display()))
+                    .caused_by(path, io::ErrorKind::ResourceBusy.into())
                     .help("wait for it to end, or choose another folder with --out"));
             }
             // Some cluster file systems have no locks.
@@ -84,13 +92,15 @@ impl Folder {
                 path.display()
             )),
         };
-        let folder = Self { path: path.into(), kind, lock_warning, _lock: lock };
+        let folder = Self { path: path.into(), kind, lock_warning, lock };
         let probed =
             folder.create_partial(kind.tallies()).and_then(|mut file| file.write_all(b"probe"));
         folder.discard_partials();
         probed.map_err(unwritable)?;
         match kind.reports().into_iter().find(|name| path.join(name).is_dir()) {
-            Some(name) => Err(Error::io("write", &path.join(name), "a folder has that name")),
+            Some(name) => {
+                Err(Error::io("write", &path.join(name), io::ErrorKind::IsADirectory.into()))
+            }
             None => Ok(folder),
         }
     }
@@ -121,7 +131,7 @@ impl Folder {
         let subfolder = Self::unused_name(&self.path, &aside);
         let aside = subfolder.join(name);
         fs::create_dir(&subfolder)
-            .and_then(|()| fs::rename(&path, &aside))
+            .and_then(|()| disk::rename(&path, &aside))
             .map_err(|cause| Error::io("move", &path, cause))?;
         warn(format!(
             "{} {why}; it is set aside as {} and not counted",
@@ -171,7 +181,7 @@ impl Folder {
 
     pub(super) fn commit(&self, name: &str) -> Result<()> {
         let path = self.path.join(name);
-        fs::rename(self.partial(name), &path).map_err(|cause| Error::io("write", &path, cause))
+        disk::rename(&self.partial(name), &path).map_err(|cause| Error::io("write", &path, cause))
     }
 
     pub(super) fn partial(&self, name: &str) -> PathBuf {

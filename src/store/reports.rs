@@ -5,9 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::written::Written;
-use super::{Folder, Kind};
+use super::{Folder, Kind, disk};
 use crate::error::{Error, Result};
-use crate::input::kept::kept_name;
 
 const PREVIOUS: &str = "oddsworks-previous-";
 
@@ -21,10 +20,26 @@ struct Move {
 }
 
 impl Folder {
+    /// Refuses a job that would move one of its own `inputs` out of the way, since the same command
+    /// would then read a report in its place.
+    pub fn check_spares(&self, inputs: &[PathBuf]) -> Result<()> {
+        let names = self.kind.reports().into_iter().chain([self.kind.tallies()]);
+        let is_input =
+            |path: &PathBuf| path.canonicalize().is_ok_and(|path| inputs.contains(&path));
+        match names.flat_map(|name| self.places(name)).find(is_input) {
+            Some(path) => Err(Error::input(format!(
+                "{} is an input of this run, and its output needs that name",
+                path.display()
+            ))
+            .help("rename the file, or choose another folder with --out")),
+            None => Ok(()),
+        }
+    }
+
     /// Moves earlier reports out of the way, so that an unfinished run cannot be taken for their
     /// author. The other command's page goes beside its CSV, and stays.
     pub fn retire_reports(&self, warn: &mut dyn FnMut(String)) -> Result<Retired> {
-        let written = Written::open(self)?;
+        let written = Written::open(self);
         let mut retired = Retired::default();
         for name in self.kind.reports().into_iter().rev().chain([self.kind.page()]) {
             let from = self.path.join(name);
@@ -45,17 +60,17 @@ impl Folder {
     /// Undoes `retire_reports` after a failure, as far as the disk allows.
     pub fn restore_reports(&self, retired: &Retired) {
         self.discard_partials();
-        let Ok(written) = Written::open(self) else { return };
+        let written = Written::open(self);
         for Move { from, to } in retired.0.iter().rev() {
             if !is_foreign(from, &written) {
-                let _ = fs::rename(to, from);
+                let _ = disk::rename(to, from);
             }
         }
     }
 
     /// Moves a user's files from the reports' names now, for a job that will end out of their sight.
     pub fn make_way_for_reports(&self, warn: &mut dyn FnMut(String)) -> Result<()> {
-        let written = Written::open(self)?;
+        let written = Written::open(self);
         let names = self.kind.reports();
         names.iter().try_for_each(|name| make_way(&self.path.join(name), &written, warn))
     }
@@ -64,7 +79,7 @@ impl Folder {
     pub fn publish_reports(&self, warn: &mut dyn FnMut(String)) -> Result<()> {
         let mut staged = self.kind.reports().to_vec();
         staged.retain(|name| self.partial(name).exists());
-        let mut written = Written::open(self)?;
+        let mut written = Written::open(self);
         staged.iter().try_for_each(|name| written.add(self, name))?;
         written.save(self)?;
         // A file with the very bytes that are staged is listed by now, and nothing is lost with it.
@@ -99,9 +114,12 @@ fn make_way(path: &Path, written: &Written, warn: &mut dyn FnMut(String)) -> Res
     if is_foreign(path, written) { keep(path, warn) } else { Ok(()) }
 }
 
-/// Moves a user's file to the first free name beside it.
+/// Moves a user's file to the first free name beside it, where its relative links still work:
+/// `report.kept-1.html` for `report.html`.
 pub fn keep(path: &Path, warn: &mut dyn FnMut(String)) -> Result<()> {
-    let mut names = (1..).map(|number| kept_name(path, number));
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let mut names =
+        (1u64..).map(|number| path.with_extension(format!("kept-{number}.{extension}")));
     let kept = names.find(|name| fs::symlink_metadata(name).is_err()).expect("a free number");
     rename(path, &kept)?;
     warn(format!(
@@ -113,5 +131,5 @@ pub fn keep(path: &Path, warn: &mut dyn FnMut(String)) -> Result<()> {
 }
 
 fn rename(from: &Path, to: &Path) -> Result<()> {
-    fs::rename(from, to).map_err(|cause| Error::io("move", from, cause))
+    disk::rename(from, to).map_err(|cause| Error::io("move", from, cause))
 }

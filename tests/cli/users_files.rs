@@ -100,50 +100,28 @@ fn links_are_kept_and_nothing_is_written_through_them() {
 }
 
 #[test]
-fn the_same_command_still_works_after_its_own_inputs_were_moved() {
+fn a_run_whose_output_would_land_on_its_input_is_refused() {
     let sandbox = Sandbox::new();
-    let config = CONFIG.replace("players = [0.3, 0.5]", "players_file = 'estimates.csv'");
-    sandbox.write("run.json", &config);
-    sandbox.write("estimates.csv", "name,skill\nAna,0.5\nBo,0.4");
-    let run = || sandbox.run("run run.json --out .").exits(0);
-    run().says("moved to ./estimates.kept-1.csv").says("moved to ./run.kept-1.json");
-    let first = sandbox.read("estimates.csv");
-    run().says("estimates.kept-1.csv").says("run.kept-1.json");
-    assert_eq!(sandbox.read("estimates.csv"), first);
-    assert_eq!(sandbox.read("run.kept-1.json"), config);
-
-    // A roster saved there anew is the one that is meant, then and afterwards.
-    sandbox.write("estimates.csv", "name,skill\nCy,0.5\nDi,0.4");
-    for _ in 0..2 {
-        run().says("estimates.kept-2.csv");
-        assert!(sandbox.read("estimates.csv").contains(",Cy,"));
-    }
-    fs::remove_file(sandbox.path("estimates.csv")).unwrap();
-    run().says("estimates.kept-2.csv");
+    let roster = "name,skill\nAna,0.5\nBo,0.4";
+    let with_roster = CONFIG.replace("players = [0.3, 0.5]", "players_file = 'estimates.csv'");
+    sandbox.write("c.toml", with_roster);
+    sandbox.write("run.json", CONFIG);
+    sandbox.write("estimates.csv", roster);
+    sandbox.run("run c.toml --out .").exits(2).says("estimates.csv is an input");
+    sandbox.run("converge run.json --out .").exits(2).says("run.json is an input");
+    assert_eq!([sandbox.read("estimates.csv"), sandbox.read("run.json")], [roster, CONFIG]);
+    quietly(&sandbox, "converge c.toml --out elsewhere");
 }
 
-/// Release 0.1.0 neither writes the list of checksums nor brings it up to date.
 #[test]
-fn reports_are_known_without_a_current_list() {
+fn an_edit_is_kept_in_a_copy_that_lacks_the_checksums() {
     let sandbox = Sandbox::with(CONFIG);
-    let list = "out/.oddsworks-written";
     sandbox.estimates("out", "");
-    let outdated = sandbox.read(list);
-    sandbox.estimates("out", "--seed 1");
-    sandbox.write(list, outdated);
-    quietly(&sandbox, "converge c.toml --out out");
-    fs::remove_file(sandbox.path(list)).unwrap();
-    quietly(&sandbox, "run c.toml --out out");
-    assert_eq!(
-        visible_files(&sandbox),
-        "converge.tallies convergence.csv convergence.html estimates.csv report.html run.json run.tallies"
-    );
-
-    fs::remove_file(sandbox.path(list)).unwrap();
-    for name in REPORTS.map(|name| format!("out/{name}")) {
-        sandbox.write(&name, sandbox.read(&name) + "my notes\n");
-    }
-    assert_eq!(sandbox.run("run c.toml --out out").exits(0).err.lines().count(), 3);
+    fs::remove_file(sandbox.path("out/.oddsworks-written")).unwrap();
+    let edited = sandbox.read("out/estimates.csv").replacen("win", "won", 1);
+    sandbox.write("out/estimates.csv", &edited);
+    sandbox.run("run c.toml --out out").exits(0).says("estimates.kept-1.csv");
+    assert_eq!(sandbox.read("out/estimates.kept-1.csv"), edited);
 }
 
 #[test]
