@@ -8,6 +8,10 @@ use crate::limits;
 
 /// One-letter options that take no value, and so may have others joined on behind.
 const FLAGS: &str = "HOQsvWhV";
+/// Options that never take the next word as their value. sbatch would take that word for its script.
+const LONG_FLAGS: &str = "consolidate-segments contiguous exclusive get-user-env hold ignore-pbs \
+    nice no-kill no-requeue oom-kill-step overcommit oversubscribe parsable propagate reboot \
+    requeue spread-job spread-segments stepmgr use-min-nodes verbose";
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Arguments {
@@ -88,7 +92,7 @@ impl Arguments {
                 return Err(Error::input(format!("`{text}` is not an option of sbatch"))
                     .help("after `--`, give options such as --time=2:00:00"));
             }
-            may_be_value = is_option && special.is_none() && joined.is_none();
+            may_be_value = is_option && special.is_none() && joined.is_none() && !is_flag(&text);
             let mut value = || match joined {
                 Some(value) => value.to_owned(),
                 None => words.next().unwrap_or_default().to_string_lossy().into(),
@@ -109,6 +113,22 @@ impl Arguments {
         }
         Ok(sifted)
     }
+}
+
+fn is_flag(option: &str) -> bool {
+    match option.strip_prefix("--") {
+        Some(name) => LONG_FLAGS.split_whitespace().any(|flag| flag.starts_with(name)),
+        // `-k` has a value only if one is joined on.
+        None => option == "-k" || FLAGS.contains(&option[1..]),
+    }
+}
+
+/// Whether sbatch takes this value of an environment variable as setting its flag.
+pub fn is_set(variable: &str) -> bool {
+    let number = variable.trim_start();
+    let digits = number.strip_prefix(['+', '-']).unwrap_or(number).chars();
+    let is_nonzero = digits.take_while(char::is_ascii_digit).any(|digit| digit != '0');
+    variable.is_empty() || variable.eq_ignore_ascii_case("yes") || is_nonzero
 }
 
 /// `-HQt5` as `-H`, `-Q` and `-t5`.
@@ -170,6 +190,20 @@ mod tests {
                 Arguments { passed: words("-H -t5"), at_once: Some(2), wait: true, clusters };
             assert_eq!(sift(line).unwrap(), expected, "{line}");
         }
+    }
+
+    #[test]
+    fn a_word_after_a_flag_is_no_value() {
+        for flag in ["--hold", "--hol", "-H", "-vH", "-k", "--exclusive", "--nice", "--no-requeue"]
+        {
+            assert!(sift(flag).is_ok() && sift(&format!("{flag} other.sh")).is_err(), "{flag}");
+        }
+    }
+
+    #[test]
+    fn a_variable_sets_a_flag_as_in_slurm() {
+        assert!(["", "yes", "YES", "1", "-2", "010"].into_iter().all(is_set));
+        assert!(!["0", "00", "no", "false", "true"].into_iter().any(is_set));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use super::arguments::Arguments;
+use super::arguments::{Arguments, is_set};
 use super::scripts::{Plan, quoted};
 use super::slurm::{self, ARRAY_VARIABLE, Queued, WAIT_VARIABLE};
 use crate::config::Config;
@@ -52,7 +52,7 @@ impl Submission {
     pub fn new(config: Config, out: &Path, order: Order) -> Result<Self> {
         config.check_playable()?;
         let mut arguments = Arguments::sift(&order.sbatch, order.shards)?;
-        arguments.wait |= order.wait || env::var_os(WAIT_VARIABLE).is_some();
+        arguments.wait |= order.wait || env::var(WAIT_VARIABLE).is_ok_and(|value| is_set(&value));
         let job = Folder::unused_name(out, JOB_STEM);
         let mut plan = Plan::new(&order.program, out, &job, order.shards)?;
         plan.at_once = order.at_once.into_iter().chain(arguments.at_once).min();
