@@ -3,8 +3,7 @@
 //!
 //! Get [`Experiment`]s from a [`Config`], [`run`] them, and read the [`Row`]s of the [`Estimates`].
 //! A [`Job`] adds what the command does: an output folder, resuming, shards, reports, progress and
-//! cancelling. Implement [`Rules`] to give configs a game of your own, or [`Game`] for one that
-//! needs no config.
+//! cancelling. Implement [`Rules`] for a game of your own.
 //!
 //! The results depend on the experiments and their seeds, and not on the threads or the CPU. Only
 //! `command_line` prints, and nothing exits.
@@ -51,15 +50,15 @@ mod study;
 mod testing;
 mod text;
 
-/// The version of `rand` that [`Game::play`] is written against.
+/// The version of `rand` that [`Batch::each`] hands to a game.
 pub use rand;
 
 #[cfg(feature = "cli")]
 pub use cli::{command_line, command_line_as};
 pub use config::Config;
 pub use contract::{
-    About, Batch, Chances, Exact, Form, Game, Key, Labels, Layout, Means, Metric, Quantity, Rules,
-    Scalar, Scores, Spread, Table, Tally, Value,
+    About, Batch, Chances, Exact, Form, Handle, Key, Labels, Layout, Means, Metric, Rules, Scalar,
+    Scores, Spread, Table, Value,
 };
 pub use engine::Progress;
 pub use error::{Error, ErrorKind, Place};

@@ -20,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::games::Games;
 use crate::input::{Source, choose};
 use crate::limits;
-use crate::study::Experiment;
+use crate::study::{Experiment, check_names};
 
 pub use schema::schema;
 
@@ -59,6 +59,13 @@ pub(crate) struct Snapshot {
     pub overrides: Overrides,
 }
 
+impl Snapshot {
+    /// Whether a program made the experiments, and there is no text to read again.
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+}
+
 /// Flags that take the place of the config's values, swept ones too.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Overrides {
@@ -92,11 +99,18 @@ impl Config {
     ///
     /// # Errors
     /// If `trials` is past its limit.
-    pub fn overriding(self, trials: Option<u64>, seed: Option<u64>) -> Result<Self> {
+    pub fn overriding(mut self, trials: Option<u64>, seed: Option<u64>) -> Result<Self> {
         if trials.or(seed).is_none() {
             return Ok(self);
         }
         trials.map(|trials| limits::TRIALS.check(trials)).transpose()?;
+        if self.snapshot.is_empty() {
+            for Experiment { settings, .. } in &mut self.experiments {
+                settings.trials = trials.or(settings.trials);
+                settings.seed = seed.unwrap_or(settings.seed);
+            }
+            return Ok(self);
+        }
         let earlier = self.snapshot.overrides;
         let overrides =
             Overrides { trials: trials.or(earlier.trials), seed: seed.or(earlier.seed) };
@@ -129,7 +143,26 @@ impl Config {
     pub(crate) fn check_playable(&self) -> Result<()> {
         let failure =
             self.experiments.par_iter().find_map_first(|each| each.check_playable().err());
-        failure.map_or(Ok(()), Err)
+        failure.map_or_else(|| check_names(&self.experiments), Err)
+    }
+}
+
+impl From<Vec<Experiment>> for Config {
+    /// A config of experiments that a program made, for a [`Job`](crate::Job).
+    fn from(experiments: Vec<Experiment>) -> Self {
+        Self {
+            experiments,
+            games: Games::default(),
+            notes: Vec::new(),
+            snapshot: Snapshot::default(),
+            paths: Vec::new(),
+        }
+    }
+}
+
+impl From<Experiment> for Config {
+    fn from(experiment: Experiment) -> Self {
+        vec![experiment].into()
     }
 }
 

@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 
 use super::distribution::tails;
 use super::layout::Span;
-use super::{Chances, Layout, Means, Part};
+use super::{Chances, Handle, Layout, Means, Part};
 use crate::error::{Error, Result};
 use crate::solver::{Number, REACH_SECONDS};
 
@@ -103,19 +103,20 @@ impl<N: Scalar> Exact<N> {
     }
 
     /// Gives a metric's chances, in the order of its [`Labels`](crate::Labels).
-    pub fn chances(&mut self, metric: Chances, values: impl IntoIterator<Item = N>) {
-        self.fill(metric.0, values);
+    pub fn chances(&mut self, metric: impl Handle<Chances>, values: impl IntoIterator<Item = N>) {
+        self.fill(metric.resolve(&self.layout).0, values);
     }
 
     /// Gives a metric's means, in the order of its [`Labels`](crate::Labels).
-    pub fn means(&mut self, metric: Means, values: impl IntoIterator<Item = N>) {
-        self.fill(metric.rows, values);
+    pub fn means(&mut self, metric: impl Handle<Means>, values: impl IntoIterator<Item = N>) {
+        self.fill(metric.resolve(&self.layout).rows, values);
     }
 
     /// The value from which on the distribution of a `row` need not be told apart. `None` if it is
     /// not measured.
-    pub fn horizon(&self, metric: Means, row: usize) -> Option<i128> {
-        let axis = &self.layout.distributions()[metric.distribution?].axes[row];
+    pub fn horizon(&self, metric: impl Handle<Means>, row: usize) -> Option<i128> {
+        let axis =
+            &self.layout.distributions()[metric.resolve(&self.layout).distribution?].axes[row];
         axis.points.last().map(|point| point.passed)
     }
 
@@ -123,12 +124,12 @@ impl<N: Scalar> Exact<N> {
     /// Those from the [`horizon`](Self::horizon) on may come as one, at the horizon.
     pub fn distribution(
         &mut self,
-        metric: Means,
+        metric: impl Handle<Means>,
         row: usize,
         chances: impl IntoIterator<Item = (i128, N)>,
     ) {
         let layout = self.layout.clone();
-        let Some(position) = metric.distribution else { return };
+        let Some(position) = metric.resolve(&self.layout).distribution else { return };
         let distribution = &layout.distributions()[position];
         let axis = &distribution.axes[row];
         let mut buckets = vec![N::ZERO; axis.cuts.len() + 1];
@@ -151,7 +152,7 @@ impl<N: Scalar> Exact<N> {
         }
     }
 
-    pub(super) fn fill(&mut self, rows: Option<Span>, values: impl IntoIterator<Item = N>) {
+    fn fill(&mut self, rows: Option<Span>, values: impl IntoIterator<Item = N>) {
         let Some(rows) = rows else { return };
         let mut values = values.into_iter().peekable();
         self.reach.solves_some |= values.peek().is_some();

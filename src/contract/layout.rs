@@ -21,6 +21,9 @@ pub struct Layout {
     wanted: Vec<String>,
     /// Those that the config asks distributions for, ascending.
     values: Option<Arc<[RBig]>>,
+    /// The handles that were given out, by the name of their metric.
+    chances: Vec<(&'static str, Chances)>,
+    means: Vec<(&'static str, Means)>,
     groups: Vec<Group>,
     distributions: Vec<Distribution>,
     /// The rows, and the tails that follow them.
@@ -72,6 +75,45 @@ pub struct Span {
     pub len: usize,
 }
 
+/// A metric's handle, which is `T`, or its name, which is slower. A name that the game has not laid
+/// out as a `T` panics.
+pub trait Handle<T> {
+    #[doc(hidden)]
+    fn resolve(self, layout: &Layout) -> T;
+}
+
+impl Handle<Self> for Chances {
+    #[inline]
+    fn resolve(self, _: &Layout) -> Self {
+        self
+    }
+}
+
+impl Handle<Self> for Means {
+    #[inline]
+    fn resolve(self, _: &Layout) -> Self {
+        self
+    }
+}
+
+impl Handle<Chances> for &str {
+    #[inline]
+    fn resolve(self, layout: &Layout) -> Chances {
+        named(&layout.chances, self).unwrap_or_else(|| panic!("the game has no chance `{self}`"))
+    }
+}
+
+impl Handle<Means> for &str {
+    #[inline]
+    fn resolve(self, layout: &Layout) -> Means {
+        named(&layout.means, self).unwrap_or_else(|| panic!("the game has no mean `{self}`"))
+    }
+}
+
+fn named<T: Copy>(handles: &[(&str, T)], name: &str) -> Option<T> {
+    handles.iter().find(|(own, _)| *own == name).map(|&(_, handle)| handle)
+}
+
 impl Chances {
     /// Whether the config asks for the metric. If not, the game may skip the work of measuring it.
     pub fn is_measured(self) -> bool {
@@ -120,10 +162,12 @@ impl Layout {
         labels: impl FnOnce() -> Labels,
     ) -> Result<Chances, Error> {
         let metric = self.metric(name, false)?;
-        Ok(Chances(self.wants(name).then(|| {
+        let chances = Chances(self.wants(name).then(|| {
             let labels = labels();
             self.push(metric, labels.rows(), labels, Content::Chances)
-        })))
+        }));
+        self.chances.push((metric.name, chances));
+        Ok(chances)
     }
 
     /// Lays out the mean called `name`, with the `spread` of each of its rows, and its distribution.
@@ -140,6 +184,7 @@ impl Layout {
         let parts = Part::BOTH.map(|part| self.wants(&part.name_for(name)).then_some(part));
         let mut means = Means { rows: None, distribution: None };
         if !self.wants(name) && parts == [None; 2] {
+            self.means.push((metric.name, means));
             return Ok(means);
         }
         let labels = labels();
@@ -166,6 +211,7 @@ impl Layout {
             });
             means.distribution = Some(position);
         }
+        self.means.push((metric.name, means));
         Ok(means)
     }
 
@@ -179,7 +225,7 @@ impl Layout {
                 return Err(given.error("`metrics` is empty").help(help));
             }
             Some(given) => given.items().iter().map(name).collect::<Result<_>>()?,
-            None => metrics.iter().filter(|each| each.is_default).map(|each| each.name).collect(),
+            None => default_names(metrics).collect(),
         };
         let is_part = |name: &str| metrics.iter().all(|metric| metric.name != name);
         let values = keys.read("values", |values| {
@@ -194,6 +240,14 @@ impl Layout {
             Err(values.error("`values` only goes with a distribution").help(help))
         })?;
         Ok(Self { values, ..Self::wanting(metrics, wanted) })
+    }
+
+    pub(super) fn by_default(metrics: &'static [Metric]) -> Self {
+        Self::wanting(metrics, default_names(metrics))
+    }
+
+    pub(super) fn is_untouched(&self) -> bool {
+        self.chances.is_empty() && self.means.is_empty()
     }
 
     pub(crate) fn wanting<'a>(
@@ -294,7 +348,7 @@ impl Layout {
         names.join(" ") + &String::from_iter(self.distributions.iter().map(Distribution::measures))
     }
 
-    pub(super) fn quantities(&self) -> Vec<Quantity> {
+    pub(crate) fn quantities(&self) -> Vec<Quantity> {
         let mut quantities = Vec::with_capacity(self.rows());
         for group in &self.groups {
             let metric = Quantity::chance(group.name());
@@ -315,6 +369,12 @@ impl Layout {
         }
         quantities
     }
+}
+
+/// Where no metric is marked as a default, all are.
+fn default_names(metrics: &[Metric]) -> impl Iterator<Item = &str> {
+    let has_default = metrics.iter().any(|metric| metric.is_default);
+    metrics.iter().filter(move |metric| metric.is_default || !has_default).map(|metric| metric.name)
 }
 
 fn read_values(given: &Value) -> Result<Arc<[RBig]>> {

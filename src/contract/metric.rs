@@ -34,7 +34,7 @@ impl Metric {
         Self { is_mean: true, ..Self::chance(name, meaning) }
     }
 
-    /// Measures it when a config names no `metrics`.
+    /// Measures it when a config names no `metrics`. If no metric is marked so, all are measured.
     #[must_use]
     pub const fn by_default(self) -> Self {
         Self { is_default: true, ..self }

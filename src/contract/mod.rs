@@ -1,7 +1,7 @@
 //! What a game is: its keys, its metrics, its sampler and its solver. [`Rules`] ties them together.
 
 mod about;
-mod adapter;
+mod any_game;
 mod batch;
 mod distribution;
 mod exact;
@@ -21,7 +21,7 @@ mod table;
 mod value;
 
 pub use about::{About, Column};
-pub use adapter::{Game, Tally};
+pub use any_game::{AnyGame, GameType, of_value};
 pub use batch::{Batch, Kernel};
 pub use distribution::{Distribution, Part, Percentiles, Tail};
 pub use exact::{Exact, Reach, Scalar, Solves};
@@ -29,12 +29,12 @@ pub use histogram::Histogram;
 pub use inputs::Inputs;
 pub use key::{Form, Key};
 pub use labels::{Labels, Shape};
-pub use layout::{Chances, Content, Group, Layout, Means};
+pub use layout::{Chances, Content, Group, Handle, Layout, Means};
 pub use metric::Metric;
 pub use quantity::{Kind, Quantity};
-pub use rules::{GameType, Rules};
+pub use rules::Rules;
 pub use scores::Scores;
-pub use setup::{AnyGame, Setup};
+pub use setup::Setup;
 pub use spread::{MOST_POSSIBLE_VALUES, Spread};
 pub use table::{Sourced, Table};
 pub use value::{Entry, Value};

@@ -6,13 +6,6 @@ use crate::error::Error;
 use crate::stats::Bounds;
 
 /// One thing to estimate: a row of `estimates.csv`.
-///
-/// ```
-/// use oddsworks::Quantity;
-///
-/// let a_beats_b = Quantity::chance("win").subject("A").target("B");
-/// let turns = Quantity::mean("turns", 50.0);
-/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Quantity {
     pub(crate) metric: Arc<str>,
@@ -22,7 +15,6 @@ pub struct Quantity {
 }
 
 impl Quantity {
-    /// The chance of an event, counted with [`Tally::hit`](crate::Tally::hit).
     pub fn chance(metric: impl Into<Arc<str>>) -> Self {
         Self {
             metric: metric.into(),
@@ -30,17 +22,6 @@ impl Quantity {
             target: Arc::default(),
             kind: Kind::Chance,
         }
-    }
-
-    /// The mean of a whole number, counted with [`Tally::record`](crate::Tally::record).
-    ///
-    /// `scale` is roughly how far one trial can land from the mean: the range of a bounded value,
-    /// or a few times the mean of a waiting time. On few trials it keeps the interval wide
-    /// enough and the audit from raising false alarms. On many it has no effect.
-    pub fn mean(metric: impl Into<Arc<str>>, scale: f64) -> Self {
-        let kind =
-            Kind::Mean(Bounds { scale, least: f64::NEG_INFINITY, most: f64::INFINITY, unit: 1.0 });
-        Self { kind, ..Self::chance(metric) }
     }
 
     /// Who or what the quantity is about.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Chances, Distribution, Histogram, Layout, Means};
+use super::{Chances, Distribution, Handle, Histogram, Layout, Means};
 use crate::engine::Counts;
 
 /// What has happened in the trials of a [`Batch`](crate::Batch).
@@ -30,14 +30,14 @@ impl Scores {
 
     /// Notes that a row's event happened in this trial. Call it at most once a trial for each row.
     #[inline]
-    pub fn hit(&mut self, metric: Chances, row: usize) {
-        self.add_hits(metric, row, 1);
+    pub fn hit(&mut self, metric: impl Handle<Chances>, row: usize) {
+        self.add_hits(metric.resolve(&self.layout), row, 1);
     }
 
     /// Notes a row's value in this trial. Call it once a trial for each row.
     #[inline]
-    pub fn record(&mut self, metric: Means, row: usize, value: i32) {
-        self.add_value(metric, row, value.into(), 1);
+    pub fn record(&mut self, metric: impl Handle<Means>, row: usize, value: i32) {
+        self.add_value(metric.resolve(&self.layout), row, value.into(), 1);
     }
 
     /// Notes that `trials` had this `value`.

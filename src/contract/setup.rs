@@ -2,27 +2,10 @@
 
 use std::sync::Arc;
 
-use dashu_ratio::RBig;
-
-use super::{About, Exact, GameType, Layout, Quantity, Reach, Scalar, Solves, Table};
-use crate::engine::{Blocks, Description, Identity, Model, Played, block_size};
+use super::{AnyGame, Exact, GameType, Reach, Scalar, Solves, Table};
+use crate::engine::{Blocks, Description, Model, Played, block_size};
 use crate::error::Result;
 use crate::simd::CpuPath;
-
-/// `Rules` or `Game`, behind a pointer.
-pub trait AnyGame: Solves<f64> + Solves<RBig> + Send + Sync {
-    fn layout(&self) -> Arc<Layout>;
-
-    /// In the order of the counts.
-    fn quantities(&self) -> Vec<Quantity>;
-
-    fn about(&self) -> About;
-    fn identity(&self) -> Identity;
-    fn frozen_cost(&self) -> f64;
-    fn seconds(&self, trials: u64) -> f64;
-    fn check_playable(&self) -> Result<()>;
-    fn play(&self, path: CpuPath, blocks: Blocks) -> Result<Played>;
-}
 
 pub struct Setup {
     /// The game's.
@@ -42,11 +25,11 @@ enum Held {
 }
 
 impl Setup {
-    pub fn new(name: &str, rows: usize, game: Arc<dyn AnyGame>) -> Self {
+    pub fn new(name: &str, game: Arc<dyn AnyGame>) -> Self {
         Self {
             name: name.into(),
-            rows,
-            counts: rows.max(game.layout().counts()),
+            rows: game.layout().rows(),
+            counts: game.layout().counts(),
             largest_value: game.layout().largest_value(),
             held: Held::Built(game),
         }
@@ -59,7 +42,7 @@ impl Setup {
         room: &mut usize,
     ) -> Result<Self> {
         let game = (game_type.read)(&keys())?;
-        let mut setup = Self::new(game_type.name, game.layout().rows(), game.clone());
+        let mut setup = Self::new(game_type.name, game.clone());
         if *room == 0 {
             setup.held = Held::Keys(game_type, Box::new(keys));
         } else {

@@ -49,11 +49,12 @@ pub(super) enum Task {
 }
 
 impl Job {
-    /// Plays, solves and audits every experiment.
+    /// Plays, solves and audits every experiment of a [`Config`], or those that a program made.
     ///
     /// # Errors
     /// If a game would practically never end, or its counts could overflow.
-    pub fn run(config: Config) -> Result<Self, Error> {
+    pub fn run(config: impl Into<Config>) -> Result<Self, Error> {
+        let config = config.into();
         config.check_playable()?;
         Ok(Self::new(config, Task::Run))
     }
@@ -62,7 +63,8 @@ impl Job {
     ///
     /// # Errors
     /// As for [`run`](Self::run), and if there is no such part or the config has a precision target.
-    pub fn shard(config: Config, index: u64, count: u64) -> Result<Self, Error> {
+    pub fn shard(config: impl Into<Config>, index: u64, count: u64) -> Result<Self, Error> {
+        let config = config.into();
         let shard = Shard::new(index, count)?;
         config.check_playable()?;
         check_shardable(&config)?;
@@ -73,7 +75,8 @@ impl Job {
     ///
     /// # Errors
     /// As for [`run`](Self::run), and if the study is past a stated limit.
-    pub fn converge(config: Config, replicates: u64) -> Result<Self, Error> {
+    pub fn converge(config: impl Into<Config>, replicates: u64) -> Result<Self, Error> {
+        let config = config.into();
         config.check_playable()?;
         let study = Study::new(config.experiments(), replicates)?;
         Ok(Self::new(config, Task::Converge(study)))

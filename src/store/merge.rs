@@ -95,7 +95,7 @@ impl Gathered {
                 each.swept.clone(),
                 settings,
                 each.series().key(0),
-                each.setup.game().quantities(),
+                each.setup.game().layout().quantities(),
             )
         };
         let ours = self.config.experiments();

@@ -1,12 +1,10 @@
 //! The library's way in: run experiments, and read the rows.
 
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
-use super::{Experiment, Finding, Options, Outcome, StoppedBy, Verdict, estimate};
+use super::{Experiment, Finding, Options, Outcome, StoppedBy, Verdict, check_names, estimate};
 use crate::engine::{Engine, Ledger};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// Plays, solves and audits `experiments`. It writes no files and prints nothing.
 ///
@@ -26,16 +24,7 @@ use crate::error::{Error, Result};
 /// practically never end.
 pub fn run(experiments: &[Experiment], options: &Options) -> Result<Estimates> {
     experiments.iter().try_for_each(Experiment::check_playable)?;
-    // A game from outside is known by its name alone, so two of one name would share their counts.
-    let mut games = HashMap::new();
-    for Experiment { name, setup, .. } in
-        experiments.iter().filter(|experiment| experiment.place.is_none())
-    {
-        if games.insert(name, setup).is_some_and(|earlier| !Arc::ptr_eq(earlier, setup)) {
-            return Err(Error::input(format!("the name `{name}` is used for two games"))
-                .help("give each a name of its own"));
-        }
-    }
+    check_names(experiments)?;
     let engine = Engine::new(options.path(), Ledger::default());
     options.pool()?.install(|| estimate(experiments, |requests| engine.play(requests)))
 }

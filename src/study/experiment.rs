@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Settings;
-use crate::contract::{Game, Kind, Quantity, Setup, Value};
+use crate::contract::{Kind, Quantity, Rules, Setup, Value, of_value};
 use crate::engine::Series;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -21,7 +21,8 @@ pub struct Swept {
     pub is_whole: bool,
 }
 
-/// A game and how to play it. Get them from a [`Config`](crate::Config), or wrap a [`Game`].
+/// A game and how to play it. Get them from a [`Config`](crate::Config), or make one
+/// from a value of [`Rules`].
 ///
 /// The defaults are those of a config: seed 0, a million trials and 95% confidence.
 #[derive(Clone)]
@@ -35,12 +36,12 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    /// An experiment on a game of your own. Its random numbers follow from the seed, `name` and
-    /// the game's name.
-    pub fn new(name: &str, game: impl Game) -> Self {
+    /// An experiment on a game of your own, which measures the game's default metrics. Its random
+    /// numbers and its stored counts go by the seed and the game's [`parameters`](Rules::parameters).
+    pub fn new<R: Rules + fmt::Debug>(name: &str, game: R) -> Self {
         Self {
             name: name.into(),
-            setup: Setup::adapting(name, game).into(),
+            setup: Setup::new(R::NAME, of_value(game)).into(),
             settings: Settings::default(),
             swept: Vec::new(),
             place: None,
@@ -130,6 +131,7 @@ impl Experiment {
         let aimed = self
             .setup
             .game()
+            .layout()
             .quantities()
             .into_iter()
             .filter(|each| self.settings.is_aimed_at(each));
@@ -143,13 +145,13 @@ impl Experiment {
     /// Refuses what cannot be played, before any work starts.
     pub(crate) fn check_playable(&self) -> Result<()> {
         let check = || {
-            limits::ROWS.check(self.setup.rows)?;
             limits::TRIALS.check(self.settings.fixed_trials())?;
             limits::check_confidence(self.settings.confidence)?;
             let game = self.setup.game();
             game.check_playable()?;
+            limits::ROWS.check(self.setup.rows)?;
             if self.settings.target().is_some() {
-                self.check_target(&game.quantities())?;
+                self.check_target(&game.layout().quantities())?;
             }
             self.check_sums_fit(self.likely_trials())
         };
@@ -200,6 +202,18 @@ impl fmt::Debug for Experiment {
             .field("settings", &self.settings)
             .finish_non_exhaustive()
     }
+}
+
+/// Rows go by their experiment's name, so two games that a program made cannot share one.
+pub fn check_names(experiments: &[Experiment]) -> Result<()> {
+    let mut games = HashMap::new();
+    for Experiment { name, setup, .. } in experiments.iter().filter(|each| each.place.is_none()) {
+        if games.insert(name, setup).is_some_and(|earlier| !Arc::ptr_eq(earlier, setup)) {
+            return Err(Error::input(format!("the name `{name}` is used for two games"))
+                .help("give each a name of its own"));
+        }
+    }
+    Ok(())
 }
 
 /// Folds each sweep of `trials` into its longest point, for commands that choose their own trials.

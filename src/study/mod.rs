@@ -12,7 +12,7 @@ mod stopping;
 pub use convergence::{Convergence, Study, converge};
 pub use estimates::{Estimates, Row, run};
 pub use exact::solve_all;
-pub use experiment::{Experiment, Swept, distinct_but_for_trials};
+pub use experiment::{Experiment, Swept, check_names, distinct_but_for_trials};
 pub use options::Options;
 pub use outcome::{Finding, Outcome, Shortfall, StoppedBy, Verdict};
 pub use settings::{Focus, Settings};

@@ -129,8 +129,13 @@ impl Outcome {
             Ok(Finding { is_in_focus, ..Finding::new(quantity, sample, estimate, exact)? })
         };
         let game = experiment.setup.game();
-        let findings =
-            game.quantities().into_iter().enumerate().map(finding).collect::<Result<Vec<_>>>()?;
+        let findings = game
+            .layout()
+            .quantities()
+            .into_iter()
+            .enumerate()
+            .map(finding)
+            .collect::<Result<Vec<_>>>()?;
 
         let layout = game.layout();
         let out_of_reach = solved.and_then(|solved| solved.reach.beyond);

@@ -2,39 +2,50 @@
 
 use std::ops::ControlFlow;
 
-use oddsworks::rand::{Rng, RngExt};
+use oddsworks::rand::RngExt;
 use oddsworks::{
-    Batch, Config, Error, ErrorKind, Event, Experiment, Game, Games, Job, Key, Labels, Layout,
-    Metric, Options, Quantity, Rules, Scores, StoppedBy, Table, Tally, Verdict, run,
+    Batch, Config, Error, ErrorKind, Event, Exact, Experiment, Games, Job, Labels, Layout, Metric,
+    Options, Rules, Scalar, Scores, Spread, StoppedBy, Table, Verdict, run,
 };
 
 use crate::support::{MIXED, Sandbox};
 
 /// A die thrown as `byte % 6`, which favours the low faces, or thrown properly.
+#[derive(Debug)]
 struct Die {
     biased: bool,
 }
 
-impl Game for Die {
-    fn name(&self) -> &str {
-        "die"
+impl Rules for Die {
+    const NAME: &str = "die";
+    const METRICS: &[Metric] = &[
+        Metric::chance("six", "chance of a six"),
+        Metric::mean("face", "face"),
+        Metric::chance("odd", "chance of an odd face"),
+    ];
+
+    fn lay_out(&self, layout: &mut Layout) -> Result<(), Error> {
+        layout.chances("six", Labels::one)?;
+        layout.means("face", Labels::one, |_| Spread::between(1, 6))?;
+        layout.chances("odd", Labels::one).map(drop)
     }
 
-    fn quantities(&self) -> Vec<Quantity> {
-        vec![Quantity::chance("six"), Quantity::mean("face", 5.0), Quantity::chance("odd")]
+    fn play(&self, batch: &mut Batch, scores: &mut Scores) {
+        batch.each(|rng| {
+            let face =
+                1 + if self.biased { rng.random::<u8>() % 6 } else { rng.random_range(0..6) };
+            scores.record("face", 0, face.into());
+            for (event, happened) in [("six", face == 6), ("odd", face % 2 == 1)] {
+                if happened {
+                    scores.hit(event, 0);
+                }
+            }
+        });
     }
 
-    fn play(&self, rng: &mut impl Rng, tally: &mut Tally) {
-        let face = 1 + if self.biased { rng.random::<u8>() % 6 } else { rng.random_range(0..6) };
-        tally.record(1, face.into());
-        [(0, face == 6), (2, face % 2 == 1)]
-            .into_iter()
-            .filter(|event| event.1)
-            .for_each(|event| tally.hit(event.0));
-    }
-
-    fn exact(&self, quantity: usize) -> Option<f64> {
-        [1.0 / 6.0, 3.5].get(quantity).copied()
+    fn solve<N: Scalar>(&self, exact: &mut Exact<N>) {
+        exact.chances("six", [N::from(1) / N::from(6)]);
+        exact.means("face", N::approximate(3.5));
     }
 }
 
@@ -96,39 +107,25 @@ fn wrong_settings_are_errors() {
     }
 }
 
-/// These counts are released, and never change.
 #[test]
-fn a_game_keeps_its_numbers() {
-    let die = Experiment::new("die", Die { biased: false }).seed(5).trials(2_500);
-    let estimates = run(&[die], &Options::default()).unwrap();
-    assert_eq!(Vec::from_iter(estimates.rows().map(|row| row.estimate())), [0.1724, 3.576, 0.4896]);
-}
-
-/// Counts its one quantity with the method of the other kind.
-struct Confused(Quantity);
-
-impl Game for Confused {
-    fn name(&self) -> &str {
-        "confused"
-    }
-
-    fn quantities(&self) -> Vec<Quantity> {
-        vec![self.0.clone()]
-    }
-
-    fn play(&self, _: &mut impl Rng, tally: &mut Tally) {
-        if self.0 == Quantity::chance("it") { tally.record(0, 0) } else { tally.hit(0) }
-    }
+fn a_game_built_in_code_resumes_only_as_the_same_game_and_gets_a_page() {
+    let sandbox = Sandbox::new();
+    let play = |biased, trials| {
+        let job = Job::run(Experiment::new("die", Die { biased }).trials(trials)).unwrap();
+        let job = job.folder(sandbox.path("out"));
+        job.execute(&Options::default(), |_| ControlFlow::Continue(())).unwrap().progress().reused()
+    };
+    assert_eq!([play(false, 2_000), play(false, 5_000), play(true, 5_000)], [0, 2_000, 0]);
+    assert!(sandbox.read("out/report.html").contains("The chance of a six is"));
 }
 
 /// Lays out its mean as a chance if `CONFUSED`, and otherwise panics in play.
+#[derive(Debug)]
 struct Faulty<const CONFUSED: bool>;
 
 impl<const CONFUSED: bool> Rules for Faulty<CONFUSED> {
     const NAME: &str = "faulty";
-    const KEYS: &[Key] = &[];
     const METRICS: &[Metric] = &[Metric::chance("on", "").by_default(), Metric::mean("it", "")];
-    const TEMPLATE: &str = "";
 
     fn read(_: &Table, layout: &mut Layout) -> Result<Self, Error> {
         layout.chances(if CONFUSED { "it" } else { "on" }, Labels::one).map(|_| Self)
@@ -140,14 +137,9 @@ impl<const CONFUSED: bool> Rules for Faulty<CONFUSED> {
 }
 
 #[test]
-fn taking_a_mean_for_a_chance_or_the_reverse_is_an_error() {
-    let error = |quantity| {
-        run(&[Experiment::new("x", Confused(quantity))], &Options::default())
-            .unwrap_err()
-            .to_string()
-    };
-    assert!(error(Quantity::mean("it", 1.0)).contains("`it` is a mean"));
-    assert!(error(Quantity::chance("it")).contains("`it` is a chance"));
+fn a_mean_that_is_not_laid_out_as_one_is_an_error() {
+    let error = run(&[Experiment::new("x", Faulty::<false>)], &Options::default()).unwrap_err();
+    assert!(error.to_string().contains("the mean `it` is not laid out"), "{error}");
     let config = Games::default().with::<Faulty<true>>().parse("[[experiment]]\ngame = 'faulty'");
     assert!(config.unwrap_err().to_string().contains("`it` is a mean"));
 }

@@ -38,7 +38,14 @@ fn means(keys: &str) -> Vec<Mean> {
         Kind::Mean(bounds) => Mean { exact: exact.unwrap(), scale: bounds.scale },
         Kind::Chance => unreachable!(),
     };
-    setup.game().quantities().into_iter().zip(setup.solve::<f64>().values).map(mean).collect()
+    setup
+        .game()
+        .layout()
+        .quantities()
+        .into_iter()
+        .zip(setup.solve::<f64>().values)
+        .map(mean)
+        .collect()
 }
 
 proptest! {

@@ -72,7 +72,8 @@ fn page(
 ) -> String {
     let summary = verdict(outcomes);
     let warnings = warnings(outcomes);
-    let file_name = config.name.rsplit(['/', '\\']).next().unwrap_or_default();
+    let name = if config.is_empty() { "results" } else { &config.name };
+    let file_name = name.rsplit(['/', '\\']).next().unwrap_or_default();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -80,7 +81,7 @@ fn page(
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta name="generator" content="oddsworks";
-                title { "oddsworks: " (printable(&config.name)) }
+                title { "oddsworks: " (printable(name)) }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body {
@@ -96,7 +97,7 @@ fn page(
                         }
                     }
                 }
-                (contents(sections))
+                (contents(sections, config))
                 @for (index, section) in sections.iter().enumerate() {
                     section id={ "experiment-" (index + 1) } {
                         h2 { (printable(&section.name)) " " (audit::badge(&section.audit)) }
@@ -104,7 +105,7 @@ fn page(
                     }
                 }
                 @if sections.len() < all { p.note { "Left to " (csv) ", to keep this page small: " (counted(all - sections.len(), "more experiment")) "." } }
-                (config_section(config))
+                @if !config.is_empty() { (config_section(config)) }
             }
         }
     };
@@ -112,7 +113,7 @@ fn page(
 }
 
 /// With each experiment's answer, unless the only one follows at once.
-fn contents(sections: &[Section]) -> Markup {
+fn contents(sections: &[Section], config: &Snapshot) -> Markup {
     html! {
         nav aria-label="Contents" {
             ul {
@@ -125,7 +126,7 @@ fn contents(sections: &[Section]) -> Markup {
                         }
                     }
                 }
-                li { a href="#config" { "Config" } }
+                @if !config.is_empty() { li { a href="#config" { "Config" } } }
             }
         }
     }

@@ -8,41 +8,55 @@ use super::*;
 use crate::engine::{Engine, Ledger};
 use crate::simd::CpuPath;
 use crate::stats::{clopper_pearson, mean_of};
-use crate::{Game, Row, Tally};
+use crate::{Batch, Exact, Labels, Layout, Metric, Row, Rules, Scalar, Scores, Spread};
 
-/// Whether a toss is heads, or the tosses up to the first heads.
-#[derive(Clone, Copy, Debug)]
-enum Coin {
-    Heads(f64),
-    Wait(f64),
+/// Whether a toss is heads.
+#[derive(Debug)]
+struct Heads(f64);
+
+impl Rules for Heads {
+    const NAME: &str = "heads";
+    const METRICS: &[Metric] = &[Metric::chance("heads", "")];
+
+    fn play(&self, batch: &mut Batch, scores: &mut Scores) {
+        let mut heads = 0;
+        batch.each(|rng| heads += u64::from(rng.random_bool(self.0)));
+        (0..heads).for_each(|_| scores.hit("heads", 0));
+    }
+
+    fn solve<N: Scalar>(&self, exact: &mut Exact<N>) {
+        exact.chances("heads", N::approximate(self.0));
+    }
 }
 
-impl Game for Coin {
-    fn name(&self) -> &str {
-        "coin"
+/// The tosses up to the first heads.
+#[derive(Debug)]
+struct Wait(f64);
+
+impl Rules for Wait {
+    const NAME: &str = "wait";
+    const METRICS: &[Metric] = &[Metric::mean("wait", "")];
+
+    fn lay_out(&self, layout: &mut Layout) -> Result<()> {
+        layout.means("wait", Labels::one, |_| Spread::upward(1, 2.0 / self.0)).map(drop)
     }
 
-    fn quantities(&self) -> Vec<Quantity> {
-        vec![match self {
-            Self::Heads(_) => Quantity::chance("heads"),
-            Self::Wait(p) => Quantity::mean("wait", 2.0 / p),
-        }]
+    fn play(&self, batch: &mut Batch, scores: &mut Scores) {
+        batch
+            .each(|rng| scores.record("wait", 0, (1..).find(|_| rng.random_bool(self.0)).unwrap()));
     }
 
-    fn play(&self, rng: &mut impl rand::Rng, tally: &mut Tally) {
-        match *self {
-            Self::Heads(p) if rng.random_bool(p) => tally.hit(0),
-            Self::Heads(_) => {}
-            Self::Wait(p) => tally.record(0, (1..).find(|_| rng.random_bool(p)).unwrap()),
-        }
+    fn solve<N: Scalar>(&self, exact: &mut Exact<N>) {
+        exact.means("wait", N::approximate(1.0 / self.0));
     }
+}
 
-    fn exact(&self, _: usize) -> Option<f64> {
-        Some(match *self {
-            Self::Heads(p) => p,
-            Self::Wait(p) => 1.0 / p,
-        })
-    }
+fn heads(chance: f64) -> Experiment {
+    Experiment::new("coin", Heads(chance))
+}
+
+fn wait(chance: f64) -> Experiment {
+    Experiment::new("coin", Wait(chance))
 }
 
 /// The rows of `runs` seeds, and the mean trials that they played, pilots included.
@@ -55,11 +69,10 @@ fn play(experiment: Experiment, runs: u64) -> (Estimates, f64) {
 
 #[test]
 fn intervals_cover_under_every_rule() {
-    let coin = |coin| Experiment::new("coin", coin).confidence(0.9);
-    let mut mean_in_focus = coin(Coin::Wait(0.4)).half_width(0.15);
+    let mut mean_in_focus = wait(0.4).confidence(0.9).half_width(0.15);
     mean_in_focus.settings.focus = [crate::study::Focus::default()].into();
     let rules = [0.004, 0.03, 0.2, 0.5, 0.97].into_iter().flat_map(|p| {
-        let coin = coin(Coin::Heads(p));
+        let coin = heads(p).confidence(0.9);
         [
             coin.clone().half_width(0.03),
             coin.clone().half_width(0.03).trials(300),
@@ -68,7 +81,7 @@ fn intervals_cover_under_every_rule() {
         ]
     });
     for experiment in
-        rules.chain([coin(Coin::Wait(0.4)).relative_error(0.06).trials(1 << 30), mean_in_focus])
+        rules.chain([wait(0.4).confidence(0.9).relative_error(0.06).trials(1 << 30), mean_in_focus])
     {
         let (estimates, _) = play(experiment.clone(), 1_000);
         let covers = |row: Row| f64::from(row.interval().contains(&row.exact().unwrap()));
@@ -82,14 +95,13 @@ fn intervals_cover_under_every_rule() {
 
 #[test]
 fn a_relative_target_costs_little_more_than_knowing_the_answer() {
-    let chances = [0.02, 0.2, 0.5, 0.75].map(|p| (Coin::Heads(p), (1.0 - p) / p));
+    let chances = [0.02, 0.2, 0.5, 0.75].map(|p| (heads(p), (1.0 - p) / p));
     for (coin, relative_variance) in
-        chances.into_iter().chain([0.2, 0.7].map(|p| (Coin::Wait(p), 1.0 - p)))
+        chances.into_iter().chain([0.2, 0.7].map(|p| (wait(p), 1.0 - p)))
     {
         // One second look in a short run would decide the mean of a few.
         let runs = (200.0 / relative_variance) as u64;
-        let (estimates, trials) =
-            play(Experiment::new("coin", coin).relative_error(0.01).trials(1 << 40), runs);
+        let (estimates, trials) = play(coin.clone().relative_error(0.01).trials(1 << 40), runs);
         let cost = trials / (1.96f64.powi(2) * relative_variance / 1e-4);
         assert!((1.0..1.4).contains(&cost), "{cost} for {coin:?}");
         for row in estimates.rows() {
@@ -103,7 +115,7 @@ fn a_relative_target_costs_little_more_than_knowing_the_answer() {
 #[test]
 fn a_misleading_pilot_leads_to_further_looks_at_smaller_error_rates() {
     let asked = Mutex::new(Vec::new());
-    let experiment = Experiment::new("coin", Coin::Heads(0.5)).half_width(0.01);
+    let experiment = heads(0.5).half_width(0.01);
     let estimates = estimate(&[experiment], |requests| {
         let mut asked = asked.lock().unwrap();
         let mut counts = Counts::new(1);
