@@ -19,13 +19,14 @@ pub const EXPERIMENTS: Limit =
     Limit::new("the number of experiments, sweeps expanded,", 1..=100_000);
 pub const ROWS: Limit = Limit::new("the number of rows of estimates", 1..=3_000_000);
 pub const VALUES: Limit = Limit::new("the number of `values`", 1..=10_000);
-/// Each distribution keeps up to 1,000 counts for its percentiles, beside its rows.
-pub const COUNTS: Limit =
-    Limit::new("the number of counts for rows and percentiles", 1..=6_000_000);
+/// Each distribution keeps up to 4,096 for its percentiles.
+pub const BINS: Limit =
+    Limit::new("the number of bins in the distributions' histograms", 0..=50_000_000);
 pub const FOCUSES: Limit = Limit::new("the number of tables in `focus`", 1..=100);
 pub const REPLICATES: Limit = Limit::new("replicates", 2..=100_000);
 pub const STUDY_RUNS: Limit = Limit::new("experiments x trial counts x replicates", 1..=1_000_000);
-pub const STUDY_COUNTS: Limit = Limit::new("rows x trial counts x replicates", 1..=60_000_000);
+pub const STUDY_COUNTS: Limit =
+    Limit::new("rows and bins x trial counts x replicates", 1..=60_000_000);
 pub const THREADS: Limit = Limit::new("threads", 1..=1_024);
 pub const SHARDS: Limit = Limit::new("the number of shards", 1..=10_000);
 pub const NAME_LENGTH: Limit = Limit::new("the number of characters in a name", 1..=200);

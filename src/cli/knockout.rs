@@ -101,7 +101,7 @@ impl Knockout {
 }
 
 fn solve<N: Scalar>(game: &knockout::Knockout, layout: &Arc<Layout>) -> Result<Vec<N>> {
-    let mut exact = Exact::<N>::new(layout.clone(), layout.rows());
+    let mut exact = Exact::<N>::new(layout.clone());
     game.solve(&mut exact);
     exact.reach.check(|| {
         let mut survey = Exact::<f64>::survey(layout.clone());

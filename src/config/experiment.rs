@@ -25,7 +25,7 @@ pub struct Reader<'a> {
     overrides: Overrides,
     names: Names,
     rows: usize,
-    counts: usize,
+    bins: usize,
     room: usize,
     pub experiments: Vec<Experiment>,
 }
@@ -39,7 +39,7 @@ impl<'a> Reader<'a> {
             overrides,
             names: Names::default(),
             rows: 0,
-            counts: 0,
+            bins: 0,
             room: KEPT_PARAMETER_BYTES,
             experiments: Vec::new(),
         })
@@ -120,8 +120,8 @@ impl<'a> Reader<'a> {
     /// Stops at the first experiment past a limit, so that too many cost nothing.
     fn make_room(&mut self, setup: &Setup) -> Result<()> {
         self.rows += setup.rows;
-        self.counts += setup.counts;
-        for (limit, so_far) in [(limits::ROWS, self.rows), (limits::COUNTS, self.counts)] {
+        self.bins += setup.bins;
+        for (limit, so_far) in [(limits::ROWS, self.rows), (limits::BINS, self.bins)] {
             if so_far as u64 > limit.most() {
                 return Err(limit
                     .refuse(&format!("at least {}", grouped(so_far as u64)))

@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use super::distribution::tails;
+use super::cuts::tails;
 use super::layout::Span;
-use super::{Chances, Handle, Layout, Means, Part};
+use super::{Chances, Handle, Layout, Means};
 use crate::error::{Error, Result};
 use crate::solver::{Number, REACH_SECONDS};
+
+/// The percentiles that reports give of every distribution.
+pub const PERCENTILES: [i32; 3] = [5, 50, 95];
 
 /// A float or an exact fraction. A solver is written once, and gives both.
 pub trait Scalar:
@@ -45,6 +48,8 @@ pub trait Solves<N> {
 pub struct Exact<N> {
     /// By row. Empty in a survey, which only finds out the reach.
     pub(crate) values: Vec<Option<N>>,
+    /// The values at the `PERCENTILES`, for each of the layout's `cuts`.
+    pub(crate) percentiles: Vec<[Option<i128>; 3]>,
     pub(crate) reach: Reach,
     layout: Arc<Layout>,
 }
@@ -82,12 +87,13 @@ impl Reach {
 }
 
 impl<N: Scalar> Exact<N> {
-    pub(crate) fn new(layout: Arc<Layout>, rows: usize) -> Self {
-        Self { values: vec![None; rows], reach: Reach::default(), layout }
+    pub(crate) fn new(layout: Arc<Layout>) -> Self {
+        Self { values: vec![None; layout.rows.len()], ..Self::survey(layout) }
     }
 
     pub(crate) fn survey(layout: Arc<Layout>) -> Self {
-        Self::new(layout, 0)
+        let percentiles = vec![[None; 3]; layout.cuts.len()];
+        Self { values: Vec::new(), percentiles, reach: Reach::default(), layout }
     }
 
     /// Whether to go ahead with work of about `seconds` on one core. Ask before any that takes
@@ -115,9 +121,7 @@ impl<N: Scalar> Exact<N> {
     /// The value from which on the distribution of a `row` need not be told apart. `None` if it is
     /// not measured.
     pub fn horizon(&self, metric: impl Handle<Means>, row: usize) -> Option<i128> {
-        let axis =
-            &self.layout.distributions()[metric.resolve(&self.layout).distribution?].axes[row];
-        axis.points.last().map(|point| point.passed)
+        self.layout.cuts[metric.resolve(&self.layout).distribution?.at(row)].horizon()
     }
 
     /// Gives the distribution of a `row` of a mean: values with their chances, which add up to 1.
@@ -129,26 +133,26 @@ impl<N: Scalar> Exact<N> {
         chances: impl IntoIterator<Item = (i128, N)>,
     ) {
         let layout = self.layout.clone();
-        let Some(position) = metric.resolve(&self.layout).distribution else { return };
-        let distribution = &layout.distributions()[position];
-        let axis = &distribution.axes[row];
-        let mut buckets = vec![N::ZERO; axis.cuts.len() + 1];
-        for (value, chance) in chances {
-            Number::add(&mut buckets[axis.bucket(value)], &chance);
+        let Some(distribution) = metric.resolve(&layout).distribution else { return };
+        let cuts = &layout.cuts[distribution.at(row)];
+        let mut chances = Vec::from_iter(chances);
+        let mut buckets = vec![N::ZERO; cuts.cuts.len() + 1];
+        for (value, chance) in &chances {
+            Number::add(&mut buckets[cuts.bucket(*value)], chance);
         }
         let tails = tails(&buckets, N::plus);
-        for part in Part::BOTH {
-            let span = |start| Span {
-                start: start + distribution.points_before(row),
-                len: axis.points.len(),
-            };
+        for (start, weight) in cuts.rows(&buckets, &tails) {
             // Dividing by the total keeps a certainty at exactly 1.
-            let share =
-                |weight: Option<&N>| weight.map_or(N::ZERO, |weight| weight.over(&tails[0]));
-            self.fill(
-                distribution.start(part).map(span),
-                axis.rows(part, &buckets, &tails).map(share),
-            );
+            let share = weight.map_or(N::ZERO, |weight| weight.over(&tails[0]));
+            self.fill(Some(Span { start, len: 1 }), [share]);
+        }
+        if !N::EXACT {
+            chances.sort_by_key(|&(value, _)| value);
+            let known = |percent| {
+                percentile(&chances, &tails[0], percent)
+                    .filter(|&value| Some(value) != cuts.horizon())
+            };
+            self.percentiles[distribution.at(row)] = PERCENTILES.map(known);
         }
     }
 
@@ -159,4 +163,16 @@ impl<N: Scalar> Exact<N> {
         let slots = self.values.get_mut(rows.range()).unwrap_or_default();
         slots.iter_mut().zip(values).for_each(|(slot, value)| *slot = Some(value));
     }
+}
+
+/// The least of the ascending values whose cumulative weight reaches `percent` of the `total`.
+fn percentile<N: Scalar>(weights: &[(i128, N)], total: &N, percent: i32) -> Option<i128> {
+    // Ten faces of a d20 make a half, even where rounding leaves their sum a hair short.
+    let needed = total.times(&N::approximate(f64::from(percent) / 100.0 * (1.0 - 1e-12))?);
+    let mut so_far = N::ZERO;
+    let reaching = weights.iter().find(|(_, weight)| {
+        Number::add(&mut so_far, weight);
+        so_far >= needed
+    });
+    reaching.map(|&(value, _)| value)
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use super::distribution::Axis;
-use super::{Distribution, Kind, Labels, Metric, Part, Quantity, Spread, Table, Value};
+use super::{
+    Content, Cuts, Distribution, Group, Kind, Labels, Metric, Part, Rows, Spread, Table, Value,
+};
 use crate::error::{Error, Result};
 use crate::input::choose;
 use crate::limits;
@@ -24,38 +25,9 @@ pub struct Layout {
     /// The handles that were given out, by the name of their metric.
     chances: Vec<(&'static str, Chances)>,
     means: Vec<(&'static str, Means)>,
-    groups: Vec<Group>,
-    distributions: Vec<Distribution>,
-    /// The rows, and the tails that follow them.
-    counts: usize,
-}
-
-/// The rows of one metric.
-#[derive(Debug)]
-pub struct Group {
-    /// For part of a distribution, the metric and the labels are those of its mean.
-    pub metric: &'static Metric,
-    pub labels: Labels,
-    pub rows: Range<usize>,
-    pub content: Content,
-}
-
-#[derive(Debug)]
-pub enum Content {
-    Chances,
-    /// By row.
-    Means(Vec<Kind>),
-    /// Of the distribution at this position.
-    Part(Part, usize),
-}
-
-impl Group {
-    pub fn name(&self) -> String {
-        match self.content {
-            Content::Part(part, _) => part.name_for(self.metric.name),
-            _ => self.metric.name.into(),
-        }
-    }
+    pub(crate) rows: Arc<Rows>,
+    /// There is one for each row of each mean whose distribution is measured.
+    pub(crate) cuts: Vec<Cuts>,
 }
 
 /// A handle on the rows of a metric that is a chance.
@@ -66,7 +38,8 @@ pub struct Chances(pub(super) Option<Span>);
 #[derive(Debug, Clone, Copy)]
 pub struct Means {
     pub(super) rows: Option<Span>,
-    pub(super) distribution: Option<usize>,
+    /// Its place among the layout's `cuts`.
+    pub(super) distribution: Option<Span>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -196,20 +169,22 @@ impl Layout {
         if parts != [None; 2] {
             let asked = self.values.as_deref();
             limits::ROWS.check(spreads.len() * asked.map_or(1, <[_]>::len))?;
-            let axes: Vec<Axis> = spreads.into_iter().map(|each| Axis::new(each, asked)).collect();
-            let rows = axes.iter().map(|axis| axis.points.len()).sum();
-            let position = self.distributions.len();
-            let [exactly, at_least] = parts.map(|part| {
-                Some(self.push(metric, rows, labels.clone(), Content::Part(part?, position)).start)
-            });
-            self.distributions.push(Distribution {
-                metric,
-                axes,
-                exactly,
-                at_least,
-                usual_tails: 0,
-            });
-            means.distribution = Some(position);
+            let (mut cuts, axes): (Vec<Cuts>, Vec<_>) =
+                spreads.into_iter().map(|each| Cuts::new(each, asked)).unzip();
+            let rows = axes.iter().map(|axis| axis.values.len()).sum();
+            let position = self.rows.distributions.len();
+            for part in parts.into_iter().flatten() {
+                let mut start =
+                    self.push(metric, rows, labels.clone(), Content::Part(part, position)).start;
+                for (cuts, axis) in cuts.iter_mut().zip(&axes) {
+                    cuts.parts.push((part, Span { start, len: axis.values.len() }));
+                    start += axis.values.len();
+                }
+            }
+            means.distribution = Some(Span { start: self.cuts.len(), len: cuts.len() });
+            self.cuts.extend(cuts);
+            let distribution = Distribution { has_chosen_values: self.values.is_some(), axes };
+            Arc::make_mut(&mut self.rows).distributions.push(distribution);
         }
         self.means.push((metric.name, means));
         Ok(means)
@@ -290,84 +265,48 @@ impl Layout {
         labels: Labels,
         content: Content,
     ) -> Span {
-        let span = Span { start: self.rows(), len };
-        self.groups.push(Group { metric, labels, rows: span.range(), content });
+        let span = Span { start: self.rows.len(), len };
+        let group = Group { metric: metric.into(), labels, rows: span.range(), content };
+        Arc::make_mut(&mut self.rows).groups.push(group);
         span
     }
 
-    pub(crate) fn finish(mut self) -> Result<Arc<Self>> {
+    pub(crate) fn finish(self) -> Result<Arc<Self>> {
         let has_rows = |name: &str| {
-            self.groups.iter().any(|group| group.name() == name && !group.rows.is_empty())
+            self.rows.groups.iter().any(|group| group.name() == name && !group.rows.is_empty())
         };
         if let Some(name) = self.wanted.iter().find(|name| !has_rows(name)) {
             return Err(Error::input(format!("this game has no rows for the metric `{name}`"))
                 .help("leave it out of `metrics`"));
         }
-        self.counts = self.rows();
-        for distribution in &mut self.distributions {
-            distribution.usual_tails = self.counts;
-            self.counts += distribution.usual_before(distribution.axes.len());
-        }
         Ok(self.into())
     }
 
-    pub(crate) fn rows(&self) -> usize {
-        self.groups.last().map_or(0, |group| group.rows.end)
-    }
-
-    pub(crate) fn counts(&self) -> usize {
-        self.counts
+    /// Roughly the bins of all its histograms.
+    pub(crate) fn bins(&self) -> usize {
+        self.cuts.iter().map(|cuts| cuts.spread.bins()).sum()
     }
 
     pub(super) fn largest_value(&self) -> f64 {
-        let kinds = self.groups.iter().flat_map(|group| match &group.content {
+        let kinds = self.rows.groups.iter().flat_map(|group| match &group.content {
             Content::Means(kinds) => &kinds[..],
             _ => &[],
         });
         let largest = |kind: &Kind| match kind {
-            Kind::Mean(bounds) if bounds.most.is_finite() => {
-                bounds.least.abs().max(bounds.most.abs())
+            Kind::Mean(bounds) => {
+                let ends = [bounds.least, bounds.most];
+                let reach = if ends.contains(&None) { bounds.scale } else { 0.0 };
+                reach + ends.into_iter().flatten().map(f64::abs).fold(0.0, f64::max)
             }
-            Kind::Mean(bounds) => bounds.least.abs() + bounds.scale,
             Kind::Chance => 1.0,
         };
         kinds.map(largest).fold(1.0, f64::max)
     }
 
-    pub(crate) fn groups(&self) -> &[Group] {
-        &self.groups
-    }
-
-    pub(crate) fn distributions(&self) -> &[Distribution] {
-        &self.distributions
-    }
-
     /// What is counted, in a form that never changes: it is part of the stored key.
     pub(super) fn measures(&self) -> String {
-        let names: Vec<String> = self.groups.iter().map(Group::name).collect();
-        names.join(" ") + &String::from_iter(self.distributions.iter().map(Distribution::measures))
-    }
-
-    pub(crate) fn quantities(&self) -> Vec<Quantity> {
-        let mut quantities = Vec::with_capacity(self.rows());
-        for group in &self.groups {
-            let metric = Quantity::chance(group.name());
-            for (row, label) in group.labels.iter().enumerate() {
-                let own =
-                    metric.clone().subject(label.subject.clone()).target(label.target.clone());
-                match &group.content {
-                    Content::Chances => quantities.push(own),
-                    Content::Means(kinds) => quantities.push(Quantity { kind: kinds[row], ..own }),
-                    Content::Part(_, position) => {
-                        let own = metric.clone().subject(own.names());
-                        let points = &self.distributions[*position].axes[row].points;
-                        quantities
-                            .extend(points.iter().map(|at| own.clone().target(at.label.clone())));
-                    }
-                }
-            }
-        }
-        quantities
+        let names: Vec<String> = self.rows.groups.iter().map(Group::name).collect();
+        names.join(" ") + &String::from_iter(self.cuts.iter().map(Cuts::measures))
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Chances, Distribution, Handle, Histogram, Layout, Means};
-use crate::engine::Counts;
+use super::buckets::Buckets;
+use super::cuts::tails;
+use super::{Chances, Handle, Layout, Means};
+use crate::engine::{Counts, Recorder};
 
 /// What has happened in the trials of a [`Batch`](crate::Batch).
 ///
@@ -13,18 +15,18 @@ use crate::engine::Counts;
 pub struct Scores {
     layout: Arc<Layout>,
     counts: Counts,
-    /// By distribution, then by row of its mean.
-    histograms: Vec<Vec<Histogram>>,
+    /// For each of the layout's `cuts`: the trials between them, and the histogram.
+    distributions: Vec<(Buckets, Recorder)>,
 }
 
 impl Scores {
     pub(super) fn new(layout: &Arc<Layout>) -> Self {
-        let histograms =
-            |each: &Distribution| each.axes.iter().map(|axis| Histogram::new(&axis.cuts)).collect();
+        let distributions =
+            layout.cuts.iter().map(|cuts| (Buckets::new(&cuts.cuts), Recorder::default()));
         Self {
             layout: layout.clone(),
-            counts: Counts::new(layout.counts()),
-            histograms: layout.distributions().iter().map(histograms).collect(),
+            counts: Counts::new(layout.rows.len()),
+            distributions: distributions.collect(),
         }
     }
 
@@ -43,19 +45,15 @@ impl Scores {
     /// Notes that `trials` had this `value`.
     #[inline]
     pub(crate) fn add_value(&mut self, metric: Means, row: usize, value: i128, trials: u64) {
-        if let Some(histogram) = self.histogram(metric, row) {
+        if let Some(distribution) = metric.distribution {
+            let (buckets, histogram) = &mut self.distributions[distribution.at(row)];
+            buckets.add(value, trials);
             histogram.add(value, trials);
         }
-        if metric.rows.is_some() {
+        if let Some(rows) = metric.rows {
             let sum = value * i128::from(trials);
-            self.add_moments(metric, row, sum, sum * value);
+            self.counts.add_values(rows.at(row), sum, sum * value);
         }
-    }
-
-    /// Present if the distribution is measured.
-    #[inline]
-    pub(crate) fn histogram(&mut self, metric: Means, row: usize) -> Option<&mut Histogram> {
-        metric.distribution.map(|position| &mut self.histograms[position][row])
     }
 
     #[inline]
@@ -65,19 +63,14 @@ impl Scores {
         }
     }
 
-    /// Adds the sum of some trials' values, and of their squares. Their `histogram` must get them too.
-    #[inline]
-    pub(crate) fn add_moments(&mut self, metric: Means, row: usize, sum: i128, squares: i128) {
-        if let Some(rows) = metric.rows {
-            self.counts.add_values(rows.at(row), sum, squares);
-        }
-    }
-
     pub(super) fn into_counts(mut self) -> Counts {
-        for (distribution, histograms) in self.layout.distributions().iter().zip(&self.histograms) {
-            for (row, histogram) in histograms.iter().enumerate() {
-                distribution.count(row, &histogram.buckets, &mut self.counts);
+        for (cuts, (Buckets { buckets, .. }, histogram)) in
+            self.layout.cuts.iter().zip(self.distributions)
+        {
+            for (row, hits) in cuts.rows(&buckets, &tails(&buckets, |a, b| a + b)) {
+                self.counts.add_hits(row, hits.copied().unwrap_or(0));
             }
+            self.counts.histograms.push(histogram.finish());
         }
         self.counts
     }

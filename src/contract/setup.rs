@@ -11,8 +11,8 @@ pub struct Setup {
     /// The game's.
     pub name: Arc<str>,
     pub rows: usize,
-    /// The rows, and what is kept for percentiles.
-    pub counts: usize,
+    /// Roughly the bins of its histograms.
+    pub bins: usize,
     /// Roughly the largest that a mean counts in a trial.
     pub largest_value: f64,
     held: Held,
@@ -28,8 +28,8 @@ impl Setup {
     pub fn new(name: &str, game: Arc<dyn AnyGame>) -> Self {
         Self {
             name: name.into(),
-            rows: game.layout().rows(),
-            counts: game.layout().counts(),
+            rows: game.layout().rows.len(),
+            bins: game.layout().bins(),
             largest_value: game.layout().largest_value(),
             held: Held::Built(game),
         }
@@ -46,8 +46,7 @@ impl Setup {
         if *room == 0 {
             setup.held = Held::Keys(game_type, Box::new(keys));
         } else {
-            *room =
-                room.saturating_sub(game.identity().parameters.len() + setup.counts - setup.rows);
+            *room = room.saturating_sub(game.identity().parameters.len() + setup.bins);
         }
         Ok(setup)
     }
@@ -77,7 +76,7 @@ impl Setup {
         dyn AnyGame: Solves<N>,
     {
         let game = self.game();
-        let mut exact = Exact::<N>::new(game.layout(), self.rows);
+        let mut exact = Exact::<N>::new(game.layout());
         game.solve(&mut exact);
         exact
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 
 use super::Kind;
+use crate::engine::MAX_BINS;
 use crate::input::to_float;
 use crate::stats::Bounds;
 
@@ -69,7 +70,7 @@ impl Spread {
         self.unit.as_deref().map_or(steps.into(), |unit| unit * RBig::from(steps))
     }
 
-    pub(super) fn lists_every_value(&self) -> bool {
+    pub(crate) fn lists_every_value(&self) -> bool {
         let is_few = |most: i128| most.abs_diff(self.least) < MOST_POSSIBLE_VALUES as u128;
         self.possible.is_some() || self.most.is_some_and(is_few)
     }
@@ -94,11 +95,23 @@ impl Spread {
         [from].into_iter().chain((first..=to.div_euclid(step)).map(|count| count * step)).collect()
     }
 
+    /// The least and the greatest possible value, where there are such.
+    pub(crate) fn ends(&self) -> [Option<i128>; 2] {
+        [Some(self.least), self.most]
+    }
+
+    /// Roughly the bins of its histogram.
+    pub(super) fn bins(&self) -> usize {
+        let span = self.bulk[1].abs_diff(self.bulk[0]).min(MAX_BINS as u128) as usize;
+        self.possible.as_ref().map_or(span, |values| values.len())
+    }
+
     pub(super) fn kind(&self) -> Kind {
+        let [least, most] = self.ends();
         Kind::Mean(Bounds {
             scale: self.scale,
-            least: self.least as f64,
-            most: self.most.map_or(f64::INFINITY, |most| most as f64),
+            least: least.map(|least| least as f64),
+            most: most.map(|most| most as f64),
             unit: self.unit.as_deref().map_or(1.0, to_float),
         })
     }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Histogram;
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
     /// By row: the hits of a chance, or the sum of the values of a mean.
@@ -9,11 +11,14 @@ pub struct Counts {
     /// By row, up to the last mean: the sum of the squared values.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     squares: Vec<i128>,
+    /// There is one for each row of each mean whose distribution is measured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub histograms: Vec<Histogram>,
 }
 
 impl Counts {
     pub fn new(rows: usize) -> Self {
-        Self { sums: vec![0; rows], squares: Vec::new() }
+        Self { sums: vec![0; rows], ..Self::default() }
     }
 
     #[inline]
@@ -35,6 +40,12 @@ impl Counts {
             ours.resize(ours.len().max(theirs.len()), 0);
             ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours += theirs);
         }
+        self.histograms
+            .resize_with(self.histograms.len().max(other.histograms.len()), Histogram::default);
+        self.histograms
+            .iter_mut()
+            .zip(&other.histograms)
+            .for_each(|(ours, theirs)| ours.add(theirs));
     }
 
     pub fn sum(&self, row: usize) -> i128 {

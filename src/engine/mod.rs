@@ -1,6 +1,7 @@
 //! Plays models in blocks on every core, and keeps their integer counts. Knows no game.
 
 mod counts;
+mod histogram;
 mod ledger;
 mod model;
 mod play;
@@ -8,6 +9,7 @@ mod progress;
 mod shard;
 
 pub use counts::Counts;
+pub use histogram::{Bin, Histogram, MAX_BINS, Recorder};
 pub use ledger::{Key, Ledger, Piece};
 pub use model::{
     Blocks, Description, Identity, Model, Played, Purpose, STREAM_VERSION, Series, block_size,

@@ -93,7 +93,8 @@ pub fn write_exact(out: &mut impl Write, solved: &[(Experiment, Vec<String>)]) -
         solved,
         |entry| &entry.0,
         |(experiment, values), rows| {
-            let mut pairs = experiment.setup.game().layout().quantities().into_iter().zip(values);
+            let mut pairs =
+                experiment.setup.game().layout().rows.quantities().into_iter().zip(values);
             pairs
                 .try_for_each(|(quantity, value)| rows.push(&quantity, std::slice::from_ref(value)))
         },

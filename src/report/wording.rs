@@ -57,11 +57,11 @@ impl Wording {
         let relation = match row.group.content {
             Content::Part(Part::Exactly, _) => "=",
             Content::Part(Part::AtLeast, _) => "≥",
-            _ => row.group.metric.relation,
+            _ => &row.group.metric.relation,
         };
         let is_part = matches!(row.group.content, Content::Part(..));
         match [&*self.subject(&row.finding.quantity.subject), &*self.target(row)] {
-            ["", ""] => row.group.metric.name.into(),
+            ["", ""] => row.group.metric.name.clone(),
             ["", value] if is_part => format!("{} {relation} {value}", row.group.metric.name),
             [name, ""] | ["", name] => name.into(),
             [subject, target] => format!("{subject} {relation} {target}"),
@@ -80,9 +80,9 @@ impl Wording {
 
     /// The label, after what it is the name of where a bare number would puzzle: `point 4`.
     pub fn named(&self, row: RowView) -> String {
-        let metric = row.group.metric;
+        let metric = &row.group.metric;
         let noun =
-            if row.finding.quantity.subject.is_empty() { metric.target } else { metric.subject };
+            if row.finding.quantity.subject.is_empty() { &metric.target } else { &metric.subject };
         let label = self.label(row);
         let is_number =
             row.group.labels.shape == Shape::List && !label.contains(char::is_alphabetic);
@@ -92,9 +92,9 @@ impl Wording {
     /// For a sentence: `the chance for Ana to win`.
     pub fn phrase(&self, row: RowView) -> String {
         let quantity = &row.finding.quantity;
-        let metric = row.group.metric;
+        let metric = &row.group.metric;
         let subject = self.subject(&quantity.subject);
-        match (&row.group.content, metric.verb) {
+        match (&row.group.content, &metric.verb) {
             (Content::Part(part, _), _) => {
                 let bound = if *part == Part::AtLeast { "at least" } else { "exactly" };
                 let whose = if subject.is_empty() { subject } else { format!(" ({subject})") };

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use dashu_int::IBig;
 use libm::{exp, log};
+use serde::{Deserialize, Serialize};
 
 use super::binomial::at_least;
 use super::normal;
@@ -91,12 +92,12 @@ impl Moments {
 }
 
 /// What is known of a mean's values before any is seen. The first three are in steps of `unit`.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     /// The size of the largest likely surprise in one trial.
     pub scale: f64,
-    pub least: f64,
-    pub most: f64,
+    pub least: Option<f64>,
+    pub most: Option<f64>,
     pub unit: f64,
 }
 
@@ -147,8 +148,8 @@ impl IntervalCache {
         let std_error = (moments.variance() / trials as f64).sqrt();
         let half_width = (student * std_error).max(bounds.blind_spot(normal) / trials as f64);
         // A game that understates its range must not get an interval that leaves out its estimate.
-        let low = (value - half_width).max(bounds.least.min(value));
-        let high = (value + half_width).min(bounds.most.max(value));
+        let low = (value - half_width).max(bounds.least.unwrap_or(f64::MIN).min(value));
+        let high = (value + half_width).min(bounds.most.unwrap_or(f64::MAX).max(value));
         Estimate { value, std_error, low, high }.times(bounds.unit)
     }
 }
@@ -203,7 +204,7 @@ mod tests {
     /// A rare jump is the hardest case: most small samples show no spread at all.
     #[test]
     fn a_mean_covers_even_where_its_tail_is_seldom_seen() {
-        let bounds = Bounds { scale: 1.0, least: 0.0, most: 1.0, unit: 1.0 };
+        let bounds = Bounds { scale: 1.0, least: Some(0.0), most: Some(1.0), unit: 1.0 };
         let mut intervals = IntervalCache::default();
         for trials in [10, 30, 100, 1_000, 10_000] {
             for p in (0..40).map(|step| 0.5 * 0.8f64.powi(step)) {

@@ -95,7 +95,7 @@ impl Gathered {
                 each.swept.clone(),
                 settings,
                 each.series().key(0),
-                each.setup.game().layout().quantities(),
+                each.setup.game().layout().rows.quantities(),
             )
         };
         let ours = self.config.experiments();

@@ -65,7 +65,10 @@ impl Study {
                 .and_then(|trials| experiment.check_sums_fit(2 * trials))
                 .map_err(|error| experiment.blame(error.about("over all replicates")))?;
             let own = grid(experiment).len() as u64 * replicates;
-            (runs, counts) = (runs + own, counts + own * experiment.setup.counts as u64);
+            let bins =
+                grid(experiment).into_iter().map(|trials| trials.min(experiment.setup.bins as u64));
+            runs += own;
+            counts += own * experiment.setup.rows as u64 + replicates * bins.sum::<u64>();
         }
         let fits = limits::STUDY_RUNS.check(runs).and(limits::STUDY_COUNTS.check(counts));
         fits.map_err(|error| {

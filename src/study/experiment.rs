@@ -132,6 +132,7 @@ impl Experiment {
             .setup
             .game()
             .layout()
+            .rows
             .quantities()
             .into_iter()
             .filter(|each| self.settings.is_aimed_at(each));
@@ -151,7 +152,7 @@ impl Experiment {
             game.check_playable()?;
             limits::ROWS.check(self.setup.rows)?;
             if self.settings.target().is_some() {
-                self.check_target(&game.layout().quantities())?;
+                self.check_target(&game.layout().rows.quantities())?;
             }
             self.check_sums_fit(self.likely_trials())
         };

@@ -6,6 +6,7 @@ mod exact;
 mod experiment;
 mod options;
 mod outcome;
+mod percentiles;
 mod settings;
 mod stopping;
 
@@ -15,6 +16,7 @@ pub use exact::solve_all;
 pub use experiment::{Experiment, Swept, check_names, distinct_but_for_trials};
 pub use options::Options;
 pub use outcome::{Finding, Outcome, Shortfall, StoppedBy, Verdict};
+pub use percentiles::{Percentiles, Step};
 pub use settings::{Focus, Settings};
 #[cfg(test)]
 pub use stopping::fixed_requests;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Experiment, solve_all};
-use crate::contract::{Exact, Kind, Layout, Percentiles, Quantity};
+use super::{Experiment, Percentiles, solve_all};
+use crate::contract::{Exact, Kind, Quantity, Rows};
 use crate::engine::Counts;
 use crate::error::{Error, Result};
 use crate::stats::{self, Estimate, IntervalCache, Look, Moments, Sample};
@@ -72,9 +72,9 @@ pub struct Outcome {
     pub shortfall: Option<Shortfall>,
     /// What the solver was asked for and had to leave out.
     pub out_of_reach: Option<&'static str>,
-    pub layout: Arc<Layout>,
-    /// By distribution of the layout, then by row of its mean.
-    pub percentiles: Vec<Vec<Percentiles>>,
+    pub rows: Arc<Rows>,
+    /// There is one for each of the axes of `rows`.
+    pub percentiles: Vec<Percentiles>,
     pub findings: Vec<Finding>,
 }
 
@@ -128,16 +128,15 @@ impl Outcome {
             let is_in_focus = experiment.settings.is_in_focus(&quantity);
             Ok(Finding { is_in_focus, ..Finding::new(quantity, sample, estimate, exact)? })
         };
-        let game = experiment.setup.game();
-        let findings = game
-            .layout()
-            .quantities()
-            .into_iter()
-            .enumerate()
-            .map(finding)
-            .collect::<Result<Vec<_>>>()?;
-
-        let layout = game.layout();
+        let rows = experiment.setup.game().layout().rows.clone();
+        let findings =
+            rows.quantities().into_iter().enumerate().map(finding).collect::<Result<Vec<_>>>()?;
+        let percentiles = |(index, (histogram, axis))| {
+            let exact = solved.as_ref().map_or([None; 3], |solved| solved.percentiles[index]);
+            Percentiles::of(histogram, axis, stop.look.error_rate, exact)
+        };
+        let percentiles =
+            stop.tally.histograms.iter().zip(rows.axes()).enumerate().map(percentiles).collect();
         let out_of_reach = solved.and_then(|solved| solved.reach.beyond);
         Ok(Self {
             experiment: experiment.clone(),
@@ -146,10 +145,8 @@ impl Outcome {
             stopped_by: stop.stopped_by,
             shortfall: stop.shortfall,
             out_of_reach,
-            percentiles: (layout.distributions().iter())
-                .map(|each| each.percentiles(stop.tally, stop.look.trials))
-                .collect(),
-            layout,
+            percentiles,
+            rows,
             findings,
         })
     }

@@ -41,6 +41,7 @@ fn means(keys: &str) -> Vec<Mean> {
     setup
         .game()
         .layout()
+        .rows
         .quantities()
         .into_iter()
         .zip(setup.solve::<f64>().values)

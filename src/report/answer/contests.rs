@@ -72,7 +72,7 @@ impl<'a> Contests<'a> {
 
     /// The answer without its numbers.
     pub fn gist(&self, wording: &Wording) -> String {
-        let noun = self.metric.group.metric.subject;
+        let noun = &self.metric.group.metric.subject;
         let cycle = self.cycle();
         match self.champion() {
             Some(edge) if self.edges.len() == 2 => beats(edge, wording),
@@ -86,7 +86,7 @@ impl<'a> Contests<'a> {
     }
 
     pub fn sentences(&self, wording: &Wording) -> Vec<String> {
-        let noun = self.metric.group.metric.subject;
+        let noun = &self.metric.group.metric.subject;
         let score = |wins: RowView, losses: RowView| {
             format!("{} against {}", with_margin(wins.finding), supported(losses.finding))
         };

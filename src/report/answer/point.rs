@@ -2,12 +2,11 @@
 
 use super::ranking::{Place, Ranking};
 use super::{Contests, a_few};
-use crate::contract::Percentiles;
 use crate::report::digits::{Unit, lead, supported, with_margin};
 use crate::report::distribution::{DistributionView, distributions, prominent};
 use crate::report::view::{self, MetricView, RowView};
 use crate::report::wording::{Wording, capitalised, meaning};
-use crate::study::Outcome;
+use crate::study::{Outcome, Percentiles};
 use crate::text::{counted, grouped};
 
 const MOST_ROWS_IN_FOCUS: usize = 4;
@@ -58,7 +57,7 @@ pub fn is_a_race(metric: MetricView) -> bool {
 pub fn leaders(places: &[Place], wording: &Wording) -> String {
     let row = places[0].row;
     let names = a_few(places.iter().map(|place| wording.named(place.row)));
-    match row.group.metric.verb.filter(|_| row.finding.quantity.target.is_empty()) {
+    match row.group.metric.verb.as_ref().filter(|_| row.finding.quantity.target.is_empty()) {
         Some(verb) if places.len() == 1 => format!("{names} is likeliest to {verb}"),
         Some(verb) => format!("{names} are likeliest to {verb}"),
         None => format!("{} is highest for {names}", meaning(row)),
@@ -93,9 +92,10 @@ fn race(metric: MetricView, wording: &Wording) -> String {
 }
 
 pub fn no_leader(row: RowView) -> String {
-    let metric = row.group.metric;
-    let noun = if row.finding.quantity.subject.is_empty() { metric.target } else { metric.subject };
-    match metric.verb {
+    let metric = &row.group.metric;
+    let noun =
+        if row.finding.quantity.subject.is_empty() { &metric.target } else { &metric.subject };
+    match &metric.verb {
         Some(verb) => format!("no {noun} is clearly likeliest to {verb}"),
         None => format!("no {noun} is clearly highest in {}", meaning(row)),
     }

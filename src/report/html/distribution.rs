@@ -1,18 +1,18 @@
 //! The charts of distributions.
 //!
-//! Rows of the CSV are drawn where there are such. The tails that are kept for percentiles fill in
+//! Rows of the CSV are drawn where there are such. The histogram fills in
 //! the rest, so there are bars and a whole curve whichever part and values were asked for.
 
 use super::chart::histogram::Histogram;
 use super::chart::lines::{Lines, Mark, Series};
 use super::chart::{Scale, Spacing};
 use super::figure::{Figure, left_out};
-use crate::contract::{Percentiles, Tail};
 use crate::report::digits::{Unit, last_place};
 use crate::report::distribution::{DistributionView, prominent};
 use crate::report::track::MOST_TRACKS;
 use crate::report::view::{RowView, evenly_with};
 use crate::report::wording::{Wording, capitalised};
+use crate::study::{Percentiles, Step};
 use crate::text::decimal;
 
 const MOST_HISTOGRAMS: usize = 6;
@@ -35,21 +35,15 @@ pub fn figures(subjects: &[DistributionView], wording: &Wording) -> Vec<Figure> 
     let Some(first) = compared.first() else { return figures };
     let remark = left_out(compared.len(), subjects.len(), "distribution");
     if compared.len() > 1 {
-        figures.push(curves(first.view.metric.name, &compared, &remark));
+        figures.push(curves(&first.view.metric.name, &compared, &remark));
     }
     let shown = Vec::from_iter(prominent(subjects, MOST_HISTOGRAMS).into_iter().take(MOST_TRACKS));
-    let shared = Vec::from_iter(shown.iter().flat_map(|view| bulk(view)).map(|tail| tail.value));
+    let shared = Vec::from_iter(
+        shown.iter().flat_map(|view| &view.percentiles.steps).map(|step| step.value),
+    );
     figures.extend(shown.iter().map(|view| histogram(view, &shared, wording)));
-    figures.extend(far_tails(first.view.metric.name, &compared));
+    figures.extend(far_tails(&first.view.metric.name, &compared));
     figures
-}
-
-/// The tails, without those at either end that nearly all trials are in or nearly none.
-fn bulk<'a>(view: &DistributionView<'a>) -> &'a [Tail] {
-    let tails = &view.percentiles.tails;
-    let first = tails.iter().rposition(|tail| tail.share > 1.0 - UNSEEN).unwrap_or(0);
-    let last = tails.iter().rposition(|tail| tail.share >= UNSEEN).unwrap_or(tails.len() - 1);
-    &tails[first..=last]
 }
 
 /// A share of the trials that is no row, and so has no interval.
@@ -63,10 +57,11 @@ fn bare_mark(view: &DistributionView, x: f64, name: &str, share: f64) -> Mark {
 
 /// The marks of `rows`, within the bulk unless they were chosen. `relation` goes before a value.
 fn marks(view: &DistributionView, rows: &[RowView], relation: &str) -> Vec<Mark> {
-    let bulk = bulk(view);
-    let range = bulk[0].value..=bulk[bulk.len() - 1].value;
+    let bulk = &view.percentiles.steps;
+    let [from, to] = [bulk.first(), bulk.last()].map(|end| end.map_or(0.0, |step| step.value));
+    let range = from..=to;
     let are_all_in_focus = rows.iter().all(|row| row.finding.is_in_focus);
-    let is_chosen = view.has_chosen_values();
+    let is_chosen = view.has_chosen_values;
     let shown = view.values.iter().zip(rows).filter(|(value, row)| {
         let is_pointed = row.finding.is_in_focus && (is_chosen || !are_all_in_focus);
         range.contains(value) || is_pointed || is_chosen && row.value() > 0.0 && row.value() < 1.0
@@ -90,7 +85,7 @@ fn pointed(view: &DistributionView, rows: &[RowView]) -> Vec<f64> {
         let pairs = view.values.iter().zip(rows).filter(|(_, row)| is_wanted(row));
         Vec::from_iter(pairs.map(|(value, _)| *value))
     };
-    let choices = [those(&|row| row.finding.is_in_focus), those(&|_| view.has_chosen_values())];
+    let choices = [those(&|row| row.finding.is_in_focus), those(&|_| view.has_chosen_values)];
     choices.into_iter().find(|values| (1..=MOST_TRACKS).contains(&values.len())).unwrap_or_default()
 }
 
@@ -98,56 +93,53 @@ fn pointed(view: &DistributionView, rows: &[RowView]) -> Vec<f64> {
 fn cumulative(view: &DistributionView, name: &str) -> Vec<Mark> {
     let relation = format!("{name} ≥");
     let mut curve = marks(view, &view.at_least, &relation);
-    let is_new = |tail: &&Tail| view.at_least.is_empty() || !view.values.contains(&tail.value);
-    curve.extend(bulk(view).iter().filter(is_new).map(|tail| {
-        bare_mark(view, tail.value, &format!("{relation} {}", decimal(tail.value)), tail.share)
+    let is_new = |step: &&Step| view.at_least.is_empty() || !view.values.contains(&step.value);
+    curve.extend(view.percentiles.steps.iter().filter(is_new).map(|step| {
+        bare_mark(view, step.value, &format!("{relation} {}", decimal(step.value)), step.tail)
     }));
     curve.sort_by(|a, b| a.x.total_cmp(&b.x));
     thinned(curve, MOST_CURVE_MARKS, &pointed(view, &view.at_least))
 }
 
-/// What lies between each tail of the bulk and the next.
-fn differences(view: &DistributionView) -> Vec<Mark> {
-    let Percentiles { tails, is_stepped, is_complete, .. } = view.percentiles;
-    let name = view.metric.name;
-    let bar = |tail: &Tail| {
-        let from = decimal(tail.value);
-        let (name, beyond) = match tails.iter().find(|next| next.value > tail.value) {
-            Some(next) if *is_stepped => {
-                (format!("{from} ≤ {name} < {}", decimal(next.value)), next.share)
-            }
-            Some(next) => (format!("{name} = {from}"), next.share),
-            None if *is_complete => (format!("{name} = {from}"), 0.0),
-            None => (format!("{name} ≥ {from}"), 0.0),
+/// A bar for each step of the bulk. Where those are ranges, they are `width` wide.
+fn step_bars(view: &DistributionView, width: f64) -> Vec<Mark> {
+    let name = &view.metric.name;
+    let bar = |step: &Step| {
+        let from = decimal(step.value);
+        let name = match view.percentiles.is_grouped {
+            true => format!("{from} ≤ {name} < {}", decimal(step.value + width)),
+            false => format!("{name} = {from}"),
         };
-        bare_mark(view, tail.value, &name, tail.share - beyond)
+        bare_mark(view, step.value, &name, step.share)
     };
-    bulk(view).iter().map(bar).collect()
+    view.percentiles.steps.iter().map(bar).collect()
 }
 
 fn histogram(view: &DistributionView, shared: &[f64], wording: &Wording) -> Figure {
-    let Percentiles { fifth, median, ninety_fifth, tails, is_stepped, .. } = view.percentiles;
-    let name = view.metric.name;
+    let Percentiles { fifth, median, ninety_fifth, steps, is_grouped } = view.percentiles;
+    let name = &view.metric.name;
+    let gaps = |values: Vec<f64>| Vec::from_iter(values.windows(2).map(|pair| pair[1] - pair[0]));
+    let own_gaps = gaps(steps.iter().map(|step| step.value).collect());
+    let step = own_gaps.iter().copied().fold(0.0, f64::max);
     let bars = match view.exactly[..] {
-        [] => differences(view),
+        [] => step_bars(view, step),
         _ => marks(view, &view.exactly, &format!("{name} =")),
     };
-    let gaps = |values: Vec<f64>| Vec::from_iter(values.windows(2).map(|pair| pair[1] - pair[0]));
-    let own_gaps = gaps(tails.iter().map(|tail| tail.value).collect());
     let mut caption = format!(
         "{}. The median is {median}, the 5th percentile {fifth} and the 95th {ninety_fifth}.",
         capitalised(&format!("the {}", view.meaning(wording)))
     );
-    let is_binned = *is_stepped && view.exactly.is_empty();
+    let is_binned = *is_grouped && view.exactly.is_empty();
     let bar_reach = if is_binned {
-        let step = own_gaps.into_iter().fold(0.0, f64::max);
         caption += &format!(" Each bar is a range of {}.", decimal(step));
         [0.0, 0.85 * step]
     } else {
         let gaps = gaps(bars.iter().map(|bar| bar.x).collect()).into_iter().chain(own_gaps);
         [0.42 * gaps.reduce(f64::min).unwrap_or(1.0); 2]
     };
-    if !view.exactly.is_empty() && (*is_stepped || view.has_chosen_values()) {
+    if !view.exactly.is_empty()
+        && (*is_grouped || steps.iter().any(|step| !view.values.contains(&step.value)))
+    {
         caption += " Each bar is one value, and values between them have none.";
     }
     caption += &left_out(bars.len().min(MOST_BARS), bars.len(), "bar");
@@ -180,21 +172,21 @@ fn lines(name: &str, series: Vec<Series>) -> Lines {
 
 /// The cumulative curves of several distributions together.
 pub fn curves(title: &str, compared: &[Named], remark: &str) -> Figure {
-    let metric = compared[0].view.metric;
+    let metric = &compared[0].view.metric;
     let series = |Named { name, view }: &Named| {
         let mut marks = cumulative(view, &format!("{name}, {}", metric.name));
         // Where a curve leaves the chart says nothing.
         marks.iter_mut().for_each(|mark| mark.number.clear());
         Series { name: name.clone(), marks, stands_out: false }
     };
-    let lines = lines(metric.name, compared.iter().map(series).collect());
+    let lines = lines(&metric.name, compared.iter().map(series).collect());
     let caption = format!("The chance that the {} is at least each value.{remark}", metric.meaning);
     Figure::new(format!("{title}: at least"), caption, lines.draw(Spacing::Linear))
 }
 
 /// The `_at_least` rows on a logarithmic axis, if some are too small for a linear one.
 pub fn far_tails(title: &str, compared: &[Named]) -> Option<Figure> {
-    let metric = compared[0].view.metric;
+    let metric = &compared[0].view.metric;
     let series = |Named { name, view }: &Named| {
         let seen = view.values.iter().zip(&view.at_least).filter(|(_, row)| row.value() > 0.0);
         let marks = seen.map(|(&value, row)| {
@@ -204,7 +196,7 @@ pub fn far_tails(title: &str, compared: &[Named]) -> Option<Figure> {
         let marks = thinned(marks.collect(), MOST_CURVE_MARKS, &pointed(view, &view.at_least));
         Series { name: name.clone(), marks, stands_out: false }
     };
-    let lines = lines(metric.name, compared.iter().map(series).collect());
+    let lines = lines(&metric.name, compared.iter().map(series).collect());
     let caption = format!(
         "The chance that the {} is at least each value, as far as any trial reached. Upright lines are intervals.",
         metric.meaning

@@ -66,11 +66,11 @@ fn heat_map(matrix: MetricView, wording: &Wording) -> Figure {
     };
     let map = HeatMap {
         rows: Names {
-            title: metric.subject.into(),
+            title: metric.subject.clone(),
             names: subjects.iter().map(|&at| wording.subject(&labels.subjects[at])).collect(),
         },
         columns: Names {
-            title: metric.target.into(),
+            title: metric.target.clone(),
             names: targets.iter().map(|&at| target(&labels.targets[at])).collect(),
         },
         cells: cells.collect(),

@@ -66,7 +66,7 @@ fn list(metric: MetricView, wording: &Wording) -> Vec<Figure> {
         none if none.is_empty() => none,
         some => format!(" The highest and the lowest:{some}"),
     };
-    let mut figures = bar_charts(metric.group.metric.name, &rows, &remark, wording);
+    let mut figures = bar_charts(&metric.group.metric.name, &rows, &remark, wording);
     if rows.len() < all {
         figures.extend(ranked(metric, wording));
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::left_out;
-use crate::contract::{Group, Percentiles};
+use crate::contract::Group;
 use crate::report::Grid;
 use crate::report::digits::{last_place, place, to_place, to_precision};
 use crate::report::distribution::{DistributionView, distributions, prominent};
@@ -12,7 +12,7 @@ use crate::report::story::Story;
 use crate::report::track::Track;
 use crate::report::view::{self, MetricView, RowView, evenly_with};
 use crate::report::wording::Wording;
-use crate::study::{Outcome, Verdict};
+use crate::study::{Outcome, Percentiles, Verdict};
 use crate::text::{counted, rounded, width};
 
 const MOST_ROWS: usize = 32;
@@ -37,9 +37,9 @@ pub fn of_point(outcome: &Outcome, wording: &Wording) -> String {
         let most = if list.findings.len() > MOST_ROWS { MOST_EXTREMES } else { MOST_ROWS };
         list.prominent(most, MOST_EXTREMES)
     });
-    let chosen = subjects.iter().filter(|subject| {
-        subject.has_chosen_values() && subject.values.len() <= MOST_CHOSEN_VALUES
-    });
+    let chosen = subjects
+        .iter()
+        .filter(|subject| subject.has_chosen_values && subject.values.len() <= MOST_CHOSEN_VALUES);
     let chosen = chosen.flat_map(DistributionView::rows).take(MOST_ROWS);
     listed.extend(lists.chain(chosen).filter(|row| !row.finding.is_in_focus));
 
@@ -51,7 +51,7 @@ pub fn of_point(outcome: &Outcome, wording: &Wording) -> String {
     }
     if !subjects.is_empty() {
         let shown = prominent(&subjects, MOST_ROWS).into_iter().take(MOST_ROWS);
-        tables.push(percentiles(shown.map(|view| (view.name(wording), view.percentiles))));
+        tables.push(percentiles(shown.map(|view| (view.name(wording), view.percentiles)), outcome));
     }
     let others = metrics.iter().filter(|metric| !metric.is_matrix());
     let others: usize = others.map(|metric| metric.findings.len()).sum();
@@ -87,8 +87,12 @@ fn list(rows: &[RowView], wording: &Wording) -> String {
     table.aligned("  ")
 }
 
-fn percentiles<'a>(rows: impl Iterator<Item = (String, &'a Percentiles)>) -> String {
-    let mut grid = Grid::with_header(["", "5th percentile", "median", "95th percentile"]);
+fn percentiles<'a>(
+    rows: impl Iterator<Item = (String, &'a Percentiles)>,
+    outcome: &Outcome,
+) -> String {
+    let corner = format!("at {} confidence", view::confidence(outcome));
+    let mut grid = Grid::with_header([&corner, "5th percentile", "median", "95th percentile"]);
     for (name, Percentiles { fifth, median, ninety_fifth, .. }) in rows {
         grid.push([name], [fifth, median, ninety_fifth]);
     }
@@ -186,7 +190,7 @@ pub fn of_sweep(story: &Story) -> String {
     });
     let mut subjects = subjects.peekable();
     if subjects.peek().is_some() {
-        text += &percentiles(subjects);
+        text += &percentiles(subjects, story.first());
     }
     let quantities: usize = story.tracked.iter().map(|tracked| tracked.quantities).sum();
     if points.len() < design.points.len() || tracks.len() < quantities {

@@ -150,7 +150,7 @@ impl Stage {
 
 /// The rows that the precision target applies to, with their positions.
 fn aimed_at(experiment: &Experiment) -> Vec<(usize, Quantity)> {
-    let rows = experiment.setup.game().layout().quantities().into_iter().enumerate();
+    let rows = experiment.setup.game().layout().rows.quantities().into_iter().enumerate();
     rows.filter(|(_, quantity)| experiment.settings.is_aimed_at(quantity)).collect()
 }
 

@@ -52,7 +52,7 @@ impl<'a> Charts<'_, 'a> {
                 tracks.iter().filter(|track| points.iter().any(|&at| track.at[at].is_some()));
             let strand = |track| Strand { name: self.label(track), track, points };
             for strands in Vec::from_iter(present.map(strand)).chunks(MOST_TRACKS) {
-                let metric = self.tracked.metric.group.metric.name;
+                let metric = &self.tracked.metric.group.metric.name;
                 figures.extend(self.chart(metric, &others(points), strands, &remark));
             }
         }

@@ -4,7 +4,7 @@
 const SLOTS_LOG: u32 = 12;
 
 #[derive(Debug)]
-pub struct Histogram {
+pub struct Buckets {
     cuts: Vec<i128>,
     /// The span of the cuts is divided into slots of `1 << shift` values.
     shift: u32,
@@ -14,7 +14,7 @@ pub struct Histogram {
     pub(super) buckets: Vec<u64>,
 }
 
-impl Histogram {
+impl Buckets {
     /// `cuts` is ascending and not empty.
     pub(super) fn new(cuts: &[i128]) -> Self {
         let span = cuts[cuts.len() - 1].abs_diff(cuts[0]);
@@ -67,10 +67,10 @@ mod tests {
             stride in prop_oneof![Just(1i128), 2i128..100, Just(1 << 100)],
         ) {
             let cuts: Vec<i128> = steps.iter().map(|step| step * stride).collect();
-            let histogram = Histogram::new(&cuts);
+            let buckets = Buckets::new(&cuts);
             let near = cuts.iter().flat_map(|cut| [cut - 1, *cut, cut + 1, cut + stride / 2]);
             for value in near.chain([-(1 << 115), 1 << 115]) {
-                prop_assert_eq!(histogram.bucket(value), cuts.iter().filter(|&&cut| cut <= value).count());
+                prop_assert_eq!(buckets.bucket(value), cuts.iter().filter(|&&cut| cut <= value).count());
             }
         }
     }
