@@ -13,6 +13,7 @@ use std::collections::HashMap;
 #[derive(Debug, Clone)]
 pub struct About {
     pub(crate) sentence: String,
+    pub(crate) caveat: Option<String>,
     pub(crate) columns: Vec<Column>,
     pub(crate) captions: HashMap<String, String>,
 }
@@ -26,7 +27,12 @@ pub struct Column {
 impl About {
     /// `sentence` opens the experiment in reports, so give it a capital and a full stop.
     pub fn new(sentence: impl Into<String>) -> Self {
-        Self { sentence: sentence.into(), columns: Vec::new(), captions: HashMap::new() }
+        Self {
+            sentence: sentence.into(),
+            caveat: None,
+            columns: Vec::new(),
+            captions: HashMap::new(),
+        }
     }
 
     /// Adds a column to the table. The first one names the rows, usually by subject.
@@ -35,6 +41,12 @@ impl About {
         let cells = cells.into_iter().map(|cell| cell.to_string()).collect();
         self.columns.push(Column { heading: heading.into(), cells });
         self
+    }
+
+    /// A sentence to follow the answer, on any doubt that its margins leave out.
+    #[must_use]
+    pub fn caveat(self, sentence: impl Into<String>) -> Self {
+        Self { caveat: Some(sentence.into()), ..self }
     }
 
     /// What sentences and charts call `subject`, where its name in the CSV leaves something out.

@@ -47,6 +47,10 @@ impl Quantity {
         self.kind == Kind::Chance
     }
 
+    pub(crate) fn has_variance(&self) -> bool {
+        !matches!(self.kind, Kind::Mean(Bounds { has_variance: false, .. }))
+    }
+
     /// Whether `other` is this quantity at another point of a sweep.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         (&self.metric, &self.subject, &self.target)

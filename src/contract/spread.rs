@@ -20,6 +20,7 @@ pub struct Spread {
     least: i128,
     most: Option<i128>,
     scale: f64,
+    has_variance: bool,
     /// The ends of the likely values.
     bulk: [i128; 2],
     /// Every possible value, ascending, where they are few and leave gaps.
@@ -39,7 +40,7 @@ impl Spread {
     /// for a waiting time, a few times its mean.
     pub fn upward(least: i128, scale: f64) -> Self {
         let bulk = [least, least + (3.0 * scale).clamp(1.0, 1e30) as i128];
-        Self { least, most: None, scale, bulk, possible: None, unit: None }
+        Self { least, most: None, scale, has_variance: true, bulk, possible: None, unit: None }
     }
 
     /// Says where nearly all values lie. Where more than 1,000 are possible, the default values of
@@ -47,6 +48,12 @@ impl Spread {
     #[must_use]
     pub fn bulk(self, from: i128, to: i128) -> Self {
         Self { bulk: [from, to], ..self }
+    }
+
+    /// Says that the variance may be infinite. No interval can then hold, so the mean gets none.
+    #[must_use]
+    pub fn infinite_variance(self) -> Self {
+        Self { has_variance: false, ..self }
     }
 
     /// For a bounded value whose trials land far less than its range from the mean.
@@ -110,6 +117,7 @@ impl Spread {
         let [least, most] = self.ends();
         Kind::Mean(Bounds {
             scale: self.scale,
+            has_variance: self.has_variance,
             least: least.map(|least| least as f64),
             most: most.map(|most| most as f64),
             unit: self.unit.as_deref().map_or(1.0, to_float),

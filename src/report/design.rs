@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::labels;
 use super::wording::Wording;
-use crate::study::Outcome;
+use crate::study::{Outcome, Swept};
 use crate::text::{counted, listed, width};
 
 const MOST_VALUE_COLUMNS: usize = 40;
@@ -177,8 +177,7 @@ impl<'a> Dimension<'a> {
 }
 
 impl SweptKey<'_> {
-    /// Whether it changes how a game is sampled, and not the game.
     fn is_about_sampling(&self) -> bool {
-        ["seed", "trials", "confidence", "half_width", "relative_error"].contains(&self.name)
+        Swept::is_about_sampling(self.name)
     }
 }

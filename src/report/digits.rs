@@ -1,10 +1,13 @@
 //! Estimates written to the digits that their intervals support. Chances are percentages.
 
+use crate::stats::Estimate;
 use crate::study::Finding;
 use crate::text::{decimal, grouped, rounded};
 
 /// Below this, a chance is also given as "1 in N".
 const RARE: f64 = 1e-3;
+/// An interval that reaches this much further on one side than on the other is not written with `±`.
+const MAX_LOPSIDEDNESS: f64 = 1.5;
 
 fn magnitude(value: f64) -> i32 {
     value.abs().log10().floor() as i32
@@ -72,6 +75,7 @@ pub fn place(finding: &Finding) -> i32 {
         Some(_) => last_place(half_width).min(magnitude(value.min(1.0 - value))).min(-2),
         // However wide its interval, a mean of 2 is not written as 0.
         None if half_width.is_normal() => last_place(half_width).min(magnitude(value).max(0)),
+        None if !finding.quantity.has_variance() => magnitude(value) - 1,
         // A mean of one trial, or one that cannot vary.
         None if value.fract() == 0.0 => 0,
         None => magnitude(value) - 5,
@@ -84,32 +88,60 @@ pub fn supported(finding: &Finding) -> String {
     unit.bare(finding.estimate.value, place(finding)) + unit.sign()
 }
 
-/// `44.0 ± 0.1%`. The margin reaches the further end of the interval.
-pub fn with_margin(finding: &Finding) -> String {
-    let estimate = finding.estimate;
+/// `44.0 ± 0.1%`. The margin reaches the further end of `interval`. Where that would mislead, as
+/// by reaching below 0, the ends are given.
+pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
+    let Estimate { value, low, high, .. } = interval;
     let unit = Unit::of(finding);
-    let margin = (estimate.high - estimate.value).max(estimate.value - estimate.low);
-    if finding.exact == Some(estimate.value) && estimate.std_error == 0.0 || !margin.is_normal() {
+    let [near, margin] = [(high - value).min(value - low), (high - value).max(value - low)];
+    if !finding.quantity.has_variance() {
+        return format!(
+            "about {}, with no margin since its variance is infinite",
+            supported(finding)
+        );
+    }
+    if finding.exact == Some(value) && interval.std_error == 0.0 || !margin.is_normal() {
         return supported(finding);
     }
     let up_to = |place: i32| (margin / 10f64.powi(place)).ceil() * 10f64.powi(place);
     let coarse = magnitude(margin);
-    match finding.hits {
-        Some(0) => return format!("under {}%", unit.bare(up_to(coarse), coarse)),
-        Some(_) if estimate.value == 1.0 => {
-            return format!("over {}%", unit.bare(1.0 - up_to(coarse), coarse));
-        }
-        _ => {}
-    }
     let place = place(finding);
-    let [value, margin] = [estimate.value, up_to(place)].map(|each| unit.bare(each, place));
-    let mut text = format!("{value} ± {margin}{}", unit.sign());
-    if unit == Unit::Percent && estimate.value < RARE {
-        let digits = (magnitude(estimate.value) - place + 1).clamp(1, 3) as usize;
-        let odds: f64 = rounded(1.0 / estimate.value, digits).parse().unwrap_or_default();
-        text += &format!(" (1 in {})", grouped(odds as u64));
+    let text = match finding.hits {
+        Some(0) => format!("under {}%", unit.bare(up_to(coarse), coarse)),
+        Some(_) if value == 1.0 => format!("over {}%", unit.bare(1.0 - up_to(coarse), coarse)),
+        _ if margin > MAX_LOPSIDEDNESS * near || low > 0.0 && value <= up_to(place) => {
+            format!("{} ({})", supported(finding), ends(finding, interval))
+        }
+        _ => format!(
+            "{} ± {}{}",
+            unit.bare(value, place),
+            unit.bare(up_to(place), place),
+            unit.sign()
+        ),
+    };
+    if unit == Unit::Plain || value >= RARE {
+        return text;
     }
-    text
+    match finding.exact.filter(|&exact| exact > 0.0 && low <= value / 2.0) {
+        Some(exact) => format!("{text}; the exact probability is {}", rounded(exact, 3)),
+        None if value == 0.0 => text,
+        None => {
+            let digits = (magnitude(value) - place + 1).clamp(1, 3) as usize;
+            let odds: f64 = rounded(1.0 / value, digits).parse().unwrap_or_default();
+            format!("{text}, or 1 in {}", grouped(odds as u64))
+        }
+    }
+}
+
+/// `0.000002% to 0.0006%`, rounded outwards. An end of a chance is never rounded to 0 or 1.
+fn ends(finding: &Finding, interval: Estimate) -> String {
+    let unit = Unit::of(finding);
+    let end = |end: f64, round: fn(f64) -> f64| {
+        let room = if unit == Unit::Percent { end.min(1.0 - end) } else { end.abs() };
+        let place = if room > 0.0 { place(finding).min(magnitude(room)) } else { place(finding) };
+        unit.bare(round(end / 10f64.powi(place)) * 10f64.powi(place), place) + unit.sign()
+    };
+    format!("{} to {}", end(interval.low, f64::floor), end(interval.high, f64::ceil))
 }
 
 /// By how much `first` exceeds `second`: `6.6 points`.
@@ -130,8 +162,12 @@ pub fn in_full(finding: &Finding) -> String {
     let estimate = finding.estimate;
     let unit = Unit::of(finding);
     let mut text = supported(finding);
-    let finer = |value| match estimate.half_width() {
-        half_width if half_width.is_normal() => unit.bare(value, last_place(half_width) - 1),
+    let finer = |value: f64| match estimate.half_width() {
+        half_width if half_width.is_normal() => {
+            let own =
+                if value > 0.0 && unit == Unit::Percent { magnitude(value) } else { i32::MAX };
+            unit.bare(value, own.min(last_place(half_width) - 1))
+        }
         _ => decimal(unit.scaled(value)),
     };
     let sign = unit.sign();
@@ -144,7 +180,8 @@ pub fn in_full(finding: &Finding) -> String {
     text
 }
 
-/// `value` as a decimal, with the places that show an uncertainty of `half_width` to two digits.
+/// `value` as a decimal, with the places that show an uncertainty of `half_width` to two digits. One
+/// that is too small for those places keeps three digits of its own.
 pub fn to_precision(value: f64, half_width: f64) -> String {
     if !value.is_finite() {
         return "-".into();
@@ -152,7 +189,23 @@ pub fn to_precision(value: f64, half_width: f64) -> String {
     if !half_width.is_normal() || value.abs() >= 1e15 {
         return decimal(value);
     }
-    format!("{value:.*}", (1 - magnitude(half_width)).clamp(0, 15) as usize)
+    let places = (1 - magnitude(half_width)).clamp(0, 15);
+    if value != 0.0 && magnitude(value) < 1 - places.max(1) && value.abs() < 0.1 {
+        return rounded(value, 3);
+    }
+    format!("{value:.*}", places as usize)
+}
+
+/// `0.439 to 0.441`, for a table.
+pub fn interval(estimate: Estimate) -> String {
+    match estimate.half_width() {
+        width if width.is_finite() => format!(
+            "{} to {}",
+            to_precision(estimate.low, width),
+            to_precision(estimate.high, width)
+        ),
+        _ => "none".into(),
+    }
 }
 
 #[cfg(test)]
@@ -162,12 +215,16 @@ mod tests {
 
     #[test]
     fn digits_follow_the_trials() {
-        let written = |hits, trials| with_margin(&outcome_with(&[hits, trials - hits]).findings[0]);
+        let written = |hits, trials| {
+            let finding = &outcome_with(&[hits, trials - hits]).findings[0];
+            with_margin(finding, finding.estimate)
+        };
         assert_eq!(written(44, 100), "44 ± 11%");
         assert_eq!(written(440_020, 1_000_000), "44.0 ± 0.1%");
         assert_eq!(written(4_400_200_000, 10_000_000_000), "44.002 ± 0.001%");
-        assert_eq!(written(230, 100_000_000), "0.00023 ± 0.00004% (1 in 430,000)");
-        assert_eq!(written(999_999, 1_000_000), "99.9999 ± 0.0005%");
+        assert_eq!(written(230, 100_000_000), "0.00023 ± 0.00004%, or 1 in 430,000");
+        assert_eq!(written(999_999, 1_000_000), "99.9999% (99.9994% to 99.999998%)");
+        assert_eq!(written(1, 1_000_000), "0.0001% (0.000002% to 0.0006%), or 1 in 1,000,000");
         assert_eq!(written(0, 1_000_000), "under 0.0004%");
         assert_eq!(written(1_000, 1_000), "over 99.6%");
     }

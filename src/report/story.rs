@@ -7,7 +7,7 @@ use super::design::Design;
 use super::track::Tracked;
 use super::view;
 use super::wording::Wording;
-use crate::study::Outcome;
+use crate::study::{Outcome, pooled};
 
 /// A sweep of no more points than this also shows each in full.
 const MOST_POINTS_IN_FULL: usize = 3;
@@ -21,6 +21,8 @@ pub struct Story<'a> {
     /// What was played.
     pub opening: String,
     pub answers: Vec<String>,
+    /// What the margins in the answers cover.
+    pub margins: String,
     pub particulars: String,
 }
 
@@ -29,9 +31,15 @@ impl<'a> Story<'a> {
         let design = Design::of(points);
         let wording = Wording::of(points);
         let tracked = if design.dimensions.is_empty() { Vec::new() } else { Tracked::all(points) };
+        let answers = match pooled(points) {
+            Some(pooled) => Story::of(&pooled).answers,
+            None => answer::sentences(&design, &tracked, &wording),
+        };
+        let margins = margins(points, &answers, &wording);
         Self {
             opening: design.sentence(&wording),
-            answers: answer::sentences(&design, &tracked, &wording),
+            answers,
+            margins,
             particulars: view::particulars(points),
             design,
             wording,
@@ -59,4 +67,20 @@ impl<'a> Story<'a> {
     pub fn best_points(&self) -> Vec<usize> {
         self.tracked.iter().flat_map(Tracked::followed).map(|track| track.highest()).collect()
     }
+}
+
+fn margins(points: &[Outcome], answers: &[String], wording: &Wording) -> String {
+    let seed = |point: &Outcome| point.experiment.settings.seed;
+    let has_replicates = points.iter().any(|point| seed(point) != seed(&points[0]));
+    let has_margins =
+        answers.iter().any(|answer| answer.contains('±')) || !points[0].percentiles.is_empty();
+    let confidence = view::confidence(&points[0]);
+    let sentences = [
+        has_replicates.then(|| "Seeds are replicates, so the answer pools their trials.".into()),
+        has_margins.then(|| {
+            format!("Margins cover the simulation's error alone, at {confidence} confidence.")
+        }),
+        wording.about.caveat.clone(),
+    ];
+    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }

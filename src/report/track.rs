@@ -92,7 +92,14 @@ impl<'a> Tracked<'a> {
             [those(|row| row.finding.is_in_focus), those(|row| row.leads()), those(|_| true)];
         let most = [MOST, MOST, 1];
         let choice = choices.into_iter().zip(most).find(|(tracks, _)| !tracks.is_empty());
-        choice.filter(|(tracks, most)| tracks.len() <= *most).map_or(Vec::new(), |choice| choice.0)
+        match choice {
+            Some((tracks, most)) if tracks.len() <= most => tracks,
+            // Nothing else speaks for chosen values of a distribution.
+            Some((tracks, _)) if self.metric.is_part() => {
+                evenly(tracks.len(), MOST).into_iter().map(|index| tracks[index]).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 }
 
@@ -105,8 +112,7 @@ fn chosen<'a>(metric: MetricView<'a>, rows: &[RowView<'a>]) -> Vec<RowView<'a>> 
     };
     let in_focus = spread(those(&|row| row.finding.is_in_focus), MOST_IN_FOCUS);
     if metric.is_part() {
-        // Charts of the whole distribution show more than that.
-        return if in_focus.len() <= MOST_TRACKS { in_focus } else { Vec::new() };
+        return spread(in_focus, MOST_TRACKS);
     }
     if !metric.is_matrix() && rows.len() <= MOST_TRACKS {
         return rows.into();

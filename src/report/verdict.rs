@@ -71,8 +71,20 @@ let work = outcome.out_of_reach?;
         let title = outcome.experiment.title();
         Some(format!("`{title}`: the exact answer for {work} is out of reach, so those rows are unchecked; `exact = false` silences this"))
     });
+    let unbounded = outcomes.iter().flat_map(|outcome| {
+let rows = outcome.findings.iter().filter(|finding| !finding.quantity.has_variance());
+rows.map(|finding| format!(
+"`{}`: the mean of {} has no interval, since its variance is infinite; `{}_at_least` gives its percentiles",
+outcome.experiment.title(), finding.label(), finding.quantity.metric))
+});
     let capped = outcomes.iter().filter_map(|outcome| shortfall(outcome));
-    [the_first_few(mismatches), the_first_few(unsolved), the_first_few(capped)].concat()
+    [
+        the_first_few(mismatches),
+        the_first_few(unsolved),
+        the_first_few(unbounded),
+        the_first_few(capped),
+    ]
+    .concat()
 }
 
 fn shortfall(outcome: &Outcome) -> Option<String> {

@@ -114,12 +114,17 @@ pub fn sort_descending(rows: &mut [RowView]) {
     rows.sort_by(|a, b| b.value().total_cmp(&a.value()));
 }
 
-/// Those with a row in focus come first.
+/// Those with a row that `focus` names come first, and then those with chosen `values`.
 pub fn metrics(outcome: &Outcome) -> Vec<MetricView<'_>> {
     let view =
         |group| MetricView { outcome, group, findings: &outcome.findings[group.rows.clone()] };
     let mut metrics = Vec::from_iter(outcome.rows.groups.iter().map(view));
-    metrics.sort_by_cached_key(|metric| !metric.has_focus());
+    let settings = &outcome.experiment.settings;
+    metrics.sort_by_cached_key(|metric| {
+        let is_named =
+            metric.findings.iter().any(|finding| settings.is_in_focus(&finding.quantity));
+        [!is_named, !metric.has_focus()]
+    });
     metrics
 }
 

@@ -28,6 +28,7 @@ impl Wording {
             let is_shared =
                 |name: &String, caption: &mut String| other.captions.get(name) == Some(caption);
             wording.about.captions.retain(is_shared);
+            wording.about.caveat = wording.about.caveat.or(other.caveat);
             mark_what_varies(&mut wording.about.columns, &other.columns);
         }
         if !wording.is_general {

@@ -12,7 +12,7 @@ use super::normal;
 #[derive(Debug, Clone, Copy)]
 pub struct Estimate {
     pub value: f64,
-    /// Not a number for a mean of one trial, and the ends are then infinite.
+    /// Not a number for a mean of one trial or of infinite variance, and the ends are then infinite.
     pub std_error: f64,
     pub low: f64,
     pub high: f64,
@@ -99,6 +99,8 @@ pub struct Bounds {
     pub least: Option<f64>,
     pub most: Option<f64>,
     pub unit: f64,
+    /// Without a finite variance, no interval covers as it says.
+    pub has_variance: bool,
 }
 
 impl Bounds {
@@ -131,7 +133,7 @@ impl IntervalCache {
     pub fn mean(&mut self, moments: Moments, bounds: Bounds, error_rate: f64) -> Estimate {
         let value = moments.mean();
         let trials = moments.trials;
-        if trials == 1 {
+        if trials == 1 || !bounds.has_variance {
             let ends = Estimate {
                 value,
                 std_error: f64::NAN,
@@ -204,7 +206,8 @@ mod tests {
     /// A rare jump is the hardest case: most small samples show no spread at all.
     #[test]
     fn a_mean_covers_even_where_its_tail_is_seldom_seen() {
-        let bounds = Bounds { scale: 1.0, least: Some(0.0), most: Some(1.0), unit: 1.0 };
+        let bounds =
+            Bounds { scale: 1.0, least: Some(0.0), most: Some(1.0), unit: 1.0, has_variance: true };
         let mut intervals = IntervalCache::default();
         for trials in [10, 30, 100, 1_000, 10_000] {
             for p in (0..40).map(|step| 0.5 * 0.8f64.powi(step)) {

@@ -109,19 +109,19 @@ pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
     let pool = |tallies: &&[Arc<Counts>]| {
         let mut total = Counts::default();
         tallies.iter().for_each(|tally| total.add(tally));
-        total
+        Arc::new(total)
     };
-    let totals: Vec<Counts> = tallies.par_iter().map(pool).collect();
-    let stop = |(experiment, tally): (&Experiment, _)| {
+    let totals: Vec<Arc<Counts>> = tallies.par_iter().map(pool).collect();
+    let stop = |(experiment, counts): (&Experiment, _)| {
         let look = Look::only(
             grid(experiment).iter().sum::<u64>() * replicates,
             experiment.settings.error_rate(),
         );
-        Stop { tally, look, stopped_by: StoppedBy::Trials, shortfall: None }
+        Stop { counts, look, stopped_by: StoppedBy::Trials, shortfall: None }
     };
     let pooled = Outcome::of_each(
         experiments,
-        &experiments.iter().zip(&totals).map(stop).collect::<Vec<_>>(),
+        &experiments.iter().zip(totals).map(stop).collect::<Vec<_>>(),
     )?;
     pooled
         .into_par_iter()

@@ -102,12 +102,12 @@ impl<'a> Row<'a> {
         self.finding.estimate.value
     }
 
-    /// The estimate's standard error. It is NaN for a mean of a single trial.
+    /// The estimate's standard error. It is NaN for a mean of a single trial or of infinite variance.
     pub fn std_error(&self) -> f64 {
         self.finding.estimate.std_error
     }
 
-    /// From `ci_low` to `ci_high`. It is unbounded for a mean of a single trial.
+    /// From `ci_low` to `ci_high`. It is unbounded where the standard error is NaN.
     pub fn interval(&self) -> RangeInclusive<f64> {
         self.finding.estimate.low..=self.finding.estimate.high
     }

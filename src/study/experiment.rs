@@ -174,6 +174,11 @@ impl Experiment {
                     .help("focus on a row that every point has"),
             });
         }
+        let is_hopeless = |each: &&Quantity| !each.has_variance() && settings.is_aimed_at(each);
+        if let Some(Quantity { metric, .. }) = quantities.iter().find(is_hopeless) {
+            return Err(Error::input(format!("the mean of `{metric}` can meet no precision target, since its variance is infinite"))
+.help(format!("leave it out of `focus` or `metrics`; `{metric}_at_least` has intervals")));
+        }
         let is_for_a_mean =
             quantities.iter().any(|each| !each.is_chance() && settings.is_in_focus(each));
         let check =

@@ -7,6 +7,7 @@ mod experiment;
 mod options;
 mod outcome;
 mod percentiles;
+mod replicates;
 mod settings;
 mod stopping;
 
@@ -17,6 +18,7 @@ pub use experiment::{Experiment, Swept, check_names, distinct_but_for_trials};
 pub use options::Options;
 pub use outcome::{Finding, Outcome, Shortfall, StoppedBy, Verdict};
 pub use percentiles::{Percentiles, Step};
+pub use replicates::pooled;
 pub use settings::{Focus, Settings};
 #[cfg(test)]
 pub use stopping::fixed_requests;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Experiment, Percentiles, solve_all};
-use crate::contract::{Exact, Kind, Quantity, Rows};
+use crate::contract::{Content, Exact, Kind, Quantity, Rows};
 use crate::engine::Counts;
 use crate::error::{Error, Result};
 use crate::stats::{self, Estimate, IntervalCache, Look, Moments, Sample};
@@ -57,7 +57,7 @@ pub struct Finding {
     pub exact: Option<f64>,
     pub p_value: Option<f64>,
     pub verdict: Verdict,
-    /// Whether a `focus` names it.
+    /// Whether the config asks for this row in particular, by `focus` or by `values`.
     pub is_in_focus: bool,
 }
 
@@ -72,6 +72,8 @@ pub struct Outcome {
     pub shortfall: Option<Shortfall>,
     /// What the solver was asked for and had to leave out.
     pub out_of_reach: Option<&'static str>,
+    pub(super) counts: Arc<Counts>,
+    pub(super) solved: Option<Arc<Exact<f64>>>,
     pub rows: Arc<Rows>,
     /// There is one for each of the axes of `rows`.
     pub percentiles: Vec<Percentiles>,
@@ -79,8 +81,8 @@ pub struct Outcome {
 }
 
 /// The counts at which an experiment stopped.
-pub struct Stop<'a> {
-    pub tally: &'a Counts,
+pub struct Stop {
+    pub counts: Arc<Counts>,
     pub look: Look,
     pub stopped_by: StoppedBy,
     pub shortfall: Option<Shortfall>,
@@ -115,29 +117,38 @@ impl Outcome {
         }
     }
 
-    fn new(
+    pub(super) fn new(
         experiment: &Experiment,
         stop: &Stop,
         solved: Option<Arc<Exact<f64>>>,
         intervals: &mut IntervalCache,
     ) -> Result<Self> {
         let finding = |(row, quantity): (usize, Quantity)| {
-            let sample = sample(&quantity, stop.tally, row, stop.look.trials)?;
+            let sample = sample(&quantity, &stop.counts, row, stop.look.trials)?;
             let estimate = sample.estimate(stop.look.error_rate, intervals);
             let exact = solved.as_ref().and_then(|solved| solved.values[row]);
             let is_in_focus = experiment.settings.is_in_focus(&quantity);
             Ok(Finding { is_in_focus, ..Finding::new(quantity, sample, estimate, exact)? })
         };
         let rows = experiment.setup.game().layout().rows.clone();
-        let findings =
+        let mut findings =
             rows.quantities().into_iter().enumerate().map(finding).collect::<Result<Vec<_>>>()?;
+        for group in &rows.groups {
+            let own = &mut findings[group.rows.clone()];
+            if let Content::Part(_, position) = group.content
+                && rows.distributions[position].has_chosen_values
+                && !own.iter().any(|finding| finding.is_in_focus)
+            {
+                own.iter_mut().for_each(|finding| finding.is_in_focus = true);
+            }
+        }
         let percentiles = |(index, (histogram, axis))| {
             let exact = solved.as_ref().map_or([None; 3], |solved| solved.percentiles[index]);
             Percentiles::of(histogram, axis, stop.look.error_rate, exact)
         };
         let percentiles =
-            stop.tally.histograms.iter().zip(rows.axes()).enumerate().map(percentiles).collect();
-        let out_of_reach = solved.and_then(|solved| solved.reach.beyond);
+            stop.counts.histograms.iter().zip(rows.axes()).enumerate().map(percentiles).collect();
+        let out_of_reach = solved.as_ref().and_then(|solved| solved.reach.beyond);
         Ok(Self {
             experiment: experiment.clone(),
             trials: stop.look.trials,
@@ -145,6 +156,8 @@ impl Outcome {
             stopped_by: stop.stopped_by,
             shortfall: stop.shortfall,
             out_of_reach,
+            counts: stop.counts.clone(),
+            solved,
             percentiles,
             rows,
             findings,
@@ -199,7 +212,7 @@ impl Finding {
             )));
         }
         let exact = exact.map(|exact| if quantity.is_chance() { exact.min(1.0) } else { exact });
-        let p_value = exact.map(|exact| match sample {
+        let p_value = exact.filter(|_| quantity.has_variance()).map(|exact| match sample {
             Sample::Chance { hits, trials } => stats::chance_p_value(hits, trials, exact),
             Sample::Mean(moments, bounds) => {
                 stats::mean_p_value(moments, exact / bounds.unit, bounds.scale)
@@ -260,8 +273,8 @@ mod tests {
                 counts
             }));
             let look = Look::only(10_000, 0.05);
-            let stops = counts.iter().map(|tally| Stop {
-                tally,
+            let stops = counts.into_iter().map(|counts| Stop {
+                counts: counts.into(),
                 look,
                 stopped_by: StoppedBy::Trials,
                 shortfall: None,

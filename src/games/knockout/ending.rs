@@ -1,8 +1,8 @@
 //! Whether a game ends, and whether it does so in time to be played.
 
-use super::belief::Belief;
 use super::limits::{MOST_DUELS_A_GAME, MOST_SHOTS_A_DUEL};
 use super::outlook::{Shooting, Style};
+use super::tails::Tail;
 use super::{Field, Knockout, Lineup, Player};
 use crate::error::{Error, Result};
 use crate::text::{listed, rounded};
@@ -86,11 +86,12 @@ pub fn check_ends_in_time(game: &Knockout) -> Result<()> {
         let what = format!("score so rarely that a duel passes the limit of {limit:e} shots");
         return too_long(pair, what);
     }
-    let waits = RareWaits::of(players);
-    for (name, metric, wait) in
-        [("duels", game.duels, waits.duels), ("shots", game.shots, waits.shots)]
-    {
-        if metric.has_mean() && wait.is_infinite() {
+    let lengths = [
+        ("duels", game.duels, Tail::of_duels as fn(&Field) -> Tail),
+        ("shots", game.shots, Tail::of_shots),
+    ];
+    for (name, metric, tail) in lengths {
+        if metric.has_mean() && !tail(&game.field).has_mean() {
             return Err(Error::input(format!(
                 "the mean of `{name}` is infinite: an uncertain skill can come as near as you like to making the game endless"
             ))
@@ -146,40 +147,7 @@ fn slowest_pair(players: &[Player]) -> Option<[&Player; 2]> {
     Some([first, can_miss.filter(can_meet).min_by(by_rebound)?])
 }
 
-/// The means of the longest waits that can come about, however seldom.
-pub struct RareWaits {
-    pub duels: f64,
-    pub shots: f64,
-}
-
-impl RareWaits {
-    /// A skill with no misses behind it comes within `x` of 1 with a chance in proportion to `x`, and
-    /// one with no hits does so at 0. Only the other player's chance then bounds the mean wait.
-    pub fn of(players: &[Player]) -> Self {
-        let certain = players.iter().filter(|player| player.belief.is_none());
-        let outlasting = |style| {
-            let exposures = certain.clone().map(|each| Shooting::of(each).exposure_among(style));
-            2.0 / exposures.fold(1.0, f64::min)
-        };
-        let has_fixed_rebound = |player: &&Player| {
-            player.skill.miss > 0.0 && player.belief.is_none_or(|belief| !belief.covers_rebounds)
-        };
-        let fixed_rebounds = players.iter().filter(has_fixed_rebound).map(|each| each.rebound.hit);
-        let any = |test: fn(&Player, Belief) -> bool| {
-            players.iter().any(|player| player.belief.is_some_and(|belief| test(player, belief)))
-        };
-
-        let mut duels = 0.0;
-        if any(|_, belief| belief.missed == 0) {
-            duels += outlasting(Style::Sure);
-        }
-        if any(|player, belief| belief.made == 0 && player.rebound.miss == 0.0) {
-            duels += outlasting(Style::Rebounder);
-        }
-        let mut shots = 2.0 * duels + slowest_pair(players).map_or(0.0, shots_after_misses);
-        if any(|_, belief| belief.made == 0 && belief.covers_rebounds) {
-            shots += 2.0 / fixed_rebounds.fold(1.0, f64::min);
-        }
-        Self { duels, shots }
-    }
+/// The mean shots of the slowest duel that can come about, however seldom.
+pub fn slowest_duel(players: &[Player]) -> f64 {
+    slowest_pair(players).map_or(0.0, shots_after_misses)
 }

@@ -13,6 +13,7 @@ mod lineup;
 mod outlook;
 mod roster;
 mod solver;
+mod tails;
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -21,10 +22,10 @@ use crate::contract::{
     About, Batch, Chances, Exact, Key, Labels, Layout, Means, Metric, Rules, Scalar, Scores, Table,
 };
 use crate::error::Result;
-use ending::RareWaits;
 use field::Field;
 use lineup::Lineup;
 use outlook::Outlook;
+use tails::Tail;
 
 pub use field::Player;
 pub use keys::with_rebounds;
@@ -52,15 +53,20 @@ impl Knockout {
     fn lined_up(field: Field, lineup: Lineup, layout: &mut Layout) -> Result<Self> {
         ending::check_ends(&field, &lineup)?;
         let outlook = Outlook::of(&field, &lineup);
-        let rare = RareWaits::of(&field.listed);
         let exits = field.size - 1;
         Ok(Self {
             win: layout.chances("win", || Labels::each(field.names()))?,
             place: layout.chances("place", || Labels::ranks(field.names()))?,
-            duels: layout
-                .means("duels", Labels::one, |_| outlook.duels.spread(exits, rare.duels))?,
-            shots: layout
-                .means("shots", Labels::one, |_| outlook.shots.spread(2 * exits, rare.shots))?,
+            duels: layout.means("duels", Labels::one, |_| {
+                outlook.duels.spread(exits, 0.0, Tail::of_duels(&field))
+            })?,
+            shots: layout.means("shots", Labels::one, |_| {
+                outlook.shots.spread(
+                    2 * exits,
+                    ending::slowest_duel(&field.listed),
+                    Tail::of_shots(&field),
+                )
+            })?,
             has_rebounds: field.listed.iter().any(Player::has_own_rebound),
             frozen_duels: cost::frozen_duels(&field, &outlook),
             field,

@@ -5,6 +5,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::belief::Sampler;
+use super::tails::Tail;
 use super::{Field, Lineup, Player};
 use crate::contract::Spread;
 
@@ -106,11 +107,15 @@ impl Length {
 
     /// `rare` is the mean of the longest wait that can come about, however seldom. The scale takes
     /// in the mean too, so that it bounds the sum of squares.
-    pub fn spread(self, least: usize, rare: f64) -> Spread {
+    pub fn spread(self, least: usize, rare: f64, tail: Tail) -> Spread {
         let reach = 6.0 * self.deviation();
         let whole = |count: f64| count.clamp(0.0, 1e30) as i128;
-        Spread::upward(least as i128, (self.mean + 2.0 * self.deviation() + 3.0 * rare).min(1e300))
-            .bulk(whole(self.mean / 2.0 - reach), whole(1.2 * self.mean + reach))
+        let scale = (self.mean + 2.0 * self.deviation() + 3.0 * rare).min(1e300);
+        let spread = match tail.has_variance() {
+            true => Spread::upward(least as i128, scale.max(tail.scale)),
+            false => Spread::upward(least as i128, scale).infinite_variance(),
+        };
+        spread.bulk(whole(self.mean / 2.0 - reach), whole(1.2 * self.mean + reach))
     }
 }
 

@@ -88,7 +88,11 @@ impl<'a> Contests<'a> {
     pub fn sentences(&self, wording: &Wording) -> Vec<String> {
         let noun = &self.metric.group.metric.subject;
         let score = |wins: RowView, losses: RowView| {
-            format!("{} against {}", with_margin(wins.finding), supported(losses.finding))
+            format!(
+                "{} against {}",
+                with_margin(wins.finding, wins.finding.estimate),
+                supported(losses.finding)
+            )
         };
         let champion = self.champion().map(|edge| match self.edges.len() {
             _ if !edge.is_seen => format!("{}, by the exact values.", self.gist(wording)),

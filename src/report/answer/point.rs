@@ -7,9 +7,10 @@ use crate::report::distribution::{DistributionView, distributions, prominent};
 use crate::report::view::{self, MetricView, RowView};
 use crate::report::wording::{Wording, capitalised, meaning};
 use crate::study::{Outcome, Percentiles};
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, listed};
 
 const MOST_ROWS_IN_FOCUS: usize = 4;
+const MOST_VALUES: usize = 8;
 const MOST_DISTRIBUTIONS: usize = 3;
 
 pub fn sentences(outcome: &Outcome, wording: &Wording) -> Vec<String> {
@@ -19,6 +20,8 @@ pub fn sentences(outcome: &Outcome, wording: &Wording) -> Vec<String> {
         let in_focus = Vec::from_iter(metric.rows().filter(|row| row.finding.is_in_focus));
         if in_focus.len() <= MOST_ROWS_IN_FOCUS && (metric.is_part() || metric.findings.len() > 1) {
             sentences.extend(in_focus.into_iter().map(|row| of_row(row, wording)));
+        } else if metric.is_part() {
+            sentences.push(of_values(&in_focus, wording));
         }
         let is_an_aside = metric.is_matrix() && metric.never_happened() && metrics.len() > 1;
         if !metric.is_part() && !is_an_aside {
@@ -33,7 +36,23 @@ pub fn sentences(outcome: &Outcome, wording: &Wording) -> Vec<String> {
 }
 
 fn of_row(row: RowView, wording: &Wording) -> String {
-    format!("{} is {}.", capitalised(&wording.phrase(row)), with_margin(row.finding))
+    format!(
+        "{} is {}.",
+        capitalised(&wording.phrase(row)),
+        with_margin(row.finding, row.finding.estimate)
+    )
+}
+
+/// Many rows of a distribution, in one sentence.
+fn of_values(rows: &[RowView], wording: &Wording) -> String {
+    let each = |index: usize| {
+        format!("{} for {}", supported(rows[index].finding), wording.label(rows[index]))
+    };
+    let mut shown = Vec::from_iter(view::evenly(rows.len(), MOST_VALUES).into_iter().map(each));
+    if shown.len() < rows.len() {
+        shown.push(format!("{} in the CSV", counted(rows.len() - shown.len(), "more row")));
+    }
+    format!("The chances for the {} are {}.", rows[0].group.metric.meaning, listed(&shown))
 }
 
 fn of_metric(metric: MetricView, wording: &Wording) -> Vec<String> {
@@ -74,7 +93,7 @@ fn race(metric: MetricView, wording: &Wording) -> String {
     if contenders.len() == 1 {
         return format!(
             "{claim}, at {}: {} ahead of {}.",
-            with_margin(first.finding),
+            with_margin(first.finding, ranking.highest().interval),
             lead(first.finding, second.finding),
             wording.named(second)
         );

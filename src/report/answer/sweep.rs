@@ -9,7 +9,7 @@ use crate::report::distribution::{distributions, prominent};
 use crate::report::track::{Track, Tracked};
 use crate::report::view::{self, MetricView};
 use crate::report::wording::{Wording, capitalised, meaning};
-use crate::text::{counted, listed};
+use crate::text::{counted, listed, rounded};
 
 /// Past these, the answer is given at the ends of the sweep and not at each point.
 const MOST_POINTS_JUDGED: usize = 200;
@@ -53,7 +53,9 @@ fn best_point(design: &Design, track: &Track, wording: &Wording) -> Vec<String> 
     let highest = ranking.highest();
     let lowest = ranking.lowest();
     let phrase = capitalised(&wording.phrase(track.row));
-    let best = format!("at {}: {}", name(highest), with_margin(highest.row.finding));
+    // The highest of many estimates is likely to be too high, so its margin is the one that holds for all.
+    let best =
+        format!("at {}: {}", name(highest), with_margin(highest.row.finding, highest.interval));
     let close = Vec::from_iter(ranking.contenders()[1..].iter().map(|place| points[place.index]));
     let settled = ranking.settled(|place| places(design, &[points[place.index]], true));
     let mut sentences = vec![match close.len() {
@@ -66,8 +68,14 @@ fn best_point(design: &Design, track: &Track, wording: &Wording) -> Vec<String> 
             format!("{phrase} is highest {best}, clearly above the next, {next}.")
         }
         others if others + 1 == points.len() => {
-            let range = range(lowest.row, highest.row);
-            return vec![format!("{phrase} is {range}, with no point clearly highest.{settled}")];
+            let range = match track.never_happened() {
+                true => "too small to show in these trials".into(),
+                false => range(lowest.row, highest.row),
+            };
+            let exact = tiny_exact_values(&ranking);
+            return vec![format!(
+                "{phrase} is {range}, with no point clearly highest.{settled}{exact}"
+            )];
         }
         _ => {
             let close = places(design, &close, false);
@@ -80,6 +88,18 @@ fn best_point(design: &Design, track: &Track, wording: &Wording) -> Vec<String> 
         sentences.push(format!("{start} at {}: {}.", name(lowest), supported(lowest.row.finding)));
     }
     sentences
+}
+
+/// The range of the exact values, where no trial had the event. It starts with a space.
+fn tiny_exact_values(ranking: &Ranking) -> String {
+    let unseen =
+        |place: &Place| place.row.finding.exact.filter(|_| place.row.finding.hits == Some(0));
+    let Some(exact) = ranking.places.iter().map(unseen).collect::<Option<Vec<f64>>>() else {
+        return String::new();
+    };
+    let [least, most] =
+        [f64::min, f64::max].map(|end| rounded(exact.iter().copied().fold(exact[0], end), 3));
+    format!(" The exact probability runs from {least} to {most}.")
 }
 
 /// `count = 1, 2 and 5 to 9`, or with several keys a few points in full.

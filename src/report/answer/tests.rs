@@ -14,7 +14,7 @@ fn a_lead_is_called_clear_only_when_it_is() {
     let said = |wins: &[u64]| said(&[outcome_with(wins)]);
     assert_eq!(
         said(&[440_020, 186_210, 373_770]),
-        "A is likeliest to win, at 44.0 ± 0.1%: 6.6 points ahead of C."
+        "A is likeliest to win, at 44.0 ± 0.2%: 6.6 points ahead of C."
     );
     assert_eq!(
         said(&[410, 190, 400]),
@@ -35,7 +35,7 @@ fn intervals_that_are_apart_only_one_at_a_time_make_no_winner() {
 #[test]
 fn equal_points_are_seldom_told_apart() {
     let mut points = played(
-        "game = 'random_dice'; sides = 4; metrics = ['cycle']; trials = 1; sweep.seed = { from = 1, to = 40 }",
+        "game = 'random_dice'; metrics = ['cycle']; trials = 1; exact = false; sweep.sides = { from = 4, to = 43 }",
     );
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let claims = (0..100).filter(|_| {
@@ -61,7 +61,7 @@ fn a_sweep_follows_the_player_whom_it_moves() {
     };
     assert_eq!(
         said([1_000, 3_000, 7_000, 5_000]),
-        "The chance for Ana to win is highest at players.Ana = 0.6: 70 ± 1%, clearly above the next, \
+        "The chance for Ana to win is highest at players.Ana = 0.6: 70 ± 2%, clearly above the next, \
          50% at 0.8. It is lowest at players.Ana = 0.2: 10%."
     );
     assert!(
@@ -110,4 +110,61 @@ fn a_row_in_focus_is_answered_first() {
          focus = { metric = 'place', subject = 'B', target = '2' }",
     );
     assert!(said(&points).starts_with("The chance for B to finish in place 2 is "));
+}
+
+#[test]
+fn the_margin_of_the_highest_point_allows_for_its_having_been_picked() {
+    let mut points = played(
+        "game = 'random_dice'; metrics = ['cycle']; trials = 1; exact = false; sweep.sides = { from = 4, to = 33 }",
+    );
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let covered = (0..200).filter(|_| {
+        for (index, point) in points.iter_mut().enumerate() {
+            let chance = if index == 0 { 0.1 } else { 0.3 };
+            rig(point, &[(0..2_000).filter(|_| rng.random_bool(chance)).count() as u64], 2_000);
+        }
+        let said = said(&points);
+        let (value, margin) = said.split([':', '%']).nth(1).unwrap().split_once('±').unwrap();
+        let [value, margin] = [value, margin].map(|text| text.trim().parse::<f64>().unwrap());
+        (value - 30.0).abs() <= margin
+    });
+    assert!(covered.count() >= 190);
+}
+
+#[test]
+fn seeds_are_pooled_and_never_ranked() {
+    let keys = "game = 'ladder'; lines = 4; metrics = 'home'; trials = 1e3; sweep.seed = { from = 1, to = 100 }";
+    let alone = said(&played(&format!("{keys}; rungs = 2")));
+    assert!(
+        alone.contains(" is 2.") && alone.contains("± 0.0") && !alone.contains("seed"),
+        "{alone}"
+    );
+    let crossed = said(&played(&format!("{keys}; sweep.rungs = [2, 6]")));
+    assert!(crossed.contains("at rungs = 2") && !crossed.contains("seed"), "{crossed}");
+}
+
+#[test]
+fn chosen_values_are_answered_first_and_a_tiny_exact_value_keeps_its_digits() {
+    let rare = played(
+        "game = 'knockout'; size = 8; skill = 0.5; trials = 1e3; metrics = ['win', 'shots_at_least']; values = [500]",
+    );
+    let answer = &Story::of(&rare).answers[0];
+    assert!(answer.contains("at least 500") && answer.contains("1.27e-36"), "{answer}");
+    assert_eq!(crate::report::summary(&rare).matches("1.27e-36").count(), 2);
+
+    let keys = "game = 'ladder'; lines = 8; trials = 1e3; metrics = 'home_exactly'; sweep.rungs = [5, 20, 80, 320]";
+    for values in ["[0]", "{ from = 0, to = 8 }"] {
+        let said = said(&played(&format!("{keys}; values = {values}")));
+        assert!(said.contains("is exactly 0 is highest at rungs"), "{said}");
+    }
+}
+
+#[test]
+fn a_margin_says_that_it_leaves_out_uncertain_skills() {
+    let points =
+        played("game = 'knockout'; players = ['11/20', '9/20']; uncertain = true; trials = 1e3");
+    let margins = Story::of(&points).margins;
+    assert!(
+        margins.contains("simulation's error alone") && margins.contains("doubt about the skills")
+    );
 }

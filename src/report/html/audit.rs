@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::chart::residuals::{self, Residual};
 use super::figure::{Figure, Gallery, Text, left_out};
-use crate::report::digits::to_precision;
+use crate::report::digits::{interval, to_precision};
 use crate::report::story::Story;
 use crate::report::verdict::{Summary, verdict};
 use crate::report::view::{self, RowView};
@@ -79,7 +79,7 @@ pub fn details(story: &Story, summary: &Summary, gallery: &mut Gallery) -> Marku
                 tr class=[(finding.verdict == Verdict::Mismatch).then_some("mismatch")] {
                     th { (printable(&label(each))) }
                     td { (precise(finding.estimate.value)) }
-                    td { (precise(finding.estimate.low)) " to " (precise(finding.estimate.high)) }
+                    td { (interval(finding.estimate)) }
                     td { (finding.exact.map_or("–".into(), precise)) }
                 }
             }

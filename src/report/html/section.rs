@@ -87,6 +87,7 @@ pub fn opening(story: &Story, answers: &[String], particulars: &str) -> Text {
     let markup = html! {
         p { (sentence(&story.opening)) }
         ul.answers { @for answer in answers { li { (sentence(answer)) } } }
+        @if answers == story.answers && !story.margins.is_empty() { p.note { (sentence(&story.margins)) } }
         (table)
         p.note { (particulars) }
     };

@@ -51,6 +51,9 @@ fn opening(title: &str, story: &Story) -> String {
         text.extend(columns.iter().map(|column| in_a_line(names, column)));
     }
     text.extend(story.answers.iter().map(|answer| wrapped(answer)));
+    if !story.margins.is_empty() {
+        text += &wrapped(&story.margins);
+    }
     text + "\n"
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::left_out;
 use crate::contract::Group;
 use crate::report::Grid;
-use crate::report::digits::{last_place, place, to_place, to_precision};
+use crate::report::digits::{self, last_place, place, to_place, to_precision};
 use crate::report::distribution::{DistributionView, distributions, prominent};
 use crate::report::labels::distinct;
 use crate::report::story::Story;
@@ -18,7 +18,6 @@ use crate::text::{counted, rounded, width};
 const MOST_ROWS: usize = 32;
 /// Of a list that is too long to show whole.
 const MOST_EXTREMES: usize = 12;
-const MOST_CHOSEN_VALUES: usize = 12;
 const MOST_POINTS: usize = 12;
 const MOST_COLUMNS: usize = 10;
 const MOST_NAME_COLUMNS: usize = 32;
@@ -37,12 +36,7 @@ pub fn of_point(outcome: &Outcome, wording: &Wording) -> String {
         let most = if list.findings.len() > MOST_ROWS { MOST_EXTREMES } else { MOST_ROWS };
         list.prominent(most, MOST_EXTREMES)
     });
-    let chosen = subjects
-        .iter()
-        .filter(|subject| subject.has_chosen_values && subject.values.len() <= MOST_CHOSEN_VALUES);
-    let chosen = chosen.flat_map(DistributionView::rows).take(MOST_ROWS);
-    listed.extend(lists.chain(chosen).filter(|row| !row.finding.is_in_focus));
-
+    listed.extend(lists.filter(|row| !row.finding.is_in_focus));
     let matrices = Vec::from_iter(metrics.iter().copied().filter(|metric| metric.is_matrix()));
     let mut tables = vec![list(&listed, wording)];
     tables.extend(matrices.iter().map(|&metric| matrix(metric, wording)));
@@ -78,7 +72,7 @@ fn list(rows: &[RowView], wording: &Wording) -> String {
         let flag = if finding.verdict == Verdict::Mismatch { "mismatch" } else { "" };
         let numbers = [
             precise(finding.estimate.value),
-            format!("{} to {}", precise(finding.estimate.low), precise(finding.estimate.high)),
+            digits::interval(finding.estimate),
             finding.exact.map_or("-".into(), precise),
             flag.into(),
         ];

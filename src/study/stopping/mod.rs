@@ -50,7 +50,7 @@ pub fn estimate(
     }
     let stops = stages.iter().filter_map(|stage| match *stage {
         Stage::Stopped { look, by, shortfall, ref counts } => {
-            Some(Stop { tally: counts, look, stopped_by: by, shortfall })
+            Some(Stop { counts: counts.clone(), look, stopped_by: by, shortfall })
         }
         _ => None,
     });
