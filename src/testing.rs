@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use sha2::{Digest, Sha256};
 
 use crate::Config;
-use crate::engine::{Engine, Ledger, STREAM_VERSION};
+use crate::engine::{Engine, Ledger};
 use crate::simd::CpuPath;
 use crate::study::fixed_requests;
 
@@ -22,8 +22,8 @@ pub fn assert_pinned(game: &str, keys: &str, trials: u64, fingerprint: &str) {
     let text = format!("[[experiment]]\ngame = '{game}'\nseed = 7\ntrials = {trials}\n{keys}");
     let config = Config::parse(&text).unwrap();
     let requests = fixed_requests(config.experiments());
-    let key = requests[0].series.key(STREAM_VERSION);
-    let rows = 0..config.experiments()[0].setup.rows;
+    let key = requests[0].series.key();
+    let rows = 0..config.experiments()[0].setup.row_count;
     for path in CpuPath::all() {
         let counts = &Engine::new(path, Ledger::default()).play(&requests).unwrap()[0];
         let sums: Vec<i128> = rows.clone().map(|row| counts.sum(row)).collect();

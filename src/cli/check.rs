@@ -4,7 +4,6 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::Args;
-use rayon::prelude::*;
 
 use super::options::load;
 use super::output;
@@ -13,7 +12,7 @@ use crate::contract::Reach;
 use crate::error::Result;
 use crate::games::Games;
 use crate::report::Grid;
-use crate::runner::{Forecast, long_block_warning};
+use crate::runner::{Forecast, ONLY_WHOLE_BLOCKS, SAVE_EVERY};
 use crate::simd::CpuPath;
 use crate::text::{counted, duration, grouped};
 
@@ -30,17 +29,16 @@ impl Check {
         let config = load(games, &self.config, Overrides::default())?;
         config.check_playable()?;
         let experiments = config.experiments();
-        let forecasts: Vec<Forecast> =
-            experiments.par_iter().map(|each| Forecast::of(each, CpuPath::best())).collect();
+        let forecasts = Forecast::of_each(experiments, CpuPath::best())?;
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
 
         let mut grid = Grid::with_header(["experiment", "game", "exact", "rows", "trials", "time"]);
         for (experiment, forecast) in experiments.iter().zip(&forecasts) {
             let bound = if experiment.settings.target().is_some() { "up to " } else { "" };
             let numbers = [
-                grouped(experiment.setup.rows as u64),
+                grouped(experiment.setup.row_count as u64),
                 format!("{bound}{}", grouped(forecast.trials)),
-                duration(Forecast::wall_seconds(std::slice::from_ref(forecast), cores)),
+                time(std::slice::from_ref(forecast), cores).unwrap_or("cannot tell".into()),
             ];
             grid.push(
                 [&experiment.title(), &*experiment.setup.name, word(forecast.reach)],
@@ -48,16 +46,37 @@ impl Check {
             );
         }
         output::print(&grid.aligned(""))?;
-        long_block_warning(experiments, CpuPath::best()).into_iter().for_each(output::warn);
+        let timed = experiments.iter().zip(&forecasts).filter(|(_, each)| each.seconds.is_finite());
+        if let Some((experiment, slowest)) =
+            timed.max_by(|a, b| a.1.block_seconds.total_cmp(&b.1.block_seconds))
+            && slowest.block_seconds > SAVE_EVERY.as_secs_f64()
+        {
+            output::warn(format!(
+                "`{}`: a block of {} takes about {} and {ONLY_WHOLE_BLOCKS}",
+                experiment.title(),
+                counted(slowest.block_trials, "trial"),
+                duration(slowest.block_seconds)
+            ));
+        }
+        let time = match time(&forecasts, cores) {
+            Some(time) => format!("roughly {time} on {}", counted(cores, "core")),
+            None => {
+                "but it cannot tell the time, since the mean length of some game is infinite".into()
+            }
+        };
         let total = format!(
-            ": {}, {}, roughly {} on {}",
+            ": {}, {}, {time}",
             counted(experiments.len(), "experiment"),
-            counted(experiments.iter().map(|each| each.setup.rows).sum::<usize>(), "row"),
-            duration(Forecast::wall_seconds(&forecasts, cores)),
-            counted(cores, "core")
+            counted(experiments.iter().map(|each| each.setup.row_count).sum::<usize>(), "row"),
         );
         output::print_styled(output::GOOD, "ok", &total)
     }
+}
+
+fn time(forecasts: &[Forecast], cores: usize) -> Option<String> {
+    Some(Forecast::wall_seconds(forecasts, cores))
+        .filter(|seconds| seconds.is_finite())
+        .map(duration)
 }
 
 fn word(reach: Option<Reach>) -> &'static str {

@@ -9,7 +9,7 @@ use super::arguments::{Arguments, is_set};
 use super::scripts::{Plan, quoted};
 use super::slurm::{self, ARRAY_VARIABLE, Queued, WAIT_VARIABLE};
 use crate::config::Config;
-use crate::engine::{Ledger, Progress, STREAM_VERSION};
+use crate::engine::{Ledger, Progress};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::runner::{Supervisor, Watch, check_shardable};
@@ -143,9 +143,9 @@ impl Submission {
     /// Gives the job a snapshot of the config and of all that is already played, so that its
     /// tasks divide only the rest.
     fn prepare(&self, warn: &mut dyn FnMut(String)) -> Result<Retired> {
-        let manifest = Manifest::new(&self.config.snapshot, Some(self.plan.shards));
+        let manifest = Manifest::new(&self.config, Some(self.plan.shards));
         let mut load = |folder: &Folder| -> Result<Ledger> {
-            let stored = folder.load(STREAM_VERSION, warn)?;
+            let stored = folder.load(&self.config, warn)?;
             Ok(stored.map(|stored| stored.ledger).unwrap_or_default())
         };
         let folder = Folder::open(&self.out, Kind::Run)?;

@@ -85,11 +85,12 @@ impl<'a> Reader<'a> {
                         is_whole: change.column.key.form.is_whole(),
                     })
                     .collect(),
+                ending: None,
                 place: Some(value.clone()),
             });
         }
         let points = &mut self.experiments[first..];
-        let family = points.iter().map(|point| point.setup.rows).sum();
+        let family = points.iter().map(|point| point.setup.row_count).sum();
         points.iter_mut().for_each(|point| point.settings.family = family);
         self.bring_into_focus(first, &table, &sweep)
     }
@@ -119,7 +120,7 @@ impl<'a> Reader<'a> {
 
     /// Stops at the first experiment past a limit, so that too many cost nothing.
     fn make_room(&mut self, setup: &Setup) -> Result<()> {
-        self.rows += setup.rows;
+        self.rows += setup.row_count;
         self.bins += setup.bins;
         for (limit, so_far) in [(limits::ROWS, self.rows), (limits::BINS, self.bins)] {
             if so_far as u64 > limit.most() {
@@ -142,17 +143,26 @@ impl<'a> Reader<'a> {
     /// The game comes first, since it decides which other keys are known.
     fn game_of(&self, experiment: &Value) -> Result<GameType> {
         let names = self.games.names();
-        let is_game =
-            |key: &Value| key.as_text().is_some_and(|key| key.eq_ignore_ascii_case("game"));
-        let given =
-            match experiment.entries().into_iter().flatten().find(|entry| is_game(&entry.key)) {
-                Some(entry) => entry.value.clone(),
-                None => Table::of(experiment, &keys::in_experiment(&self.games.0))?
-                    .require("game", &format!("{:?}", names[0]))?
-                    .clone(),
-            };
+        let given = match written(experiment, "game") {
+            Some(given) => given.clone(),
+            None => Table::of(experiment, &keys::in_experiment(&self.games.0))?
+                .require("game", &format!("{:?}", names[0]))?
+                .clone(),
+        };
         Ok(self.games.0[given.choice("game", &names)?])
     }
+}
+
+/// What an `[[experiment]]` is called, found without reading the rest of it.
+pub fn written_name(experiment: &Value) -> Arc<str> {
+    let given = |key| written(experiment, key)?.as_text();
+    given("name").or(given("game")).unwrap_or_default().trim().into()
+}
+
+fn written<'a>(experiment: &'a Value, key: &str) -> Option<&'a Value> {
+    let is_it =
+        |given: &Value| given.as_text().is_some_and(|given| given.eq_ignore_ascii_case(key));
+    experiment.entries()?.iter().find(|entry| is_it(&entry.key)).map(|entry| &entry.value)
 }
 
 /// All but `focus`, which is read against the rows.

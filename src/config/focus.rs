@@ -16,7 +16,7 @@ pub fn read(given: &Value, points: &[&mut Experiment]) -> Result<Arc<[Focus]>> {
     given.locate(limits::FOCUSES.check(given.items().len()))?;
     let mut rows = BTreeSet::new();
     for same_game in points.chunk_by(|a, b| Arc::ptr_eq(&a.setup, &b.setup)) {
-        let quantities = same_game[0].setup.game().layout().rows.quantities().into_iter();
+        let quantities = same_game[0].setup.rows().quantities().into_iter();
         rows.extend(
             quantities.map(|Quantity { metric, subject, target, .. }| [metric, subject, target]),
         );

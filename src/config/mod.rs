@@ -42,7 +42,7 @@ pub use schema::schema;
 #[derive(Debug, Clone)]
 pub struct Config {
     experiments: Vec<Experiment>,
-    games: Games,
+    pub(crate) games: Games,
     notes: Vec<String>,
     pub(crate) snapshot: Snapshot,
     /// The canonical paths of the files that it was read from.
@@ -57,6 +57,9 @@ pub(crate) struct Snapshot {
     /// By the path written in the config.
     pub files: BTreeMap<String, String>,
     pub overrides: Overrides,
+    /// The `cap` of each explosion that has none, in a config that was stored in format 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub implied_cap: Option<usize>,
 }
 
 impl Snapshot {
@@ -135,6 +138,11 @@ impl Config {
         &self.notes
     }
 
+    /// The `experiments` that a tallies file describes, and the config that they came from.
+    pub(crate) fn stored(experiments: Vec<Experiment>, games: &Games, snapshot: Snapshot) -> Self {
+        Self { games: games.clone(), snapshot, ..experiments.into() }
+    }
+
     pub(crate) fn has_target(&self) -> bool {
         self.experiments.iter().any(|each| each.settings.target().is_some())
     }
@@ -165,6 +173,9 @@ impl From<Experiment> for Config {
         vec![experiment].into()
     }
 }
+
+/// Hears of an `[[experiment]]` that cannot be read, and fails the whole config by failing.
+type OnRefusal<'a> = &'a mut dyn FnMut(&Value, Error) -> Result<()>;
 
 impl Games {
     /// Reads the config at `path`, which may name any of these games.
@@ -203,8 +214,23 @@ impl Games {
     }
 
     pub(crate) fn restore(&self, snapshot: &Snapshot) -> Result<Config> {
+        self.restore_or(snapshot, &mut |_, error| Err(error))
+    }
+
+    /// The experiments of a stored config that can still be read, and the names of the others.
+    pub(crate) fn restore_in_part(&self, snapshot: &Snapshot) -> (Vec<Experiment>, Vec<Arc<str>>) {
+        let mut refused = Vec::new();
+        let config = self.restore_or(snapshot, &mut |table, _| {
+            refused.push(experiment::written_name(table));
+            Ok(())
+        });
+        (config.map(|config| config.experiments).unwrap_or_default(), refused)
+    }
+
+    fn restore_or(&self, snapshot: &Snapshot, on_refusal: OnRefusal) -> Result<Config> {
         let source = Source::new(&snapshot.name, &snapshot.text);
-        self.read(source, Inputs::stored(snapshot.files.clone()), snapshot.overrides)
+        let inputs = Inputs::stored(snapshot.files.clone(), snapshot.implied_cap);
+        self.read_or(source, inputs, snapshot.overrides, on_refusal)
     }
 
     /// A commented config with an experiment of `game`, or of every game.
@@ -217,6 +243,16 @@ impl Games {
     }
 
     fn read(&self, source: Source, inputs: Inputs, overrides: Overrides) -> Result<Config> {
+        self.read_or(source, inputs, overrides, &mut |_, error| Err(error))
+    }
+
+    fn read_or(
+        &self,
+        source: Source,
+        inputs: Inputs,
+        overrides: Overrides,
+        on_refusal: OnRefusal,
+    ) -> Result<Config> {
         source.locate(0, limits::CONFIG_VALUES.check(source.text.matches([',', '[']).count()))?;
         let document =
             DeTable::parse(&source.text).map_err(|error| syntax_error(&source, &error))?;
@@ -233,7 +269,13 @@ impl Games {
             let end = source.text.trim_end().len();
             return Err(source.error(end, "the config has no experiments").help(help));
         }
-        tables.iter().try_for_each(|table| reader.read(table))?;
+        for table in tables {
+            let before = reader.experiments.len();
+            if let Err(error) = reader.read(table) {
+                reader.experiments.truncate(before);
+                on_refusal(table, error)?;
+            }
+        }
 
         let Source { name, text, .. } = source;
         Ok(Config {
@@ -241,7 +283,13 @@ impl Games {
             games: self.clone(),
             notes: inputs.notes(),
             paths: inputs.paths().iter().flat_map(|path| path.canonicalize()).collect(),
-            snapshot: Snapshot { name, text, files: inputs.texts(), overrides },
+            snapshot: Snapshot {
+                name,
+                text,
+                files: inputs.texts(),
+                overrides,
+                implied_cap: inputs.implied_cap,
+            },
         })
     }
 }

@@ -18,9 +18,14 @@ pub trait AnyGame: Solves<f64> + Solves<RBig> + Send + Sync {
 
     fn identity(&self) -> Identity;
 
+    /// Roughly the bytes that describe it.
+    fn size(&self) -> usize;
+
     fn frozen_cost(&self) -> f64;
 
-    fn seconds(&self, trials: u64) -> f64;
+    fn lanes(&self) -> u64;
+
+    fn has_mean_time(&self) -> bool;
 
     fn check_playable(&self) -> Result<()>;
 
@@ -52,26 +57,34 @@ impl GameType {
 /// A game that a program made, measured by its default metrics.
 pub fn of_value<R: Rules + Debug>(rules: R) -> Arc<dyn AnyGame> {
     let origin = Origin::Value(format!("{rules:?}"));
-    Built::finish(rules, origin, Layout::by_default(R::METRICS)).unwrap_or_else(|fault| {
-        Arc::new(Built {
-            rules: Faulty(fault),
-            origin: Origin::Value(String::new()),
-            layout: Arc::default(),
-        })
-    })
+    Built::finish(rules, origin, Layout::by_default(R::METRICS))
+        .unwrap_or_else(|fault| unplayable(R::NAME, fault))
 }
 
-/// Stands in for a game whose rows could not be laid out, until a run asks whether it can be played.
-struct Faulty(Error);
+/// Stands in for a game that is not at hand, and gives `fault` when asked whether it can be played.
+pub fn unplayable(name: &str, fault: Error) -> Arc<dyn AnyGame> {
+    let rules =
+        Unplayable { about: About::new(format!("A game of {name}, as it was stored.")), fault };
+    Arc::new(Built { rules, origin: Origin::Value(String::new()), layout: Arc::default() })
+}
 
-impl Rules for Faulty {
-    const NAME: &str = "faulty";
+struct Unplayable {
+    about: About,
+    fault: Error,
+}
+
+impl Rules for Unplayable {
+    const NAME: &str = "unplayable";
     const METRICS: &[Metric] = &[];
 
     fn play(&self, _: &mut Batch, _: &mut Scores) {}
 
     fn check_playable(&self) -> Result<()> {
-        Err(self.0.clone())
+        Err(self.fault.clone())
+    }
+
+    fn about(&self) -> Option<About> {
+        Some(self.about.clone())
     }
 }
 
@@ -101,7 +114,10 @@ impl<R: Rules> Built<R> {
         Ok(Arc::new(Self { rules, origin, layout: layout.finish()? }))
     }
 
-    fn default_parameters(&self) -> String {
+    fn parameters(&self) -> String {
+        if let Some(own) = self.rules.parameters() {
+            return own;
+        }
         let mut text = format!("rules {:?} {}", R::NAME, R::VERSION);
         let keys = match &self.origin {
             Origin::Keys(keys) => keys,
@@ -140,18 +156,23 @@ impl<R: Rules> AnyGame for Built<R> {
     }
 
     fn identity(&self) -> Identity {
-        Identity {
-            parameters: self.rules.parameters().unwrap_or_else(|| self.default_parameters()),
-            measures: self.layout.measures(),
-        }
+        Identity::new(R::VERSION, &self.parameters(), &self.layout.measures(), self.frozen_cost())
+    }
+
+    fn size(&self) -> usize {
+        self.parameters().len() + self.layout.bins()
     }
 
     fn frozen_cost(&self) -> f64 {
         self.rules.frozen_cost()
     }
 
-    fn seconds(&self, trials: u64) -> f64 {
-        self.rules.seconds(trials)
+    fn lanes(&self) -> u64 {
+        R::LANES.max(1)
+    }
+
+    fn has_mean_time(&self) -> bool {
+        self.rules.has_mean_time()
     }
 
     fn check_playable(&self) -> Result<()> {

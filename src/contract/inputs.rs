@@ -13,6 +13,8 @@ use crate::limits;
 pub struct Inputs {
     /// `None` when reading a snapshot, which must not depend on the disk.
     folder: Option<PathBuf>,
+    /// The `cap` of each explosion that has none.
+    pub implied_cap: Option<usize>,
     state: Mutex<State>,
 }
 
@@ -31,8 +33,8 @@ impl Inputs {
         Self { folder: Some(folder.into()), ..Self::default() }
     }
 
-    pub fn stored(texts: BTreeMap<String, String>) -> Self {
-        Self { folder: None, state: State { texts, ..State::default() }.into() }
+    pub fn stored(texts: BTreeMap<String, String>, implied_cap: Option<usize>) -> Self {
+        Self { folder: None, implied_cap, state: State { texts, ..State::default() }.into() }
     }
 
     /// Each file is read from the disk once, and remembered for the snapshot.

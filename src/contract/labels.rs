@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 /// Names the rows of a metric. Subjects change slowest.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Labels {
     pub(crate) shape: Shape,
     pub(crate) subjects: Vec<Arc<str>>,

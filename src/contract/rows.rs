@@ -12,14 +12,14 @@ use super::{Kind, Labels, Metric, Quantity};
 use crate::input::{exact_text, to_float};
 use crate::text::decimal;
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rows {
     pub groups: Vec<Group>,
     pub distributions: Vec<Distribution>,
 }
 
 /// The rows of one metric.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Group {
     /// For part of a distribution, the metric and the labels are those of its mean.
     pub metric: MetricText,
@@ -29,7 +29,7 @@ pub struct Group {
 }
 
 /// What reports say of a [`Metric`].
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct MetricText {
     pub name: String,
     pub is_mean: bool,
@@ -40,7 +40,7 @@ pub struct MetricText {
     pub verb: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Content {
     Chances,
@@ -58,7 +58,7 @@ pub enum Part {
     AtLeast,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Distribution {
     /// Whether the config chose the values, and not the game.
     pub has_chosen_values: bool,
@@ -67,7 +67,7 @@ pub struct Distribution {
 }
 
 /// The values of one row of a mean.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
     /// Those that have rows, ascending, as the CSV spells them.
     pub values: Vec<Arc<str>>,
@@ -103,6 +103,15 @@ impl Rows {
             }
         }
         quantities
+    }
+
+    /// Whether both name their rows alike, whatever they say of them.
+    pub fn has_the_labels_of(&self, other: &Self) -> bool {
+        self.groups
+            .iter()
+            .map(|group| &group.labels)
+            .eq(other.groups.iter().map(|group| &group.labels))
+            && self.axes().map(|axis| &axis.values).eq(other.axes().map(|axis| &axis.values))
     }
 
     /// Those of every distribution, in the order of the histograms.

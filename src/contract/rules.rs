@@ -53,6 +53,8 @@ pub trait Rules: Sized + Send + Sync + 'static {
     const TEMPLATE: &str = "";
     /// Raise it when the same game comes to be played differently, so that stored counts are not reused.
     const VERSION: u32 = 1;
+    /// The trials that it plays at once. `check` times no fewer.
+    const LANES: u64 = 1;
 
     /// Plays the trials of `batch`. All randomness must come from it, and what is measured must
     /// not change what is played.
@@ -117,8 +119,9 @@ pub trait Rules: Sized + Send + Sync + 'static {
         100.0
     }
 
-    /// The seconds that one core with AVX2 takes for one block of this many `trials`.
-    fn seconds(&self, trials: u64) -> f64 {
-        trials as f64 * self.frozen_cost() * 1e-9
+    /// Whether the time of a trial has a finite mean. If not, no sample can tell how long a run
+    /// takes, and `check` says so.
+    fn has_mean_time(&self) -> bool {
+        true
     }
 }

@@ -116,7 +116,7 @@ impl Spread {
     pub(super) fn kind(&self) -> Kind {
         let [least, most] = self.ends();
         Kind::Mean(Bounds {
-            scale: self.scale,
+            scale: self.scale.min(f64::MAX),
             has_variance: self.has_variance,
             least: least.map(|least| least as f64),
             most: most.map(|most| most as f64),

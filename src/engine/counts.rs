@@ -48,6 +48,11 @@ impl Counts {
             .for_each(|(ours, theirs)| ours.add(theirs));
     }
 
+    /// Takes away the sums that follow the first so many `rows`.
+    pub fn split_off(&mut self, rows: usize) -> Vec<i128> {
+        self.sums.split_off(rows.min(self.sums.len()))
+    }
+
     pub fn sum(&self, row: usize) -> i128 {
         self.sums.get(row).copied().unwrap_or(0)
     }

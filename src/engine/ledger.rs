@@ -43,6 +43,20 @@ impl Ledger {
         self.0.iter().flat_map(|(&key, pieces)| pieces.iter().map(move |piece| (key, piece)))
     }
 
+    pub fn pieces_mut(&mut self, key: Key) -> impl Iterator<Item = &mut Piece> {
+        self.0.get_mut(&key).into_iter().flatten()
+    }
+
+    pub fn has(&self, key: Key) -> bool {
+        self.0.contains_key(&key)
+    }
+
+    /// Files the pieces of one key under another too.
+    pub fn copy(&mut self, from: Key, to: Key) {
+        let pieces = self.0.get(&from).cloned().unwrap_or_default();
+        pieces.into_iter().for_each(|piece| self.insert(to, piece));
+    }
+
     /// A range that is already there has the same counts, and is kept once.
     pub fn insert(&mut self, key: Key, piece: Piece) {
         let order = |piece: &Piece| (piece.trials.end, piece.trials.start);

@@ -11,9 +11,7 @@ mod shard;
 pub use counts::Counts;
 pub use histogram::{Bin, Histogram, MAX_BINS, Recorder};
 pub use ledger::{Key, Ledger, Piece};
-pub use model::{
-    Blocks, Description, Identity, Model, Played, Purpose, STREAM_VERSION, Series, block_size,
-};
+pub use model::{Blocks, Identity, Model, Played, Purpose, Series, block_size};
 pub use play::{Engine, Request};
 pub use progress::Progress;
 pub use shard::Shard;

@@ -2,35 +2,58 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Counts, Key};
 use crate::error::Result;
 use crate::simd::{CpuPath, Stream};
+use crate::text::shortened;
 
-/// Goes up with any change to the counts that a seed gives: to a kernel, a block size or the seeding.
-pub const STREAM_VERSION: u32 = 1;
+/// A sweep over large games would otherwise repeat their parameters thousands of times.
+const MAX_PARAMETER_CHARACTERS: usize = 2_000;
 
 pub trait Model: Send + Sync {
-    fn describe(&self) -> Description;
+    fn identity(&self) -> &Identity;
 
     fn play(&self, path: CpuPath, blocks: Blocks) -> Result<Played>;
 }
 
-pub struct Description {
-    pub identity: Identity,
-    /// Very roughly, nanoseconds a trial. Blocks and shards follow from it, so it never changes.
-    pub frozen_cost: f64,
-    /// The best guess at the time of a block. No result depends on it.
-    pub block_seconds: f64,
+/// All that decides a model's counts, but for the seed. The tallies file stores it as it is.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Identity {
+    /// It goes up with any change to the counts that a seed gives for this game.
+    pub version: u32,
+    /// The start of the text that gives the rules and their parameters, without names.
+    pub parameters: String,
+    #[serde(with = "hex")]
+    pub parameters_sha256: [u8; 32],
+    /// The start of the text that says what is counted.
+    pub measures: String,
+    #[serde(with = "hex")]
+    pub measures_sha256: [u8; 32],
+    /// Very roughly, nanoseconds a trial. Blocks and shards follow from it.
+    pub cost: f64,
 }
 
-/// Decides the random stream and finds stored counts, in a spelling that never changes.
-pub struct Identity {
-    /// The rules and their parameters, without names.
-    pub parameters: String,
-    /// What is counted.
-    pub measures: String,
+impl Identity {
+    pub fn new(version: u32, parameters: &str, measures: &str, cost: f64) -> Self {
+        Self {
+            version,
+            parameters: shortened(parameters, MAX_PARAMETER_CHARACTERS).into(),
+            parameters_sha256: Sha256::digest(parameters).into(),
+            measures: shortened(measures, MAX_PARAMETER_CHARACTERS).into(),
+            measures_sha256: Sha256::digest(measures).into(),
+            // JSON has no infinity.
+            cost: if cost.is_finite() { cost } else { f64::MAX },
+        }
+    }
+
+    /// Whether both count the same things in the same game, in whichever version of its stream.
+    pub fn is_same_game(&self, other: &Self) -> bool {
+        (self.parameters_sha256, self.measures_sha256)
+            == (other.parameters_sha256, other.measures_sha256)
+    }
 }
 
 pub struct Played {
@@ -66,32 +89,21 @@ pub enum Purpose {
 #[derive(Clone, Copy)]
 pub struct Series<'a> {
     pub model: &'a dyn Model,
-    pub frozen_cost: f64,
-    pub block_seconds: f64,
-    parameters: [u8; 32],
-    measures: [u8; 32],
     seed: u64,
-    purpose: Purpose,
+    pub purpose: Purpose,
 }
 
 impl<'a> Series<'a> {
     pub fn new(model: &'a dyn Model, seed: u64) -> Self {
-        let Description { identity, frozen_cost, block_seconds } = model.describe();
-        let [parameters, measures] =
-            [identity.parameters, identity.measures].map(|text| Sha256::digest(text).into());
-        Self {
-            model,
-            frozen_cost,
-            block_seconds,
-            parameters,
-            measures,
-            seed,
-            purpose: Purpose::Estimate,
-        }
+        Self { model, seed, purpose: Purpose::Estimate }
+    }
+
+    pub fn cost(&self) -> f64 {
+        self.model.identity().cost
     }
 
     pub fn block_size(&self) -> u64 {
-        block_size(self.frozen_cost)
+        block_size(self.cost())
     }
 
     pub fn serving(self, purpose: Purpose) -> Self {
@@ -110,16 +122,17 @@ impl<'a> Series<'a> {
         };
         let numbers = [self.seed, purpose[0], purpose[1], purpose[2]].map(u64::to_le_bytes);
         Sha256::new()
-            .chain_update(self.parameters)
+            .chain_update(self.model.identity().parameters_sha256)
             .chain_update(numbers.as_flattened())
             .finalize()
             .into()
     }
 
     /// The name under which this series' counts are kept.
-    pub fn key(&self, stream_version: u32) -> Key {
-        let hash = Sha256::new().chain_update(self.stream_key()).chain_update(self.measures);
-        let hash: [u8; 32] = hash.chain_update(stream_version.to_le_bytes()).finalize().into();
+    pub fn key(&self) -> Key {
+        let Identity { version, measures_sha256, .. } = self.model.identity();
+        let hash = Sha256::new().chain_update(self.stream_key()).chain_update(measures_sha256);
+        let hash: [u8; 32] = hash.chain_update(version.to_le_bytes()).finalize().into();
         Key::from_be_bytes(std::array::from_fn(|index| hash[index]))
     }
 
@@ -140,6 +153,13 @@ pub struct Blocks {
     key: [u64; 4],
     size: u64,
     trials: Range<u64>,
+}
+
+impl Blocks {
+    /// Trials that belong to no series, for a game of this crude `cost`.
+    pub fn for_timing(cost: f64, trials: u64) -> Self {
+        Self { key: [1, 2, 3, 4], size: block_size(cost), trials: 0..trials }
+    }
 }
 
 impl Iterator for Blocks {

@@ -1,17 +1,20 @@
 //! Spreads the missing blocks of many series over one thread pool.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::{Counts, Key, Ledger, Piece, Played, Progress, STREAM_VERSION, Series};
+use super::{Counts, Key, Ledger, Piece, Played, Progress, Series};
 use crate::error::{Error, Result};
 use crate::simd::CpuPath;
 
 /// Work handed to a thread at a time: long enough to hide the lock, short enough to lose.
 const CHUNK_SECONDS: f64 = 0.02;
+/// Until a chunk has been timed, its size rests on a crude cost, which may be far too low.
+const UNTIMED_CHUNK_SECONDS: f64 = 0.001;
 /// Chunks a thread gets at least, so that none is left working alone for long.
 const CHUNKS_A_THREAD: f64 = 16.0;
 
@@ -25,7 +28,7 @@ pub struct Request<'a> {
 impl Request<'_> {
     /// The parts of this request that `ledger` lacks.
     pub fn missing_from(&self, ledger: &Ledger) -> Vec<Self> {
-        let gaps = ledger.cover(self.series.key(STREAM_VERSION), &self.trials).gaps;
+        let gaps = ledger.cover(self.series.key(), &self.trials).gaps;
         gaps.into_iter().map(|trials| Self { series: self.series, trials }).collect()
     }
 }
@@ -49,6 +52,8 @@ struct Gap<'a> {
     key: Key,
     trials: Range<u64>,
     sealed: bool,
+    /// The trials that fill a chunk, going by the last one that was timed. It is 0 before that.
+    timed_chunk: AtomicU64,
 }
 
 impl Engine {
@@ -82,14 +87,12 @@ impl Engine {
 
     /// The counts of each request, playing on the current rayon pool what the ledger lacks.
     pub fn play(&self, requests: &[Request]) -> Result<Vec<Arc<Counts>>> {
-        let keys: Vec<Key> =
-            requests.par_iter().map(|request| request.series.key(STREAM_VERSION)).collect();
+        let keys: Vec<Key> = requests.par_iter().map(|request| request.series.key()).collect();
         let gaps = self.plan(requests, &keys);
         let work: f64 = gaps.iter().map(|gap| gap.work(&gap.trials)).sum();
         self.state().progress.work_planned += work;
 
-        let chunk_work =
-            CHUNK_SECONDS.min(work / CHUNKS_A_THREAD / rayon::current_num_threads() as f64);
+        let chunk_work = work / CHUNKS_A_THREAD / rayon::current_num_threads() as f64;
         // `par_bridge` hands chunks out in order, so the finished ones form few ranges.
         (gaps.iter().enumerate())
             .flat_map(|(index, gap)| gap.chunks(chunk_work).map(move |trials| (index, gap, trials)))
@@ -129,7 +132,13 @@ impl Engine {
                 for trials in [gap.start..gap.end.min(whole_end), gap.start.max(whole_end)..gap.end]
                 {
                     if !trials.is_empty() {
-                        let gap = Gap { request, key, sealed: trials.end >= whole_end, trials };
+                        let gap = Gap {
+                            request,
+                            key,
+                            sealed: trials.end >= whole_end,
+                            trials,
+                            timed_chunk: 0.into(),
+                        };
                         planned.insert(key, gap.piece(gap.trials.clone(), no_counts.clone()));
                         gaps.push(gap);
                     }
@@ -145,8 +154,12 @@ impl Engine {
             return Err(Error::cancelled("the play was cancelled"));
         }
         let series = &gap.request.series;
+        let start = Instant::now();
         let Played { counts, random_words } =
             series.model.play(self.path, series.blocks(trials.clone()))?;
+        let filling =
+            length(&trials) as f64 * CHUNK_SECONDS / start.elapsed().as_secs_f64().max(1e-6);
+        gap.timed_chunk.store((filling as u64).max(1), Ordering::Relaxed);
 
         let mut state = self.state();
         state.progress.played += u128::from(length(&trials));
@@ -172,16 +185,25 @@ impl Engine {
 
 impl Gap<'_> {
     fn work(&self, trials: &Range<u64>) -> f64 {
-        let series = &self.request.series;
         // A game may guess no time at all, and chunks must still end.
-        length(trials) as f64 * (series.block_seconds / series.block_size() as f64).max(1e-11)
+        length(trials) as f64 * (self.request.series.cost() * 1e-9).clamp(1e-11, 1e6)
     }
 
-    fn chunks(&self, work: f64) -> impl Iterator<Item = Range<u64>> + use<> {
+    /// Whole blocks, of no more than `max_work` unless one block is.
+    fn chunks(&self, max_work: f64) -> impl Iterator<Item = Range<u64>> {
         let block = self.request.series.block_size();
-        let size = block * (work / self.work(&(0..block))).max(1.0) as u64;
-        let end = self.trials.end;
-        self.trials.clone().step_by(size as usize).map(move |start| start..end.min(start + size))
+        let trials_for = move |work: f64| (work / self.work(&(0..1))) as u64;
+        let mut rest = self.trials.clone();
+        std::iter::from_fn(move || {
+            let filling = match self.timed_chunk.load(Ordering::Relaxed) {
+                0 => trials_for(UNTIMED_CHUNK_SECONDS),
+                timed => timed,
+            };
+            let size = block * (filling.min(trials_for(max_work)) / block).max(1);
+            let chunk = rest.start..rest.end.min(rest.start + size);
+            rest.start = chunk.end;
+            (!chunk.is_empty()).then_some(chunk)
+        })
     }
 
     fn piece(&self, trials: Range<u64>, tally: Arc<Counts>) -> Piece {
@@ -197,16 +219,16 @@ fn length(trials: &Range<u64>) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Blocks, Description, Identity, Model};
+    use crate::engine::{Blocks, Identity, Model};
     use rand::Rng;
 
     /// Counts its trials, and sums a random number a block.
     struct Toy;
 
     impl Model for Toy {
-        fn describe(&self) -> Description {
-            let identity = Identity { parameters: "toy".into(), measures: String::new() };
-            Description { identity, frozen_cost: 1_000.0, block_seconds: 1e-3 }
+        fn identity(&self) -> &Identity {
+            static IDENTITY: std::sync::OnceLock<Identity> = std::sync::OnceLock::new();
+            IDENTITY.get_or_init(|| Identity::new(1, "toy", "", 1_000.0))
         }
 
         fn play(&self, _: CpuPath, blocks: Blocks) -> Result<Played> {

@@ -6,7 +6,7 @@ pub struct Progress {
     pub(crate) played: u128,
     pub(crate) reused: u128,
     pub(crate) random_words: u128,
-    /// Work in the games' rough seconds, so that unlike games add up.
+    /// Work is in seconds by the games' crude costs, so that unlike games add up.
     pub(super) work_done: f64,
     pub(super) work_planned: f64,
 }
@@ -20,6 +20,10 @@ impl Progress {
     /// The trials that were asked for and found already played.
     pub fn reused(&self) -> u128 {
         self.reused
+    }
+
+    pub(crate) fn is_playing(&self) -> bool {
+        self.share() < 0.999_999_9
     }
 
     /// From 0 to 1, how much of the planned play is done. A precision target may then plan more.

@@ -34,7 +34,7 @@ impl Shard {
             let size = request.series.block_size();
             let trials = request.trials.end - request.trials.start;
             let blocks = trials.div_ceil(size);
-            let block_work = (size.min(trials) as f64 * request.series.frozen_cost).ceil() as u128;
+            let block_work = (size.min(trials) as f64 * request.series.cost()).ceil() as u128;
             let idlest: Vec<_> = (0..blocks % self.count).filter_map(|_| loads.pop()).collect();
             loads.extend(
                 idlest.iter().map(|&Reverse((load, shard))| Reverse((load + block_work, shard))),

@@ -93,8 +93,7 @@ pub fn write_exact(out: &mut impl Write, solved: &[(Experiment, Vec<String>)]) -
         solved,
         |entry| &entry.0,
         |(experiment, values), rows| {
-            let mut pairs =
-                experiment.setup.game().layout().rows.quantities().into_iter().zip(values);
+            let mut pairs = experiment.setup.rows().quantities().into_iter().zip(values);
             pairs
                 .try_for_each(|(quantity, value)| rows.push(&quantity, std::slice::from_ref(value)))
         },
@@ -160,7 +159,7 @@ fn write_table<T: Sync>(
         fill(item, &mut rows)?;
         rows.writer.into_inner().map_err(csv::IntoInnerError::into_error)
     };
-    let widest = items.iter().map(|item| experiment_of(item).setup.rows).max().unwrap_or(1);
+    let widest = items.iter().map(|item| experiment_of(item).setup.row_count).max().unwrap_or(1);
     for batch in items.chunks(ROWS_A_BATCH.div_ceil(widest.max(1))) {
         let texts: Vec<io::Result<Vec<u8>>> = batch.par_iter().map(format).collect();
         texts.into_iter().try_for_each(|text| out.write_all(&text?))?;

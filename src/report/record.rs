@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::config::{Config, Snapshot};
-use crate::engine::{Description, Model, Progress, Shard, block_size};
+use crate::engine::{Model, Progress, Shard, block_size};
 use crate::simd::CpuPath;
 use crate::study::{Experiment, Swept};
 use crate::text::shortened;
@@ -17,7 +17,6 @@ pub struct Record<'a> {
     pub command: &'static str,
     pub config: &'a Config,
     pub format_version: u32,
-    pub stream_version: u32,
     pub path: CpuPath,
     pub threads: usize,
     pub shard: Option<Shard>,
@@ -55,8 +54,9 @@ struct Resolved<'a> {
     name: &'a str,
     game: &'a str,
     swept: serde_json::Map<String, serde_json::Value>,
-    parameters: String,
-    metrics: String,
+    stream_version: u32,
+    parameters: &'a str,
+    metrics: &'a str,
     seed: u64,
     trials: u64,
     confidence: f64,
@@ -74,7 +74,13 @@ impl Record<'_> {
             version: env!("CARGO_PKG_VERSION"),
             command: self.command,
             format_version: self.format_version,
-            stream_version: self.stream_version,
+            stream_version: self
+                .config
+                .experiments()
+                .iter()
+                .map(|each| each.setup.identity().version)
+                .max()
+                .unwrap_or(1),
             cpu_path: self.path.name(),
             threads: self.threads,
             shard: self.shard.map(|shard| shard.to_string()),
@@ -92,7 +98,7 @@ impl Record<'_> {
 
 fn resolved(experiment: &Experiment) -> Resolved<'_> {
     let Experiment { name, setup, settings, swept, .. } = experiment;
-    let Description { identity, frozen_cost, .. } = setup.describe();
+    let identity = setup.identity();
     Resolved {
         name,
         game: &setup.name,
@@ -102,8 +108,9 @@ fn resolved(experiment: &Experiment) -> Resolved<'_> {
                 (key.to_string(), shortened(cell, MOST_PARAMETER_CHARACTERS).into())
             })
             .collect(),
-        parameters: shortened(&identity.parameters, MOST_PARAMETER_CHARACTERS).into(),
-        metrics: shortened(&identity.measures, MOST_PARAMETER_CHARACTERS).into(),
+        stream_version: identity.version,
+        parameters: &identity.parameters,
+        metrics: &identity.measures,
         seed: settings.seed,
         trials: settings.most_trials(),
         confidence: settings.confidence,
@@ -111,6 +118,6 @@ fn resolved(experiment: &Experiment) -> Resolved<'_> {
         relative_error: settings.relative_error,
         simultaneous: settings.simultaneous,
         exact: settings.exact,
-        block_size: block_size(frozen_cost),
+        block_size: block_size(identity.cost),
     }
 }

@@ -1,16 +1,25 @@
-//! How long a run will take, before anything is played.
+//! How long a run will take, found by timing short batches of its games.
+//!
+//! A long sweep is timed at some of its points. Each of the others goes by the nearest of those, in
+//! proportion to the games' own crude costs.
+
+use std::collections::{BTreeMap, HashMap};
+use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::supervisor::SAVE_EVERY;
-use crate::contract::Reach;
-use crate::engine::block_size;
+use crate::contract::{Reach, Setup};
+use crate::engine::{Blocks, block_size};
+use crate::error::Result;
 use crate::simd::CpuPath;
 use crate::study::Experiment;
-use crate::text::{counted, duration};
 
-/// The games' estimates are for AVX2.
-const PORTABLE_SLOWDOWN: f64 = 3.0;
+/// No further points are timed after this many seconds.
+const BUDGET: f64 = 0.6;
+/// A batch has to last this long for its time to mean much.
+const MIN_BATCH_SECONDS: f64 = 0.01;
+/// A batch that lasts this long is not followed by a longer one.
+const MAX_BATCH_SECONDS: f64 = 0.25;
 const SECONDS_A_ROW: f64 = 4e-6;
 
 /// What one experiment will take.
@@ -19,30 +28,38 @@ pub struct Forecast {
     pub trials: u64,
     /// `None` where the solver is off.
     pub reach: Option<Reach>,
-    /// Of all cores together.
+    /// The seconds of all cores together. They are infinite where no sample can tell.
     pub seconds: f64,
-    /// Of the longest block. No thread can share it, and no save can keep part of it.
+    /// The seconds of one block. No thread can share it, and no save can keep part of it.
     pub block_seconds: f64,
+    pub block_trials: u64,
+}
+
+/// What is known of an experiment before it is timed.
+struct Survey<'a> {
+    experiment: &'a Experiment,
+    trials: u64,
+    reach: Option<Reach>,
+    cost: f64,
+    lanes: u64,
+    has_mean_time: bool,
 }
 
 impl Forecast {
-    pub fn of(experiment: &Experiment, path: CpuPath) -> Self {
-        let Experiment { setup, settings, .. } = experiment;
-        let game = setup.game();
-        let slowdown = slowdown(path);
-        let trials = experiment.likely_trials();
-        let block = block_size(game.frozen_cost()).min(trials);
-        let block_seconds = slowdown * game.seconds(block);
-        let last_block = match trials % block {
-            0 => 0.0,
-            rest => slowdown * game.seconds(rest),
+    pub fn of_each(experiments: &[Experiment], path: CpuPath) -> Result<Vec<Self>> {
+        let surveys: Vec<Survey> = experiments.par_iter().map(Survey::of).collect();
+        let paces = Paces::measure(&surveys, path)?;
+        let forecast = |(index, survey): (usize, &Survey)| {
+            let Survey { experiment, trials, reach, cost, has_mean_time, .. } = *survey;
+            let pace =
+                paces.nearest(index, survey).filter(|_| has_mean_time).unwrap_or(f64::INFINITY);
+            let block_trials = block_size(cost).min(trials);
+            let seconds = trials as f64 * pace
+                + reach.map_or(0.0, |reach| reach.seconds)
+                + experiment.setup.row_count as f64 * SECONDS_A_ROW;
+            Self { trials, reach, seconds, block_seconds: block_trials as f64 * pace, block_trials }
         };
-        let reach = settings.exact.then(|| setup.reach::<f64>());
-        let seconds = (trials / block) as f64 * block_seconds
-            + last_block
-            + reach.map_or(0.0, |reach| reach.seconds)
-            + setup.rows as f64 * SECONDS_A_ROW;
-        Self { trials, reach, seconds, block_seconds }
+        Ok(surveys.iter().enumerate().map(forecast).collect())
     }
 
     /// The time on the clock for all of `forecasts`.
@@ -52,26 +69,74 @@ impl Forecast {
     }
 }
 
-fn slowdown(path: CpuPath) -> f64 {
-    if path.name() == "portable" { PORTABLE_SLOWDOWN } else { 1.0 }
+impl<'a> Survey<'a> {
+    fn of(experiment: &'a Experiment) -> Self {
+        let game = experiment.setup.game();
+        Self {
+            experiment,
+            trials: experiment.likely_trials(),
+            reach: experiment.settings.exact.then(|| Setup::reach_of::<f64>(&*game)),
+            cost: game.frozen_cost().max(1e-3),
+            lanes: game.lanes(),
+            has_mean_time: game.has_mean_time(),
+        }
+    }
+
+    /// The seconds that a trial takes. Batches grow until setting up is the lesser part of one.
+    fn time(&self, path: CpuPath) -> Result<f64> {
+        let game = self.experiment.setup.game();
+        let mut trials = self.lanes.min(self.trials);
+        let mut shorter = f64::INFINITY;
+        loop {
+            let start = Instant::now();
+            game.play(path, Blocks::for_timing(self.cost, trials))?;
+            let seconds = start.elapsed().as_secs_f64();
+            let is_telling = seconds > MIN_BATCH_SECONDS && seconds > 2.5 * shorter;
+            if is_telling || seconds > MAX_BATCH_SECONDS || trials == self.trials {
+                return Ok(seconds / trials as f64);
+            }
+            (trials, shorter) = (self.trials.min(4 * trials), seconds);
+        }
+    }
 }
 
-/// Says how much work a stopped run can lose, where that is more than goes between two saves.
-pub fn long_block_warning(experiments: &[Experiment], path: CpuPath) -> Option<String> {
-    let block = |experiment: &Experiment| {
-        let game = experiment.setup.game();
-        let trials = block_size(game.frozen_cost()).min(experiment.settings.most_trials());
-        (trials, slowdown(path) * game.seconds(trials))
-    };
-    let blocks = experiments.par_iter().map(|experiment| (experiment, block(experiment)));
-    let (experiment, (trials, seconds)) =
-        blocks.max_by(|(_, (_, a)), (_, (_, b))| a.total_cmp(b))?;
-    (seconds > SAVE_EVERY.as_secs_f64()).then(|| {
-        format!(
-            "`{}`: a block of {} takes about {} and is saved only when whole, so stopping or killing the run can lose that much on each thread",
-            experiment.title(),
-            counted(trials, "trial"),
-            duration(seconds)
-        )
-    })
+/// For each game, the points that were timed, with their seconds for a unit of crude cost.
+#[derive(Default)]
+struct Paces<'a>(HashMap<&'a str, BTreeMap<usize, f64>>);
+
+impl<'a> Paces<'a> {
+    /// Times the cheapest point of each game, and then others that are ever closer together.
+    fn measure(surveys: &[Survey<'a>], path: CpuPath) -> Result<Self> {
+        let mut order = Vec::from_iter((0..surveys.len()).filter(|&at| surveys[at].has_mean_time));
+        order.sort_by(|&a, &b| surveys[a].cost.total_cmp(&surveys[b].cost));
+        let mut spread = order.clone();
+        spread.sort_by_key(|index| index.reverse_bits());
+
+        let mut paces = Self::default();
+        let mut time = |index: usize, is_due: &dyn Fn(Option<f64>) -> bool| -> Result<()> {
+            let survey = &surveys[index];
+            if is_due(paces.nearest(index, survey)) {
+                let pace = survey.time(path)? / survey.cost;
+                paces.0.entry(&survey.experiment.setup.name).or_default().insert(index, pace);
+            }
+            Ok(())
+        };
+        order.into_iter().try_for_each(|index| time(index, &|guess| guess.is_none()))?;
+        let start = Instant::now();
+        for index in spread {
+            let left = BUDGET - start.elapsed().as_secs_f64();
+            time(index, &|guess| {
+                guess.is_some_and(|pace| pace * (surveys[index].lanes as f64) < left)
+            })?;
+        }
+        Ok(paces)
+    }
+
+    /// The seconds of a trial, going by the nearest point of the same game that was timed.
+    fn nearest(&self, index: usize, survey: &Survey) -> Option<f64> {
+        let timed = self.0.get(&*survey.experiment.setup.name)?;
+        let neighbours =
+            timed.range(..index).next_back().into_iter().chain(timed.range(index..).next());
+        neighbours.min_by_key(|(at, _)| at.abs_diff(index)).map(|(_, pace)| pace * survey.cost)
+    }
 }

@@ -7,7 +7,7 @@ use super::report::Results;
 use super::supervisor::Supervisor;
 use super::{Event, Report};
 use crate::config::Config;
-use crate::engine::{Engine, Ledger, Request, STREAM_VERSION, Shard};
+use crate::engine::{Engine, Ledger, Request, Shard};
 use crate::error::{Error, Result};
 use crate::games::Games;
 use crate::store::{Gathered, Kind, Manifest, Stored};
@@ -94,14 +94,17 @@ impl Job {
 
     /// One shard of the job that `submit` left in `prepared`.
     pub(crate) fn task(games: &Games, prepared: &Path, shard: Shard) -> Result<Self> {
-        let stored =
-            Stored::read(prepared)?.filter(|stored| stored.manifest.stream == STREAM_VERSION);
-        let Some(Stored { manifest, ledger: elsewhere }) = stored else {
+        let unfit = || {
             let message =
                 format!("{} holds no job for this version of the program", prepared.display());
-            return Err(Error::failed(message).help("submit again"));
+            Error::failed(message).help("submit again")
         };
-        Ok(Self::new(games.restore(&manifest.config)?, Task::Shard { shard, elsewhere }))
+        let Stored { manifest, ledger: elsewhere } = Stored::read(prepared)?.ok_or_else(unfit)?;
+        let config = games.restore(&manifest.config)?;
+        if Manifest::new(&config, None).catalog.difference(&manifest.catalog).is_some() {
+            return Err(unfit());
+        }
+        Ok(Self::new(config, Task::Shard { shard, elsewhere }))
     }
 
     fn new(config: Config, task: Task) -> Self {
@@ -136,12 +139,7 @@ impl Job {
     }
 
     pub(super) fn manifest(&self) -> Manifest {
-        let manifest =
-            Manifest::new(&self.config.snapshot, self.task.shard().map(|shard| shard.count));
-        match &self.task {
-            Task::Merge(gathered) => Manifest { stream: gathered.stream, ..manifest },
-            _ => manifest,
-        }
+        Manifest::new(&self.config, self.task.shard().map(|shard| shard.count))
     }
 }
 
@@ -196,9 +194,7 @@ pub(super) fn play_pilots(experiments: &[Experiment], engine: &Engine) -> Result
 }
 
 fn needed_beyond<'a>(ledger: &Ledger, experiments: &'a [Experiment]) -> Result<Vec<Request<'a>>> {
-    next_requests(experiments, |request| {
-        ledger.total(request.series.key(STREAM_VERSION), &request.trials).ok()
-    })
+    next_requests(experiments, |request| ledger.total(request.series.key(), &request.trials).ok())
 }
 
 /// When to stop depends on every shard's counts, which no one shard has.

@@ -6,8 +6,8 @@ mod report;
 mod solution;
 mod supervisor;
 
-pub use forecast::{Forecast, long_block_warning};
+pub use forecast::Forecast;
 pub use job::{Job, check_shardable};
 pub use report::Report;
 pub use solution::Solution;
-pub use supervisor::{Event, Supervisor, Watch};
+pub use supervisor::{Event, ONLY_WHOLE_BLOCKS, SAVE_EVERY, Supervisor, Watch};

@@ -10,17 +10,20 @@ use std::time::{Duration, Instant};
 use rayon::ThreadPool;
 
 use super::job::{Task, play_pilots};
-use super::{Job, Report, long_block_warning};
+use super::report::Results;
+use super::{Job, Report};
 use crate::config::Config;
 use crate::engine::{Engine, Ledger, Progress, Shard};
 use crate::error::{Error, ErrorKind, Result};
 use crate::report::Record;
 use crate::store::{FORMAT_VERSION, Folder, Kind, Manifest, Retired};
 use crate::study::Options;
-use crate::text::counted;
+use crate::text::{counted, duration};
 
 /// Leaves time to write within the promised two seconds.
 pub const SAVE_EVERY: Duration = Duration::from_millis(1_500);
+pub const ONLY_WHOLE_BLOCKS: &str =
+    "is saved only when whole, so stopping or killing the run can lose that much on each thread";
 const TICK: Duration = Duration::from_millis(50);
 
 /// What a [`Job`] has to tell while it works.
@@ -40,6 +43,7 @@ pub struct Supervisor<'a> {
     watch: Watch<'a>,
     is_cancelled: bool,
     folder: Option<Folder>,
+    /// What the tallies say of their counts. It is empty without a folder.
     manifest: Manifest,
     saving: Duration,
 }
@@ -52,8 +56,8 @@ impl<'a> Supervisor<'a> {
         let folder =
             job.folder.as_ref().map(|path| Folder::open(path, job.task.kind())).transpose()?;
         folder.iter().try_for_each(|folder| folder.check_spares(&job.config.paths))?;
-        let mut supervisor = Self::new(watch, folder, job.manifest());
-        let engine = Arc::new(Engine::new(options.path(), supervisor.resume(&job, options)?));
+        let mut supervisor = Self::new(watch, folder, &job);
+        let engine = Arc::new(Engine::new(options.path(), supervisor.resume(&job)?));
         let retired: Retired = supervisor.in_folder(Folder::retire_reports)?;
         let result = supervisor.complete(job, options, &engine);
         engine.cancel();
@@ -73,15 +77,16 @@ impl<'a> Supervisor<'a> {
         let job = Job::run(config)?;
         let folder = Folder::open(out, Kind::Run)?;
         folder.check_spares(&job.config.paths)?;
-        let mut supervisor = Self::new(watch, Some(folder), job.manifest());
-        let engine = Arc::new(Engine::new(options.path(), supervisor.resume(&job, options)?));
+        let mut supervisor = Self::new(watch, Some(folder), &job);
+        let engine = Arc::new(Engine::new(options.path(), supervisor.resume(&job)?));
         let work = move |engine: &Engine| play_pilots(job.config.experiments(), engine);
         let ending = supervisor.supervise(&options.pool()?, &engine, None, work);
         engine.cancel();
         ending.map(|()| engine.progress())
     }
 
-    fn new(watch: Watch<'a>, folder: Option<Folder>, manifest: Manifest) -> Self {
+    fn new(watch: Watch<'a>, folder: Option<Folder>, job: &Job) -> Self {
+        let manifest = if folder.is_some() { job.manifest() } else { Manifest::default() };
         Self { watch, is_cancelled: false, folder, manifest, saving: Duration::ZERO }
     }
 
@@ -102,9 +107,8 @@ impl<'a> Supervisor<'a> {
     }
 
     /// The counts to start from.
-    fn resume(&mut self, job: &Job, options: &Options) -> Result<Ledger> {
-        let stream = self.manifest.stream;
-        let stored = self.in_folder(|folder, warn| folder.load(stream, warn))?;
+    fn resume(&mut self, job: &Job) -> Result<Ledger> {
+        let stored = self.in_folder(|folder, warn| folder.load(&job.config, warn))?;
         let mut ledger = Ledger::default();
         if let Some(stored) = stored.filter(|_| !job.is_fresh) {
             self.manifest.remember(stored.manifest);
@@ -114,11 +118,7 @@ impl<'a> Supervisor<'a> {
             self.folder.iter().filter_map(|folder| folder.lock_warning.clone()).collect();
         if let Task::Merge(gathered) = &job.task {
             ledger.absorb(&gathered.ledger);
-            warnings.extend(
-                gathered.empty.iter().map(|path| format!("{} holds no tallies", path.display())),
-            );
-        } else if self.folder.is_some() {
-            warnings.extend(long_block_warning(job.config.experiments(), options.path()));
+            warnings.extend_from_slice(&gathered.warnings);
         }
         warnings.iter().for_each(|warning| self.tell(Event::Warning(warning)));
         Ok(ledger)
@@ -135,6 +135,11 @@ impl<'a> Supervisor<'a> {
             let config = config.clone();
             move |engine| task.work(&config, engine)
         })?;
+        if let Results::Estimates(estimates) = &results
+            && self.manifest.catalog.record_endings(&estimates.outcomes)
+        {
+            self.save(engine)?;
+        }
         let mut report = Report { results, config, progress: engine.progress(), seconds: 0.0 };
         if let Some(folder) = self.folder.as_ref().filter(|_| shard.is_none()) {
             pool.install(|| {
@@ -148,7 +153,6 @@ impl<'a> Supervisor<'a> {
                 command,
                 config: &report.config,
                 format_version: FORMAT_VERSION,
-                stream_version: self.manifest.stream,
                 path: options.path(),
                 threads: pool.current_num_threads(),
                 shard,
@@ -178,6 +182,7 @@ impl<'a> Supervisor<'a> {
         });
         let mut last_save = Instant::now();
         let mut saved = None;
+        let mut last_block = Some((0, Instant::now()));
         let ending = loop {
             match receiver.recv_timeout(TICK) {
                 Ok(ending) => break ending,
@@ -190,6 +195,20 @@ impl<'a> Supervisor<'a> {
             self.tell(Event::Progress(progress));
             if self.is_cancelled {
                 break Err(self.cancellation(progress));
+            }
+            match last_block {
+                Some((played, _)) if played != progress.played || !progress.is_playing() => {
+                    last_block = Some((progress.played, Instant::now()))
+                }
+                Some((_, time)) if time.elapsed() > 2 * SAVE_EVERY && self.folder.is_some() => {
+                    last_block = None;
+                    self.tell(Event::Warning(&format!(
+                        "a block has taken more than {} and {}",
+                        duration(time.elapsed().as_secs_f64()),
+                        ONLY_WHOLE_BLOCKS
+                    )));
+                }
+                _ => {}
             }
             if last_save.elapsed() >= SAVE_EVERY && saved != Some(progress.played) {
                 last_save = Instant::now();

@@ -14,5 +14,5 @@ mod quantile;
 pub use audit::{chance_p_value, contradicted, mean_p_value};
 pub use fit::{Measured, mean_of, slope};
 pub use interval::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson};
-pub use precision::{Look, Sample, Target};
+pub use precision::{Look, Sample, Target, trials_for_half_width};
 pub use quantile::quantile_ranks;

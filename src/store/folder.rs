@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::disk;
-use super::format::{self, Contents, Manifest, Stored};
-use super::reports::keep;
+use super::format::{self, Manifest};
 use crate::engine::Ledger;
 use crate::error::{Error, Result};
 
@@ -103,42 +102,6 @@ impl Folder {
             }
             None => Ok(folder),
         }
-    }
-
-    /// The folder's tallies, if they are of `stream`. Any others are set aside, and `warn` is told.
-    pub fn load(&self, stream: u32, warn: &mut dyn FnMut(String)) -> Result<Option<Stored>> {
-        let stored = self.usable_tallies(stream, warn)?;
-        let path = self.path.join(self.kind.tallies());
-        if path.is_symlink() {
-            keep(&path, warn)?;
-            stored.iter().try_for_each(|stored| self.save(&stored.manifest, &stored.ledger))?;
-        }
-        Ok(stored)
-    }
-
-    fn usable_tallies(&self, stream: u32, warn: &mut dyn FnMut(String)) -> Result<Option<Stored>> {
-        let name = self.kind.tallies();
-        let path = self.path.join(name);
-        let (aside, why) = match format::read(&path)? {
-            Contents::Absent => return Ok(None),
-            Contents::Whole(stored) if stored.manifest.stream == stream => return Ok(Some(stored)),
-            Contents::Whole(Stored { manifest: Manifest { stream: theirs, .. }, .. }) => (
-                format!("stream-{theirs}"),
-                format!("is from random stream {theirs}, which stream {stream} cannot add to"),
-            ),
-            Contents::Damaged(cause) => ("damaged".into(), format!("is damaged ({cause})")),
-        };
-        let subfolder = Self::unused_name(&self.path, &aside);
-        let aside = subfolder.join(name);
-        fs::create_dir(&subfolder)
-            .and_then(|()| disk::rename(&path, &aside))
-            .map_err(|cause| Error::io("move", &path, cause))?;
-        warn(format!(
-            "{} {why}; it is set aside as {} and not counted",
-            path.display(),
-            aside.display()
-        ));
-        Ok(None)
     }
 
     /// `stem-1` in `parent`, or the first such name that is free.

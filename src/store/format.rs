@@ -8,20 +8,22 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::config::Snapshot;
-use crate::engine::{Counts, Key, Ledger, Piece, STREAM_VERSION};
+use super::catalog::Catalog;
+use super::format_1;
+use crate::config::{Config, Snapshot};
+use crate::engine::{Counts, Key, Ledger, Piece};
 use crate::error::{Error, Result};
 
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 const MAGIC: &str = "oddsworks tallies ";
 const CHECKSUM: &str = "sha256 ";
 
 /// What the counts were last played for.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
-    pub stream: u32,
     pub config: Snapshot,
     pub shards: Option<ShardsDone>,
+    pub catalog: Catalog,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -32,15 +34,15 @@ pub struct ShardsDone {
 }
 
 impl Manifest {
-    pub fn new(config: &Snapshot, shards: Option<u64>) -> Self {
+    pub fn new(config: &Config, shards: Option<u64>) -> Self {
         let shards = shards.map(|count| ShardsDone { count, finished: BTreeSet::new() });
-        Self { stream: STREAM_VERSION, config: config.clone(), shards }
+        Self { config: config.snapshot.clone(), shards, catalog: Catalog::of(config.experiments()) }
     }
 
     /// Keeps the shards that `earlier` finished, if it divided the same work in the same way.
     pub fn remember(&mut self, earlier: Self) {
         let count = |manifest: &Self| manifest.shards.as_ref().map(|shards| shards.count);
-        if earlier.config == self.config && count(&earlier) == count(self) {
+        if earlier.catalog.difference(&self.catalog).is_none() && count(&earlier) == count(self) {
             self.shards = earlier.shards;
         }
     }
@@ -56,7 +58,8 @@ pub struct Stored {
 pub enum Contents {
     Absent,
     Damaged(&'static str),
-    Whole(Stored),
+    Whole(Box<Stored>),
+    Format1(format_1::Header, Ledger),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,7 +99,7 @@ fn checksum_line(hash: Sha256) -> String {
 }
 
 pub fn hex(hash: Sha256) -> String {
-    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(hash.finalize())
 }
 
 /// Fails on a file that cannot be read or has a newer format.
@@ -112,28 +115,28 @@ pub fn read(path: &Path) -> Result<Contents> {
 
 fn decode(bytes: &[u8]) -> Result<Contents> {
     let first_line = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    match str::from_utf8(first_line)
+    let version = match str::from_utf8(first_line)
         .ok()
         .and_then(|line| line.strip_prefix(MAGIC)?.parse::<u32>().ok())
     {
-        Some(FORMAT_VERSION) => {}
+        Some(version @ 1..=FORMAT_VERSION) => version,
         Some(newer) if newer > FORMAT_VERSION => {
             return Err(Error::failed(format!("these tallies have format {newer}, newer than the {FORMAT_VERSION} that this program reads"))
                 .help("they were left untouched: upgrade oddsworks, or use another folder"));
         }
         _ => return Ok(Contents::Damaged("the first line is not ours")),
-    }
+    };
     let (body, checksum) =
         bytes.split_at(bytes.len().saturating_sub(checksum_line(Sha256::new()).len()));
     if checksum != checksum_line(Sha256::new_with_prefix(body)).as_bytes() {
         return Ok(Contents::Damaged("the checksum does not match"));
     }
-    Ok(parse(body).map_or(Contents::Damaged("a line makes no sense"), Contents::Whole))
+    Ok(parse(body, version).unwrap_or(Contents::Damaged("a line makes no sense")))
 }
 
-fn parse(body: &[u8]) -> Option<Stored> {
+fn parse(body: &[u8], version: u32) -> Option<Contents> {
     let mut lines = str::from_utf8(body).ok()?.lines().skip(1);
-    let manifest = serde_json::from_str(lines.next()?).ok()?;
+    let header = lines.next()?;
     let mut ledger = Ledger::default();
     for line in lines {
         let Record { key, from, to, ragged, sealed, counts } = serde_json::from_str(line).ok()?;
@@ -141,7 +144,11 @@ fn parse(body: &[u8]) -> Option<Stored> {
         let piece = Piece { trials, ragged, sealed, tally: counts.into_owned().into() };
         ledger.insert(Key::from_str_radix(&key, 16).ok()?, piece);
     }
-    Some(Stored { manifest, ledger })
+    if version == 1 {
+        return Some(Contents::Format1(serde_json::from_str(header).ok()?, ledger));
+    }
+    let manifest: Manifest = serde_json::from_str(header).ok()?;
+    manifest.catalog.is_sound().then(|| Contents::Whole(Stored { manifest, ledger }.into()))
 }
 
 #[cfg(test)]
@@ -156,7 +163,8 @@ mod tests {
             Key::MAX,
             Piece { trials: 0..7, ragged: true, sealed: true, tally: tally.into() },
         );
-        let stored = Stored { manifest: Manifest::new(&Snapshot::default(), Some(3)), ledger };
+        let config = Config::parse("[[experiment]]\ngame = 'knockout'\nplayers = [0.3, 0.5]\nmetrics = ['shots', 'shots_exactly']\nvalues = 3").unwrap();
+        let stored = Stored { manifest: Manifest::new(&config, Some(3)), ledger };
         let mut bytes = Vec::new();
         write(&mut bytes, &stored.manifest, &stored.ledger).unwrap();
         (stored, bytes)
@@ -165,7 +173,7 @@ mod tests {
     #[test]
     fn what_is_written_reads_back() {
         let (stored, bytes) = sample();
-        assert_eq!(decode(&bytes).unwrap(), Contents::Whole(stored));
+        assert_eq!(decode(&bytes).unwrap(), Contents::Whole(stored.into()));
     }
 
     #[test]
@@ -177,7 +185,7 @@ mod tests {
                 let mut changed = bytes.clone();
                 changed[at] ^= 1 << bit;
                 assert!(
-                    !matches!(decode(&changed), Ok(Contents::Whole(_))),
+                    !matches!(decode(&changed), Ok(Contents::Whole(_) | Contents::Format1(..))),
                     "bit {bit} of byte {at}"
                 );
             }

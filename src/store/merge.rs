@@ -6,112 +6,155 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::format::{self, Contents};
-use super::{Kind, Manifest, ShardsDone, Stored};
-use crate::config::Config;
+use super::resume::quoted;
+use super::{Kind, ShardsDone, Stored, format_1};
+use crate::config::{Config, Snapshot};
 use crate::engine::{Counts, Ledger, Request, Shard};
 use crate::error::{Error, Result};
 use crate::games::Games;
-use crate::study::{Experiment, next_requests};
+use crate::study::next_requests;
 use crate::text::{counted, listed};
 
 pub struct Gathered {
     pub config: Config,
-    pub stream: u32,
     pub ledger: Ledger,
+    pub warnings: Vec<String>,
     /// Folders without tallies. They matter only if something turns out to be missing.
-    pub empty: Vec<PathBuf>,
-    /// By the number of shards, those that finished.
+    empty: Vec<PathBuf>,
+    /// For each number of shards, those that finished.
     finished: BTreeMap<u64, BTreeSet<u64>>,
 }
 
+/// The tallies of `run` in `folder`, which is neither locked nor changed.
+fn contents(folder: &Path) -> Result<Contents> {
+    let path = folder.join(Kind::Run.tallies());
+    match format::read(&path)? {
+        Contents::Damaged(cause) => {
+            Err(Error::failed(format!("{} is damaged ({cause})", path.display()))
+                .help("run that folder's command again: it sets the file aside and replays"))
+        }
+        contents => Ok(contents),
+    }
+}
+
 impl Stored {
-    /// The tallies of `run` in `folder`, which is neither locked nor changed.
+    /// The tallies of `run` in `folder`, if they are of the current format.
     pub fn read(folder: &Path) -> Result<Option<Self>> {
-        let path = folder.join(Kind::Run.tallies());
-        match format::read(&path)? {
-            Contents::Absent => Ok(None),
-            Contents::Whole(stored) => Ok(Some(stored)),
-            Contents::Damaged(cause) => {
-                Err(Error::failed(format!("{} is damaged ({cause})", path.display()))
-                    .help("run that folder's command again: it sets the file aside and replays"))
+        let Contents::Whole(stored) = contents(folder)? else { return Ok(None) };
+        Ok(Some(*stored))
+    }
+}
+
+/// The tallies of several folders, in the current format.
+#[derive(Default)]
+struct Found<'a> {
+    stored: Vec<(&'a PathBuf, Stored)>,
+    /// The experiments of format 1 that are now read as other games.
+    misread: Vec<Arc<str>>,
+    empty: Vec<PathBuf>,
+    finished: BTreeMap<u64, BTreeSet<u64>>,
+}
+
+impl<'a> Found<'a> {
+    fn read(games: &Games, folders: &'a [PathBuf]) -> Result<Self> {
+        let mut found = Self::default();
+        let mut older: Vec<(&PathBuf, format_1::Header, Ledger)> = Vec::new();
+        for folder in folders {
+            match contents(folder)? {
+                Contents::Whole(stored) => {
+                    found.note(&stored.manifest.shards);
+                    found.stored.push((folder, *stored));
+                }
+                // The migration needs all the counts of a config, so its shards are joined first.
+                Contents::Format1(header, ledger) => {
+                    found.note(&header.shards);
+                    let is_alike = |other: &format_1::Header| {
+                        (other.stream, &other.config) == (header.stream, &header.config)
+                    };
+                    match older.iter_mut().find(|(_, other, _)| is_alike(other)) {
+                        Some((_, _, joined)) => joined.absorb(&ledger),
+                        None => older.push((folder, header, ledger)),
+                    }
+                }
+                _ => found.empty.push(folder.clone()),
             }
+        }
+        for (folder, header, ledger) in older {
+            let (stored, misread) = format_1::migrate(header, ledger, games);
+            found.stored.push((folder, stored));
+            found.misread = misread;
+        }
+        found.stored.sort_by_key(|entry| entry.0);
+        Ok(found)
+    }
+
+    fn note(&mut self, shards: &Option<ShardsDone>) {
+        if let Some(ShardsDone { count, finished }) = shards {
+            self.finished.entry(*count).or_default().extend(finished);
         }
     }
 }
 
 impl Gathered {
     pub fn read(games: &Games, folders: &[PathBuf]) -> Result<Self> {
-        let mut found = Vec::new();
-        let mut empty = Vec::new();
-        for folder in folders {
-            match Stored::read(folder)? {
-                Some(stored) => found.push((folder, stored)),
-                None => empty.push(folder.clone()),
-            }
-        }
-        found.sort_by_key(|entry| entry.0);
-        let Some((first, Stored { manifest: Manifest { stream, config, .. }, .. })) = found.first()
-        else {
+        let Found { stored, misread, empty, finished } = Found::read(games, folders)?;
+        let mut stored = stored.into_iter();
+        let Some((first, Stored { mut manifest, mut ledger })) = stored.next() else {
             return Err(Error::failed(no_tallies(&empty))
                 .help("give the folders that `oddsworks run` wrote"));
         };
-        let config = games.restore(config)?;
-        let mut gathered = Self {
-            config,
-            stream: *stream,
-            ledger: Ledger::default(),
-            empty,
-            finished: BTreeMap::new(),
-        };
-        for (folder, Stored { manifest, ledger }) in &found {
-            if let Some(difference) = gathered.difference(games, manifest)? {
+        for (folder, other) in stored {
+            if let Some(difference) = manifest.catalog.difference(&other.manifest.catalog) {
+                let [first, folder] = [first, folder].map(|path| path.display());
                 return Err(Error::input(format!(
-                    "{} and {} come from different {difference}",
-                    first.display(),
-                    folder.display()
+                    "{first} and {folder} come from different {difference}"
                 ))
                 .help("merge only the shards of one config, run with the same flags and program"));
             }
-            if let Some(ShardsDone { count, finished }) = &manifest.shards {
-                gathered.finished.entry(*count).or_default().extend(finished);
-            }
-            gathered.ledger.absorb(ledger);
+            manifest.catalog.adopt_endings(&other.manifest.catalog);
+            ledger.absorb(&other.ledger);
         }
-        Ok(gathered)
-    }
 
-    fn difference(&self, games: &Games, manifest: &Manifest) -> Result<Option<String>> {
-        if manifest.stream != self.stream {
-            return Ok(Some(format!("random streams, {} and {}", self.stream, manifest.stream)));
-        }
-        if manifest.config == self.config.snapshot {
-            return Ok(None);
-        }
-        let meaning = |each: &Experiment| {
-            let mut settings = each.settings.clone();
-            settings.trials = Some(settings.most_trials());
-            (
-                each.name.clone(),
-                each.swept.clone(),
-                settings,
-                each.series().key(0),
-                each.setup.game().layout().rows.quantities(),
-            )
-        };
-        let ours = self.config.experiments();
-        let theirs = games.restore(&manifest.config)?;
-        let differing = ours
-            .iter()
-            .zip(theirs.experiments())
-            .find(|(ours, theirs)| meaning(ours) != meaning(theirs));
-        Ok(match differing {
-            Some((experiment, _)) => {
-                Some(format!("configs: they differ in experiment `{}`", experiment.title()))
+        let mut warnings =
+            Vec::from_iter(empty.iter().map(|path| format!("{} holds no tallies", path.display())));
+        let today = games.restore_in_part(&manifest.config).0;
+        let experiments = manifest.catalog.experiments(&today);
+        if experiments.is_empty() || !misread.is_empty() {
+            let message = format!(
+                "release 0.1.0 read {} as another game than this version does, so those counts cannot be given its labels; they stay in the tallies",
+                if misread.is_empty() { "the config".into() } else { quoted(&misread) }
+            );
+            if experiments.is_empty() {
+                return Err(
+                    Error::failed(message).help("`oddsworks run` plays the game as it is read now")
+                );
             }
-            None if ours.len() != theirs.experiments().len() => {
-                Some("configs: one has more experiments".into())
-            }
-            None => None,
+            warnings.push(message);
+        }
+        if let Some(cap) = manifest.config.implied_cap {
+            let uncapped =
+                games.restore_in_part(&Snapshot { implied_cap: None, ..manifest.config.clone() }).0;
+            let capped = manifest
+                .catalog
+                .changed(&uncapped, |then, now| now.is_none_or(|now| !now.is_same_game(then)));
+            warnings.extend((!capped.is_empty()).then(|| format!(
+                "in {}, explosions stopped after {cap} further throws, which is another game than the config gives now; these counts are of `cap{cap}`",
+                quoted(&capped)
+            )));
+        }
+        let unread = manifest
+            .catalog
+            .changed(&today, |then, now| now.is_none_or(|now| !now.is_same_game(then)));
+        warnings.extend((!unread.is_empty()).then(|| format!(
+            "this program cannot read {} as the game that was played, so those rows are as stored, and unchecked",
+            quoted(&unread)
+        )));
+        Ok(Self {
+            config: Config::stored(experiments, games, manifest.config),
+            ledger,
+            warnings,
+            empty,
+            finished,
         })
     }
 
@@ -128,7 +171,7 @@ impl Gathered {
     }
 
     fn total(&self, request: &Request) -> Result<Arc<Counts>, Vec<Range<u64>>> {
-        self.ledger.total(request.series.key(self.stream), &request.trials)
+        self.ledger.total(request.series.key(), &request.trials)
     }
 
     fn incomplete(&self, requests: &[Request]) -> Error {

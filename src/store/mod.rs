@@ -1,10 +1,13 @@
 //! The output folder: tallies on disk, reports that appear whole, and merging.
 
+mod catalog;
 mod disk;
 mod folder;
 mod format;
+mod format_1;
 mod merge;
 mod reports;
+mod resume;
 mod written;
 
 pub use folder::{Folder, Kind};

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::outcome::{Stop, sample};
-use super::{Experiment, Outcome, StoppedBy, distinct_but_for_trials};
+use super::{Ending, Experiment, Outcome, distinct_but_for_trials};
 use crate::engine::{Counts, Engine, Purpose, Request};
 use crate::error::Result;
 use crate::limits;
-use crate::stats::{IntervalCache, Look, Measured, mean_of, slope};
+use crate::stats::{IntervalCache, Measured, mean_of, slope};
 
 /// What to play: independent replicates of each experiment at each count on its grid.
 pub struct Study {
@@ -64,11 +64,12 @@ impl Study {
                 .check(trials)
                 .and_then(|trials| experiment.check_sums_fit(2 * trials))
                 .map_err(|error| experiment.blame(error.about("over all replicates")))?;
-            let own = grid(experiment).len() as u64 * replicates;
-            let bins =
-                grid(experiment).into_iter().map(|trials| trials.min(experiment.setup.bins as u64));
+            let own = trial_counts(experiment).len() as u64 * replicates;
+            let bins = trial_counts(experiment)
+                .into_iter()
+                .map(|trials| trials.min(experiment.setup.bins as u64));
             runs += own;
-            counts += own * experiment.setup.rows as u64 + replicates * bins.sum::<u64>();
+            counts += own * experiment.setup.row_count as u64 + replicates * bins.sum::<u64>();
         }
         let fits = limits::STUDY_RUNS.check(runs).and(limits::STUDY_COUNTS.check(counts));
         fits.map_err(|error| {
@@ -80,7 +81,7 @@ impl Study {
 
 /// 100, 300, 1,000, ... up to half the trials, then the trials. The smaller counts together add
 /// less than the largest costs.
-fn grid(experiment: &Experiment) -> Vec<u64> {
+pub fn trial_counts(experiment: &Experiment) -> Vec<u64> {
     let most = experiment.settings.fixed_trials();
     let steps = (2..16).flat_map(|power| [1, 3].map(|factor| factor * 10u64.pow(power)));
     steps.take_while(|trials| 2 * trials <= most).chain([most]).collect()
@@ -91,7 +92,7 @@ pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
     let mut requests = Vec::new();
     for experiment in experiments {
         let series = experiment.series();
-        for trials in grid(experiment) {
+        for trials in trial_counts(experiment) {
             let request = |index| Request {
                 series: series.serving(Purpose::Replicate { trials, index }),
                 trials: 0..trials,
@@ -102,7 +103,8 @@ pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
     let all = engine.play(&requests)?;
     let mut rest = &all[..];
     let take = |experiment| {
-        rest.split_off(..grid(experiment).len() * *replicates as usize).expect("a tally a request")
+        rest.split_off(..trial_counts(experiment).len() * *replicates as usize)
+            .expect("a tally a request")
     };
     let tallies: Vec<&[Arc<Counts>]> = experiments.iter().map(take).collect();
 
@@ -113,11 +115,8 @@ pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
     };
     let totals: Vec<Arc<Counts>> = tallies.par_iter().map(pool).collect();
     let stop = |(experiment, counts): (&Experiment, _)| {
-        let look = Look::only(
-            grid(experiment).iter().sum::<u64>() * replicates,
-            experiment.settings.error_rate(),
-        );
-        Stop { counts, look, stopped_by: StoppedBy::Trials, shortfall: None }
+        let trials = trial_counts(experiment).iter().sum::<u64>() * replicates;
+        Stop { counts, ending: Ending::after(trials, &experiment.settings) }
     };
     let pooled = Outcome::of_each(
         experiments,
@@ -132,8 +131,9 @@ pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
 
 impl Convergence {
     fn new(pooled: Outcome, tallies: &[Arc<Counts>], replicates: u64) -> Result<Self> {
-        let by_count =
-            grid(&pooled.experiment).into_par_iter().zip(tallies.par_chunks(replicates as usize));
+        let by_count = trial_counts(&pooled.experiment)
+            .into_par_iter()
+            .zip(tallies.par_chunks(replicates as usize));
         let curve: Vec<Curve> = by_count
             .map(|(trials, tallies)| Curve::new(&pooled, trials, tallies))
             .collect::<Result<_>>()?;

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::Settings;
+use serde::{Deserialize, Serialize};
+
+use super::{Ending, Settings};
 use crate::contract::{Kind, Quantity, Rules, Setup, Value, of_value};
 use crate::engine::Series;
 use crate::error::{Error, Result};
@@ -12,7 +14,7 @@ use crate::limits;
 use crate::text::{counted, rounded, shortened};
 
 /// A swept key, with its value at one point.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Swept {
     /// As the CSV's column is named: `KEY`, or `KEY.ENTRY` for one entry of a table.
     pub key: Arc<str>,
@@ -31,6 +33,8 @@ pub struct Experiment {
     pub(crate) setup: Arc<Setup>,
     pub(crate) settings: Settings,
     pub(crate) swept: Vec<Swept>,
+    /// Where its precision target stopped it, if stored counts say so.
+    pub(crate) ending: Option<Ending>,
     /// Its table in the config.
     pub(crate) place: Option<Value>,
 }
@@ -44,6 +48,7 @@ impl Experiment {
             setup: Setup::new(R::NAME, of_value(game)).into(),
             settings: Settings::default(),
             swept: Vec::new(),
+            ending: None,
             place: None,
         }
     }
@@ -130,9 +135,7 @@ impl Experiment {
         let for_chances = target.trials_for_any_chance();
         let aimed = self
             .setup
-            .game()
-            .layout()
-            .rows
+            .rows()
             .quantities()
             .into_iter()
             .filter(|each| self.settings.is_aimed_at(each));
@@ -150,7 +153,7 @@ impl Experiment {
             limits::check_confidence(self.settings.confidence)?;
             let game = self.setup.game();
             game.check_playable()?;
-            limits::ROWS.check(self.setup.rows)?;
+            limits::ROWS.check(self.setup.row_count)?;
             if self.settings.target().is_some() {
                 self.check_target(&game.layout().rows.quantities())?;
             }

@@ -11,15 +11,15 @@ mod replicates;
 mod settings;
 mod stopping;
 
-pub use convergence::{Convergence, Study, converge};
+pub use convergence::{Convergence, Study, converge, trial_counts};
 pub use estimates::{Estimates, Row, run};
 pub use exact::solve_all;
 pub use experiment::{Experiment, Swept, check_names, distinct_but_for_trials};
 pub use options::Options;
-pub use outcome::{Finding, Outcome, Shortfall, StoppedBy, Verdict};
+pub use outcome::{Ending, Finding, Outcome, Shortfall, StoppedBy, Verdict};
 pub use percentiles::{Percentiles, Step};
 pub use replicates::pooled;
 pub use settings::{Focus, Settings};
 #[cfg(test)]
 pub use stopping::fixed_requests;
-pub use stopping::{estimate, next_requests};
+pub use stopping::{Judgement, aimed_at, estimate, judge, next_requests};

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::{Experiment, Percentiles, solve_all};
+use super::{Experiment, Percentiles, Settings, solve_all};
 use crate::contract::{Content, Exact, Kind, Quantity, Rows};
 use crate::engine::Counts;
 use crate::error::{Error, Result};
-use crate::stats::{self, Estimate, IntervalCache, Look, Moments, Sample};
+use crate::stats::{self, Estimate, IntervalCache, Moments, Sample};
 
 /// What the audit made of an estimate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,7 +24,8 @@ pub enum Verdict {
 }
 
 /// Why an experiment ended when it did.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum StoppedBy {
     /// It played the trials asked for.
@@ -37,7 +39,7 @@ pub enum StoppedBy {
 }
 
 /// Why an experiment ended at its cap.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Shortfall {
     /// The one furthest from the target.
     pub row: usize,
@@ -80,12 +82,32 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
 }
 
+/// Where and why an experiment stopped. The tallies file stores it as it is.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Ending {
+    pub trials: u64,
+    /// The error rate of each interval there.
+    pub error_rate: f64,
+    pub stopped_by: StoppedBy,
+    pub shortfall: Option<Shortfall>,
+}
+
+impl Ending {
+    /// The end of a run of fixed length.
+    pub fn after(trials: u64, settings: &Settings) -> Self {
+        Self {
+            trials,
+            error_rate: settings.error_rate(),
+            stopped_by: StoppedBy::Trials,
+            shortfall: None,
+        }
+    }
+}
+
 /// The counts at which an experiment stopped.
 pub struct Stop {
     pub counts: Arc<Counts>,
-    pub look: Look,
-    pub stopped_by: StoppedBy,
-    pub shortfall: Option<Shortfall>,
+    pub ending: Ending,
 }
 
 impl Outcome {
@@ -124,13 +146,13 @@ impl Outcome {
         intervals: &mut IntervalCache,
     ) -> Result<Self> {
         let finding = |(row, quantity): (usize, Quantity)| {
-            let sample = sample(&quantity, &stop.counts, row, stop.look.trials)?;
-            let estimate = sample.estimate(stop.look.error_rate, intervals);
-            let exact = solved.as_ref().and_then(|solved| solved.values[row]);
+            let sample = sample(&quantity, &stop.counts, row, stop.ending.trials)?;
+            let estimate = sample.estimate(stop.ending.error_rate, intervals);
+            let exact = solved.as_ref().and_then(|solved| *solved.values.get(row)?);
             let is_in_focus = experiment.settings.is_in_focus(&quantity);
             Ok(Finding { is_in_focus, ..Finding::new(quantity, sample, estimate, exact)? })
         };
-        let rows = experiment.setup.game().layout().rows.clone();
+        let rows = experiment.setup.rows();
         let mut findings =
             rows.quantities().into_iter().enumerate().map(finding).collect::<Result<Vec<_>>>()?;
         for group in &rows.groups {
@@ -142,19 +164,19 @@ impl Outcome {
                 own.iter_mut().for_each(|finding| finding.is_in_focus = true);
             }
         }
-        let percentiles = |(index, (histogram, axis))| {
-            let exact = solved.as_ref().map_or([None; 3], |solved| solved.percentiles[index]);
-            Percentiles::of(histogram, axis, stop.look.error_rate, exact)
+        let percentiles = |(index, (histogram, axis)): (usize, _)| {
+            let exact = solved.as_ref().and_then(|solved| solved.percentiles.get(index).copied());
+            Percentiles::of(histogram, axis, stop.ending.error_rate, exact.unwrap_or_default())
         };
         let percentiles =
             stop.counts.histograms.iter().zip(rows.axes()).enumerate().map(percentiles).collect();
         let out_of_reach = solved.as_ref().and_then(|solved| solved.reach.beyond);
         Ok(Self {
             experiment: experiment.clone(),
-            trials: stop.look.trials,
-            error_rate: stop.look.error_rate,
-            stopped_by: stop.stopped_by,
-            shortfall: stop.shortfall,
+            trials: stop.ending.trials,
+            error_rate: stop.ending.error_rate,
+            stopped_by: stop.ending.stopped_by,
+            shortfall: stop.ending.shortfall,
             out_of_reach,
             counts: stop.counts.clone(),
             solved,
@@ -179,6 +201,11 @@ impl Outcome {
             _ => Sample::Chance { hits: finding.hits.unwrap_or(0), trials: self.trials },
         };
         sample.estimate(self.error_rate / family as f64, intervals)
+    }
+
+    pub fn ending(&self) -> Ending {
+        let Self { trials, error_rate, stopped_by, shortfall, .. } = *self;
+        Ending { trials, error_rate, stopped_by, shortfall }
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
@@ -272,13 +299,8 @@ mod tests {
                 counts.add_hits(1, 10_000 - wins);
                 counts
             }));
-            let look = Look::only(10_000, 0.05);
-            let stops = counts.into_iter().map(|counts| Stop {
-                counts: counts.into(),
-                look,
-                stopped_by: StoppedBy::Trials,
-                shortfall: None,
-            });
+            let ending = Ending::after(10_000, &Settings::default());
+            let stops = counts.into_iter().map(|counts| Stop { counts: counts.into(), ending });
             let outcomes = Outcome::of_each(config.experiments(), &Vec::from_iter(stops)).unwrap();
             outcomes[0].count(Verdict::Mismatch)
         };

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::outcome::Stop;
-use super::{Outcome, Swept};
+use super::{Ending, Outcome, Swept};
 use crate::engine::Counts;
-use crate::stats::{IntervalCache, Look};
+use crate::stats::IntervalCache;
 
 impl Swept {
     /// Whether its key changes how a game is sampled, and not the game.
@@ -47,9 +47,8 @@ pub fn pooled(points: &[Outcome]) -> Option<Vec<Outcome>> {
         experiment.swept = swept;
         // The stated confidence is the first point's.
         experiment.settings.confidence = points[0].experiment.settings.confidence;
-        let look = Look::only(trials, experiment.settings.error_rate());
         let stop =
-            Stop { counts: counts.into(), look, stopped_by: first.stopped_by, shortfall: None };
+            Stop { counts: counts.into(), ending: Ending::after(trials, &experiment.settings) };
         Outcome::new(&experiment, &stop, first.solved.clone(), &mut intervals).ok()
     };
     games.into_iter().map(pool).collect()

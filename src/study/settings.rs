@@ -1,6 +1,8 @@
-//! How an experiment is played, whatever its game.
+//! How an experiment is played, whatever its game. The tallies file stores it as it is.
 
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use crate::contract::Quantity;
 use crate::limits;
@@ -8,7 +10,7 @@ use crate::stats::Target;
 
 const DEFAULT_TRIALS: u64 = 1_000_000;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub seed: u64,
     pub trials: Option<u64>,
@@ -74,7 +76,7 @@ impl Settings {
 }
 
 /// Picks out rows by any of their three names, as the CSV spells them.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Focus {
     pub metric: Option<Arc<str>>,
     pub subject: Option<Arc<str>>,

@@ -152,6 +152,50 @@ fn a_game_that_panics_fails_its_job_and_no_more() {
     assert_eq!(ending.err().map(|error| error.kind()), Some(ErrorKind::Failed));
 }
 
+/// A coin whose way of playing is at some version.
+#[derive(Debug)]
+struct Coin<const VERSION: u32>;
+
+impl<const VERSION: u32> Rules for Coin<VERSION> {
+    const NAME: &str = "coin";
+    const METRICS: &[Metric] = &[Metric::chance("heads", "chance of heads")];
+    const VERSION: u32 = VERSION;
+
+    fn read(_: &Table, _: &mut Layout) -> Result<Self, Error> {
+        Ok(Self)
+    }
+
+    fn play(&self, batch: &mut Batch, scores: &mut Scores) {
+        batch.each(|rng| {
+            if rng.random_range(0..2) == VERSION % 2 {
+                scores.hit("heads", 0);
+            }
+        });
+    }
+
+    fn parameters(&self) -> Option<String> {
+        Some("coin".into())
+    }
+}
+
+#[test]
+fn after_one_game_changes_the_others_resume_and_its_old_counts_still_merge() {
+    let sandbox = Sandbox::new();
+    let text = "trials = 1e4\n[[experiment]]\ngame = 'coin'\n[[experiment]]\ngame = 'dice'\nset = 'rowett'";
+    let play = |games: Games| {
+        let job = Job::run(games.parse(text).unwrap()).unwrap().folder(sandbox.path("out"));
+        let report = job.execute(&Options::default(), |_| ControlFlow::Continue(())).unwrap();
+        (report.progress().reused(), sandbox.read("out/estimates.csv"))
+    };
+    let (_, old) = play(Games::default().with::<Coin<1>>());
+    let (reused, new) = play(Games::default().with::<Coin<2>>());
+    assert!(reused == 10_000 && new != old);
+
+    // The program has never heard of this game, so it has only the tallies to go by.
+    sandbox.run("merge out/earlier-1 --out old").exits(0).says("cannot read `coin`");
+    assert_eq!(sandbox.read("old/estimates.csv"), old);
+}
+
 #[test]
 fn a_cancelled_job_keeps_its_work_and_frees_its_folder() {
     let sandbox = Sandbox::new();

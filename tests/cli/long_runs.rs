@@ -119,58 +119,12 @@ fn biased_counts_give_status_3_and_reports_that_say_so() {
 #[test]
 fn tallies_of_a_newer_format_are_left_untouched() {
     let sandbox = Sandbox::with(MIXED);
-    let newer = "oddsworks tallies 2\nwho knows";
+    let newer = "oddsworks tallies 3\nwho knows";
     sandbox.write("out/run.tallies", newer);
     for line in ["run c.toml --out out", "run c.toml --out out --fresh", "merge out --out merged"] {
-        sandbox.run(line).exits(1).says("format 2, newer");
+        sandbox.run(line).exits(1).says("format 3, newer");
         assert_eq!(sandbox.read("out/run.tallies"), newer);
     }
-}
-
-/// At so few trials, a mean's interval and test lean on its game's scale, which may improve.
-/// Every other cell must hold.
-fn lasting_cells(csv: &str) -> Vec<Row> {
-    let mut rows = rows(csv);
-    for mean in rows.iter_mut().filter(|row| row["hits"].is_empty()) {
-        mean.retain(|column, _| !["ci_low", "ci_high", "p_value"].contains(&column.as_str()));
-    }
-    rows
-}
-
-/// The samples are never regenerated: every later release must read them as they are.
-#[test]
-fn stored_samples_still_open() {
-    let sandbox = Sandbox::new();
-    let expected = fs::read_to_string(in_project("tests/samples/format-1/estimates.csv")).unwrap();
-    let expected = lasting_cells(&expected);
-    let found = |out: &str| lasting_cells(&sandbox.read(&format!("{out}/estimates.csv")));
-    for sample in ["format-1", "format-1-stream-0"] {
-        sandbox.write(
-            &format!("{sample}/run.tallies"),
-            fs::read(in_project(&format!("tests/samples/{sample}/run.tallies"))).unwrap(),
-        );
-        sandbox.ok(&format!("merge {sample} --out merged-{sample}"));
-        assert_eq!(found(&format!("merged-{sample}")), expected);
-    }
-    sandbox
-        .run("merge format-1 format-1-stream-0 --out both")
-        .exits(2)
-        .says("different random streams");
-
-    let config = in_project("tests/samples/format-1/sample.toml");
-    let run = |out: &str| {
-        crate::support::Ran::from(
-            sandbox.command(&format!("run --out {out}")).arg(&config).output().unwrap(),
-        )
-        .exits(0)
-    };
-    run("format-1");
-    assert_eq!(sandbox.played("format-1"), 0);
-    run("format-1-stream-0").says("cannot add to");
-    assert_eq!(sandbox.record("format-1-stream-0")["trials_reused"], 0);
-    // Playing afresh gives the stored counts, which pins the random stream of every kernel.
-    assert_eq!(found("format-1-stream-0"), expected);
-    sandbox.ok("merge format-1-stream-0/stream-0-1 --out old");
 }
 
 #[test]

@@ -20,6 +20,7 @@ mod reference;
 mod report;
 mod results;
 mod run;
+mod samples;
 mod schema;
 mod shards;
 mod slurm;

@@ -106,6 +106,7 @@ impl Rules for Dice {
         Metric::mean("total", "total of a roll").axes("die", ""),
     ];
     const TEMPLATE: &str = include_str!("template.toml");
+    const LANES: u64 = 64;
 
     fn read(keys: &Table, layout: &mut Layout) -> Result<Self> {
         keys::read(keys, layout)
@@ -154,10 +155,6 @@ impl Rules for Dice {
         };
         let comparing = 0.02 * (self.dice.len() * (self.dice.len() - 1)) as f64;
         self.rolls as f64 * (comparing + self.dice.iter().zip(&self.throws).map(throw).sum::<f64>())
-    }
-
-    fn seconds(&self, trials: u64) -> f64 {
-        self.nanoseconds(trials as usize) * 1e-9
     }
 }
 

@@ -91,6 +91,7 @@ impl Rules for Knockout {
         Metric::mean("shots", "number of shots in a game"),
     ];
     const TEMPLATE: &str = include_str!("template.toml");
+    const LANES: u64 = 64;
 
     fn read(keys: &Table, layout: &mut Layout) -> Result<Self> {
         keys::read(keys, layout)
@@ -132,8 +133,8 @@ impl Rules for Knockout {
         cost::frozen_cost(self)
     }
 
-    fn seconds(&self, trials: u64) -> f64 {
-        cost::seconds(self, trials)
+    fn has_mean_time(&self) -> bool {
+        Tail::of_duels(&self.field).has_mean()
     }
 }
 

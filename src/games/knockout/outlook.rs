@@ -123,8 +123,6 @@ impl Length {
 pub struct Outlook {
     pub duels: Length,
     pub shots: Length,
-    /// The duels in a game that run to more than a hundred shots or so.
-    pub long_duels: f64,
 }
 
 impl Outlook {
@@ -133,11 +131,7 @@ impl Outlook {
         if field.unlisted() > 0 {
             let pair = Self::of_line(&[Shooting::of(&players[0]); 2]);
             let exits = (field.size - 1) as f64;
-            return Self {
-                duels: pair.duels.times(exits),
-                shots: pair.shots.times(exits),
-                long_duels: pair.long_duels * exits,
-            };
+            return Self { duels: pair.duels.times(exits), shots: pair.shots.times(exits) };
         }
         let is_fixed = lineup.shuffled.is_empty() && !field.is_uncertain();
         let count = if is_fixed { 1 } else { (SAMPLED_PLAYERS / field.size).clamp(4, 64) };
@@ -154,7 +148,6 @@ impl Outlook {
         Self {
             duels: Length::mixed(samples.iter().map(|each| each.duels)),
             shots: Length::mixed(samples.iter().map(|each| each.shots)),
-            long_duels: samples.iter().map(|each| each.long_duels).sum::<f64>() / count as f64,
         }
     }
 
@@ -162,16 +155,14 @@ impl Outlook {
         let [sure, rebounding] = [Style::Sure, Style::Rebounder].map(|style| duels(line, style));
         let duels = if sure.mean < rebounding.mean { rebounding } else { sure };
         let mut shots = Length { mean: 1.5 * duels.mean, variance: 2.25 * duels.variance };
-        let mut long_duels = 0.0;
         for pair in line.windows(2).filter(|pair| pair[0].miss * pair[1].miss > 0.0) {
             // How often both miss before one is out, and the shots that then follow.
             let times = 4.0 * pair[0].miss * pair[1].miss / (pair[0].miss + pair[1].miss);
             let wait = (2.0 / (pair[0].rebound + pair[1].rebound)).min(1e100);
             shots.add_waits(wait, times);
             shots.variance += times * wait * wait;
-            long_duels += times * wait * wait / (wait * wait + 3e4);
         }
-        Self { duels, shots, long_duels }
+        Self { duels, shots }
     }
 }
 

@@ -113,6 +113,7 @@ impl Rules for Ladder {
             .axes("ladder", "ends"),
     ];
     const TEMPLATE: &str = include_str!("template.toml");
+    const LANES: u64 = 512;
 
     fn read(keys: &Table, layout: &mut Layout) -> Result<Self> {
         keys::read(keys, layout)
@@ -160,14 +161,6 @@ impl Rules for Ladder {
             _ => 0.08 * lines,
         };
         level * self.levels as f64 + 0.3 * lines
-    }
-
-    fn seconds(&self, trials: u64) -> f64 {
-        if self.is_sliced() {
-            sliced::Sliced(self).seconds(trials)
-        } else {
-            swaps::Swaps(self).seconds(trials)
-        }
     }
 }
 

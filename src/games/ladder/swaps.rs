@@ -28,13 +28,6 @@ const NEAR: usize = 2 * REACH as usize + 1;
 
 pub struct Swaps<'a>(pub &'a Ladder);
 
-impl Swaps<'_> {
-    pub fn seconds(&self, trials: u64) -> f64 {
-        let ladder = 0.45 * self.0.levels as f64 + 0.15 * self.0.lines as f64;
-        trials.next_multiple_of(LADDERS as u64) as f64 * ladder * 1e-9
-    }
-}
-
 impl Kernel for Swaps<'_> {
     #[inline(always)]
     fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {

@@ -50,7 +50,7 @@ pub fn assert_twin(keys: &str, trials: u64, twin: impl Fn(&mut Words) -> Vec<Lad
         ladders.extend(std::iter::repeat_with(|| twin(&mut words)).flatten().take(block.trials));
     }
     let expected = count(&ladders);
-    assert_eq!(expected.len(), config.experiments()[0].setup.rows);
+    assert_eq!(expected.len(), config.experiments()[0].setup.row_count);
     for path in CpuPath::all() {
         let counts = &Engine::new(path, Ledger::default()).play(&requests).unwrap()[0];
         let sums = (0..expected.len()).map(|row| counts.sum(row));

@@ -60,6 +60,7 @@ impl Rules for RandomDice {
         Metric::chance("transitive", "chance that the dice have a strict order").by_default(),
     ];
     const TEMPLATE: &str = include_str!("template.toml");
+    const LANES: u64 = kernel::SETS as u64;
 
     fn read(keys: &Table, layout: &mut Layout) -> Result<Self> {
         Ok(Self {
@@ -101,11 +102,6 @@ impl Rules for RandomDice {
             Model::Proper => 4.0 + 0.01 * sides,
         };
         face * sides * size as f64
-    }
-
-    /// Here the frozen cost is also a fair guess at the time.
-    fn seconds(&self, trials: u64) -> f64 {
-        trials.next_multiple_of(kernel::SETS as u64) as f64 * self.frozen_cost() * 1e-9
     }
 }
 

@@ -5,19 +5,16 @@
 
 mod need;
 
-use need::{Need, Plain, trials_for_mean};
+pub use need::trials_for_half_width;
+use need::{Need, trials_for_mean};
 
-use super::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson, normal};
+use super::{Bounds, Estimate, IntervalCache, Moments, normal};
 
-const PILOT_ERROR_RATE: f64 = 0.01;
-/// Where the need is a steep function of the chance, more caution would cost more than the second
-/// looks that it saves.
-const DOUBLING_PILOT_ERROR_RATE: f64 = 0.05;
+/// More caution would cost more than the second looks that it saves.
+const PILOT_ERROR_RATE: f64 = 0.05;
 const FIRST_LOOK_SHARE: f64 = 0.9;
-/// In halves. At its smaller error rate a second look needs 2.3 times the trials of the first, so
-/// one at twice often fails too. Released configs have looks at twice all the same.
-const GROWTH: u64 = 5;
-const PLAIN_GROWTH: u64 = 4;
+/// At its smaller error rate a second look needs 2.3 times the trials of the first.
+const GROWTH: f64 = 2.5;
 /// The first pilot where nothing else sizes it.
 const USUAL_PILOT: f64 = 400.0;
 /// Of the doubt about the trials needed, the share that a pilot of twice the length saves.
@@ -44,15 +41,14 @@ pub enum Sample {
 pub struct Look {
     pub trials: u64,
     pub error_rate: f64,
-    number: u32,
-    /// The next look comes at this many halves of the trials.
-    growth: u64,
+    /// The looks that came before it.
+    pub number: u32,
 }
 
 impl Look {
     /// The only look of a run of fixed length.
     pub fn only(trials: u64, error_rate: f64) -> Self {
-        Self { trials, error_rate, number: 0, growth: PLAIN_GROWTH }
+        Self { trials, error_rate, number: 0 }
     }
 }
 
@@ -78,34 +74,26 @@ impl Target {
 
     /// `None` if the pilot, of `trials` so far, should first be doubled.
     pub fn first_look(&self, pilot: &[Sample], trials: u64) -> Option<Look> {
-        let error_rate = FIRST_LOOK_SHARE * self.error_rate;
-        let plain = self.plain(pilot);
-        let growth = if plain.is_some() { PLAIN_GROWTH } else { GROWTH };
-        let (first, last) = match plain {
-            Some((plain, hits)) => {
-                let pilot = clopper_pearson(hits, trials, PILOT_ERROR_RATE);
-                let hardest = 0.5f64.clamp(pilot.low, pilot.high);
-                (plain.trials_for(hardest, error_rate), plain.trials_for(0.5, self.error_rate))
-            }
-            None => {
-                let needs = self.needs(pilot, error_rate, DOUBLING_PILOT_ERROR_RATE);
-                let greatest = |end: fn(&Need) -> f64| {
-                    needs.iter().map(end).fold(2.0, f64::max).min(self.cap as f64)
-                };
-                let most = greatest(|need| need.most);
-                if (trials as f64) < SAVED_BY_DOUBLING * (most - greatest(|need| need.least)) {
-                    return None;
-                }
-                (most.ceil() as u64, self.cap)
-            }
-        };
-        // A look that is sure to be the last can have the whole error rate.
-        let last = last.min(self.cap);
-        Some(if first < last {
-            Look { trials: first, error_rate, number: 0, growth }
-        } else {
-            Look::only(last, self.error_rate)
-        })
+        let needs = self.needs(pilot, FIRST_LOOK_SHARE * self.error_rate, PILOT_ERROR_RATE);
+        let greatest =
+            |end: fn(&Need) -> f64| needs.iter().map(end).fold(2.0, f64::max).min(self.cap as f64);
+        let most = greatest(|need| need.most);
+        if (trials as f64) < SAVED_BY_DOUBLING * (most - greatest(|need| need.least)) {
+            return None;
+        }
+        let are_chances = pilot.iter().all(|sample| matches!(sample, Sample::Chance { .. }));
+        let sure =
+            self.trials_for_any_chance().filter(|_| are_chances && self.relative_error.is_none());
+        Some(self.look_at(most.ceil() as u64, sure.unwrap_or(self.cap)))
+    }
+
+    /// A first look at `trials`, unless that reaches the cap or the trials that are `sure` to do. A look
+    /// there is the last, so it can have the whole error rate.
+    pub fn look_at(&self, trials: u64, sure: u64) -> Look {
+        match sure.min(self.cap) {
+            last if trials < last => Look::only(trials, FIRST_LOOK_SHARE * self.error_rate),
+            last => Look::only(last, self.error_rate),
+        }
     }
 
     /// `None` at the cap.
@@ -113,10 +101,9 @@ impl Target {
         let number = look.number + 1;
         let error_rate = (1.0 - FIRST_LOOK_SHARE) * self.error_rate / (1u64 << number) as f64;
         (look.trials < self.cap).then(|| Look {
-            trials: self.cap.min(look.trials * look.growth / 2),
+            trials: self.cap.min((look.trials as f64 * GROWTH) as u64),
             error_rate,
             number,
-            ..look
         })
     }
 
@@ -131,7 +118,7 @@ impl Target {
     /// A fixed number of trials that meets the target for every chance, whatever it is.
     pub fn trials_for_any_chance(&self) -> Option<u64> {
         self.half_width
-            .map(|half_width| Plain(half_width.min(0.5)).trials_for(0.5, self.error_rate))
+            .map(|half_width| trials_for_half_width(half_width.min(0.5), 0.5, self.error_rate))
     }
 
     /// The same for any mean within `bounds`, roughly.
@@ -157,17 +144,6 @@ impl Target {
         let relative =
             self.relative_error.map(|share| share * value.abs()).filter(|&width| width > 0.0);
         [self.half_width, relative].into_iter().flatten().reduce(f64::max)
-    }
-
-    /// Where only a half-width applies, and only to chances, the one nearest to 1/2 decides. This
-    /// gives its hits or misses.
-    fn plain(&self, samples: &[Sample]) -> Option<(Plain, u64)> {
-        let half_width = self.half_width.filter(|_| self.relative_error.is_none())?;
-        let widest = samples.iter().try_fold(0, |widest, sample| match *sample {
-            Sample::Chance { hits, trials } => Some(hits.min(trials - hits).max(widest)),
-            Sample::Mean(..) => None,
-        });
-        Some((Plain(half_width), widest?))
     }
 }
 

@@ -65,29 +65,24 @@ pub fn trials_for_mean(variance: f64, width: f64, bounds: Bounds, z: f64) -> f64
     (z * z * (variance / (width * width) + 0.5) + 1.0).max(bounds.blind_spot(z) / width)
 }
 
-/// A half-width for chances alone.
-pub struct Plain(pub f64);
-
-impl Plain {
-    /// The trials at which an interval around `chance` has the target's half-width. The number is
-    /// even, so that at 1/2 the interval measured is the widest there is.
-    pub fn trials_for(&self, chance: f64, error_rate: f64) -> u64 {
-        let chance = chance.min(1.0 - chance);
-        let enough = |pairs: u64| {
-            let hits = (chance * (2 * pairs) as f64).ceil() as u64;
-            clopper_pearson(hits, 2 * pairs, error_rate).half_width() <= self.0
-        };
-        let wald =
-            normal::quantile(error_rate / 2.0).powi(2) * chance * (1.0 - chance) / self.0.powi(2);
-        let mut few = 0;
-        let mut plenty = (wald / 2.0 + 1.0 / self.0) as u64;
-        while !enough(plenty) {
-            (few, plenty) = (plenty, 2 * plenty);
-        }
-        while plenty - few > 1 {
-            let middle = few.midpoint(plenty);
-            *if enough(middle) { &mut plenty } else { &mut few } = middle;
-        }
-        2 * plenty
+/// The trials at which an interval around `chance` has this `half_width`. The number is
+/// even, so that at 1/2 the interval measured is the widest there is.
+pub fn trials_for_half_width(half_width: f64, chance: f64, error_rate: f64) -> u64 {
+    let chance = chance.min(1.0 - chance);
+    let enough = |pairs: u64| {
+        let hits = (chance * (2 * pairs) as f64).ceil() as u64;
+        clopper_pearson(hits, 2 * pairs, error_rate).half_width() <= half_width
+    };
+    let wald =
+        normal::quantile(error_rate / 2.0).powi(2) * chance * (1.0 - chance) / half_width.powi(2);
+    let mut few = 0;
+    let mut plenty = (wald / 2.0 + 1.0 / half_width) as u64;
+    while !enough(plenty) {
+        (few, plenty) = (plenty, 2 * plenty);
     }
+    while plenty - few > 1 {
+        let middle = few.midpoint(plenty);
+        *if enough(middle) { &mut plenty } else { &mut few } = middle;
+    }
+    2 * plenty
 }

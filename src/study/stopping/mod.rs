@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::outcome::{Stop, sample};
-use super::{Estimates, Experiment, Outcome, Shortfall, StoppedBy};
+use super::{Ending, Estimates, Experiment, Outcome, Shortfall, StoppedBy};
 use crate::contract::Quantity;
 use crate::engine::{Counts, Purpose, Request};
 use crate::error::Result;
@@ -19,12 +19,15 @@ enum Stage {
         earlier: Arc<Counts>,
     },
     Looking(Look),
-    Stopped {
-        look: Look,
-        by: StoppedBy,
-        shortfall: Option<Shortfall>,
-        counts: Arc<Counts>,
-    },
+    /// The ending is known, and only its counts are needed.
+    Ending(Ending),
+    Stopped(Stop),
+}
+
+/// What a precision target makes of a look.
+pub enum Judgement {
+    Ended(Ending),
+    Further(Look),
 }
 
 /// `counts` supplies those of each request, by playing or from storage.
@@ -48,10 +51,8 @@ pub fn estimate(
             },
         )?;
     }
-    let stops = stages.iter().filter_map(|stage| match *stage {
-        Stage::Stopped { look, by, shortfall, ref counts } => {
-            Some(Stop { counts: counts.clone(), look, stopped_by: by, shortfall })
-        }
+    let stops = stages.into_iter().filter_map(|stage| match stage {
+        Stage::Stopped(stop) => Some(stop),
         _ => None,
     });
     Ok(Estimates { outcomes: Outcome::of_each(experiments, &stops.collect::<Vec<_>>())? })
@@ -85,8 +86,10 @@ pub fn next_requests<'a>(
 impl Stage {
     fn first(experiment: &Experiment) -> Self {
         let settings = &experiment.settings;
-        let Some(target) = settings.target() else {
-            return Self::Looking(Look::only(settings.fixed_trials(), settings.error_rate()));
+        let (None, Some(target)) = (experiment.ending, settings.target()) else {
+            return Self::Ending(
+                experiment.ending.unwrap_or(Ending::after(settings.fixed_trials(), settings)),
+            );
         };
         let has_means = aimed_at(experiment).iter().any(|(_, quantity)| !quantity.is_chance());
         Self::Pilot { round: 0, trials: target.pilot_trials(has_means), earlier: Arc::default() }
@@ -96,7 +99,8 @@ impl Stage {
         let (purpose, trials) = match *self {
             Self::Pilot { round, trials, .. } => (Purpose::Pilot { round }, trials),
             Self::Looking(look) => (Purpose::Estimate, look.trials),
-            Self::Stopped { .. } => return None,
+            Self::Ending(ending) => (Purpose::Estimate, ending.trials),
+            Self::Stopped(_) => return None,
         };
         Some(Request { series: experiment.series().serving(purpose), trials: 0..trials })
     }
@@ -111,46 +115,49 @@ impl Stage {
                     None => Self::Pilot { round: round + 1, trials, earlier: counts },
                 }
             }
-            (&Self::Looking(look), Some(target)) => Self::after(look, target, experiment, counts)?,
-            (&Self::Looking(look), None) => {
-                Self::Stopped { look, by: StoppedBy::Trials, shortfall: None, counts }
-            }
+            (&Self::Looking(look), Some(target)) => match judge(experiment, target, look, &counts)?
+            {
+                Judgement::Ended(ending) => Self::Stopped(Stop { counts, ending }),
+                Judgement::Further(next) => Self::Looking(next),
+            },
+            (&Self::Ending(ending), _) => Self::Stopped(Stop { counts, ending }),
             _ => return Ok(()),
         };
         Ok(())
     }
+}
 
-    fn after(
-        look: Look,
-        target: Target,
-        experiment: &Experiment,
-        counts: Arc<Counts>,
-    ) -> Result<Self> {
-        let rows = aimed_at(experiment);
-        let samples = samples(&rows, &counts, look.trials)?;
-        let mut intervals = IntervalCache::default();
-        let estimates: Vec<_> =
-            samples.iter().map(|sample| sample.estimate(look.error_rate, &mut intervals)).collect();
-        let mut shortfall = None;
-        let by = if estimates.iter().all(|&estimate| target.is_met_absolutely(estimate)) {
-            StoppedBy::HalfWidth
-        } else if estimates.iter().all(|&estimate| target.is_met(estimate)) {
-            StoppedBy::RelativeError
-        } else if let Some(next) = target.next_look(look) {
-            return Ok(Self::Looking(next));
-        } else {
-            let (hardest, trials) = target.shortfall(&samples);
-            let trials = trials.map(|trials| trials.max(look.trials + 1));
-            shortfall = Some(Shortfall { row: rows[hardest].0, trials });
-            StoppedBy::Cap
-        };
-        Ok(Self::Stopped { look, by, shortfall, counts })
-    }
+pub fn judge(
+    experiment: &Experiment,
+    target: Target,
+    look: Look,
+    counts: &Counts,
+) -> Result<Judgement> {
+    let rows = aimed_at(experiment);
+    let samples = samples(&rows, counts, look.trials)?;
+    let mut intervals = IntervalCache::default();
+    let estimates: Vec<_> =
+        samples.iter().map(|sample| sample.estimate(look.error_rate, &mut intervals)).collect();
+    let mut shortfall = None;
+    let stopped_by = if estimates.iter().all(|&estimate| target.is_met_absolutely(estimate)) {
+        StoppedBy::HalfWidth
+    } else if estimates.iter().all(|&estimate| target.is_met(estimate)) {
+        StoppedBy::RelativeError
+    } else if let Some(next) = target.next_look(look) {
+        return Ok(Judgement::Further(next));
+    } else {
+        let (hardest, trials) = target.shortfall(&samples);
+        let trials = trials.map(|trials| trials.max(look.trials + 1));
+        shortfall = Some(Shortfall { row: rows[hardest].0, trials });
+        StoppedBy::Cap
+    };
+    let Look { trials, error_rate, .. } = look;
+    Ok(Judgement::Ended(Ending { trials, error_rate, stopped_by, shortfall }))
 }
 
 /// The rows that the precision target applies to, with their positions.
-fn aimed_at(experiment: &Experiment) -> Vec<(usize, Quantity)> {
-    let rows = experiment.setup.game().layout().rows.quantities().into_iter().enumerate();
+pub fn aimed_at(experiment: &Experiment) -> Vec<(usize, Quantity)> {
+    let rows = experiment.setup.rows().quantities().into_iter().enumerate();
     rows.filter(|(_, quantity)| experiment.settings.is_aimed_at(quantity)).collect()
 }
 

@@ -111,6 +111,15 @@ fn a_relative_target_costs_little_more_than_knowing_the_answer() {
     }
 }
 
+#[test]
+fn a_half_width_costs_little_more_than_knowing_the_answer() {
+    for p in [0.1, 0.3, 0.5, 0.9] {
+        let (_, trials) = play(heads(p).half_width(0.002), 100);
+        let cost = trials / crate::stats::trials_for_half_width(0.002, p, 0.05) as f64;
+        assert!((1.0..1.3).contains(&cost), "{cost} at {p}");
+    }
+}
+
 /// The pilot sees no heads, and every other trial of the estimate is heads.
 #[test]
 fn a_misleading_pilot_leads_to_further_looks_at_smaller_error_rates() {
@@ -125,7 +134,7 @@ fn a_misleading_pilot_leads_to_further_looks_at_smaller_error_rates() {
     });
     let asked = asked.into_inner().unwrap();
     let [400, looks @ ..] = &asked[..] else { panic!("no pilot in {asked:?}") };
-    assert!(looks.len() > 2 && looks.windows(2).all(|pair| pair[1] == 2 * pair[0]));
+    assert!(looks.len() > 2 && looks.windows(2).all(|pair| pair[1] == 5 * pair[0] / 2));
 
     let interval =
         |look: usize| clopper_pearson(looks[look] / 2, looks[look], 0.005 / f64::from(1 << look));

@@ -27,21 +27,6 @@ const LANES: usize = 512;
 pub struct Sliced<'a>(pub &'a Ladder);
 
 impl Sliced<'_> {
-    pub fn seconds(&self, trials: u64) -> f64 {
-        let lines = self.0.lines as f64;
-        let levels = self.0.levels as f64;
-        let laying = match self.coins() {
-            Some(coins) => levels * coins.iter().map(|coin| 6.0 + 3.8 * coin.words()).sum::<f64>(),
-            None => (levels + 2.0) * 5.0 * lines,
-        };
-        let each_ball = lines * (45.0 + 3.0 * lines.min(2.0 * levels + 1.0));
-        let counting = 10.0 * lines
-            + f64::from(self.0.end.is_measured()) * each_ball
-            + f64::from(self.0.home.is_measured()) * 30.0 * lines
-            + f64::from(self.0.outcome.is_measured()) * 80.0 * lines;
-        trials.div_ceil(LANES as u64) as f64 * (laying + counting) * 1e-9
-    }
-
     /// By gap, for a ladder of rows.
     fn coins(&self) -> Option<Vec<Coin>> {
         let gaps = self.0.lines - 1;

@@ -1,0 +1,176 @@
+//! What the counts in a tallies file are of. With it, they can be reported by a program that would
+//! read the config differently, play the game differently, or stop at another time.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::contract::{Rows, Setup};
+use crate::engine::{Identity, Model};
+use crate::study::{Ending, Experiment, Outcome, Settings, Swept};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Catalog {
+    experiments: Vec<StoredExperiment>,
+    games: Vec<StoredGame>,
+    rows: Vec<Arc<Rows>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct StoredExperiment {
+    name: Arc<str>,
+    /// Its position among the `games`.
+    game: usize,
+    swept: Vec<Swept>,
+    settings: Settings,
+    /// Where its precision target stopped it, once that is known.
+    ending: Option<Ending>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct StoredGame {
+    name: Arc<str>,
+    identity: Identity,
+    /// Its position among the `rows`.
+    rows: usize,
+}
+
+impl Catalog {
+    pub fn of(experiments: &[Experiment]) -> Self {
+        let mut catalog = Self::default();
+        let mut setups = Vec::new();
+        let mut positions = HashMap::new();
+        for Experiment { name, setup, settings, swept, ending, .. } in experiments {
+            let game = *positions.entry(Arc::as_ptr(setup)).or_insert_with(|| {
+                setups.push(setup);
+                setups.len() - 1
+            });
+            let (name, swept, settings) = (name.clone(), swept.clone(), settings.clone());
+            catalog.experiments.push(StoredExperiment {
+                name,
+                game,
+                swept,
+                settings,
+                ending: *ending,
+            });
+        }
+        // The points of a sweep mostly have the same rows, so few are held at a time.
+        for setups in setups.chunks(256) {
+            let described: Vec<_> =
+                setups.par_iter().map(|setup| (setup.identity(), setup.rows())).collect();
+            for (setup, (identity, rows)) in setups.iter().zip(described) {
+                if catalog.rows.last() != Some(&rows) {
+                    catalog.rows.push(rows);
+                }
+                let rows = catalog.rows.len() - 1;
+                catalog.games.push(StoredGame {
+                    name: setup.name.clone(),
+                    identity: identity.clone(),
+                    rows,
+                });
+            }
+        }
+        catalog
+    }
+
+    /// Notes where the precision targets stopped. Returns whether there were any.
+    pub fn record_endings(&mut self, outcomes: &[Outcome]) -> bool {
+        for (experiment, outcome) in self.experiments.iter_mut().zip(outcomes) {
+            experiment.ending = experiment.settings.target().map(|_| outcome.ending());
+        }
+        self.experiments.iter().any(|experiment| experiment.ending.is_some())
+    }
+
+    /// Takes the endings that only `other`, a catalog of the same experiments, knows.
+    pub fn adopt_endings(&mut self, other: &Self) {
+        for (ours, theirs) in self.experiments.iter_mut().zip(&other.experiments) {
+            ours.ending = ours.ending.or(theirs.ending);
+        }
+    }
+
+    /// Whether every position in it leads somewhere.
+    pub fn is_sound(&self) -> bool {
+        self.experiments.iter().all(|experiment| experiment.game < self.games.len())
+            && self.games.iter().all(|game| game.rows < self.rows.len())
+    }
+
+    /// The stored experiments. One that is still the same game among those read `today` gets that
+    /// game's solver and description. Any other is unchecked.
+    pub fn experiments(&self, today: &[Experiment]) -> Vec<Experiment> {
+        let mut setups = HashMap::new();
+        let revive = |(stored, today): (&StoredExperiment, Option<&Experiment>)| {
+            let StoredGame { name, identity, rows } = &self.games[stored.game];
+            let same = today
+                .map(|today| &*today.setup)
+                .filter(|setup| setup.identity().is_same_game(identity));
+            let setup = setups.entry(stored.game).or_insert_with(|| {
+                Arc::new(Setup::stored(name, identity.clone(), self.rows[*rows].clone(), same))
+            });
+            Experiment {
+                name: stored.name.clone(),
+                setup: setup.clone(),
+                settings: stored.settings.clone(),
+                swept: stored.swept.clone(),
+                ending: stored.ending,
+                place: None,
+            }
+        };
+        self.experiments.iter().zip(self.counterparts(today)).map(revive).collect()
+    }
+
+    /// The names of the stored experiments for which `is_changed` holds, given how each was stored
+    /// and how it is read `today`.
+    pub fn changed(
+        &self,
+        today: &[Experiment],
+        is_changed: impl Fn(&Identity, Option<&Identity>) -> bool,
+    ) -> Vec<Arc<str>> {
+        let changed =
+            self.experiments.iter().zip(self.counterparts(today)).filter(|(stored, today)| {
+                is_changed(
+                    &self.games[stored.game].identity,
+                    today.map(|today| today.setup.identity()),
+                )
+            });
+        let mut names = Vec::from_iter(changed.map(|(stored, _)| stored.name.clone()));
+        names.dedup();
+        names
+    }
+
+    /// For each stored experiment, the one of its name and point.
+    fn counterparts<'a>(&self, today: &'a [Experiment]) -> Vec<Option<&'a Experiment>> {
+        let by_point =
+            HashMap::<_, _>::from_iter(today.iter().map(|each| ((&each.name, &each.swept), each)));
+        self.experiments
+            .iter()
+            .map(|each| by_point.get(&(&each.name, &each.swept)).copied())
+            .collect()
+    }
+
+    /// What keeps the counts of `other` from joining these, to follow "come from different".
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        for (ours, theirs) in self.experiments.iter().zip(&other.experiments) {
+            let [our_game, their_game] = [&self.games[ours.game], &other.games[theirs.game]];
+            let meaning = |each: &StoredExperiment| {
+                let settings =
+                    Settings { trials: Some(each.settings.most_trials()), ..each.settings.clone() };
+                (each.name.clone(), each.swept.clone(), settings)
+            };
+            let [our_rows, their_rows] = [&self.rows[our_game.rows], &other.rows[their_game.rows]];
+            let is_alike = meaning(ours) == meaning(theirs)
+                && our_game.identity.is_same_game(&their_game.identity)
+                && our_rows.has_the_labels_of(their_rows);
+            let versions = [our_game, their_game].map(|game| game.identity.version);
+            if !is_alike {
+                return Some(format!("configs: they differ in experiment `{}`", ours.name));
+            } else if versions[0] != versions[1] {
+                let [first, second] = versions;
+                return Some(format!("random streams of {}, {first} and {second}", our_game.name));
+            }
+        }
+        (self.experiments.len() != other.experiments.len())
+            .then(|| "configs: one has more experiments".into())
+    }
+}

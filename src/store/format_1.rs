@@ -1,0 +1,175 @@
+//! The migration from tallies of format 1, which hold a config and counts but not what the counts
+//! are of. The config is read again, and only counts whose keys then match are given its labels.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::catalog::Catalog;
+use super::{Manifest, ShardsDone, Stored};
+use crate::config::Snapshot;
+use crate::contract::{Cuts, FARTHEST, Setup};
+use crate::engine::{
+    Bin, Counts, Histogram, Identity, Key, Ledger, Model, Purpose, Request, Series,
+};
+use crate::games::Games;
+use crate::stats::{Look, Target, clopper_pearson, trials_for_half_width};
+use crate::study::{Ending, Experiment, Judgement, aimed_at, judge, next_requests, trial_counts};
+
+/// Release 0.1.0 stopped every explosion after this many further throws.
+const EXPLOSION_CAP: usize = 20;
+
+/// The second line of the file.
+#[derive(Debug, PartialEq, Deserialize)]
+pub struct Header {
+    /// One version stood for the random streams of all games.
+    pub stream: u32,
+    pub config: Snapshot,
+    pub shards: Option<ShardsDone>,
+}
+
+/// The tallies as format 2 has them, and the names of the experiments that are now read as other
+/// games. Their counts stay in the ledger, where no experiment finds them.
+pub fn migrate(header: Header, mut ledger: Ledger, games: &Games) -> (Stored, Vec<Arc<str>>) {
+    let Header { stream, mut config, shards } = header;
+    config.implied_cap = Some(EXPLOSION_CAP);
+    let (read, mut misread) = games.restore_in_part(&config);
+
+    let mut experiments = Vec::new();
+    let mut unexplained = HashSet::<Key>::from_iter(ledger.pieces().map(|(key, _)| key));
+    for mut experiment in read {
+        let today = experiment.setup.clone();
+        let of_version = |version| {
+            let identity = Identity { version, ..today.identity().clone() };
+            Setup::stored(&today.name, identity, today.rows(), Some(&today))
+        };
+        // A game of a user's own had its version in its parameters.
+        let is_built_in = Games::default().names().contains(&&*today.name);
+        let version = if is_built_in { stream } else { today.identity().version };
+        let as_filed = of_version(stream);
+        experiment.setup = of_version(version).into();
+        for series in stored_series(&ledger, &experiment, &as_filed) {
+            unexplained.remove(&series.key());
+            ledger.copy(series.key(), experiment.series().serving(series.purpose).key());
+        }
+        experiments.push(experiment);
+    }
+
+    // Without counts that no experiment explains, one that has none was just not reached.
+    if !unexplained.is_empty() {
+        let has_counts = |each: &Experiment| !stored_series(&ledger, each, &each.setup).is_empty();
+        misread.extend(experiments.extract_if(.., |each| !has_counts(each)).map(|each| each.name));
+        misread.dedup();
+    }
+    add_histograms(&mut ledger, &experiments);
+    for experiment in &mut experiments {
+        experiment.ending = ending(experiment, &ledger);
+    }
+    let manifest = Manifest { config, shards, catalog: Catalog::of(&experiments) };
+    (Stored { manifest, ledger }, misread)
+}
+
+/// Format 1 followed a piece's rows with the trials at or above each of the game's default values.
+/// Those of `experiments` become histograms, with a bin from each such value to the next.
+pub fn add_histograms(ledger: &mut Ledger, experiments: &[Experiment]) {
+    for experiment in experiments.iter().filter(|each| each.setup.has_distributions) {
+        for series in stored_series(ledger, experiment, &experiment.setup) {
+            for piece in
+                ledger.pieces_mut(series.key()).filter(|piece| piece.tally.histograms.is_empty())
+            {
+                let layout = experiment.setup.game().layout();
+                let counts: &mut Counts = Arc::make_mut(&mut piece.tally);
+                let mut tails =
+                    counts.split_off(layout.rows.len()).into_iter().map(|tail| tail as u64);
+                let trials = piece.trials.end - piece.trials.start;
+                counts.histograms =
+                    layout.cuts.iter().map(|cuts| histogram(cuts, trials, &mut tails)).collect();
+            }
+        }
+    }
+}
+
+fn histogram(cuts: &Cuts, trials: u64, tails: &mut impl Iterator<Item = u64>) -> Histogram {
+    let [least, most] = cuts.spread.ends();
+    let mut bins = vec![Bin { least: least.unwrap_or(-FARTHEST), most: 0, trials }];
+    for (&value, tail) in cuts.defaults.iter().zip(tails) {
+        let below = bins.last_mut().expect("a first bin");
+        (below.most, below.trials) = (value - 1, below.trials.saturating_sub(tail));
+        bins.push(Bin { least: value, most: most.unwrap_or(FARTHEST), trials: tail });
+    }
+    if cuts.spread.lists_every_value() {
+        bins.iter_mut().for_each(|bin| bin.most = bin.least);
+    }
+    Histogram::of_bins(bins)
+}
+
+/// Those series of `experiment`, played as `setup`, of which `ledger` has counts.
+fn stored_series<'a>(
+    ledger: &Ledger,
+    experiment: &Experiment,
+    setup: &'a Setup,
+) -> Vec<Series<'a>> {
+    let series = Series::new(setup, experiment.settings.seed);
+    let while_stored = |purpose: &dyn Fn(u64) -> Purpose| {
+        let all = (0..).map(|number| series.serving(purpose(number)));
+        Vec::from_iter(all.take_while(|series| ledger.has(series.key())))
+    };
+    let mut stored = Vec::from_iter(ledger.has(series.key()).then_some(series));
+    stored.extend(while_stored(&|round| Purpose::Pilot { round }));
+    for trials in trial_counts(experiment) {
+        stored.extend(while_stored(&|index| Purpose::Replicate { trials, index }));
+    }
+    stored
+}
+
+/// Where the precision target stopped the run, unless today's rule finds that by itself.
+fn ending(experiment: &Experiment, ledger: &Ledger) -> Option<Ending> {
+    let target = experiment.settings.target()?;
+    let counts = |purpose, trials| {
+        ledger.total(experiment.series().serving(purpose).key(), &(0..trials)).ok()
+    };
+    let judged = |look: Look| {
+        judge(experiment, target, look, &*counts(Purpose::Estimate, look.trials)?).ok()
+    };
+    let rows = aimed_at(experiment);
+
+    // A half-width for chances alone had one pilot, and looks that doubled.
+    if let Target { half_width: Some(half_width), relative_error: None, .. } = target
+        && rows.iter().all(|(_, row)| row.is_chance())
+    {
+        let trials = ((4.0 / half_width).ceil() as u64).min(target.cap);
+        let pilot = counts(Purpose::Pilot { round: 0 }, trials)?;
+        let hits = rows.iter().map(|&(row, _)| pilot.sum(row) as u64);
+        let widest = clopper_pearson(hits.map(|hits| hits.min(trials - hits)).max()?, trials, 0.01);
+        let first = trials_for_half_width(
+            half_width,
+            0.5f64.clamp(widest.low, widest.high),
+            0.9 * target.error_rate,
+        );
+        let mut look = target.look_at(first, target.trials_for_any_chance()?);
+        loop {
+            match judged(look)? {
+                Judgement::Ended(ending) => return Some(ending),
+                Judgement::Further(next) => {
+                    look = Look { trials: target.cap.min(2 * look.trials), ..next }
+                }
+            }
+        }
+    }
+
+    // The pilot of a mean may ask for other trials today. The longest run then stands.
+    let stored = |request: &Request| counts(request.series.purpose, request.trials.end);
+    if next_requests(std::slice::from_ref(experiment), stored).ok()?.is_empty() {
+        return None;
+    }
+    let key = experiment.series().key();
+    let ends = ledger
+        .pieces()
+        .filter(|(own, piece)| *own == key && piece.sealed)
+        .map(|(_, piece)| piece.trials.end);
+    match judged(target.look_at(ends.filter(|&end| end <= target.cap).max()?, target.cap))? {
+        Judgement::Ended(ending) => Some(ending),
+        Judgement::Further(_) => None,
+    }
+}

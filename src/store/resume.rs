@@ -1,0 +1,91 @@
+//! What a job can take over from the tallies in its folder.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::format::{self, Contents};
+use super::reports::keep;
+use super::{Folder, Stored, disk, format_1};
+use crate::config::{Config, Snapshot};
+use crate::error::{Error, Result};
+use crate::text::listed;
+
+impl Folder {
+    /// The folder's tallies, ready for a job of `config`. `warn` is told of any that are set aside.
+    pub fn load(&self, config: &Config, warn: &mut dyn FnMut(String)) -> Result<Option<Stored>> {
+        let stored = self.usable_tallies(config, warn)?;
+        let path = self.path.join(self.kind.tallies());
+        if path.is_symlink() {
+            keep(&path, warn)?;
+            stored.iter().try_for_each(|stored| self.save(&stored.manifest, &stored.ledger))?;
+        }
+        Ok(stored)
+    }
+
+    fn usable_tallies(
+        &self,
+        config: &Config,
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Option<Stored>> {
+        let path = self.path.join(self.kind.tallies());
+        let (mut stored, mut outdated) = match format::read(&path)? {
+            Contents::Absent => return Ok(None),
+            Contents::Whole(stored) => (*stored, Vec::new()),
+            Contents::Format1(header, ledger) => format_1::migrate(header, ledger, &config.games),
+            Contents::Damaged(cause) => {
+                let aside = self.place_aside("damaged")?;
+                disk::rename(&path, &aside).map_err(|cause| Error::io("move", &path, cause))?;
+                let [path, aside] = [&path, &aside].map(|path| path.display());
+                warn(format!(
+                    "{path} is damaged ({cause}); it is set aside as {aside} and not counted"
+                ));
+                return Ok(None);
+            }
+        };
+        format_1::add_histograms(&mut stored.ledger, config.experiments());
+
+        // The next save describes today's games, so a copy keeps what describes the earlier ones.
+        outdated.extend(played_differently(&stored, config));
+        outdated.sort();
+        outdated.dedup();
+        if !outdated.is_empty() {
+            let aside = self.place_aside("earlier")?;
+            fs::copy(&path, &aside).map_err(|cause| Error::io("write", &aside, cause))?;
+            warn(format!(
+                "the stored counts of {} are of another game or random stream than this version plays, and are not added to; they are kept in {}, for `merge`",
+                quoted(&outdated),
+                aside.display()
+            ));
+        }
+        Ok(Some(stored))
+    }
+
+    /// A path for the tallies in a new folder whose name starts with `stem`.
+    fn place_aside(&self, stem: &str) -> Result<PathBuf> {
+        let folder = Self::unused_name(&self.path, stem);
+        fs::create_dir(&folder).map_err(|cause| Error::io("create", &folder, cause))?;
+        Ok(folder.join(self.kind.tallies()))
+    }
+}
+
+/// The stored experiments whose own config would not find their counts today.
+fn played_differently(stored: &Stored, config: &Config) -> Vec<Arc<str>> {
+    let catalog = &stored.manifest.catalog;
+    let snapshot = &stored.manifest.config;
+    if snapshot.is_empty() {
+        return catalog.changed(config.experiments(), |then, now| {
+            now.is_some_and(|now| now.version != then.version)
+        });
+    }
+    let reread = (*snapshot != config.snapshot).then(|| {
+        config.games.restore_in_part(&Snapshot { implied_cap: None, ..snapshot.clone() }).0
+    });
+    catalog.changed(reread.as_deref().unwrap_or(config.experiments()), |then, now| {
+        now.is_none_or(|now| !now.is_same_game(then) || now.version != then.version)
+    })
+}
+
+pub fn quoted(names: &[Arc<str>]) -> String {
+    listed(&Vec::from_iter(names.iter().map(|name| format!("`{name}`"))))
+}

@@ -1,0 +1,136 @@
+//! Tallies that earlier releases stored. The samples are never regenerated: every later release must
+//! read them as they are.
+
+use std::fs;
+
+use crate::support::{Ran, Row, Sandbox, in_project, rows};
+
+/// With the tallies of `sample` in a folder of its name.
+fn with_sample(sample: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    copy(&sandbox, sample);
+    sandbox
+}
+
+fn copy(sandbox: &Sandbox, sample: &str) {
+    for name in ["run.tallies", "converge.tallies"] {
+        if let Ok(bytes) = fs::read(in_project(&format!("tests/samples/{sample}/{name}"))) {
+            sandbox.write(&format!("{sample}/{name}"), bytes);
+        }
+    }
+}
+
+/// At so few trials, a mean's interval and test lean on its game's scale, which may improve. Every
+/// other cell must hold.
+fn lasting_cells(csv: &str) -> Vec<Row> {
+    let mut rows = rows(csv);
+    for mean in rows.iter_mut().filter(|row| row.get("hits").is_none_or(String::is_empty)) {
+        let leans = ["ci_low", "ci_high", "p_value", "coverage", "mean_half_width"];
+        mean.retain(|column, _| !leans.contains(&column.as_str()));
+    }
+    rows
+}
+
+fn stored(sample: &str, name: &str) -> Vec<Row> {
+    lasting_cells(
+        &fs::read_to_string(in_project(&format!("tests/samples/{sample}/{name}"))).unwrap(),
+    )
+}
+
+fn found(sandbox: &Sandbox, out: &str) -> Vec<Row> {
+    lasting_cells(&sandbox.read(&format!("{out}/estimates.csv")))
+}
+
+fn of<'a>(rows: &'a [Row], experiment: &str) -> Vec<[&'a str; 4]> {
+    let own = rows.iter().filter(|row| row["experiment"] == experiment);
+    own.map(|row| ["subject", "trials", "hits", "estimate"].map(|column| &*row[column])).collect()
+}
+
+/// Runs `command` on the sample's own config, in its folder.
+fn resume(sandbox: &Sandbox, command: &str, sample: &str, config: &str) -> Ran {
+    let config = in_project(&format!("tests/samples/{config}/sample.toml"));
+    sandbox.command(&format!("{command} --out {sample}")).arg(config).output().unwrap().into()
+}
+
+#[test]
+fn format_1_merges_to_its_own_rows_and_so_does_its_migration() {
+    for (sample, expected, status) in [
+        ("format-1", "format-1", 0),
+        ("format-1-stream-0", "format-1", 0),
+        ("format-1-features", "format-1-features", 4),
+    ] {
+        let sandbox = with_sample(sample);
+        for (from, to) in [(sample, "once"), ("once", "twice")] {
+            sandbox.run(&format!("merge {from} --out {to}")).exits(status);
+            assert_eq!(found(&sandbox, to), stored(expected, "estimates.csv"), "{sample}");
+        }
+    }
+}
+
+#[test]
+fn format_1_resumes_with_percentiles_as_wide_as_its_bins() {
+    let sample = "format-1-features";
+    let sandbox = with_sample(sample);
+    let summary = resume(&sandbox, "run", sample, sample).exits(4).out;
+    assert!(summary.contains("(Stats) is 12;") && summary.contains("(exactly 51)"), "{summary}");
+    let [then, now] = [stored(sample, "estimates.csv"), found(&sandbox, sample)];
+    ["totals", "home", "capped"]
+        .iter()
+        .for_each(|name| assert_eq!(of(&then, name), of(&now, name)));
+    assert!(sandbox.record(sample)["trials_reused"].as_u64().unwrap() >= 3 * 20_500);
+
+    let longer = resume(&sandbox, "run --trials 5e4", sample, sample).out;
+    assert!(longer.contains("(Stats) is 12;"), "{longer}");
+}
+
+#[test]
+fn a_convergence_study_of_format_1_resumes() {
+    let sample = "format-1-features";
+    let sandbox = with_sample(sample);
+    resume(&sandbox, "converge --trials 300 --replicates 2", sample, sample).exits(0);
+    assert_eq!(sandbox.played(sample), 0);
+    let now = lasting_cells(&sandbox.read(&format!("{sample}/convergence.csv")));
+    assert_eq!(now, stored(sample, "convergence.csv"));
+}
+
+#[test]
+fn counts_of_another_stream_are_kept_for_merge_and_not_added_to() {
+    let sample = "format-1-stream-0";
+    let sandbox = with_sample(sample);
+    copy(&sandbox, "format-1");
+    sandbox
+        .run(&format!("merge format-1 {sample} --out both"))
+        .exits(2)
+        .says("different random streams");
+    resume(&sandbox, "run", sample, "format-1").exits(0).says("are not added to");
+    assert_eq!(sandbox.record(sample)["trials_reused"], 0);
+    sandbox.ok(&format!("merge {sample}/earlier-1 --out old"));
+    assert_eq!(found(&sandbox, "old"), stored("format-1", "estimates.csv"));
+}
+
+#[test]
+fn counts_of_a_misread_game_are_never_relabelled_or_lost() {
+    let sample = "format-1-corrected";
+    let sandbox = with_sample(sample);
+    let merged = sandbox.run(&format!("merge {sample} --out merged")).exits(0);
+    merged
+        .says("`ambiguous`, `averages` and `shots` as another game")
+        .says("`exploding`, explosions stopped after 20");
+    let [then, now] = [stored(sample, "estimates.csv"), found(&sandbox, "merged")];
+    ["exploding", "unchanged"].iter().for_each(|name| assert_eq!(of(&then, name), of(&now, name)));
+    assert_eq!(of(&now, "shots"), of(&then, "shots")[..2]);
+    assert!(of(&now, "averages").is_empty() && now.iter().all(|row| row["verdict"] != "mismatch"));
+
+    let before = sandbox.read(&format!("{sample}/run.tallies"));
+    let dice = "dice = { Long = 'd6!>=2cap20', Pool = '5d10!!cap20kh3', Sure = 'd1!cap20' }";
+    let keys =
+        "metrics = ['win', 'total', 'total_at_least']\nvalues = [30]\nseed = 5\ntrials = 20_500";
+    sandbox.write("c.toml", format!("[[experiment]]\ngame = 'dice'\n{dice}\n{keys}"));
+    sandbox
+        .run(&format!("run c.toml --out {sample}"))
+        .exits(0)
+        .says("`exploding`")
+        .says("another game");
+    assert_eq!(sandbox.played(sample), 0);
+    assert_eq!(sandbox.read(&format!("{sample}/earlier-1/run.tallies")), before);
+}
