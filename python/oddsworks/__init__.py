@@ -72,7 +72,7 @@ def solve(config: _Config, *, fractions: bool = False) -> Result:
 
 def _play(config: _Config, out: _Path | None, fresh: bool, **counts: float | None) -> Result:
     wholes = {name: n if n is None else _whole(name, n) for name, n in counts.items()}
-    request = {"out": out, "fresh": bool(fresh), **wholes}
+    request = {"out": out and os.path.expanduser(out), "fresh": bool(fresh), **wholes}
     return Result(
         _call(config, lambda source, watcher: _native.play({"source": source, **request}, watcher))
     )
@@ -80,9 +80,10 @@ def _play(config: _Config, out: _Path | None, fresh: bool, **counts: float | Non
 
 def _call(config: _Config, work: Callable[[str | Path, Watcher], _native.Answer]) -> _native.Answer:
     written = Written(config) if isinstance(config, Mapping) else None
+    source = written.text if written else Path(os.path.expanduser(config))  # type: ignore[arg-type]
     with Watcher() as watcher:
         try:
-            answer = work(written.text if written else Path(config), watcher)  # type: ignore[arg-type]
+            answer = work(source, watcher)
         except InputError as error:
             if written:
                 written.name_the_key(error)

@@ -1,18 +1,48 @@
 """A dict as the TOML that the engine reads, so that there is one reader and one set of errors."""
 
 import bisect
-import json
 import numbers
-import os
 import re
-from collections.abc import Iterable, Mapping
-from decimal import Decimal
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from ._native import InputError
+from ._values import MAX_ITEMS, is_list, items, labels, quoted, single, unwrapped
 
-_MOST_ITEMS = 500_000
-_MOST_DEPTH = 60
+_MAX_DEPTH = 60
+# The keys whose tables go by the user's own names. An entry there is data, and not an option.
+_NAMED = {"players", "rebounds", "seats", "dice", "count", "params"}
+_SKILLS = {"players", "skill"}
+
+
+class _Place(NamedTuple):
+    """Where a value stands in the config."""
+
+    path: str
+    depth: int = 0
+    # The game's key that it belongs to, such as `players`.
+    key: str = ""
+    # Whether it is that key's whole value, and not an entry of it or a sweep's list of values.
+    is_whole: bool = False
+    # Whether the lists here hold a sweep's values.
+    is_swept: bool = False
+
+    def entry(self, name: object) -> "_Place":
+        path = f"{self.path}.{name}".removeprefix(".")
+        word, dot, _ = str(name).strip().lower().partition(".")
+        if self.key:
+            return _Place(path, self.depth + 1, self.key)
+        if word in {"sweep", "cases"} and not dot:
+            return _Place(path, self.depth + 1, is_swept=word == "sweep")
+        return _Place(path, self.depth + 1, word, not dot, self.is_swept)
+
+    def item(self, index: int) -> "_Place":
+        is_whole = self.is_whole and self.is_swept
+        return _Place(f"{self.path}[{index}]", self.depth + 1, self.key, is_whole)
+
+    @property
+    def takes_names(self) -> bool:
+        return self.key in _NAMED and self.is_whole and not self.is_swept
 
 
 class Written:
@@ -24,19 +54,16 @@ class Written:
         self._starts: list[int] = []
         self._keys: list[str] = []
 
-        experiments = config.get("experiment")
-        if isinstance(experiments, Mapping):
-            experiments = [experiments]
-        elif _is_list(experiments):
-            experiments = [each for _, each in _items("experiment", experiments)]
-        if experiments and all(isinstance(each, Mapping) for each in _list_or_one(experiments)):
+        given = config.get("experiment")
+        experiments = list(items("experiment", given)) if is_list(given) else [given]
+        if experiments and all(isinstance(each, Mapping) for each in experiments):
             self._lines("", {key: value for key, value in config.items() if key != "experiment"})
             for index, experiment in enumerate(experiments):
                 self._add("\n")
                 self._add("[[experiment]]\n", f"experiment[{index}]")
-                self._lines(f"experiment[{index}].", experiment)
+                self._lines(f"experiment[{index}]", experiment)
         else:
-            self._lines("", config)
+            self._lines("", {**config, "experiment": experiments if is_list(given) else given})
         self.text = "".join(self._parts)
 
     def name_the_key(self, error: InputError) -> None:
@@ -54,84 +81,74 @@ class Written:
         self._parts.append(text)
         self._length += len(text)
 
-    def _lines(self, prefix: str, table: Mapping[Any, Any]) -> None:
+    def _lines(self, path: str, table: Any) -> None:
+        # The experiment's names, the first skill that was a `Fraction`,
+        # and whether `uncertain` is ever on.
+        self._names = _names(table)
+        self._fraction: str | None = None
+        self._is_uncertain = False
         for name, value in table.items():
             if value is not None:
-                self._entry(f"{prefix}{name}", name, value, 0)
+                self._entry(_Place(path).entry(name), name, value)
                 self._add("\n")
+        if self._fraction and self._is_uncertain:
+            raise InputError(
+                f"{self._fraction}: `uncertain` needs counts of shots, which a Fraction forgets\n"
+                'help: write them as text, like "600/1000", or a certain skill as a float'
+            )
 
-    def _entry(self, key: str, name: object, value: object, depth: int) -> None:
+    def _entry(self, place: _Place, name: object, value: object) -> None:
         name = str(name)
-        self._add(f"{name if re.fullmatch('[A-Za-z0-9_-]+', name) else _quoted(name)} = ", key)
-        self._value(key, value, depth)
+        self._add(f"{name if re.fullmatch('[A-Za-z0-9_-]+', name) else quoted(name)} = ", place.path)
+        self._value(place, value)
 
-    def _value(self, key: str, value: Any, depth: int) -> None:
-        if depth > _MOST_DEPTH or self._length > 20 * _MOST_ITEMS:
-            raise InputError(f"{key[:200]}: this value is too deep or too large for a config")
-        if getattr(value, "ndim", None) == 0 and not isinstance(value, numbers.Number):
-            value = value[()] if hasattr(value, "__len__") else value
-        # A pandas Series with names is a table, as `{ Ana = 0.6 }` is.
-        if isinstance(value, Mapping) or _has_names(value):
-            self._add("{ ", key)
-            given = ((name, entry) for name, entry in value.items() if entry is not None)
+    def _value(self, place: _Place, value: Any) -> None:
+        if place.depth > _MAX_DEPTH or self._length > 20 * MAX_ITEMS:
+            raise InputError(f"{place.path[:200]}: this value is too deep or too large for a config")
+        value = unwrapped(value)
+        if (entries := self._entries(place, value)) is not None:
+            self._add("{ ", place.path)
+            given = [each for each in entries if each[1] is not None or place.takes_names]
             for index, (name, entry) in enumerate(given):
                 self._add(", " if index else "")
-                self._entry(f"{key}.{name}", name, entry, depth + 1)
+                self._entry(place.entry(name), name, entry)
             self._add(" }")
-        elif _is_list(value):
-            self._add("[", key)
-            for index, item in _items(key, value):
+        elif is_list(value):
+            self._add("[", place.path)
+            for index, item in enumerate(items(place.path, value)):
                 self._add(", " if index else "")
-                self._value(f"{key}[{index}]", item, depth + 1)
+                self._value(place.item(index), item)
             self._add("]")
         else:
-            self._add(_single(key, value), key)
+            text = single(place.path, value)
+            self._add(text, place.path)
+            self._is_uncertain |= place.key == "uncertain" and text == "true"
+            is_fraction = isinstance(value, numbers.Rational) and not isinstance(value, numbers.Integral)
+            if is_fraction and place.key in _SKILLS:
+                self._fraction = self._fraction or place.path
+
+    def _entries(self, place: _Place, value: Any) -> list[tuple[object, Any]] | None:
+        """Those of a dict, or of a series whose labels are names. Any other series is a list."""
+        if isinstance(value, Mapping):
+            return list(value.items())
+        if (names := labels(value)) is None:
+            return None
+        are_known = all(str(name) in self._names for name in names)
+        are_text = all(isinstance(name, str) for name in names)
+        if are_text or (place.takes_names and (are_known or not _are_positions(names))):
+            return list(zip(names, items(place.path, value), strict=True))
+        return None
 
 
-def _list_or_one(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value]
+def _are_positions(names: list[object]) -> bool:
+    return names == list(range(len(names)))
 
 
-def _has_names(value: Any) -> bool:
-    index = getattr(value, "index", None)
-    is_series = getattr(value, "ndim", None) == 1 and isinstance(index, Iterable)
-    return is_series and all(isinstance(name, str) for name in value.index)
-
-
-def _is_list(value: object) -> bool:
-    # A set has no order to repeat a run by, and a data frame yields only its headings.
-    is_frame = hasattr(value, "columns")
-    return isinstance(value, Iterable) and not (
-        isinstance(value, str | bytes | set | frozenset) or is_frame
-    )
-
-
-def _items(key: str, values: Any) -> Iterable[tuple[int, Any]]:
-    for index, item in enumerate(values):
-        if index == _MOST_ITEMS:
-            raise InputError(f"{key}: this list is past the limit of {_MOST_ITEMS:,} values")
-        yield index, item
-
-
-def _single(key: str, value: Any) -> str:
-    if isinstance(value, bool) or getattr(getattr(value, "dtype", None), "kind", "") == "b":
-        return "true" if value else "false"
-    if isinstance(value, numbers.Integral):
-        return format(Decimal(int(value)))
-    if isinstance(value, numbers.Rational | Decimal):
-        return _quoted(str(value))
-    if isinstance(value, numbers.Real):
-        # The shortest decimal that names the float, at its own width: 0.1 is the decimal 0.1.
-        return str(value)
-    if isinstance(value, str | os.PathLike):
-        return _quoted(os.fsdecode(value))
-    raise InputError(
-        f"{key}: a config cannot hold a {type(value).__name__}\n"
-        "help: give a number, text, a list or a dict"
-    )
-
-
-def _quoted(text: str) -> str:
-    """JSON's escapes are TOML's too, which also needs one for DEL and has no lone surrogates."""
-    quoted = json.dumps(text, ensure_ascii=False)
-    return re.sub("[\x7f\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", quoted)
+def _names(experiment: Mapping[Any, Any]) -> set[str]:
+    """The names in the experiment's own tables, which may happen to be 0, 1, 2 and so on."""
+    names: set[str] = set()
+    for key, value in experiment.items():
+        own = list(value) if isinstance(value, Mapping) else labels(value) or []
+        if str(key).lower() in _NAMED and (isinstance(value, Mapping) or not _are_positions(own)):
+            names.update(map(str, own))
+    return names

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ._native import Answer
+from ._native import Answer, columns
 
 if TYPE_CHECKING:
     import pandas
@@ -51,12 +51,35 @@ class _Column(NamedTuple):
     cells: list[Any]
 
 
+class _Copy:
+    """All that an `Answer` can say, as plain data that pickles."""
+
+    def __init__(self, answer: "Answer | _Copy") -> None:
+        self.csv: str = answer.csv
+        self.ok: bool = answer.ok
+        self._summary = answer.summary()
+        self._html = answer.html()
+        self._whole = {name for name, *_ in columns(answer.csv) if answer.is_whole(name)}
+
+    def is_whole(self, column: str) -> bool:
+        return column in self._whole
+
+    def summary(self) -> str | None:
+        return self._summary
+
+    def html(self) -> str | None:
+        return self._html
+
+
 class Result:
     """What `run`, `solve` or `converge` found. Printing it shows the summary."""
 
-    def __init__(self, answer: Answer, fractions: bool = False) -> None:
+    def __init__(self, answer: Answer | _Copy, fractions: bool = False) -> None:
         self._answer = answer
         self._fractions = fractions
+
+    def __reduce__(self) -> tuple[type["Result"], tuple[_Copy, bool]]:
+        return Result, (_Copy(self._answer), self._fractions)
 
     @property
     def ok(self) -> bool:
@@ -81,9 +104,9 @@ class Result:
         """The rows, with types that do not depend on their values."""
         import pandas
 
-        columns = self._columns.items()
+        typed = self._columns.items()
         return pandas.DataFrame(
-            {name: pandas.Series(cells, dtype=kind.pandas) for name, (kind, cells) in columns}
+            {name: pandas.Series(cells, dtype=kind.pandas) for name, (kind, cells) in typed}
         )
 
     def to_polars(self) -> "polars.DataFrame":
@@ -101,16 +124,17 @@ class Result:
     def _repr_html_(self) -> str:
         # In a frame of its own, the page's style leaves the notebook alone.
         style = "width: 100%; height: 36rem; border: 0; resize: vertical"
-        page = html.escape(self.to_html())
+        # A frame's links would otherwise lead to the notebook's own address.
+        page = html.escape(self.to_html().replace("<head>", '<head><base href="about:srcdoc">', 1))
         return f'<iframe title="oddsworks" style="{style}" srcdoc="{page}"></iframe>'
 
     @cached_property
     def _columns(self) -> dict[str, _Column]:
-        columns = {}
-        for name, *cells in self._answer.columns():
+        typed = {}
+        for name, *cells in columns(self._answer.csv):
             kind = self._kind(name, cells)
-            columns[name] = _Column(kind, [kind.read(cell) if cell else None for cell in cells])
-        return columns
+            typed[name] = _Column(kind, [kind.read(cell) if cell else None for cell in cells])
+        return typed
 
     def _kind(self, name: str, cells: list[str]) -> _Kind:
         if name in _TEXTS:
@@ -127,6 +151,6 @@ class Result:
         return _BOOLEAN if all(map(_FLAG.fullmatch, distinct)) else _TEXT
 
     def _table(self) -> str:
-        rows = zip(*self._answer.columns(), strict=True)
+        rows = zip(*columns(self._answer.csv), strict=True)
         cells = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in rows)
         return "<table>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>"

@@ -39,6 +39,10 @@ impl Link {
         let _ = self.sender.send(message);
     }
 
+    pub fn cancelled(&self) -> &AtomicBool {
+        &self.shared.is_cancelled
+    }
+
     pub fn execute(&self, job: Job, options: &Options) -> Result<Report, Error> {
         let _held = self.shared.job.lock();
         job.execute(options, |event| {

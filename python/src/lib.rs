@@ -3,6 +3,7 @@
 mod background;
 
 use std::ffi::OsString;
+use std::io;
 use std::path::PathBuf;
 
 use oddsworks::{Config, Error, ErrorKind, Games, Job, Options, Report, Solution, Verdict};
@@ -58,18 +59,6 @@ impl Answer {
             .is_none_or(|report| report.verdict() != Verdict::Mismatch && report.met_targets())
     }
 
-    /// Each column of the CSV, from its heading down.
-    fn columns(&self) -> Vec<Vec<String>> {
-        let mut reader =
-            csv::ReaderBuilder::new().has_headers(false).from_reader(self.csv.as_bytes());
-        let mut columns = Vec::new();
-        for record in reader.records().flatten() {
-            columns.resize(record.len(), Vec::new());
-            columns.iter_mut().zip(&record).for_each(|(column, cell)| column.push(cell.into()));
-        }
-        columns
-    }
-
     fn is_whole(&self, column: &str) -> bool {
         self.config.sweeps_whole_numbers(column)
     }
@@ -92,7 +81,7 @@ impl Source {
     }
 }
 
-fn text(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
+fn text(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
     let mut bytes = Vec::new();
     write(&mut bytes).expect("writing to memory");
     String::from_utf8(bytes).expect("a CSV in UTF-8")
@@ -101,11 +90,30 @@ fn text(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
 /// `InputError.place` lets the package name the key of a config that came as a dict.
 fn raise(py: Python, error: &Error) -> PyErr {
     if error.kind() != ErrorKind::Input {
-        return PyOSError::new_err(error.to_string());
+        return os_error(py, error).unwrap_or_else(|failure| failure);
     }
     let raised = InputError::new_err(error.to_string());
     let place = error.place().map(|place| (&place.file, place.line, place.column));
     raised.value(py).setattr("place", place).err().unwrap_or(raised)
+}
+
+/// With `errno` and `filename`, and so of the subclass that Python would choose.
+fn os_error(py: Python, error: &Error) -> PyResult<PyErr> {
+    let message = error.to_string();
+    let Some((path, cause)) = error.io_cause() else { return Ok(PyOSError::new_err(message)) };
+    let path = path.as_os_str().to_owned();
+    let name = match (cause.raw_os_error(), cause.kind()) {
+        // Python works out `errno` from the code that Windows gives.
+        (Some(code), _) if cfg!(windows) => {
+            return Ok(PyOSError::new_err((0, message, path, code)));
+        }
+        (Some(code), _) => return Ok(PyOSError::new_err((code, message, path))),
+        (None, io::ErrorKind::ResourceBusy) => "EBUSY",
+        (None, io::ErrorKind::IsADirectory) => "EISDIR",
+        (None, _) => "EIO",
+    };
+    let code: i32 = py.import("errno")?.getattr(name)?.extract()?;
+    Ok(PyOSError::new_err((code, message, path)))
 }
 
 #[pyfunction]
@@ -133,11 +141,22 @@ fn solve(py: Python, source: Source, fractions: bool, watcher: &Bound<PyAny>) ->
     in_background(py, None, watcher, move |link| {
         let config = source.read()?;
         config.notes().iter().for_each(|note| link.send(Message::Warning(note.clone())));
-        let solution =
-            if fractions { Solution::fractions(&config) } else { Solution::floats(&config) }?;
+        let solution = Solution::cancellable(&config, fractions, link.cancelled())?;
         let csv = text(|out| solution.write_csv(out));
         Ok(Answer { config, csv, warnings: solution.warnings().into(), report: None })
     })
+}
+
+/// Each column of a CSV, from its heading down. Python's own reader refuses long cells.
+#[pyfunction]
+fn columns(csv: &str) -> Vec<Vec<String>> {
+    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(csv.as_bytes());
+    let mut columns = Vec::new();
+    for record in reader.records().flatten() {
+        columns.resize(record.len(), Vec::new());
+        columns.iter_mut().zip(&record).for_each(|(column, cell)| column.push(cell.into()));
+    }
+    columns
 }
 
 #[pyfunction]
@@ -151,6 +170,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("InputError", module.py().get_type::<InputError>())?;
     module.add_class::<Answer>()?;
     module.add_function(wrap_pyfunction!(play, module)?)?;
+    module.add_function(wrap_pyfunction!(columns, module)?)?;
     module.add_function(wrap_pyfunction!(solve, module)?)?;
     module.add_function(wrap_pyfunction!(command_line, module)?)
 }

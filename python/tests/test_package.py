@@ -1,5 +1,7 @@
+import errno
 import multiprocessing
 import os
+import pickle
 import pty
 import re
 import signal
@@ -197,3 +199,101 @@ def test_the_example_finds_the_skill_of_an_even_chance():
 def test_the_manuals_example_runs(capsys):
     exec((PROJECT / "docs/python.md").read_text().split("```python")[1].split("```")[0], {})  # noqa: S102
     assert "Ana" in capsys.readouterr().out
+
+
+def exact(**keys):
+    rows = oddsworks.solve(knockout(**keys), fractions=True).rows
+    return {row["subject"]: row["exact"] for row in rows}
+
+
+def test_a_missing_entry_is_refused_and_a_missing_key_is_left_out():
+    masked = numpy.ma.array([0.6, 0.5, 0.4], mask=[0, 1, 0])
+    for keys in [
+        {"players": {"Ana": 0.6, "Bo": None, "Cy": 0.4}},
+        {"players": polars.Series([0.6, None, 0.4])},
+        {"players": masked},
+        {"players": pandas.Series({"Ana": 0.6, "Bo": None, "Cy": 0.4}, dtype="Float64")},
+        {"players": None, "cases": [{"players": {"Ana": 0.6, "Bo": None, "Cy": 0.4}}]},
+        {"players": None, "sweep": {"players": [{"Ana": 0.6, "Bo": None, "Cy": 0.4}]}},
+    ]:
+        with pytest.raises(oddsworks.InputError, match="is missing"):
+            exact(**keys)
+    assert exact(players=[0.5, 0.5], rebounds=None, sweep={"order": None})["A"] == Fraction(2, 5)
+
+
+def test_series_go_by_their_labels():
+    for players, rebounds in [
+        ({23: 0.3, 7: 0.6}, {7: 0.2, 23: 0.9}),
+        ({1: 0.3, 0: 0.6}, {0: 0.2, 1: 0.9}),
+    ]:
+        found = exact(players=pandas.Series(players), rebounds=pandas.Series(rebounds))
+        assert found == exact(players=players, rebounds=rebounds)
+        assert round(float(found[str(next(iter(players)))]), 3) == 0.416
+    assert list(exact(players=pandas.Series([0.3, 0.6]))) == ["A", "B"]
+    swept = knockout(players=[0.3, 0.6], sweep={"rebounds": pandas.Series({5: 0.2, 9: 0.7})})
+    assert {row["rebounds"] for row in oddsworks.solve(swept).rows} == {0.2, 0.7}
+
+
+def test_a_fraction_is_no_count_of_shots():
+    for keys in [
+        {"players": [Fraction(600, 1000), "9/20"], "uncertain": True},
+        {"size": 2, "sweep": {"skill": [Fraction(1, 2)], "uncertain": [False, True]}},
+        {"players": ["1/2", "9/20"], "uncertain": True, "cases": [{"players.A": Fraction(5, 5)}]},
+    ]:
+        with pytest.raises(oddsworks.InputError, match="a Fraction forgets"):
+            oddsworks.run(knockout(**keys), trials=10)
+
+
+def test_narrow_floats_mean_the_decimals_that_they_print_as():
+    for players in [
+        numpy.array([0.6, 0.4], dtype="float32"),
+        pandas.Series([0.6, 0.4], dtype="float32"),
+        pandas.Series({"A": 0.6, "B": 0.4}, dtype="float32"),
+        polars.Series([0.6, 0.4], dtype=polars.Float32),
+    ]:
+        assert exact(players=players)["A"] == Fraction(135, 211)
+
+
+def test_results_pickle():
+    config = knockout(None, skill=0.5, sweep={"size": [2, 3]})
+    for result in [oddsworks.run(config, trials=100), oddsworks.solve(config, fractions=True)]:
+        copy = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(result))))
+        assert (copy.rows, copy.ok, repr(copy)) == (result.rows, result.ok, repr(result))
+        assert copy.to_html() == result.to_html()
+        assert copy.to_pandas().equals(result.to_pandas())
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    for variable in ["HOME", "USERPROFILE"]:
+        monkeypatch.setenv(variable, str(tmp_path))
+    (tmp_path / "team.csv").write_text("name,skill\nAna,0.6\nBo,0.4\n")
+    oddsworks.run(knockout(None, players_file="~/team.csv"), trials=10, out="~/x")
+    assert (tmp_path / "x" / "estimates.csv").exists()
+
+
+def test_an_os_error_has_its_number_and_its_file(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(OSError, match="cannot write") as raised:
+        oddsworks.run(knockout(players=[0.5, 0.5]), trials=10, out=tmp_path / "file" / "x")
+    assert raised.value.errno in {errno.ENOTDIR, errno.ENOENT, errno.EEXIST}
+    assert raised.value.filename == str(tmp_path / "file" / "x")
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_fork_does_not_keep_the_folder_locked(tmp_path, monkeypatch):
+    children = []
+
+    def fork_and_stop(*_):
+        children.append(multiprocessing.get_context("fork").Process(target=time.sleep, args=[60]))
+        children[0].start()
+        raise KeyboardInterrupt
+
+    config = knockout(players=[0.5, 0.5])
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(oddsworks._watcher.Watcher, "progress", fork_and_stop)
+        oddsworks.run(config, trials=10**15, out=tmp_path)
+    try:
+        assert oddsworks.run(config, trials=10, out=tmp_path).ok
+    finally:
+        children[0].kill()
