@@ -20,7 +20,7 @@ pub struct Cuts {
     /// For each value with a row, in the game's units: the least that reaches it, and the least
     /// that passes it.
     points: Vec<[i128; 2]>,
-    /// All those, ascending.
+    /// Those and the defaults, ascending.
     pub(super) cuts: Vec<i128>,
     /// The rows of each part that is measured.
     pub(super) parts: Vec<(Part, Span)>,
@@ -41,7 +41,7 @@ impl Cuts {
             [whole(units.ceil()), whole(units.floor()) + 1]
         };
         let points = Vec::from_iter(values.iter().map(point));
-        let mut cuts = points.concat();
+        let mut cuts = [&points.concat()[..], &defaults].concat();
         cuts.sort_unstable();
         cuts.dedup();
         let [least, most] = spread.ends();
@@ -57,7 +57,7 @@ impl Cuts {
 
     /// The least value that passes every row's.
     pub(super) fn horizon(&self) -> Option<i128> {
-        self.cuts.last().copied()
+        self.points.last().map(|&[_, passed]| passed)
     }
 
     /// Each row with its weight, from that of each bucket and of each tail of buckets. A row that

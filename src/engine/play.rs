@@ -71,6 +71,11 @@ impl Engine {
         self.is_cancelled.store(true, Ordering::Relaxed);
     }
 
+    /// It is set once the work is cancelled.
+    pub fn cancelled(&self) -> &AtomicBool {
+        &self.is_cancelled
+    }
+
     pub fn progress(&self) -> Progress {
         self.state().progress
     }

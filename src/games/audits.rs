@@ -9,7 +9,7 @@ use crate::{Config, Estimates, Verdict};
 pub fn play(keys: &str, trials: u64, path: CpuPath) -> Estimates {
     let config = Config::parse(&format!("[[experiment]]\ntrials = {trials}\n{keys}")).unwrap();
     let engine = Engine::new(path, Ledger::default());
-    estimate(config.experiments(), |requests| engine.play(requests)).unwrap()
+    estimate(config.experiments(), &engine).unwrap()
 }
 
 pub fn audit(keys: &str, trials: u64) -> Estimates {

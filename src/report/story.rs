@@ -72,8 +72,9 @@ impl<'a> Story<'a> {
 fn margins(points: &[Outcome], answers: &[String], wording: &Wording) -> String {
     let seed = |point: &Outcome| point.experiment.settings.seed;
     let has_replicates = points.iter().any(|point| seed(point) != seed(&points[0]));
-    let has_margins =
-        answers.iter().any(|answer| answer.contains('±')) || !points[0].percentiles.is_empty();
+    let has_margins = answers.iter().any(|answer| answer.contains('±'))
+        || !points[0].percentiles.is_empty()
+        || wording.about.caveat.is_some();
     let confidence = view::confidence(&points[0]);
     let sentences = [
         has_replicates.then(|| "Seeds are replicates, so the answer pools their trials.".into()),

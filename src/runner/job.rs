@@ -11,7 +11,7 @@ use crate::engine::{Engine, Ledger, Request, Shard};
 use crate::error::{Error, Result};
 use crate::games::Games;
 use crate::store::{Gathered, Kind, Manifest, Stored};
-use crate::study::{Experiment, Options, Study, converge, estimate, next_requests};
+use crate::study::{Experiment, Options, Study, converge, estimate, estimate_from, next_requests};
 
 /// All that a command such as `oddsworks run` does. It is checked when it is made, and nothing is
 /// played or written until [`execute`](Self::execute).
@@ -164,11 +164,10 @@ impl Task {
     pub(super) fn work(self, config: &Config, engine: &Engine) -> Result<Results> {
         let experiments = config.experiments();
         match self {
-            Self::Run => {
-                estimate(experiments, |requests| engine.play(requests)).map(Results::Estimates)
-            }
+            Self::Run => estimate(experiments, engine).map(Results::Estimates),
             Self::Merge(gathered) => {
-                estimate(experiments, |requests| gathered.counts(requests)).map(Results::Estimates)
+                estimate_from(experiments, engine.cancelled(), |requests| gathered.counts(requests))
+                    .map(Results::Estimates)
             }
             Self::Converge(study) => converge(&study, engine).map(Results::Convergence),
             Self::Shard { shard, elsewhere } => {

@@ -1,6 +1,7 @@
 //! The exact answers alone.
 
 use std::io::{self, Write};
+use std::sync::atomic::AtomicBool;
 
 use dashu_ratio::RBig;
 use rayon::prelude::*;
@@ -25,7 +26,7 @@ impl Solution {
     /// # Errors
     /// If the whole of some experiment is out of the solver's reach.
     pub fn floats(config: &Config) -> Result<Self, Error> {
-        Self::new::<f64>(config, |&value| report::number(value))
+        Self::cancellable(config, false, &false.into())
     }
 
     /// Solves in exact fractions, which reach less far.
@@ -33,7 +34,22 @@ impl Solution {
     /// # Errors
     /// If the whole of some experiment is out of the solver's reach.
     pub fn fractions(config: &Config) -> Result<Self, Error> {
-        Self::new::<RBig>(config, RBig::to_string)
+        Self::cancellable(config, true, &false.into())
+    }
+
+    /// Solves in floats or in `fractions`, and starts no further point once `cancelled` is set.
+    ///
+    /// # Errors
+    /// As for [`floats`](Self::floats), and if it is cancelled.
+    pub fn cancellable(
+        config: &Config,
+        fractions: bool,
+        cancelled: &AtomicBool,
+    ) -> Result<Self, Error> {
+        match fractions {
+            true => Self::new::<RBig>(config, RBig::to_string, cancelled),
+            false => Self::new::<f64>(config, |&value| report::number(value), cancelled),
+        }
     }
 
     /// Writes what `oddsworks solve` prints.
@@ -49,7 +65,11 @@ impl Solution {
         &self.warnings
     }
 
-    fn new<N: Scalar>(config: &Config, spell: fn(&N) -> String) -> Result<Self>
+    fn new<N: Scalar>(
+        config: &Config,
+        spell: fn(&N) -> String,
+        cancelled: &AtomicBool,
+    ) -> Result<Self>
     where
         dyn AnyGame: Solves<N>,
     {
@@ -65,7 +85,7 @@ impl Solution {
             }));
         }
         let setups: Vec<_> = experiments.iter().map(|each| Some(&*each.setup)).collect();
-        let solved: Vec<_> = solve_all::<N>(&setups).into_iter().flatten().collect();
+        let solved: Vec<_> = solve_all::<N>(&setups, cancelled)?.into_iter().flatten().collect();
         let spell = |value: &Option<N>| value.as_ref().map(spell).unwrap_or_default();
         let values = solved.par_iter().map(|exact| exact.values.par_iter().map(spell).collect());
         Ok(Self {

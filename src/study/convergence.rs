@@ -121,6 +121,7 @@ pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
     let pooled = Outcome::of_each(
         experiments,
         &experiments.iter().zip(totals).map(stop).collect::<Vec<_>>(),
+        engine.cancelled(),
     )?;
     pooled
         .into_par_iter()

@@ -26,7 +26,7 @@ pub fn run(experiments: &[Experiment], options: &Options) -> Result<Estimates> {
     experiments.iter().try_for_each(Experiment::check_playable)?;
     check_names(experiments)?;
     let engine = Engine::new(options.path(), Ledger::default());
-    options.pool()?.install(|| estimate(experiments, |requests| engine.play(requests)))
+    options.pool()?.install(|| estimate(experiments, &engine))
 }
 
 /// The results of a [`run`].

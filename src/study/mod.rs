@@ -22,4 +22,4 @@ pub use replicates::pooled;
 pub use settings::{Focus, Settings};
 #[cfg(test)]
 pub use stopping::fixed_requests;
-pub use stopping::{Judgement, aimed_at, estimate, judge, next_requests};
+pub use stopping::{Judgement, aimed_at, estimate, estimate_from, judge, next_requests};

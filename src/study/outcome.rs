@@ -1,6 +1,7 @@
 //! One experiment's counts, turned into estimates and audited.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -112,10 +113,14 @@ pub struct Stop {
 
 impl Outcome {
     /// Solves each experiment, and audits its counts.
-    pub fn of_each(experiments: &[Experiment], stops: &[Stop]) -> Result<Vec<Self>> {
+    pub fn of_each(
+        experiments: &[Experiment],
+        stops: &[Stop],
+        cancelled: &AtomicBool,
+    ) -> Result<Vec<Self>> {
         let games: Vec<_> =
             experiments.iter().map(|each| each.settings.exact.then(|| &*each.setup)).collect();
-        let work = experiments.par_iter().zip(stops).zip(solve_all::<f64>(&games));
+        let work = experiments.par_iter().zip(stops).zip(solve_all::<f64>(&games, cancelled)?);
         let mut outcomes: Vec<Self> = work
             .map_init(IntervalCache::default, |intervals, ((experiment, stop), solved)| {
                 Self::new(experiment, stop, solved, intervals)
@@ -301,7 +306,9 @@ mod tests {
             }));
             let ending = Ending::after(10_000, &Settings::default());
             let stops = counts.into_iter().map(|counts| Stop { counts: counts.into(), ending });
-            let outcomes = Outcome::of_each(config.experiments(), &Vec::from_iter(stops)).unwrap();
+            let outcomes =
+                Outcome::of_each(config.experiments(), &Vec::from_iter(stops), &false.into())
+                    .unwrap();
             outcomes[0].count(Verdict::Mismatch)
         };
         assert_eq!([mismatches(1), mismatches(100)], [2, 0]);

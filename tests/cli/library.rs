@@ -197,6 +197,13 @@ fn after_one_game_changes_the_others_resume_and_its_old_counts_still_merge() {
 }
 
 #[test]
+fn a_cancelled_solution_starts_no_further_point() {
+    let ending =
+        oddsworks::Solution::cancellable(&Config::parse(MIXED).unwrap(), false, &true.into());
+    assert_eq!(ending.unwrap_err().kind(), ErrorKind::Cancelled);
+}
+
+#[test]
 fn a_cancelled_job_keeps_its_work_and_frees_its_folder() {
     let sandbox = Sandbox::new();
     let job = |trials: u128| {

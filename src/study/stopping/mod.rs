@@ -1,13 +1,14 @@
 //! Plays each experiment until it should stop. All of them share each round of play.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
 use super::outcome::{Stop, sample};
 use super::{Ending, Estimates, Experiment, Outcome, Shortfall, StoppedBy};
 use crate::contract::Quantity;
-use crate::engine::{Counts, Purpose, Request};
+use crate::engine::{Counts, Engine, Purpose, Request};
 use crate::error::Result;
 use crate::stats::{IntervalCache, Look, Sample, Target};
 
@@ -30,9 +31,15 @@ pub enum Judgement {
     Further(Look),
 }
 
+/// Plays what `engine` lacks.
+pub fn estimate(experiments: &[Experiment], engine: &Engine) -> Result<Estimates> {
+    estimate_from(experiments, engine.cancelled(), |requests| engine.play(requests))
+}
+
 /// `counts` supplies those of each request, by playing or from storage.
-pub fn estimate(
+pub fn estimate_from(
     experiments: &[Experiment],
+    cancelled: &AtomicBool,
     counts: impl Fn(&[Request]) -> Result<Vec<Arc<Counts>>>,
 ) -> Result<Estimates> {
     let mut stages: Vec<Stage> = experiments.par_iter().map(Stage::first).collect();
@@ -55,7 +62,9 @@ pub fn estimate(
         Stage::Stopped(stop) => Some(stop),
         _ => None,
     });
-    Ok(Estimates { outcomes: Outcome::of_each(experiments, &stops.collect::<Vec<_>>())? })
+    Ok(Estimates {
+        outcomes: Outcome::of_each(experiments, &stops.collect::<Vec<_>>(), cancelled)?,
+    })
 }
 
 /// What experiments without a precision target need played.

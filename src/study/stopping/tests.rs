@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use rand::RngExt;
 
 use super::*;
-use crate::engine::{Engine, Ledger};
+use crate::engine::Ledger;
 use crate::simd::CpuPath;
 use crate::stats::{clopper_pearson, mean_of};
 use crate::{Batch, Exact, Labels, Layout, Metric, Row, Rules, Scalar, Scores, Spread};
@@ -63,7 +63,7 @@ fn wait(chance: f64) -> Experiment {
 fn play(experiment: Experiment, runs: u64) -> (Estimates, f64) {
     let experiments = Vec::from_iter((0..runs).map(|seed| experiment.clone().seed(seed)));
     let engine = Engine::new(CpuPath::best(), Ledger::default());
-    let estimates = estimate(&experiments, |requests| engine.play(requests)).unwrap();
+    let estimates = estimate(&experiments, &engine).unwrap();
     (estimates, engine.progress().played as f64 / runs as f64)
 }
 
@@ -125,7 +125,7 @@ fn a_half_width_costs_little_more_than_knowing_the_answer() {
 fn a_misleading_pilot_leads_to_further_looks_at_smaller_error_rates() {
     let asked = Mutex::new(Vec::new());
     let experiment = heads(0.5).half_width(0.01);
-    let estimates = estimate(&[experiment], |requests| {
+    let estimates = estimate_from(&[experiment], &false.into(), |requests| {
         let mut asked = asked.lock().unwrap();
         let mut counts = Counts::new(1);
         counts.add_hits(0, if asked.is_empty() { 0 } else { requests[0].trials.end / 2 });
