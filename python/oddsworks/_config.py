@@ -99,12 +99,16 @@ class Written:
 
     def _entry(self, place: _Place, name: object, value: object) -> None:
         name = str(name)
-        self._add(f"{name if re.fullmatch('[A-Za-z0-9_-]+', name) else quoted(name)} = ", place.path)
+        self._add(
+            f"{name if re.fullmatch('[A-Za-z0-9_-]+', name) else quoted(name)} = ", place.path
+        )
         self._value(place, value)
 
     def _value(self, place: _Place, value: Any) -> None:
         if place.depth > _MAX_DEPTH or self._length > 20 * MAX_ITEMS:
-            raise InputError(f"{place.path[:200]}: this value is too deep or too large for a config")
+            raise InputError(
+                f"{place.path[:200]}: this value is too deep or too large for a config"
+            )
         value = unwrapped(value)
         if (entries := self._entries(place, value)) is not None:
             self._add("{ ", place.path)
@@ -123,7 +127,9 @@ class Written:
             text = single(place.path, value)
             self._add(text, place.path)
             self._is_uncertain |= place.key == "uncertain" and text == "true"
-            is_fraction = isinstance(value, numbers.Rational) and not isinstance(value, numbers.Integral)
+            is_fraction = isinstance(value, numbers.Rational) and not isinstance(
+                value, numbers.Integral
+            )
             if is_fraction and place.key in _SKILLS:
                 self._fraction = self._fraction or place.path
 

@@ -23,12 +23,16 @@ def unwrapped(value: Any) -> Any:
 def labels(value: Any) -> list[object] | None:
     """The index of a pandas series."""
     index = getattr(value, "index", None)
-    return list(index) if getattr(value, "ndim", None) == 1 and isinstance(index, Iterable) else None
+    return (
+        list(index) if getattr(value, "ndim", None) == 1 and isinstance(index, Iterable) else None
+    )
 
 
 def is_list(value: object) -> bool:
     # A set has no order to repeat a run by, and a data frame yields only its headings.
-    is_other = isinstance(value, str | bytes | set | frozenset | Mapping) or hasattr(value, "columns")
+    is_other = isinstance(value, str | bytes | set | frozenset | Mapping) or hasattr(
+        value, "columns"
+    )
     return isinstance(value, Iterable) and not is_other and getattr(value, "ndim", None) != 0
 
 
