@@ -72,3 +72,8 @@ fn both_refuse_wrong_keys_and_values() {
         assert!(!fits && !is_accepted, "schema {fits}, program {is_accepted}:\n{config}");
     }
 }
+
+#[test]
+fn it_is_small_enough_for_an_editor() {
+    assert!(Sandbox::new().ok("schema").len() < 100_000);
+}
