@@ -15,9 +15,9 @@ use crate::games::dice::puzzles::{Cycle, Cycles, Matchups, strongest_through_all
 use crate::report::Grid;
 use crate::text::{counted, grouped, printable, shortened};
 
-const MOST_DICE: usize = 12;
-const MOST_CYCLES: usize = 15;
-const MOST_REVERSALS: usize = 21;
+const MAX_DICE: usize = 12;
+const MAX_CYCLES: usize = 15;
+const MAX_REVERSALS: usize = 21;
 /// The comparison with two throws is left out where it would take longer than this.
 const REVERSAL_SECONDS: f64 = 5.0;
 
@@ -76,7 +76,7 @@ impl View {
     }
 
     fn shown(&self) -> usize {
-        self.set.dice.len().min(MOST_DICE)
+        self.set.dice.len().min(MAX_DICE)
     }
 
     fn pairs(&self) -> Grid {
@@ -101,7 +101,7 @@ impl View {
 
     fn faces(&self) -> String {
         let mut grid = Grid::with_header(["die", "faces", "mean"]);
-        for (index, die) in self.set.dice.iter().enumerate().take(MOST_DICE) {
+        for (index, die) in self.set.dice.iter().enumerate().take(MAX_DICE) {
             let mean = self.set.value(1) * die.mean(self.style.fractions);
             let spelling = shortened(&self.set.spelling(die), 110).into_owned();
             grid.push([self.name(index), spelling], [self.chance(&mean)]);
@@ -119,7 +119,7 @@ impl View {
         let mut grid = Grid::with_header(
             [String::new()].into_iter().chain((0..self.shown()).map(|die| self.name(die))),
         );
-        for (die, wins) in self.matchups.solution.wins.iter().enumerate().take(MOST_DICE) {
+        for (die, wins) in self.matchups.solution.wins.iter().enumerate().take(MAX_DICE) {
             let cell =
                 |other: usize| if other == die { "-".into() } else { self.chance(&wins[other]) };
             grid.push([self.name(die)], (0..self.shown()).map(cell));
@@ -151,7 +151,7 @@ impl View {
                 .into_iter()
                 .chain(twice.map(|_| "at two throws")),
         );
-        for cycle in cycles.list.iter().take(MOST_CYCLES) {
+        for cycle in cycles.list.iter().take(MAX_CYCLES) {
             let chances = cycle.chances(&self.matchups).map(|chance| self.chance(&chance));
             grid.push(
                 [self.chain(cycle)],
@@ -163,8 +163,8 @@ impl View {
             if cycles.is_complete { "" } else { "at least " },
             counted(cycles.list.len(), "cycle")
         );
-        let cut = if cycles.list.len() > MOST_CYCLES {
-            format!("; the strongest {MOST_CYCLES} found")
+        let cut = if cycles.list.len() > MAX_CYCLES {
+            format!("; the strongest {MAX_CYCLES} found")
         } else {
             String::new()
         };
@@ -198,7 +198,7 @@ impl View {
         let reverses = |&(die, other): &(usize, usize)| twice.beats(other, die);
         wins.sort_by_key(|win| !reverses(win));
         let mut grid = Grid::with_header(["one throw", "", "two throws", "", ""]);
-        for &(die, other) in wins.iter().take(MOST_REVERSALS) {
+        for &(die, other) in wins.iter().take(MAX_REVERSALS) {
             let (first, second, word) = match (twice.beats(die, other), twice.beats(other, die)) {
                 (true, _) => (die, other, "holds"),
                 (_, true) => (other, die, "reverses"),
@@ -218,8 +218,8 @@ impl View {
         }
         let reversed = wins.iter().filter(|win| reverses(win)).count();
         let all = wins.len();
-        let cut = if all > MOST_REVERSALS {
-            format!("; the first {MOST_REVERSALS}")
+        let cut = if all > MAX_REVERSALS {
+            format!("; the first {MAX_REVERSALS}")
         } else {
             String::new()
         };

@@ -8,9 +8,9 @@ use crate::input::exact_text;
 use crate::text::{counted, grouped};
 
 /// A longer list of faces is cut short.
-const MOST_TERMS: usize = 24;
+const MAX_TERMS: usize = 24;
 /// Shorter runs and repeats are spelt out.
-const LEAST_ABRIDGED: usize = 7;
+const MIN_ABRIDGED: usize = 7;
 
 pub fn describe(game: &Dice) -> About {
     let size = game.dice.len();
@@ -52,16 +52,16 @@ fn faces(die: &Die, unit: &RBig) -> String {
         Shape::Written(notation) => return notation.text.clone(),
     };
     let is_run = |pair: &[i128]| unit * RBig::from(pair[1] - pair[0]) == RBig::ONE;
-    if faces.len() >= LEAST_ABRIDGED && faces.windows(2).all(is_run) {
+    if faces.len() >= MIN_ABRIDGED && faces.windows(2).all(is_run) {
         return format!("{} to {}", text(faces[0]), text(faces[faces.len() - 1]));
     }
     let groups = faces.chunk_by(|a, b| a == b);
     let is_abridged =
-        faces.len() > MOST_TERMS || groups.clone().any(|alike| alike.len() >= LEAST_ABRIDGED);
+        faces.len() > MAX_TERMS || groups.clone().any(|alike| alike.len() >= MIN_ABRIDGED);
     if !is_abridged {
         return Vec::from_iter(faces.iter().copied().map(text)).join(" ");
     }
-    if groups.clone().count() > MOST_TERMS {
+    if groups.clone().count() > MAX_TERMS {
         let [least, most] = [faces[0], faces[faces.len() - 1]].map(text);
         return format!("{} from {least} to {most}", counted(faces.len(), "face"));
     }

@@ -16,7 +16,7 @@ pub const LISTED_FACES: Limit =
 /// Every part of an expression stays within 10 to this power, so that 64 bits hold any `count` of it.
 pub const TOTAL_DIGITS: u32 = 15;
 /// The throws that a reroll may take on average.
-pub const MOST_ATTEMPTS: usize = 1_000;
+pub const MAX_ATTEMPTS: usize = 1_000;
 pub const SEARCH_DICE: Limit = Limit::new("the number of dice to search for", 3..=12);
 pub const SEARCH_SIDES: Limit = Limit::new("sides", 2..=100);
 pub const SEARCH_SPACE: Limit = Limit::new("the number of different dice to search", 1..=20_000);

@@ -14,7 +14,7 @@ use crate::input::{Source, choose, exact_text, parse_number};
 use crate::text::letters;
 
 /// A thousand throws of faces this long, and the differences of such totals, fit in an `i128`.
-const MOST_FACE_DIGITS: usize = 30;
+const MAX_FACE_DIGITS: usize = 30;
 
 pub const SET_NAMES: [&str; 6] = ["rowett", "efron", "grime", "oskar", "miwin", "constants"];
 
@@ -100,9 +100,9 @@ pub struct DiceSet {
 impl DiceSet {
     pub fn new(dice: Vec<Die<Vec<RBig>>>) -> Result<Self> {
         limits::DICE.check(dice.len())?;
-        let most = UBig::from(10u8).pow(MOST_FACE_DIGITS);
+        let most = UBig::from(10u8).pow(MAX_FACE_DIGITS);
         let too_long = || {
-            Error::input(format!("the faces span more than the limit of {MOST_FACE_DIGITS} digits"))
+            Error::input(format!("the faces span more than the limit of {MAX_FACE_DIGITS} digits"))
                 .help("that counts from the first digit of the largest to the last digit of the finest: round them")
         };
         let mut scale = UBig::ONE;

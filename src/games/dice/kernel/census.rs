@@ -12,8 +12,8 @@ use super::count;
 use crate::contract::{Means, Scores};
 
 /// With more values than this, counting lane by lane is faster.
-const MOST_COMPARED: usize = 64;
-const MOST_KEPT: i128 = 1 << 16;
+const MAX_COMPARED: usize = 64;
+const MAX_KEPT: i128 = 1 << 16;
 const RECENT_LOG: u32 = 10;
 
 pub struct Census {
@@ -38,8 +38,8 @@ struct Recent {
 /// To count 64 lanes whose values are at most `span` apart.
 pub fn nanoseconds(span: u128, are_bytes: bool) -> f64 {
     match span {
-        _ if are_bytes && span < MOST_COMPARED as u128 => 0.8 * (span + 1) as f64,
-        _ if span < MOST_KEPT as u128 => 40.0,
+        _ if are_bytes && span < MAX_COMPARED as u128 => 0.8 * (span + 1) as f64,
+        _ if span < MAX_KEPT as u128 => 40.0,
         _ => 200.0,
     }
 }
@@ -48,7 +48,7 @@ impl Census {
     /// For lanes that hold `values`.
     pub fn new(metric: Means, row: usize, values: RangeInclusive<i128>) -> Self {
         let span = values.end() - values.start();
-        let trials = vec![0; if span < MOST_KEPT { span as usize + 1 } else { 0 }];
+        let trials = vec![0; if span < MAX_KEPT { span as usize + 1 } else { 0 }];
         let recent = vec![Recent::default(); if trials.is_empty() { 1 << RECENT_LOG } else { 0 }];
         Self { metric, row, origin: 0, step: 1, least: *values.start(), trials, recent }
     }
@@ -64,7 +64,7 @@ impl Census {
         V: SimdBase<S, Element: Into<i128>, ByteVector = u8x64<S>>,
     {
         let (whole, rest) = vectors.split_at(trials / V::LEN);
-        if V::LEN == 64 && self.trials.len() <= MOST_COMPARED {
+        if V::LEN == 64 && self.trials.len() <= MAX_COMPARED {
             for (offset, trials) in self.trials.iter_mut().enumerate() {
                 *trials += count(whole, (self.least as i8).wrapping_add(offset as i8));
             }

@@ -4,7 +4,7 @@ use super::cursor::{Cursor, Relation};
 use super::pool::{Explosion, Reroll};
 use super::{Bounds, End, Keep, Pool};
 use crate::error::Result;
-use crate::games::dice::limits::MOST_ATTEMPTS;
+use crate::games::dice::limits::MAX_ATTEMPTS;
 use crate::text::{counted, grouped};
 
 #[derive(Clone, Copy)]
@@ -141,10 +141,10 @@ fn check_ends(pool: &Pool, reroll: Reroll, start: Cursor) -> Result<()> {
     let standing = sides - pool.faces.sides_within(reroll.on);
     let help = "reroll fewer faces, or reroll once with `ro`";
     match standing {
-        _ if reroll.is_once || standing * MOST_ATTEMPTS >= sides => Ok(()),
+        _ if reroll.is_once || standing * MAX_ATTEMPTS >= sides => Ok(()),
         0 => Err(start.error("this reroll never ends: it rerolls every face").help(help)),
         _ => {
-            let most = grouped(MOST_ATTEMPTS as u64);
+            let most = grouped(MAX_ATTEMPTS as u64);
             Err(start
                 .error(format!("this reroll lets fewer throws stand than the limit of 1 in {most}"))
                 .help(help))

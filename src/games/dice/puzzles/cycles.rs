@@ -6,9 +6,9 @@ use super::{Mask, Matchups, members, reversed};
 use crate::solver::Number;
 
 /// Bounds on searching, which keep a set of 100 dice quick.
-const MOST_LISTING_STEPS: usize = 3_000_000;
-const MOST_CYCLES: usize = 200_000;
-const MOST_TOUR_STEPS: usize = 30_000;
+const MAX_LISTING_STEPS: usize = 3_000_000;
+const MAX_CYCLES: usize = 200_000;
+const MAX_TOUR_STEPS: usize = 30_000;
 
 #[derive(Debug, Clone)]
 pub struct Cycle {
@@ -89,7 +89,7 @@ impl Lister<'_> {
         members(self.matchups.victims[last] & unused).all(|next| {
             self.steps += 1;
             path.push(next);
-            let may_go_on = self.steps < MOST_LISTING_STEPS && self.found.len() < MOST_CYCLES;
+            let may_go_on = self.steps < MAX_LISTING_STEPS && self.found.len() < MAX_CYCLES;
             let finished = may_go_on && self.extend(path, unused & !(1 << next), length);
             path.pop();
             finished
@@ -149,7 +149,7 @@ pub fn strongest_through_all(matchups: &Matchups, cycles: &Cycles) -> (Option<Cy
             untried.start = middle + 1;
         } else {
             // The lowest floor that fails is the one that decides.
-            proven = tour.steps < MOST_TOUR_STEPS;
+            proven = tour.steps < MAX_TOUR_STEPS;
             untried.end = middle;
         }
     }
@@ -170,7 +170,7 @@ impl Tour {
             return self.victims[last] & 1 == 1;
         }
         self.steps += 1;
-        if self.steps >= MOST_TOUR_STEPS
+        if self.steps >= MAX_TOUR_STEPS
             || reachable(&self.victims, last, unused) & reachable(&self.victors, 0, unused)
                 != unused
         {

@@ -10,10 +10,10 @@ use crate::input::from_float;
 use crate::solver::{Number, REACH_SECONDS};
 
 /// Past this many values, each tail of less than `FAINT` makes one band.
-const MOST_UNFOLDED: usize = 60;
+const MAX_UNFOLDED: usize = 60;
 const FAINT: f64 = 5e-5;
 /// Past this many between the tails, values share bands.
-const MOST_BANDS: i128 = 100;
+const MAX_BANDS: i128 = 100;
 
 pub struct Odds<N> {
     /// By die.
@@ -49,7 +49,7 @@ impl<N: Number> Odds<N> {
         let totals = &self.totals[die];
         let values = &totals.values;
         let mut middle = 0..values.len();
-        if values.len() > MOST_UNFOLDED {
+        if values.len() > MAX_UNFOLDED {
             let positions: Vec<usize> = middle.collect();
             let faint = N::of(&from_float(FAINT));
             let start = positions.partition_point(|&at| totals.below(at + 1) < faint);
@@ -59,7 +59,7 @@ impl<N: Number> Odds<N> {
         let mut widths =
             (0..36).flat_map(|power| [1, 2, 5].map(|factor| factor * 10i128.pow(power)));
         let is_narrowest =
-            |width: &i128| middle.len() as i128 <= MOST_BANDS || span / width < MOST_BANDS / 2;
+            |width: &i128| middle.len() as i128 <= MAX_BANDS || span / width < MAX_BANDS / 2;
         let width = widths.find(is_narrowest).unwrap_or(span);
         let mut bands = Vec::new();
         let mut start = 0;

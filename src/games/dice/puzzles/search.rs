@@ -15,7 +15,7 @@ use crate::text::grouped;
 
 /// Steps spent on one start in search of a walk that repeats no die. Up to five dice, every walk
 /// is such a one.
-const MOST_STEPS: usize = 20_000;
+const MAX_STEPS: usize = 20_000;
 
 pub struct Search {
     length: usize,
@@ -236,7 +236,7 @@ impl Graph {
             backwards[1..].reverse();
             return Some(backwards);
         }
-        gave_up.fetch_or(steps >= MOST_STEPS, Ordering::Relaxed);
+        gave_up.fetch_or(steps >= MAX_STEPS, Ordering::Relaxed);
         None
     }
 
@@ -245,7 +245,7 @@ impl Graph {
         let Some((layer, earlier)) = layers.split_last() else { return true };
         let next = backwards[backwards.len() - 1];
         for die in layer.members().filter(|&die| self.0[die].has(next)) {
-            if !backwards.contains(&die) && *steps < MOST_STEPS {
+            if !backwards.contains(&die) && *steps < MAX_STEPS {
                 *steps += 1;
                 backwards.push(die);
                 if self.walk_back(earlier, backwards, steps) {

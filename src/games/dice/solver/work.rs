@@ -7,7 +7,7 @@ use crate::games::dice::Shape;
 use crate::solver::{Number, product_seconds, reduction_seconds};
 
 /// Totals held at once, over all dice: about a GiB of floats.
-const MOST_TOTALS: f64 = 2e7;
+const MAX_TOTALS: f64 = 2e7;
 
 /// Rough seconds of one core. The others come on top of `totals`.
 pub struct Work {
@@ -30,7 +30,7 @@ impl Work {
         let totals: f64 = plans.iter().map(|plan| plan.totals).sum();
         let held = plans.iter().map(|plan| plan.scratch).fold(totals, f64::max);
         let weight = if N::EXACT { 2.0 + bits / 100.0 } else { 1.0 };
-        let no_room = if held * weight > MOST_TOTALS { f64::INFINITY } else { 0.0 };
+        let no_room = if held * weight > MAX_TOTALS { f64::INFINITY } else { 0.0 };
         let count = dice.len() as f64;
         let rolls = rolls as f64;
         let pairs = count * (count - 1.0) / 2.0;

@@ -8,7 +8,7 @@ use crate::games::dice::notation::{
 };
 
 /// A product of two totals is followed through this many pairs of values.
-const MOST_PRODUCTS: usize = 20_000;
+const MAX_PRODUCTS: usize = 20_000;
 
 /// Runs of consecutive values, ascending and apart. Past `MOST_POSSIBLE_VALUES` runs the gaps are
 /// filled in, so it may hold impossible values but lacks no possible one.
@@ -113,7 +113,7 @@ impl Support {
             Operator::Add => a.plus(&b),
             Operator::Subtract => difference(),
             Operator::Multiply => match a.values().zip(b.values()) {
-                Some((a, b)) if a.len() * b.len() <= MOST_PRODUCTS => {
+                Some((a, b)) if a.len() * b.len() <= MAX_PRODUCTS => {
                     Self::of(a.iter().flat_map(|a| b.iter().map(move |b| a * b)))
                 }
                 _ => Self(vec![expression.bounds]),

@@ -22,7 +22,7 @@ use crate::simd::{look_up, vectorized};
 /// A digit, three throws and a carry then add up to at most 255.
 const DIGIT_BITS: u32 = 6;
 /// With more shuffles than this for a throw, scalar look-ups are faster.
-const MOST_SHUFFLES: usize = 28;
+const MAX_SHUFFLES: usize = 28;
 
 pub struct Digits<S: Simd> {
     simd: S,
@@ -41,7 +41,7 @@ struct DigitDie<S: Simd> {
 
 /// Whether digits are the fastest form, on a CPU with a byte shuffle.
 pub fn suit(reduced: &Reduced) -> bool {
-    let is_quick = |die| table_rows(die) * digits_in(reduced.most) <= MOST_SHUFFLES;
+    let is_quick = |die| table_rows(die) * digits_in(reduced.most) <= MAX_SHUFFLES;
     reduced.has_byte_picks() && reduced.dice.iter().all(is_quick)
 }
 

@@ -11,9 +11,9 @@ use crate::games::dice::notation::{Face, Faces};
 use crate::simd::{Generator, Picker, vectorized};
 
 /// Picks of 16 bits fail too often where more of their values are left over. It is part of the stream.
-const MOST_LEFT_OVER: usize = 2_048;
+const MAX_LEFT_OVER: usize = 2_048;
 /// With more distinct faces, a table is faster than a comparison for each.
-const MOST_RISES: usize = 12;
+const MAX_RISES: usize = 12;
 /// A power of two, so that a mask can stand in for the bounds check.
 const TABLE: usize = 1_024;
 
@@ -44,8 +44,9 @@ struct Rise {
 pub fn picker(sides: usize) -> Option<Picker> {
     match sides {
         ..=Picker::MOST_BYTE_SIDES => Some(Picker::of_bytes(sides)),
-        _ => (sides < 1 << 16 && (1 << 16) % sides <= MOST_LEFT_OVER)
-            .then(|| Picker::of_pairs(sides)),
+        _ => {
+            (sides < 1 << 16 && (1 << 16) % sides <= MAX_LEFT_OVER).then(|| Picker::of_pairs(sides))
+        }
     }
 }
 
@@ -55,7 +56,7 @@ impl FaceThrower {
         let least = faces.bounds().least;
         let look_up = match faces {
             Faces::Range(_) => LookUp::Itself,
-            Faces::Listed(faces) if faces.len() > MOST_RISES && sides <= TABLE => {
+            Faces::Listed(faces) if faces.len() > MAX_RISES && sides <= TABLE => {
                 let each =
                     |face: &Face| std::iter::repeat_n((face.value - least) as i64, face.sides);
                 let mut sides = faces.iter().flat_map(each);
