@@ -28,6 +28,7 @@ pub struct Layout {
     pub(crate) rows: Arc<Rows>,
     /// There is one for each row of each mean whose distribution is measured.
     pub(crate) cuts: Vec<Cuts>,
+    largest_value: f64,
 }
 
 /// A handle on the rows of a metric that is a chance.
@@ -163,6 +164,8 @@ impl Layout {
         let labels = labels();
         let spreads: Vec<Spread> = (0..labels.rows()).map(spread).collect();
         if self.wants(name) {
+            let largest = spreads.iter().map(|spread| spread.largest);
+            self.largest_value = largest.fold(self.largest_value, f64::max);
             let content = Content::Means(spreads.iter().map(Spread::kind).collect());
             means.rows = Some(self.push(metric, labels.rows(), labels.clone(), content));
         }
@@ -288,19 +291,7 @@ impl Layout {
     }
 
     pub(super) fn largest_value(&self) -> f64 {
-        let kinds = self.rows.groups.iter().flat_map(|group| match &group.content {
-            Content::Means(kinds) => &kinds[..],
-            _ => &[],
-        });
-        let largest = |kind: &Kind| match kind {
-            Kind::Mean(bounds) => {
-                let ends = [bounds.least, bounds.most];
-                let reach = if ends.contains(&None) { bounds.scale } else { 0.0 };
-                reach + ends.into_iter().flatten().map(f64::abs).fold(0.0, f64::max)
-            }
-            Kind::Chance => 1.0,
-        };
-        kinds.map(largest).fold(1.0, f64::max)
+        self.largest_value.max(1.0)
     }
 
     /// What is counted, in a form that never changes: it is part of the stored key.

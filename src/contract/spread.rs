@@ -12,6 +12,8 @@ use crate::stats::Bounds;
 /// A distribution has a row for every possible value, up to this many.
 pub const MOST_POSSIBLE_VALUES: usize = 1_000;
 const MOST_BULK_VALUES: u128 = 200;
+/// It stands for the least of a value with no lower bound.
+const NO_LEAST: i128 = i128::MIN;
 
 /// Where the values of a mean can lie. Intervals and the audit need that at few trials, and it
 /// gives the mean's distribution its default values.
@@ -21,6 +23,8 @@ pub struct Spread {
     most: Option<i128>,
     scale: f64,
     has_variance: bool,
+    /// Roughly the size of the largest value that a trial can give.
+    pub(super) largest: f64,
     /// The ends of the likely values.
     bulk: [i128; 2],
     /// Every possible value, ascending, where they are few and leave gaps.
@@ -33,14 +37,25 @@ impl Spread {
     /// A value that is never below `least` or above `most`.
     pub fn between(least: i128, most: i128) -> Self {
         let scale = most.abs_diff(least) as f64;
-        Self { most: Some(most), bulk: [least, most], ..Self::upward(least, scale) }
+        let largest = least.abs().max(most.abs()) as f64;
+        Self { most: Some(most), bulk: [least, most], largest, ..Self::upward(least, scale) }
     }
 
     /// A value with no upper bound. `scale` is roughly how far one trial can land from the mean:
     /// for a waiting time, a few times its mean.
     pub fn upward(least: i128, scale: f64) -> Self {
         let bulk = [least, least + (3.0 * scale).clamp(1.0, 1e30) as i128];
-        Self { least, most: None, scale, has_variance: true, bulk, possible: None, unit: None }
+        let largest = least.abs() as f64 + scale;
+        Self {
+            least,
+            most: None,
+            scale,
+            largest,
+            has_variance: true,
+            bulk,
+            possible: None,
+            unit: None,
+        }
     }
 
     /// Says where nearly all values lie. Where more than 1,000 are possible, the default values of
@@ -59,6 +74,12 @@ impl Spread {
     /// For a bounded value whose trials land far less than its range from the mean.
     pub(crate) fn scale(self, scale: f64) -> Self {
         Self { scale, ..self }
+    }
+
+    /// Opens the ends of a value that can pass them, although no run will see that.
+    pub(crate) fn unbounded(self, below: bool, above: bool) -> Self {
+        let least = if below { NO_LEAST } else { self.least };
+        Self { least, most: self.most.filter(|_| !above), ..self }
     }
 
     /// Lists the possible values, ascending. It has no effect if they are too many.
@@ -104,7 +125,7 @@ impl Spread {
 
     /// The least and the greatest possible value, where there are such.
     pub(crate) fn ends(&self) -> [Option<i128>; 2] {
-        [Some(self.least), self.most]
+        [Some(self.least).filter(|&least| least != NO_LEAST), self.most]
     }
 
     /// Roughly the bins of its histogram.
