@@ -55,6 +55,11 @@ impl Cuts {
         self.cuts.partition_point(|&other| other <= cut)
     }
 
+    /// The least value with a row, or a little less.
+    pub(super) fn lowest(&self) -> Option<i128> {
+        self.points.first().map(|&[_, passed]| passed - 1)
+    }
+
     /// The least value that passes every row's.
     pub(super) fn horizon(&self) -> Option<i128> {
         self.points.last().map(|&[_, passed]| passed)

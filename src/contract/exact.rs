@@ -62,6 +62,8 @@ pub struct Reach {
     pub solves_some: bool,
     /// What it has to leave out.
     pub beyond: Option<&'static str>,
+    /// What would bring that within reach, where the game knows.
+    pub help: Option<&'static str>,
 }
 
 impl Reach {
@@ -69,6 +71,10 @@ impl Reach {
     pub fn check(self, in_floats: impl FnOnce() -> Self) -> Result<()> {
         if self.solves_some {
             return Ok(());
+        }
+        if let Self { beyond: Some(work), help: Some(help), .. } = self {
+            let message = format!("the exact answer for {work} is out of reach");
+            return Err(Error::input(message).help(help));
         }
         Err(match in_floats() {
             Self { solves_some: true, .. } => Self::fractions_refusal(),
@@ -154,6 +160,38 @@ impl<N: Scalar> Exact<N> {
             };
             self.percentiles[distribution.at(row)] = PERCENTILES.map(known);
         }
+    }
+
+    /// Notes that `work` is out of reach, and what to do about it.
+    pub(crate) fn refuse(&mut self, work: &'static str, help: &'static str) {
+        self.reach = Reach { beyond: Some(work), help: Some(help), ..self.reach };
+    }
+
+    /// The least value that has a row in the distribution of a `row`, or a little less.
+    pub(crate) fn lowest(&self, metric: Means, row: usize) -> Option<i128> {
+        self.layout.cuts[metric.distribution?.at(row)].lowest()
+    }
+
+    /// Keeps the chances from `give` that reach `floor`, and tells whether all of them do. It is
+    /// for a solver whose error would show in the others.
+    pub(crate) fn keep_from(&mut self, floor: &N, give: impl FnOnce(&mut Self)) -> bool {
+        if floor.is_zero() {
+            give(self);
+            return true;
+        }
+        let blank = vec![None; self.values.len()];
+        let earlier = std::mem::replace(&mut self.values, blank);
+        let percentiles = self.percentiles.clone();
+        give(self);
+        if *floor > N::from(1) / N::from(100) {
+            self.percentiles = percentiles;
+        }
+        let mut keeps_all = true;
+        for (value, earlier) in self.values.iter_mut().zip(earlier) {
+            keeps_all &= value.take_if(|value| *value < *floor).is_none();
+            *value = value.take().or(earlier);
+        }
+        keeps_all
     }
 
     fn fill(&mut self, rows: Option<Span>, values: impl IntoIterator<Item = N>) {

@@ -1,13 +1,14 @@
 //! The exact answers alone.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use dashu_ratio::RBig;
 use rayon::prelude::*;
 
 use crate::config::Config;
-use crate::contract::{AnyGame, Scalar, Solves};
+use crate::contract::{AnyGame, Exact, Scalar, Solves};
 use crate::error::{Error, Result};
 use crate::report;
 use crate::study::{Experiment, distinct_but_for_trials, solve_all};
@@ -74,18 +75,21 @@ impl Solution {
         dyn AnyGame: Solves<N>,
     {
         let experiments = distinct_but_for_trials(config.experiments());
-        let mut warnings = Vec::new();
         for experiment in &experiments {
             let reach = experiment.setup.reach::<N>();
             let check = reach.check(|| experiment.setup.reach::<f64>());
             check.map_err(|error| experiment.blame(error))?;
-            warnings.extend(reach.beyond.map(|work| {
-                let title = experiment.title();
-                format!("`{title}`: the exact answer for {work} is out of reach, so those rows are empty")
-            }));
         }
         let setups: Vec<_> = experiments.iter().map(|each| Some(&*each.setup)).collect();
         let solved: Vec<_> = solve_all::<N>(&setups, cancelled)?.into_iter().flatten().collect();
+        // A solver may find only as it goes that some rows are too much for it.
+        let warning = |(experiment, exact): (&Experiment, &Arc<Exact<N>>)| {
+            let (title, work) = (experiment.title(), exact.reach.beyond?);
+            Some(format!(
+                "`{title}`: the exact answer for {work} is out of reach, so those rows are empty"
+            ))
+        };
+        let warnings = Vec::from_iter(experiments.iter().zip(&solved).filter_map(warning));
         let spell = |value: &Option<N>| value.as_ref().map(spell).unwrap_or_default();
         let values = solved.par_iter().map(|exact| exact.values.par_iter().map(spell).collect());
         Ok(Self {
