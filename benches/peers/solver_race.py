@@ -48,6 +48,7 @@ CASES = [
     contest([1, 2, 3, 4, 5, 6], [1, 3, 4, 4, 4, 5], 200),
     mean("100d20kh50", icepool.d(20), 100, 50),
     mean("40d100kh20", icepool.d(100), 40, 20),
+    # icepool needs a depth. What lies past 20 does not show in the digits that are compared.
     mean("20d10!!kh10", icepool.d(10).explode(depth=20), 20, 10),
 ]
 

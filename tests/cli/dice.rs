@@ -38,6 +38,56 @@ fn odds_draws_a_wide_distribution_in_few_bands() {
 }
 
 #[test]
+fn odds_shows_an_endless_tail_as_one() {
+    let sandbox = Sandbox::new();
+    let out = sandbox.ok("dice odds d6!>=2");
+    assert!(out.starts_with("d6!>=2: mean 21.0000,"), "{out}");
+    assert!(out.lines().last().unwrap().trim_start().starts_with(">="), "{out}");
+    let out = sandbox.ok("dice odds --fractions -- 1-d6!");
+    assert!(out.contains("mean -16/5,") && out.contains("(variance 266/25)"), "{out}");
+    assert!(out.lines().nth(2).unwrap().trim_start().starts_with("<="), "{out}");
+    assert!(sandbox.ok("dice odds ((d6!)>=500)").contains("2.159e-65"));
+
+    let listed = sandbox.run("dice odds d{0,1}! --csv --fractions").exits(0).says("without end");
+    assert!(
+        listed.out.ends_with("d{0,1}!\",39,1/1099511627776,1/549755813888\n"),
+        "{}",
+        listed.out
+    );
+}
+
+#[test]
+fn fractions_that_have_no_closed_form_ask_for_a_cap() {
+    let sandbox =
+        experiment("dice = ['5d10!!kh3']\nmetrics = ['total', 'total_at_least']\nvalues = 29");
+    let solved = sandbox.run("solve c.toml --fractions").exits(0).says("`cap`");
+    assert!(solved.out.contains(",total,A,,\n") && solved.out.ends_with(",66757/250000\n"));
+    sandbox.write("set.dice", "A: d6!\nB: d8!\nC: d10! cap 2");
+    for command in ["odds 5d10!!kh3", "odds d6! d8!", "show set.dice", "counter set.dice A"] {
+        sandbox.ok(&format!("dice {command}"));
+        sandbox.run(&format!("dice {command} --fractions")).exits(2).says("`cap`");
+    }
+}
+
+#[test]
+fn the_interval_of_an_endless_mean_is_not_clipped() {
+    let keys = "dice = ['d6!', '-d6!', 'd6!cap0']\nmetrics = 'total'\ntrials = 2";
+    let rows = rows(&experiment(keys).estimates("o", ""));
+    let ends = |die: usize| [number(&rows[die], "ci_low"), number(&rows[die], "ci_high")];
+    assert!(ends(0)[0] == 1.0 && ends(0)[1] > 200.0 && ends(1)[0] < -200.0 && ends(1)[1] == -1.0);
+    assert_eq!(ends(2), [1.0, 6.0]);
+}
+
+#[test]
+fn the_means_of_skewed_totals_are_covered() {
+    let dice = "['d6!', 'd20!>=2', 'd6!*d6!', 'd{1:199,1000}!', 'max(3d6!-30, 0)', 'd4!-d100!']";
+    let sandbox = experiment(&format!("dice = {dice}\nmetrics = 'total'"));
+    sandbox.ok("converge c.toml --replicates 1000 --trials 3000 --out o --quiet");
+    let rows = rows(&sandbox.read("o/convergence.csv"));
+    assert!(rows.len() >= 12 && rows.iter().all(|row| number(row, "coverage") >= 0.93));
+}
+
+#[test]
 fn an_error_points_into_the_expression_wherever_it_is() {
     let sandbox = experiment("dice = { A = '2d6r1', B = [1, 2] }");
     sandbox.write("set.dice", "A: d6\nSword: 2d6r1");

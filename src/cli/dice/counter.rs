@@ -37,13 +37,15 @@ impl Counter {
         let tables = self.tables(&set)?;
         let counters =
             Counters::new(&set.dice, self.max_count as usize, self.style.fractions, tables.len());
-        let counters = counters.ok_or_else(|| out_of_reach(self.style.fractions))?;
+        let out_of_reach = || out_of_reach(&set.dice, self.style.fractions);
+        let counters = counters.ok_or_else(out_of_reach)?;
+        if tables.iter().any(|opponents| opponents.len() == set.dice.len()) {
+            return Err(Error::input("the opponents hold every die, so none is left to pick")
+                .help("use a larger set, or name fewer opponents"));
+        }
         let answers: Option<Vec<_>> =
             tables.par_iter().map(|opponents| counters.best(opponents)).collect();
-        let answers = answers.ok_or_else(|| {
-            Error::input("the opponents hold every die, so none is left to pick")
-                .help("use a larger set, or name fewer opponents")
-        })?;
+        let answers = answers.ok_or_else(out_of_reach)?;
         if self.style.csv || self.opponents.is_empty() {
             return self.style.print(&self.sheet(&set, &tables, &answers));
         }

@@ -12,7 +12,7 @@ use clap::Subcommand;
 use super::{files, output};
 use crate::contract::Reach;
 use crate::error::{Error, Result};
-use crate::games::dice::{DiceSet, SET_NAMES, read_dice};
+use crate::games::dice::{CAP_HELP, DiceSet, Die, SET_NAMES, read_dice};
 use crate::limits;
 use crate::solver::REACH_SECONDS;
 
@@ -53,7 +53,11 @@ fn open(set: &Path) -> Result<DiceSet> {
     files::read(set, limits::INPUT_MEBIBYTES, read_dice)
 }
 
-fn out_of_reach(fractions: bool) -> Error {
+fn out_of_reach(dice: &[Die], fractions: bool) -> Error {
+    if fractions && dice.iter().any(|die| die.for_solver(1).is_endless()) {
+        let message = "the exact fractions are out of reach with no `cap` on these explosions";
+        return Error::input(message).help(CAP_HELP);
+    }
     if fractions {
         return Reach::fractions_refusal();
     }

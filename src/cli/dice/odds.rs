@@ -9,12 +9,12 @@ use super::{PLACES, out_of_reach};
 use crate::cli::options::Style;
 use crate::cli::output;
 use crate::error::Result;
-use crate::games::dice::puzzles::Odds;
+use crate::games::dice::puzzles::{Distribution, Odds, UNLISTED};
 use crate::games::dice::{Die, limits, read_expression};
 use crate::input::{Source, from_float, to_float};
 use crate::report::Grid;
 use crate::solver::Number;
-use crate::text::{printable, shortened};
+use crate::text::{printable, rounded, shortened};
 
 /// Of the longest bar.
 const BAR_COLUMNS: f64 = 40.0;
@@ -25,7 +25,7 @@ const BAR_COLUMNS: f64 = 40.0;
     after_help = "Examples:\n  oddsworks dice odds 4d6kh3 3d6\n  oddsworks dice odds '3d6!' '(d20+5 >= 15) * (2d6+3)' --fractions"
 )]
 pub struct Expressions {
-    /// Such as 2d6+1, 4d6kh3, 2d6ro<=2, 3d6! or 10d10cs>=8. Quote each one, and put -- before one
+    /// Such as 2d6+1, 4d6kh3, 2d6ro<=2, 3d6!, d6!cap1 or 10d10cs>=8. Quote each one, and put -- before one
     /// that starts with a minus
     #[arg(value_name = "EXPRESSION", required = true)]
     expressions: Vec<String>,
@@ -56,10 +56,13 @@ impl Expressions {
 
     fn answer<N: Number>(&self, dice: Vec<Die>, exact: fn(N) -> RBig) -> Result<()> {
         let style = self.style;
-        let odds = Odds::of(&dice, !style.csv).ok_or_else(|| out_of_reach(style.fractions))?;
+        let odds = if style.csv { Odds::list(&dice) } else { Odds::summary(&dice) };
+        let odds = odds.ok_or_else(|| out_of_reach(&dice, style.fractions))?;
         let view = View { dice, odds, style, exact };
         if style.csv {
-            return style.print(&view.every_value()?);
+            style.print(&view.every_value()?)?;
+            (0..view.dice.len()).for_each(|die| view.note_unlisted(die));
+            return Ok(());
         }
         let parts = (0..view.dice.len()).map(|die| view.summary(die) + &view.bars(die));
         output::print(&Vec::from_iter(parts.chain(view.contests())).join("\n"))
@@ -75,29 +78,51 @@ impl<N: Number> View<N> {
         printable(&shortened(&self.dice[die].name, 60)).into_owned()
     }
 
+    /// The floor of a die's chances, rounded up to a power of ten.
+    fn floor(&self, die: usize) -> String {
+        let floor = to_float(&(self.exact)(self.odds.distributions[die].floor.clone()));
+        rounded(libm::exp10(libm::log10(floor).ceil()), 1)
+    }
+
     fn every_value(&self) -> Result<Grid> {
-        let rows: usize = self.odds.totals.iter().map(|totals| totals.values.len()).sum();
+        let rows: usize = self.odds.distributions.iter().map(|each| each.single.len()).sum();
         crate::limits::ROWS.check(rows).map_err(|error| error.help("leave out --csv"))?;
         let mut grid = Grid::with_header(["die", "value", "exactly", "at_least"]);
-        for (die, totals) in self.dice.iter().zip(&self.odds.totals) {
-            for (at, value) in totals.values.iter().enumerate() {
-                let exactly = self.number(totals.within(at..at + 1));
-                grid.push(
-                    [&die.name],
-                    [value.to_string(), exactly, self.number(totals.at_least(at))],
-                );
+        for (die, own) in self.dice.iter().zip(&self.odds.distributions) {
+            for at in own.single.clone() {
+                let chances = [own.totals.within(at..at + 1), own.totals.at_least(at)];
+                if chances[0] >= own.floor {
+                    let [exactly, at_least] = chances.map(|chance| self.number(chance));
+                    grid.push([&die.name], [own.totals.values[at].to_string(), exactly, at_least]);
+                }
             }
         }
         Ok(grid)
     }
 
+    fn note_unlisted(&self, die: usize) {
+        let own = &self.odds.distributions[die];
+        let name = self.name(die);
+        if own.is_open_below || own.is_open_above {
+            output::note(&format!(
+                "note: the totals of `{name}` go on without end, and the rows stop where a chance of less than {UNLISTED:e} is left"
+            ));
+        }
+        if !own.floor.is_zero() {
+            output::note(&format!(
+                "note: totals of `{name}` with a chance below {} may have no row",
+                self.floor(die)
+            ));
+        }
+    }
+
     fn summary(&self, die: usize) -> String {
-        let totals = &self.odds.totals[die];
-        let variance = (self.exact)(totals.variance());
+        let moments = &self.odds.moments[die];
+        let variance = (self.exact)(moments.variance.clone());
         let deviation = to_float(&variance).sqrt();
         let exactly =
             if self.style.fractions { format!(" (variance {variance})") } else { String::new() };
-        let mean = self.number(totals.mean());
+        let mean = self.number(moments.mean.clone());
         format!(
             "{}: mean {mean}, standard deviation {deviation:.PLACES$}{exactly}\n",
             self.name(die)
@@ -105,21 +130,19 @@ impl<N: Number> View<N> {
     }
 
     fn bars(&self, die: usize) -> String {
-        let totals = &self.odds.totals[die];
-        let bands = self.odds.bands(die);
+        let own = &self.odds.distributions[die];
+        let totals = &own.totals;
+        let bands = own.bands();
         let chance = |band: &Range<usize>| to_float(&(self.exact)(totals.within(band.clone())));
         let tallest = bands.iter().map(chance).fold(0.0, f64::max);
         let mut grid = Grid::with_header(["value", "exactly", "at least"]);
         for band in &bands {
-            let values = match &totals.values[band.clone()] {
-                [first, .., last] => format!("{first}..{last}"),
-                only => only[0].to_string(),
-            };
             let chances = [totals.within(band.clone()), totals.at_least(band.start)];
-            grid.push(
-                None::<&str>,
-                [values].into_iter().chain(chances.map(|each| self.number(each))),
-            );
+            let chances = chances.map(|chance| match chance < own.floor {
+                true => format!("<{}", self.floor(die)),
+                false => self.number(chance),
+            });
+            grid.push(None::<&str>, [label(own, band)].into_iter().chain(chances));
         }
         let bars = bands
             .iter()
@@ -130,7 +153,7 @@ impl<N: Number> View<N> {
 
     fn contests(&self) -> Option<String> {
         let size = self.dice.len();
-        let solution = self.odds.solution.as_ref().filter(|_| size > 1)?;
+        let solution = self.odds.solution.as_ref()?;
         let wins = &solution.wins;
         let beats =
             |die: usize, other: usize| wins[die][other].excess_over(&wins[other][die]) > N::ZERO;
@@ -147,5 +170,17 @@ impl<N: Number> View<N> {
             );
         }
         Some(grid.aligned(""))
+    }
+}
+
+/// `7`, `7..9`, or for an endless tail `>=7` or `<=7`.
+fn label<N>(distribution: &Distribution<N>, band: &Range<usize>) -> String {
+    let values = &distribution.totals.values;
+    let [first, last] = [values[band.start], values[band.end - 1]];
+    match band.len() {
+        _ if distribution.is_open_above && band.end == values.len() => format!(">={first}"),
+        _ if distribution.is_open_below && band.start == 0 => format!("<={last}"),
+        1 => first.to_string(),
+        _ => format!("{first}..{last}"),
     }
 }

@@ -47,7 +47,7 @@ impl Show {
         let throws = self.count as usize;
         let style = self.style;
         let matchups = Matchups::of(&set.dice, throws, style.fractions)
-            .ok_or_else(|| out_of_reach(style.fractions))?;
+            .ok_or_else(|| out_of_reach(&set.dice, style.fractions))?;
         let view = View { set, throws, style, matchups };
         if style.csv {
             return style.print(&view.pairs());
@@ -60,7 +60,7 @@ impl Show {
         let compared = quick(2).and_then(|twice| Some([quick(1)?, twice]));
         let twice = compared.as_ref().map(|both| &both[1]).filter(|_| throws == 1);
         output::print(
-            &[view.faces(), view.matrix(), view.cycles(twice), view.reversals(compared.as_ref())]
+            &[view.faces()?, view.matrix(), view.cycles(twice), view.reversals(compared.as_ref())]
                 .join("\n"),
         )
     }
@@ -99,20 +99,23 @@ impl View {
         grid
     }
 
-    fn faces(&self) -> String {
+    fn faces(&self) -> Result<String> {
         let mut grid = Grid::with_header(["die", "faces", "mean"]);
         for (index, die) in self.set.dice.iter().enumerate().take(MAX_DICE) {
-            let mean = self.set.value(1) * die.mean(self.style.fractions);
+            let fractions = self.style.fractions;
+            let mean =
+                die.mean(fractions).ok_or_else(|| out_of_reach(&self.set.dice, fractions))?;
+            let mean = self.set.value(1) * mean;
             let spelling = shortened(&self.set.spelling(die), 110).into_owned();
             grid.push([self.name(index), spelling], [self.chance(&mean)]);
         }
         let more = self.set.dice.len() - self.shown();
-        grid.aligned("")
+        Ok(grid.aligned("")
             + &if more > 0 {
                 format!("and {more} more dice; --csv has every pair\n")
             } else {
                 String::new()
-            }
+            })
     }
 
     fn matrix(&self) -> String {

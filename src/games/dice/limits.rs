@@ -15,7 +15,8 @@ pub const LISTED_FACES: Limit =
     Limit::new("the number of faces that an expression lists", 1..=1_000);
 /// Every part of an expression stays within 10 to this power, so that 64 bits hold any `count` of it.
 pub const TOTAL_DIGITS: u32 = 15;
-/// The throws that a reroll may take on average.
+pub const CAP: Limit = Limit::new("cap", 0..=1_000);
+/// The throws that a reroll, or a chain of explosions with no cap, may take on average.
 pub const MAX_ATTEMPTS: usize = 1_000;
 pub const SEARCH_DICE: Limit = Limit::new("the number of dice to search for", 3..=12);
 pub const SEARCH_SIDES: Limit = Limit::new("sides", 2..=100);

@@ -6,6 +6,7 @@ mod file;
 mod kernel;
 mod keys;
 pub mod limits;
+mod list;
 mod notation;
 pub mod puzzles;
 mod set;
@@ -20,6 +21,7 @@ use crate::contract::{
 };
 use crate::error::{Error, Result};
 
+pub use exact::CAP_HELP;
 pub use file::read_dice;
 pub use set::{DiceSet, Die, SET_NAMES, Shape, read_expression};
 
@@ -47,7 +49,7 @@ impl Dice {
         let each = || Labels::each(names());
         let win = layout.chances("win", || Labels::contests(names()))?;
         let tie = layout.chances("tie", || Labels::pairs(names()))?;
-        let spread = |die: usize| spread::of(&dice[die].expression(), throws[die], unit.clone());
+        let spread = |die: usize| dice[die].spread(throws[die]).unit(unit.clone());
         let game = Self {
             win,
             tie,

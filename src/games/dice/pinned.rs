@@ -69,13 +69,27 @@ fn keep() {
 
 #[test]
 fn explode() {
-    pin("dice = ['3d6!', '4d6']", 125_003, "a29f200739fdc6f7");
+    pin("dice = ['3d6!cap20', '4d6']", 125_003, "a29f200739fdc6f7");
+}
+
+#[test]
+fn explode_with_no_cap() {
+    let totals = "metrics = ['win', 'total', 'total_at_least']";
+    pin("dice = ['3d6!', '4d6']", 125_003, "6a108585b396b9f1");
+    pin(
+        &format!("dice = ['9d10ro1!!>=9kl4', '30d6rr<=2!cs>=5', 'd6!-dF!<=0']; {totals}"),
+        12_503,
+        "f8c4c85b6eee0f14",
+    );
+    pin(&format!("dice = ['400d100!>=2', '400d100!>=2cap300']; {totals}"), 130, "47ba19b8fdcc6fb1");
 }
 
 #[test]
 fn rerolls_and_counts() {
     pin(
-        &format!("dice = ['9d10ro1!!>=9kl4', '30d6rr<=2!cs>=5', [0.5, 20]]; rolls = 2; {ALL}"),
+        &format!(
+            "dice = ['9d10ro1!!>=9cap20kl4', '30d6rr<=2!cap20cs>=5', [0.5, 20]]; rolls = 2; {ALL}"
+        ),
         12_503,
         "85b3647d63b1fbca",
     );
@@ -95,7 +109,7 @@ fn totals() {
     let totals = "metrics = ['total', 'total_at_least', 'profit_exactly']";
     pin(&format!("set = 'grime'; count = 2; {totals}"), 25_003, "3ef9fc5257e09ec3");
     pin(
-        &format!("dice = ['40d100kh20', '(d20+5 >= 15) * 30d100!']; {totals}"),
+        &format!("dice = ['40d100kh20', '(d20+5 >= 15) * 30d100!cap20']; {totals}"),
         12_503,
         "3254c900ad288c68",
     );

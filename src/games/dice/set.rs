@@ -7,8 +7,11 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::limits;
-use super::notation::{Expression, Face, Faces, Notation, Operator, Pool, parse};
-use super::solver;
+use super::list::List;
+use super::notation::{Expression, Notation, Operator, parse_with_cap};
+use super::solver::{self, Throw};
+use super::spread::Sketch;
+use crate::contract::Spread;
 use crate::error::{Error, Result};
 use crate::input::{Source, choose, exact_text, parse_number};
 use crate::text::letters;
@@ -44,20 +47,20 @@ const SETS: [&[&str]; SET_NAMES.len()] = [
 
 /// In a set, its faces ascend, and they and its totals are in units of the set's scale.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Die<List = Arc<[i128]>> {
+pub struct Die<Faces = Arc<List>> {
     pub name: Arc<str>,
-    pub shape: Shape<List>,
+    pub shape: Shape<Faces>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Shape<List = Arc<[i128]>> {
-    Listed(List),
+pub enum Shape<Faces = Arc<List>> {
+    Listed(Faces),
     Written(Arc<Notation>),
 }
 
 impl Die {
-    pub fn listed(name: impl Into<Arc<str>>, faces: impl Into<Arc<[i128]>>) -> Self {
-        Self { name: name.into(), shape: Shape::Listed(faces.into()) }
+    pub fn listed(name: impl Into<Arc<str>>, faces: impl Into<Box<[i128]>>) -> Self {
+        Self { name: name.into(), shape: Shape::Listed(List::new(faces).into()) }
     }
 
     /// Empty for a die in notation.
@@ -71,22 +74,31 @@ impl Die {
     /// Of one throw.
     pub fn expression(&self) -> Cow<'_, Expression> {
         match &self.shape {
-            Shape::Listed(faces) => {
-                let faces = faces.iter().map(|&value| Face { value, sides: 1 }).collect();
-                Cow::Owned(Expression::pool(Pool::plain(1, Faces::listing(faces))))
-            }
+            Shape::Listed(list) => Cow::Owned(list.expression()),
             Shape::Written(notation) => Cow::Borrowed(&notation.expression),
         }
     }
 
     pub fn for_solver(&self, throws: usize) -> solver::Die<'_> {
-        solver::Die { shape: &self.shape, throws }
+        let throw = match &self.shape {
+            Shape::Listed(list) => Throw::Listed(list.lattice()),
+            Shape::Written(notation) => Throw::Written(&notation.expression),
+        };
+        solver::Die { throw, throws }
+    }
+
+    /// Where the total of some `throws` lies, in units of the set's scale.
+    pub fn spread(&self, throws: usize) -> Spread {
+        match &self.shape {
+            Shape::Listed(list) => list.sketch().spread(throws),
+            Shape::Written(notation) => Sketch::of(&notation.expression).spread(throws),
+        }
     }
 }
 
 /// A die that is named by its own expression, which is all of `source`.
 pub fn read_expression(source: &Source) -> Result<Die> {
-    let notation = parse(&source.text, |offset| source.place(offset))?;
+    let notation = parse_with_cap(&source.text, None, |offset| source.place(offset))?;
     Ok(Die { name: notation.text.as_str().into(), shape: Shape::Written(notation.into()) })
 }
 
@@ -138,7 +150,8 @@ impl DiceSet {
                 Ok(Die { name, shape: Shape::Written(Notation { text, expression }.into()) })
             }
         };
-        Ok(Self { dice: dice.into_iter().map(scaled).collect::<Result<_>>()?, scale })
+        let dice = dice.into_iter().map(scaled).collect::<Result<_>>()?;
+        Ok(Self { dice, scale })
     }
 
     pub fn built_in(name: &str) -> Result<Self> {

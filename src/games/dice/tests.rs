@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::kernel::twin::assert_same_counts;
 use super::notation::tests::expression;
 use crate::games::audits::{
-    assert_outcomes_a_trial, audit_at_length, audit_edge, audit_on_every_path, play,
+    assert_outcomes_a_trial, audit, audit_at_length, audit_edge, audit_on_every_path, play,
 };
 use crate::simd::CpuPath;
 use crate::testing::cases;
@@ -78,12 +78,17 @@ proptest! {
 }
 
 /// Each kind of pick, look-up, cut, division and lane, at the sizes where it starts or ends.
-const EXPRESSIONS: [&str; 14] = [
+const EXPRESSIONS: [&str; 19] = [
     "'4d6kh3', '3d6'",
     "'3d6!', '4d6'",
     "'d{-127..127}', '127d2kh63cs=2'",
     "'130d6kl70', '5d10ro1!!>=9dl2', '6d10rr<=2!cs>=8'",
-    "'d1!', 'd2!>=1 + d{-3,-1}!'",
+    "'d1!cap20', 'd2!>=1cap20 + d{-3,-1}!'",
+    "'d6!cap0', 'd6!>=2cap40', 'd6!>=2'",
+    "'25d{1:5,0}!!1kh1+1', '4d6!!>=3kl2'",
+    "'d{-3..3}!<=2', 'd6!-d6!', 'dF*d4!'",
+    "'3d6rr6!', 'd{0,1}!0', '3d6!1cs>=5', '4d6!!cs>=8'",
+    "'d40!>=2', 'd{1,1000000000}!'",
     "'d64 + d65', 'd100rr>=2 * d{0:126,100}'",
     "'d2048 + d2115', '3d3000kh1', 'd32768 + 0*d3000!'",
     "'d100000', 'd{0:99999,5:900000,9}'",
@@ -104,6 +109,13 @@ fn the_edges_of_expressions_agree_with_the_solver_and_the_twin() {
         assert_same_counts(&keys, 130);
     }
     assert_same_counts(&format!("{MEANS}\ndice = ['7d6ro1!!kh3', '1000d2']"), 4_200);
+}
+
+#[test]
+fn long_chains_are_thrown_in_pieces_as_in_the_twin() {
+    let keys = "game = 'dice'\nmetrics = 'total'\ndice = ['90d400!>=2', '60d1!cap600']";
+    assert_same_counts(keys, 3);
+    audit(keys, 200);
 }
 
 #[test]

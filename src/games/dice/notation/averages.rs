@@ -1,7 +1,7 @@
 //! Averages of a pool's throws, for laying out rows and estimating times. No game is played or
 //! solved with them.
 
-use super::{Bounds, Faces, MOST_EXPLOSIONS, Pool};
+use super::{Bounds, Faces, Pool};
 
 impl Pool {
     /// The average, over throws that stand after any reroll, of something that `sum` adds up over
@@ -39,8 +39,12 @@ impl Pool {
 
     /// Throws that stand, for each first die.
     pub fn chain_length(&self) -> f64 {
+        if self.is_endless() {
+            let chain = self.chain();
+            return 1.0 + chain.exploding as f64 / chain.ending as f64;
+        }
         let share = self.explosive_share();
-        (0..MOST_EXPLOSIONS).fold(1.0, |rest, _| 1.0 + share * rest)
+        (0..self.depth()).fold(1.0, |rest, _| 1.0 + share * rest)
     }
 
     /// Throws for each one that stands.

@@ -3,6 +3,8 @@
 //! An `Expression` is all that the simulator and the solver share.
 
 mod averages;
+mod bounds;
+mod chain;
 mod cursor;
 mod modifiers;
 mod parse;
@@ -10,8 +12,10 @@ mod pool;
 
 use std::fmt::{self, Display};
 
-pub use parse::{parse, resembles};
-pub use pool::{End, Face, Faces, Keep, MOST_EXPLOSIONS, Pool};
+pub use bounds::Bounds;
+pub use chain::Chain;
+pub use parse::{parse, parse_with_cap, resembles};
+pub use pool::{End, Face, Faces, Keep, Pool};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Notation {
@@ -23,7 +27,9 @@ pub struct Notation {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Expression {
     pub node: Node,
-    /// They hold every total, but need not be reached.
+    /// It holds every total, but its ends need not be reached. Explosions can leave them open.
+    pub extent: Bounds,
+    /// The extent, with each open end brought in to what the pools' `depth` allows.
     pub bounds: Bounds,
 }
 
@@ -49,65 +55,14 @@ pub enum Operator {
     Equal,
 }
 
-/// The whole numbers from `least` to `most`.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Bounds {
-    pub least: i128,
-    pub most: i128,
-}
-
-impl Bounds {
-    /// Wider than any total, and far from overflow.
-    pub const ALL: Self = Self { least: -(1 << 120), most: 1 << 120 };
-
-    pub fn only(value: i128) -> Self {
-        Self { least: value, most: value }
-    }
-
-    pub fn at_least(least: i128) -> Self {
-        Self { least, ..Self::ALL }
-    }
-
-    pub fn at_most(most: i128) -> Self {
-        Self { most, ..Self::ALL }
-    }
-
-    pub fn holds(self, value: i128) -> bool {
-        (self.least..=self.most).contains(&value)
-    }
-
-    /// The numbers that both hold, which may be none.
-    pub fn and(self, other: Self) -> Self {
-        Self { least: self.least.max(other.least), most: self.most.min(other.most) }
-    }
-
-    pub fn count(self) -> i128 {
-        (self.most - self.least + 1).max(0)
-    }
-
-    /// Of the sum of `terms` such numbers.
-    pub fn times(self, terms: usize) -> Self {
-        Self { least: self.least * terms as i128, most: self.most * terms as i128 }
-    }
-
-    pub fn magnitude(self) -> i128 {
-        self.least.abs().max(self.most.abs())
-    }
-}
-
 impl Operator {
     /// Where both operands are single numbers, so is the result.
     pub fn bounds(self, a: Bounds, b: Bounds) -> Bounds {
         let truth = |always: bool, ever: bool| Bounds { least: always.into(), most: ever.into() };
         match self {
-            Self::Add => Bounds { least: a.least + b.least, most: a.most + b.most },
-            Self::Subtract => Bounds { least: a.least - b.most, most: a.most - b.least },
-            Self::Multiply => {
-                let mut corners =
-                    [a.least * b.least, a.least * b.most, a.most * b.least, a.most * b.most];
-                corners.sort_unstable();
-                Bounds { least: corners[0], most: corners[3] }
-            }
+            Self::Add => a.plus(b),
+            Self::Subtract => a.plus(b.negated()),
+            Self::Multiply => a.product(b),
             Self::Max => Bounds { least: a.least.max(b.least), most: a.most.max(b.most) },
             Self::Min => Bounds { least: a.least.min(b.least), most: a.most.min(b.most) },
             Self::AtLeast => truth(a.least >= b.most, a.most >= b.least),
@@ -118,22 +73,32 @@ impl Operator {
 }
 
 impl Expression {
+    fn new(node: Node, extent: Bounds, reached: Bounds) -> Self {
+        let bounds = Bounds {
+            least: if extent.is_open_below() { reached.least } else { extent.least },
+            most: if extent.is_open_above() { reached.most } else { extent.most },
+        };
+        Self { node, extent, bounds }
+    }
+
     pub fn number(number: i128) -> Self {
-        Self { node: Node::Number(number), bounds: Bounds::only(number) }
+        Self::new(Node::Number(number), Bounds::only(number), Bounds::only(number))
     }
 
     pub fn pool(pool: Pool) -> Self {
-        match pool.kept() {
-            0 => Self::number(0),
-            kept => Self { bounds: pool.score_bounds().times(kept), node: Node::Pool(pool.into()) },
+        if pool.kept() == 0 {
+            return Self::number(0);
         }
+        let [extent, bounds] = [pool.die_extent(), pool.die_bounds()].map(|die| pool.total(die));
+        Self::new(Node::Pool(pool.into()), extent, bounds)
     }
 
     pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
+        let extent = operator.bounds(left.extent, right.extent);
         let bounds = operator.bounds(left.bounds, right.bounds);
         match (&left.node, &right.node) {
             (Node::Number(_), Node::Number(_)) => Self::number(bounds.least),
-            _ => Self { node: Node::Binary(operator, left.into(), right.into()), bounds },
+            _ => Self::new(Node::Binary(operator, left.into(), right.into()), extent, bounds),
         }
     }
 
@@ -145,11 +110,20 @@ impl Expression {
         if divisor < 0 {
             return self.negated().over(-divisor);
         }
-        let Bounds { least, most } = self.bounds;
-        let bounds = Bounds { least: least.div_euclid(divisor), most: most.div_euclid(divisor) };
+        let [extent, bounds] = [self.extent, self.bounds].map(|bounds| bounds.over(divisor));
         match self.node {
             Node::Number(_) => Self::number(bounds.least),
-            _ => Self { node: Node::Quotient(self.into(), divisor), bounds },
+            _ => Self::new(Node::Quotient(self.into(), divisor), extent, bounds),
+        }
+    }
+
+    /// Whether any of its dice explode with no cap. Its total may be bounded all the same.
+    pub fn is_endless(&self) -> bool {
+        match &self.node {
+            Node::Number(_) => false,
+            Node::Pool(pool) => pool.is_endless(),
+            Node::Binary(_, left, right) => left.is_endless() || right.is_endless(),
+            Node::Quotient(dividend, _) => dividend.is_endless(),
         }
     }
 

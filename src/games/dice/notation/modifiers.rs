@@ -2,9 +2,9 @@
 
 use super::cursor::{Cursor, Relation};
 use super::pool::{Explosion, Reroll};
-use super::{Bounds, End, Keep, Pool};
+use super::{Bounds, Chain, End, Keep, Pool};
 use crate::error::Result;
-use crate::games::dice::limits::MAX_ATTEMPTS;
+use crate::games::dice::limits::{self, MAX_ATTEMPTS};
 use crate::text::{counted, grouped};
 
 #[derive(Clone, Copy)]
@@ -12,6 +12,7 @@ enum Modifier {
     Reroll { is_once: bool },
     BareReroll,
     Explode { compounds: bool },
+    Cap,
     Keep(End),
     Drop(End),
     Count,
@@ -24,6 +25,7 @@ const WORDS: &[(&str, Modifier)] = &[
     ("r", Modifier::BareReroll),
     ("!!", Modifier::Explode { compounds: true }),
     ("!", Modifier::Explode { compounds: false }),
+    ("cap", Modifier::Cap),
     ("kl", Modifier::Keep(End::Lowest)),
     ("kh", Modifier::Keep(End::Highest)),
     ("k", Modifier::Keep(End::Highest)),
@@ -32,8 +34,16 @@ const WORDS: &[(&str, Modifier)] = &[
     ("cs", Modifier::Count),
 ];
 
-/// `may_compare` tells whether the pool is in brackets, where a sign may start a comparison.
-pub fn read(cursor: &mut Cursor, mut pool: Pool, may_compare: bool) -> Result<Pool> {
+/// `may_compare` tells whether it is in brackets, where a sign
+/// may start a comparison.
+pub fn read<'a>(
+    cursor: &mut Cursor<'a>,
+    mut pool: Pool,
+    may_compare: bool,
+    implied_cap: Option<usize>,
+) -> Result<Pool> {
+    let mut explosion_start = *cursor;
+    let mut cap = None;
     loop {
         let start = *cursor;
         let Some(modifier) = cursor.choose(WORDS) else { break };
@@ -41,13 +51,16 @@ pub fn read(cursor: &mut Cursor, mut pool: Pool, may_compare: bool) -> Result<Po
             Modifier::BareReroll => return bare_reroll(cursor, start),
             Modifier::Reroll { is_once } => {
                 let reroll = Reroll { on: condition(cursor, start)?, is_once };
-                check_ends(&pool, reroll, start)?;
+                check_reroll_ends(&pool, reroll, start)?;
                 ("reroll", pool.reroll.replace(reroll).is_some())
             }
             Modifier::Explode { compounds } => {
                 let on = explosive_faces(cursor, start, &pool, may_compare)?;
-                ("explosion", pool.explosion.replace(Explosion { on, compounds }).is_some())
+                let explosion = Explosion { on, compounds, cap: implied_cap };
+                explosion_start = start;
+                ("explosion", pool.explosion.replace(explosion).is_some())
             }
+            Modifier::Cap => ("cap", cap.replace((further_throws(cursor)?, start)).is_some()),
             Modifier::Keep(end) => {
                 let dice = some_dice(cursor, &pool, "keep")?;
                 ("keep or drop", pool.keep.replace(Keep { dice, end }).is_some())
@@ -75,6 +88,15 @@ pub fn read(cursor: &mut Cursor, mut pool: Pool, may_compare: bool) -> Result<Po
             .error("`d` alone does not drop dice")
             .help("write dl1 to drop the lowest, or dh1 the highest"));
     }
+    if let Some((cap, start)) = cap {
+        let Some(explosion) = &mut pool.explosion else {
+            return Err(start
+                .error("`cap` limits explosions, and these dice do not explode")
+                .help("to explode once, write d6!cap1\nto limit a total, write min(3d6, 15)"));
+        };
+        explosion.cap = Some(cap);
+    }
+    check_chain_ends(&pool, explosion_start)?;
     pool.keep.take_if(|keep| keep.dice == pool.dice);
     Ok(pool)
 }
@@ -136,7 +158,30 @@ fn explosive_faces(
     Ok(on)
 }
 
-fn check_ends(pool: &Pool, reroll: Reroll, start: Cursor) -> Result<()> {
+fn further_throws(cursor: &mut Cursor) -> Result<usize> {
+    let start = *cursor;
+    let missing = || start.expected("the most further throws").help("to explode once, write cap1");
+    start.within(&limits::CAP, cursor.number()?.ok_or_else(missing)?)
+}
+
+fn check_chain_ends(pool: &Pool, start: Cursor) -> Result<()> {
+    if !pool.is_endless() {
+        return Ok(());
+    }
+    let Chain { exploding, ending, .. } = pool.chain();
+    let message = match ending {
+        _ if ending * MAX_ATTEMPTS as u64 >= exploding + ending => return Ok(()),
+        0 => "this explosion never ends: every face that can stand explodes".into(),
+        _ => format!(
+            "this explosion ends on fewer throws than the limit of 1 in {}",
+            grouped(MAX_ATTEMPTS as u64)
+        ),
+    };
+    let help = "explode on fewer faces, or limit the further throws with `cap`, like d6!>=1cap20";
+    Err(start.error(message).help(help))
+}
+
+fn check_reroll_ends(pool: &Pool, reroll: Reroll, start: Cursor) -> Result<()> {
     let sides = pool.faces.sides();
     let standing = sides - pool.faces.sides_within(reroll.on);
     let help = "reroll fewer faces, or reroll once with `ro`";

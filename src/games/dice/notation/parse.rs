@@ -17,13 +17,22 @@ use crate::games::dice::limits::{self, TOTAL_DIGITS};
 
 /// `place` finds a byte of `text` in the user's file.
 pub fn parse(text: &str, place: impl Fn(usize) -> Place) -> Result<Notation> {
+    parse_with_cap(text, None, place)
+}
+
+/// As `parse`, but an explosion that has no `cap` of its own gets `implied_cap`.
+pub fn parse_with_cap(
+    text: &str,
+    implied_cap: Option<usize>,
+    place: impl Fn(usize) -> Place,
+) -> Result<Notation> {
     if let Some((offset, _)) = text.char_indices().nth(limits::EXPRESSION_LENGTH.most() as usize) {
         limits::EXPRESSION_LENGTH
             .check(text.chars().count())
             .map_err(|error| error.at(place(offset)))?;
     }
-    let mut parser =
-        Parser { cursor: Cursor::new(text, &place), depth: 0, may_compare: false, listed: 0 };
+    let cursor = Cursor::new(text, &place);
+    let mut parser = Parser { cursor, implied_cap, depth: 0, may_compare: false, listed: 0 };
     let expression = parser.uncompared()?;
     match parser.cursor.peek() {
         None => Ok(Notation { text: text.trim().into(), expression }),
@@ -46,7 +55,8 @@ pub fn resembles(text: &str) -> bool {
     let has_dice =
         text.match_indices('d').any(|(at, _)| text[..at].ends_with(digit) || is_die(&text[at..]));
     let is_word = |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic);
-    let is_sentence = text.split_whitespace().any(|word| is_word(word) && !is_function(word));
+    let is_ours = |word: &str| is_function(word) || word == "cap" && text.contains('!');
+    let is_sentence = text.split_whitespace().any(|word| is_word(word) && !is_ours(word));
     let mut depth = 0;
     let is_list = text.char_indices().any(|(at, c)| {
         depth += i32::from("({".contains(c)) - i32::from(")}".contains(c));
@@ -60,6 +70,7 @@ pub fn resembles(text: &str) -> bool {
 
 struct Parser<'a> {
     cursor: Cursor<'a>,
+    implied_cap: Option<usize>,
     /// Open brackets.
     depth: i128,
     /// Whether the innermost bracket may hold a comparison.
@@ -71,7 +82,7 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn unexpected(&self, what: &str) -> Error {
         self.cursor.expected(what).help(
-            "write something like 2d6+1, 4d6kh3 or max(d8!, d6!); the modifiers are kh, kl, dh, dl, ro, rr, !, !! and cs",
+            "write something like 2d6+1, 4d6kh3 or max(d8!, d6!); the modifiers are kh, kl, dh, dl, ro, rr, !, !!, cap and cs",
         )
     }
 
@@ -158,7 +169,7 @@ impl Parser<'_> {
         }
         let dice = start.within(&limits::POOL_DICE, number.unwrap_or(1))?;
         let pool = Pool::plain(dice, self.faces()?);
-        let pool = modifiers::read(&mut self.cursor, pool, self.may_compare)?;
+        let pool = modifiers::read(&mut self.cursor, pool, self.may_compare, self.implied_cap)?;
         limited(Expression::pool(pool), start)
     }
 
@@ -266,7 +277,10 @@ impl Parser<'_> {
 fn limited(expression: Expression, cursor: Cursor) -> Result<Expression> {
     if expression.bounds.magnitude() > 10i128.pow(TOTAL_DIGITS) {
         let message = format!("the total here can pass the limit of 10^{TOTAL_DIGITS}");
-        return Err(cursor.error(message).help("use smaller numbers, or fewer dice"));
+        let or_cap = if expression.extent.is_finite() { "" } else { ", or `cap` the explosions" };
+        return Err(cursor
+            .error(message)
+            .help(format!("use smaller numbers or fewer dice{or_cap}")));
     }
     Ok(expression)
 }

@@ -4,8 +4,8 @@ use std::fmt::{self, Display};
 
 use super::Bounds;
 
-/// The further throws that one first die can set off.
-pub const MOST_EXPLOSIONS: usize = 20;
+/// The standard spelling leaves this cap out, since stored counts are filed under that spelling.
+const UNSPELT_CAP: usize = 20;
 
 /// The modifiers apply in the order of their fields.
 #[derive(Debug, Clone, PartialEq)]
@@ -46,6 +46,8 @@ pub struct Explosion {
     pub on: Bounds,
     /// Whether the further throws add to the same die. Otherwise each is a die of its own.
     pub compounds: bool,
+    /// The most further throws that one first die can set off.
+    pub cap: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -88,6 +90,13 @@ impl Faces {
         self.sides_within(Bounds::ALL)
     }
 
+    pub fn distinct(&self) -> usize {
+        match self {
+            Self::Range(range) => range.count() as usize,
+            Self::Listed(faces) => faces.len(),
+        }
+    }
+
     pub fn sides_within(&self, bounds: Bounds) -> usize {
         match self {
             Self::Range(range) => range.and(bounds).count() as usize,
@@ -117,6 +126,20 @@ impl Pool {
         self.keep.map_or(self.dice, |keep| keep.dice)
     }
 
+    pub fn explodes_on(&self, face: i128) -> bool {
+        self.explosion.is_some_and(|explosion| explosion.on.holds(face))
+    }
+
+    /// Whether its dice explode with no cap.
+    pub fn is_endless(&self) -> bool {
+        self.explosion.is_some_and(|explosion| explosion.cap.is_none())
+    }
+
+    /// Whether its total is the plain sum of the values of its first dice.
+    pub fn is_sum(&self) -> bool {
+        self.keep.is_none() && self.die_success().is_none()
+    }
+
     /// The `success` of a pool whose further throws are dice of their own. A first die then has
     /// for its value the successes among its throws.
     pub fn throw_success(&self) -> Option<Bounds> {
@@ -128,17 +151,27 @@ impl Pool {
         self.success.filter(|_| self.throw_success().is_none())
     }
 
-    /// Of the value of a first die, with all that it sets off.
-    pub fn die_bounds(&self) -> Bounds {
+    /// The bounds of a first die that sets off at most `depth` further throws.
+    pub fn die_bounds_at(&self, depth: usize) -> Bounds {
         let throw =
             self.throw_success().map_or(self.faces.bounds(), |_| Bounds { least: 0, most: 1 });
-        let longest = throw.times(self.explosion.map_or(1, |_| 1 + MOST_EXPLOSIONS));
-        Bounds { least: throw.least.min(longest.least), most: throw.most.max(longest.most) }
+        throw.hull(throw.times(1 + depth))
     }
 
-    /// Of what a kept die adds to the total.
-    pub fn score_bounds(&self) -> Bounds {
-        self.die_success().map_or(self.die_bounds(), |_| Bounds { least: 0, most: 1 })
+    /// The bounds of a first die with all that it sets off, as far as the pool's `depth`.
+    pub fn die_bounds(&self) -> Bounds {
+        let depth = self.depth();
+        if self.is_endless() { self.chain().bounds(depth) } else { self.die_bounds_at(depth) }
+    }
+
+    /// The bounds of a first die with all that it sets off, however far that goes.
+    pub fn die_extent(&self) -> Bounds {
+        if self.is_endless() { self.chain().extent() } else { self.die_bounds() }
+    }
+
+    /// The bounds of its total, from those of a first `die`.
+    pub fn total(&self, die: Bounds) -> Bounds {
+        self.die_success().map_or(die, |_| Bounds { least: 0, most: 1 }).times(self.kept())
     }
 }
 
@@ -152,16 +185,21 @@ impl Display for Pool {
         };
         write!(f, "{}d{{{}}}", self.dice, faces.join(","))?;
         let named = |on: Bounds| match on {
-            _ if on.most == Bounds::ALL.most => format!(">={}", on.least),
-            _ if on.least == Bounds::ALL.least => format!("<={}", on.most),
+            _ if on.is_open_above() => format!(">={}", on.least),
+            _ if on.is_open_below() => format!("<={}", on.most),
             _ if on.least < 0 => format!("={}", on.least),
             _ => on.least.to_string(),
         };
         if let Some(Reroll { on, is_once }) = self.reroll {
             write!(f, "{}{}", if is_once { "ro" } else { "rr" }, named(on))?;
         }
-        if let Some(Explosion { on, compounds }) = self.explosion {
+        if let Some(Explosion { on, compounds, cap }) = self.explosion {
             write!(f, "{}{}", if compounds { "!!" } else { "!" }, named(on))?;
+            match cap {
+                Some(UNSPELT_CAP) => {}
+                Some(cap) => write!(f, "cap{cap}")?,
+                None => write!(f, "uncapped")?,
+            }
         }
         if let Some(Keep { dice, end }) = self.keep {
             write!(f, "{}{dice}", if end == End::Highest { "kh" } else { "kl" })?;

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{End, Expression, Operator, Pool, parse};
+use super::{End, Expression, Operator, Pool, parse, parse_with_cap};
 use crate::input::Source;
 
 pub fn read(text: &str) -> Result<Expression, String> {
@@ -44,10 +44,15 @@ pub fn total_of<'a>(pool: &Pool, chains: impl Iterator<Item = &'a Vec<i128>>) ->
 fn pool(most_dice: usize) -> impl Strategy<Value = String> {
     let faces = "[2346]|\\{-1,1,2\\}|\\{-2[.][.]2\\}|\\{0:3,1,7:2\\}|\\{1,10\\}";
     let modifiers = "(ro1|ro>=2|rr1|rr>=3|rr<=1)?";
-    let rest = (faces, modifiers, "(||!|!!|!!1)", "(kh|kl|dh|dl|)", "(||cs>=2|cs<=1|cs=1)");
+    let rest =
+        (faces, modifiers, "(|||(!|!!|!!1)(cap2)?)", "(kh|kl|dh|dl|)", "(||cs>=2|cs<=1|cs=1)");
     (1..=most_dice, any::<usize>(), rest).prop_map(
-        |(dice, some, (faces, reroll, explode, keep, count))| {
-            let keep = if keep.is_empty() || explode == "!" {
+        |(dice, some, (faces, reroll, mut explode, keep, count))| {
+            // The reroll may leave only a face that explodes.
+            if read(&format!("d{faces}{reroll}{explode}")).is_err() {
+                explode += "cap2";
+            }
+            let keep = if keep.is_empty() || explode == "!" || explode == "!cap2" {
                 String::new()
             } else {
                 format!("{keep}{}", 1 + some % dice)
@@ -82,6 +87,7 @@ fn spellings_of_one_expression_read_alike() {
         &["d6-1-2", "(d6-1)-2"],
         &["(d20+5 >= 15)", "(15 <= d20+5)"],
         &["d6!-1", "(d6!6) − 1"],
+        &["5d10!!cap3kh2", "5d10!!kh2 CAP 3", "5d10cap3kh2!!10"],
         &["-4", "-7/2", "7/-2", "0d6-4", "2d6kh0-4"],
     ] {
         for spelling in spellings {
@@ -129,7 +135,18 @@ fn a_mistake_is_pointed_at_with_its_fix() {
         ("2*(d6+1", 3, &["never closed"]),
         ("d6)", 3, &["never opened"]),
         ("2d6+", 5, &["the expression ends"]),
-        ("2d6x", 4, &["not `x`"]),
+        ("2d6q", 4, &["not `q`"]),
+        ("d1!", 3, &["never ends", "cap"]),
+        ("d6!>=1", 3, &["never ends", "cap"]),
+        ("d6!rr<=5", 3, &["never ends", "cap"]),
+        ("d1001!>=2", 6, &["1 in 1,000", "cap"]),
+        ("d40ro1!>=2", 7, &["1 in 1,000", "cap"]),
+        ("d{1,100000000000000}!", 1, &["limit of 10^15", "cap"]),
+        ("3d6cap2", 4, &["do not explode"]),
+        ("d6!cap", 7, &["cap1"]),
+        ("d6!cap-1", 7, &["cap1"]),
+        ("d6!cap1001", 7, &["limit of 1,000"]),
+        ("d6!cap1cap2", 8, &["one cap"]),
         ("max(2d20)", 9, &["2d20kh1"]),
         ("d6ro", 5, &["ro1"]),
         ("", 1, &["2d6+1"]),
@@ -142,12 +159,25 @@ fn a_mistake_is_pointed_at_with_its_fix() {
     }
 }
 
+#[test]
+fn the_standard_spelling_tells_caps_apart_and_leaves_out_20() {
+    let spelt = ["3d6!cap20", "3d6!cap2", "3d6!"].map(|text| read(text).unwrap().to_string());
+    assert_eq!(spelt, ["(3d{1..6}!6)", "(3d{1..6}!6cap2)", "(3d{1..6}!6uncapped)"]);
+}
+
+#[test]
+fn an_implied_cap_goes_to_the_explosions_that_have_none() {
+    let source = Source::new("e", "d1! + 5d10!!kh3 + d6!cap2 + d8");
+    let implied = parse_with_cap(&source.text, Some(20), |offset| source.place(offset)).unwrap();
+    assert_eq!(Ok(implied.expression), read("d1!cap20 + 5d10!!cap20kh3 + d6!cap2 + d8"));
+}
+
 proptest! {
     #![proptest_config(crate::testing::cases(3_000))]
 
     #[test]
     fn any_text_reads_or_is_pointed_at(
-        text in prop_oneof![".{0,12}", "(d|d6|[0-9]{1,16}|[-+*/(){},:!<>=%f ]|\\.\\.|max\\(|[kd][hl]|r[or]?|cs|é){0,12}"],
+        text in prop_oneof![".{0,12}", "(d|d6|[0-9]{1,16}|[-+*/(){},:!<>=%f ]|\\.\\.|max\\(|[kd][hl]|r[or]?|cs|cap|x|mi|p|@|\\[|\\]|floor|sum |count |é){0,12}"],
     ) {
         match read(&text) {
             Ok(expression) => prop_assert!(expression.bounds.magnitude() <= 10i128.pow(15)),
@@ -158,6 +188,6 @@ proptest! {
     #[test]
     fn the_standard_spelling_reads_back(text in expression(5, 4)) {
         let expression = read(&text).unwrap();
-        prop_assert_eq!(read(&expression.to_string()), Ok(expression));
+        prop_assert_eq!(read(&expression.to_string().replace("uncapped", "")), Ok(expression));
     }
 }

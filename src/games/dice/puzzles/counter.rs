@@ -3,6 +3,7 @@
 use dashu_ratio::RBig;
 
 use super::Matchups;
+use crate::games::dice::solver::contest::{self, Wanted};
 use crate::games::dice::{Die, solver};
 use crate::input::from_float;
 use crate::solver::{Number, REACH_SECONDS};
@@ -50,7 +51,8 @@ impl<'a> Counters<'a> {
         &self.matchups[throws - 1]
     }
 
-    /// Of equals, the one with the fewest throws and then the earliest die. `None` if no die is left.
+    /// Of equals, the one with the fewest throws and then the earliest die. `None` if no die is left,
+    /// or its standing is out of reach.
     pub fn best(&self, opponents: &[usize]) -> Option<Counter> {
         let merit = |(throws, die): (usize, usize)| {
             let matchups = self.at(throws);
@@ -70,7 +72,7 @@ impl<'a> Counters<'a> {
         let table: Vec<_> =
             [die].iter().chain(opponents).map(|&die| self.dice[die].for_solver(throws)).collect();
         let [beats_all, loses_to_all, profit] =
-            if self.fractions { standing(&table) } else { standing(&table).map(from_float) };
+            if self.fractions { standing(&table)? } else { standing(&table)?.map(from_float) };
         Some(Counter {
             die,
             throws,
@@ -82,8 +84,8 @@ impl<'a> Counters<'a> {
     }
 }
 
-fn standing<N: Number>(table: &[solver::Die]) -> [N; 3] {
-    let solution = solver::solve::<N>(table, 1);
-    [solution.beats_all, solution.loses_to_all, solution.profit]
-        .map(|mut by_die| by_die.swap_remove(0))
+fn standing<N: Number>(table: &[solver::Die]) -> Option<[N; 3]> {
+    let solution = contest::solve::<N>(table, Wanted::All)?;
+    let rows = [solution.beats_all, solution.loses_to_all, solution.profit];
+    Some(rows.map(|mut by_die| by_die.swap_remove(0)))
 }

@@ -4,9 +4,10 @@ use dashu_ratio::RBig;
 
 use super::Mask;
 use crate::games::dice::Die;
-use crate::games::dice::solver::{self, Solution};
+use crate::games::dice::solver::Solution;
+use crate::games::dice::solver::contest::{self, Wanted};
 use crate::input::from_float;
-use crate::solver::{Number, REACH_SECONDS};
+use crate::solver::Number;
 
 /// Fractions that cost no more than this are used even for decimals, since they settle close calls.
 const CHEAP_SECONDS: f64 = 0.5;
@@ -24,19 +25,16 @@ impl Matchups {
     /// Rough seconds that `of` takes, past which it gives `None`.
     pub fn seconds(dice: &[Die], throws: usize, fractions: bool) -> f64 {
         let dice: Vec<_> = dice.iter().map(|die| die.for_solver(throws)).collect();
-        if fractions { solver::seconds::<RBig>(&dice, 1) } else { solver::seconds::<f64>(&dice, 1) }
+        if fractions { contest::seconds::<RBig>(&dice) } else { contest::seconds::<f64>(&dice) }
     }
 
     pub fn of(dice: &[Die], throws: usize, fractions: bool) -> Option<Self> {
-        if Self::seconds(dice, throws, fractions) > REACH_SECONDS {
-            return None;
-        }
         let exact = fractions || Self::seconds(dice, throws, true) < CHEAP_SECONDS;
         let dice: Vec<_> = dice.iter().map(|die| die.for_solver(throws)).collect();
         Some(if exact {
-            Self::new(solver::solve(&dice, 1), |exact| exact)
+            Self::new(contest::solve(&dice, Wanted::Pairs)?, |exact| exact)
         } else {
-            Self::new(solver::solve(&dice, 1), from_float)
+            Self::new(contest::solve(&dice, Wanted::Pairs)?, from_float)
         })
     }
 

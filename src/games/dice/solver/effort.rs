@@ -2,10 +2,14 @@
 
 use dashu_int::ops::Gcd;
 
+use super::chains::Chains;
+use super::formula::{Formula, Step};
 use super::weights::SLOTS_A_PRODUCT;
-use crate::games::dice::notation::{
-    Bounds, Expression, Faces, MOST_EXPLOSIONS, Node, Operator, Pool,
-};
+use crate::games::dice::notation::{Bounds, Faces, Operator, Pool};
+use crate::solver::REACH_SECONDS;
+
+/// Products of deep explosions can pass any limit on an expression. Past this they could overflow.
+const MAX_TOTAL: i128 = 10i128.pow(33);
 
 /// Of finding one die's totals. All are rough upper bounds.
 #[derive(Default)]
@@ -56,27 +60,39 @@ fn span(bounds: Bounds) -> f64 {
 }
 
 impl Effort {
-    pub fn of(expression: &Expression, throws: usize) -> Self {
+    pub fn of(formula: &Formula) -> Self {
         let mut effort = Self::default();
-        let once = effort.expression(expression, 0.0);
-        let size = effort.repeat(once, throws);
+        let size = effort.formula(formula, 0.0);
         Self { totals: size.values, bits: size.bits, ..effort }
     }
 
     /// `waiting` is the number of entries that are held meanwhile.
-    fn expression(&mut self, expression: &Expression, waiting: f64) -> Size {
-        let span = span(expression.bounds);
-        let size = match &expression.node {
-            Node::Number(_) => Size::POINT,
-            Node::Pool(pool) => self.pool(pool),
-            Node::Quotient(dividend, _) => {
-                let dividend = self.expression(dividend, waiting);
-                self.sort(dividend.values, dividend.bits, 0.0);
-                Size::new(dividend.values, span, 1, dividend.bits)
+    fn formula(&mut self, formula: &Formula, waiting: f64) -> Size {
+        if formula.bounds.magnitude() > MAX_TOTAL {
+            self.scratch = f64::INFINITY;
+            return Size::POINT;
+        }
+        let span = span(formula.bounds);
+        let size = match &formula.step {
+            Step::Number(_) => Size::POINT,
+            Step::Die(pool, cap) => self.die(pool, *cap),
+            Step::Chains(chains) => self.chains(chains),
+            Step::Pool(pool, die) => {
+                let die = self.formula(die, waiting);
+                self.pool(pool, die)
             }
-            Node::Binary(operator, left, right) => {
-                let a = self.expression(left, waiting);
-                let b = self.expression(right, waiting + a.values);
+            Step::Sum(term, times) => {
+                let term = self.formula(term, waiting);
+                self.repeat(term, *times)
+            }
+            Step::Quotient(inner, _) | Step::Clamp(inner) => {
+                let inner = self.formula(inner, waiting);
+                self.sort(inner.values, inner.bits, 0.0);
+                Size::new(inner.values, span, 1, inner.bits)
+            }
+            Step::Binary(operator, left, right) => {
+                let a = self.formula(left, waiting);
+                let b = self.formula(right, waiting + a.values);
                 let pairs = a.values * b.values;
                 let bits = a.bits + b.bits;
                 match operator {
@@ -86,9 +102,13 @@ impl Effort {
                     }
                     Operator::Multiply => {
                         self.sort(pairs, a.bits, b.bits);
-                        let step = match (&left.node, &right.node) {
-                            (Node::Number(factor), _) => b.step * factor.unsigned_abs(),
-                            (_, Node::Number(factor)) => a.step * factor.unsigned_abs(),
+                        let step = match (&left.step, &right.step) {
+                            (Step::Number(factor), _) => {
+                                b.step.saturating_mul(factor.unsigned_abs())
+                            }
+                            (_, Step::Number(factor)) => {
+                                a.step.saturating_mul(factor.unsigned_abs())
+                            }
                             _ => 1,
                         };
                         Size::new(pairs, span, step, bits)
@@ -104,8 +124,7 @@ impl Effort {
         size
     }
 
-    fn pool(&mut self, pool: &Pool) -> Size {
-        let die = self.die(pool);
+    fn pool(&mut self, pool: &Pool, die: Size) -> Size {
         let score = pool.die_success().map_or(die, |_| Size::new(2.0, 1.0, 1, die.bits));
         let Some(keep) = pool.keep else { return self.repeat(score, pool.dice) };
         let kept = keep.dice as f64;
@@ -129,8 +148,8 @@ impl Effort {
         Size { bits, ..sums[keep.dice] }
     }
 
-    /// Of a first die with all that it sets off.
-    fn die(&mut self, pool: &Pool) -> Size {
+    /// A first die with at most `cap` further throws.
+    fn die(&mut self, pool: &Pool, cap: usize) -> Size {
         let bounds = pool.faces.bounds();
         let within = |on: Bounds| match &pool.faces {
             Faces::Range(range) => range.and(on).count() as f64,
@@ -148,15 +167,51 @@ impl Effort {
         self.sort(throw.values, bits, 0.0);
         let Some(explosion) = pool.explosion else { return throw };
 
-        let span = span(pool.die_bounds());
+        let span = span(pool.die_bounds_at(cap));
         let step = pool.throw_success().map_or(common(step, bounds.least.unsigned_abs()), |_| 1);
         let explosive = Size::new(within(explosion.on), throw.span, 1, 0.0);
         let mut die = throw;
-        for starts in explosive.sums().skip(1).take(MOST_EXPLOSIONS) {
+        for starts in explosive.sums().skip(1).take(cap) {
+            if self.float_seconds > REACH_SECONDS {
+                break;
+            }
             self.mix(throw.values + explosive.values * die.values, span, die.bits, bits);
             die = Size::new(die.values + starts.values * throw.values, span, step, die.bits + bits);
         }
         die
+    }
+
+    fn chains(&mut self, chains: &Chains) -> Size {
+        let Chains { pool, dice, horizon, unit, length } = *chains;
+        let chain = pool.chain();
+        let (exploding, ending): (Vec<_>, _) =
+            pool.runs().into_iter().partition(|run| run.explodes);
+        let [steps, ends] = [&exploding, &ending]
+            .map(|runs| runs.iter().map(|run| run.scores.count() as f64).sum::<f64>());
+        let faces = pool.faces.distinct() as f64;
+        self.sort(2.0 * faces, 64.0, 0.0);
+
+        // A distance is fixed by how often each step was taken.
+        let log_factorial = |number: f64| libm::lgamma(number + 1.0);
+        let length = length as f64;
+        let multisets =
+            log_factorial(length + steps) - log_factorial(length) - log_factorial(steps);
+        let bits = (length + dice as f64) * libm::log2((chain.exploding + chain.ending) as f64);
+        let walks = Size::new(libm::exp(multisets) + 2.0, horizon as f64, unit as u128, bits);
+        let visits = dice as f64 * walks.values;
+        self.scratch = self.scratch.max(1.5 * walks.values);
+        self.float_seconds += visits * (2e-8 + steps * 3e-9) + walks.values * 2e-8;
+        self.exact_seconds += visits * (1.0 + steps) * 4.0 * product_seconds(bits, 64.0);
+
+        let gaps = ending.iter().flat_map(|run| {
+            [run.scores.least.abs_diff(chain.ends.least), u128::from(run.scores.count() > 1)]
+        });
+        let end_bits = libm::log2(chain.ending as f64);
+        let end = Size::new(ends, span(chain.ends), gaps.fold(0, common), end_bits);
+        let ends = self.repeat(end, dice);
+        let pairs = walks.values * ends.values;
+        self.mix(pairs, walks.span + ends.span, walks.bits, ends.bits);
+        Size::new(pairs, walks.span + ends.span, common(walks.step, ends.step), bits + ends.bits)
     }
 
     fn repeat(&mut self, once: Size, times: usize) -> Size {

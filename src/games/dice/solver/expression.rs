@@ -1,20 +1,24 @@
 //! The distribution of an expression, from those of its parts, which are independent.
 
+use super::formula::{Formula, Step};
+use super::throw::{self, scoring};
 use super::totals::{Around, Totals};
 use super::weights::{Term, Weights};
 use super::{Number, keep};
-use crate::games::dice::notation::{
-    Bounds, Expression, Face, MOST_EXPLOSIONS, Node, Operator, Pool,
-};
+use crate::games::dice::notation::{Operator, Pool};
 
-pub fn weights<N: Number>(expression: &Expression) -> Weights<N> {
-    match &expression.node {
-        Node::Number(number) => Weights::at(*number, N::ONE),
-        Node::Pool(pool) => of_pool(pool),
-        Node::Binary(operator, left, right) => combine(*operator, weights(left), weights(right)),
-        Node::Quotient(dividend, divisor) => {
+pub fn weights<N: Number>(formula: &Formula) -> Weights<N> {
+    match &formula.step {
+        Step::Number(number) => Weights::at(*number, N::ONE),
+        Step::Die(pool, cap) => of_die(pool, *cap),
+        Step::Chains(chains) => chains.weights(),
+        Step::Pool(pool, die) => of_pool(pool, &weights(die)),
+        Step::Binary(operator, left, right) => combine(*operator, weights(left), weights(right)),
+        Step::Quotient(dividend, divisor) => {
             weights(dividend).map(|value| value.div_euclid(*divisor))
         }
+        Step::Sum(term, times) => weights(term).repeated(*times),
+        Step::Clamp(inner) => weights(inner).map(|value| formula.bounds.clamp(value)),
     }
 }
 
@@ -58,53 +62,32 @@ fn compare<N: Number>(left: &Weights<N>, right: Weights<N>, results: Around<usiz
     Weights::gather((0..).zip(weights))
 }
 
-fn of_pool<N: Number>(pool: &Pool) -> Weights<N> {
-    let die = of_die(pool);
+fn of_pool<N: Number>(pool: &Pool, die: &Weights<N>) -> Weights<N> {
     let score = scoring(pool.die_success());
     match pool.keep {
-        Some(kept) => keep::weights(&die, pool.dice, kept, score),
+        Some(kept) => keep::weights(die, pool.dice, kept, score),
         None => die.map(score).repeated(pool.dice),
     }
 }
 
-fn scoring(success: Option<Bounds>) -> impl Fn(i128) -> i128 {
-    move |value| success.map_or(value, |success| success.holds(value).into())
-}
-
-/// Of a first die with all that it sets off, from the last throw that is allowed back to the first.
-fn of_die<N: Number>(pool: &Pool) -> Weights<N> {
-    let throw = of_throw(pool);
-    let Some(explosion) = pool.explosion else { return throw };
-    let score = scoring(pool.throw_success());
-    let mut rest = throw.map(&score);
-    for _ in 0..MOST_EXPLOSIONS {
-        let nothing = Weights::at(0, N::total(&rest.weights));
-        rest = Weights::mix(throw.iter().map(|(face, factor)| {
-            let part = if explosion.on.holds(face) { &rest } else { &nothing };
-            Term { shift: score(face), factor, part }
-        }));
-    }
-    rest
-}
-
-/// Of the face that stands after any reroll.
-fn of_throw<N: Number>(pool: &Pool) -> Weights<N> {
-    let sides = pool.faces.sides() as u64;
-    let rerolled = pool.reroll.map_or(0, |reroll| pool.faces.sides_within(reroll.on)) as u64;
-    let weigh = |face: Face| {
-        let ways = match pool.reroll {
-            Some(reroll) if reroll.is_once => {
-                rerolled + sides * u64::from(!reroll.on.holds(face.value))
-            }
-            Some(reroll) => u64::from(!reroll.on.holds(face.value)),
-            None => 1,
-        };
-        (face.value, N::of(&(ways * face.sides as u64).into()))
-    };
-    let mut throw = Weights::gather(pool.faces.each().into_iter().map(weigh));
+/// A first die with at most `cap` further throws, from the last of those back to the first.
+fn of_die<N: Number>(pool: &Pool, cap: usize) -> Weights<N> {
+    let mut throw = throw::ways(pool);
     // Fractions are quicker as whole weights, which floats would overflow.
     if !N::EXACT {
         N::normalize(&mut throw.weights);
     }
-    throw
+    if pool.explosion.is_none() {
+        return throw;
+    }
+    let score = scoring(pool.throw_success());
+    let mut rest = throw.map(&score);
+    for _ in 0..cap {
+        let nothing = Weights::at(0, N::total(&rest.weights));
+        rest = Weights::mix(throw.iter().map(|(face, factor)| {
+            let part = if pool.explodes_on(face) { &rest } else { &nothing };
+            Term { shift: score(face), factor, part }
+        }));
+    }
+    rest
 }

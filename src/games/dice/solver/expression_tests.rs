@@ -6,9 +6,10 @@ use dashu_ratio::RBig;
 use proptest::prelude::*;
 
 use super::effort::Effort;
+use super::formula::Formula;
 use super::{Number, Totals};
 use crate::games::dice::notation::tests::{expression, operate, read, total_of};
-use crate::games::dice::notation::{Expression, MOST_EXPLOSIONS, Node, Pool};
+use crate::games::dice::notation::{Bounds, Expression, Node, Pool};
 
 type Chances<T> = BTreeMap<T, RBig>;
 
@@ -43,7 +44,7 @@ fn every_chain(pool: &Pool) -> Chances<Vec<i128>> {
         false => chain.clone(),
     };
     let throw = every_throw(pool);
-    (0..=MOST_EXPLOSIONS)
+    (0..=pool.depth())
         .fold([(vec![], RBig::ONE)].into(), |chains, _| pairs(&chains, &throw, extend))
 }
 
@@ -70,11 +71,14 @@ fn every_total(expression: &Expression) -> Chances<i128> {
     }
 }
 
-fn solved<N: Number>(text: &str) -> Totals<N> {
-    Totals::of_expression(&read(text).unwrap(), 1)
+/// Explosions with no cap are followed until the chance of more is about 10^-20.
+pub fn solved<N: Number>(text: &str) -> Totals<N> {
+    let expression = read(text).unwrap();
+    let formula = Formula::new(&expression, 1, Bounds::ALL, 45.0).unwrap();
+    Totals::new(super::expression::weights(&formula))
 }
 
-fn chances<N: Number>(totals: &Totals<N>) -> BTreeMap<i128, N> {
+pub fn chances<N: Number>(totals: &Totals<N>) -> BTreeMap<i128, N> {
     totals
         .values
         .iter()
@@ -89,7 +93,8 @@ fn agrees_with_listing(text: &str) {
     let listed = every_total(&expression);
     assert!(chances(&solved::<RBig>(text)) == listed, "{text}");
     assert!(listed.keys().all(|&total| expression.bounds.holds(total)), "{text}");
-    assert!(listed.len() as f64 <= Effort::of(&expression, 1).totals + 0.01, "{text}");
+    let formula = Formula::new(&expression, 1, Bounds::ALL, f64::INFINITY).unwrap();
+    assert!(listed.len() as f64 <= Effort::of(&formula).totals + 0.01, "{text}");
     for ((_, float), exact) in chances(&solved::<f64>(text)).iter().zip(listed.values()) {
         assert!((float / f64::of(exact) - 1.0).abs() < 1e-12, "{text}");
     }
@@ -100,12 +105,12 @@ proptest! {
 
     #[test]
     fn expressions_agree_with_listing_every_throw(text in expression(5, 3)) {
-        agrees_with_listing(&text.replace("!!1", "").replace('!', ""));
+        agrees_with_listing(&text.replace("cap2", "").replace("!!1", "").replace('!', ""));
     }
 
     #[test]
-    fn explosions_agree_with_listing_every_throw(
-        text in "[12]d([23]|\\{-3,1,2\\})(ro1|rr2)?(!|!1|!!|!!kh|!!1kl)(cs>=2|cs=1)?",
+    fn capped_explosions_agree_with_listing_every_throw(
+        text in "[12]d([23]|\\{-3,1,2\\})(ro1|rr2)?(!|!1|!!|!!kh|!!1kl)cap(0|1|3|20)(cs>=2|cs=1)?",
     ) {
         agrees_with_listing(&text);
     }
@@ -113,7 +118,7 @@ proptest! {
 
 #[test]
 fn sparse_faces_agree_with_listing_every_throw() {
-    for text in ["4d{1,10,1000000000000}kh2", "3d2!!kh2", "d{1,1000000000}!+d6*1000000"] {
+    for text in ["4d{1,10,1000000000000}kh2", "3d2!!cap20kh2", "d{1,1000000000}!cap20+d6*1000000"] {
         agrees_with_listing(text);
     }
 }

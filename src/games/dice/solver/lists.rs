@@ -6,27 +6,24 @@ use dashu_ratio::RBig;
 use super::Number;
 use super::effort::Effort;
 use super::weights::Weights;
+use crate::games::dice::notation::Bounds;
 
 /// How many slots of a dense array cost as much as one entry of a sorted list.
 const SPARSE_PENALTY: f64 = 40.0;
 
-/// A die's distinct faces as `least + step * offset`, and the cheaper way to add them up.
-pub struct Plan {
+/// A die's distinct faces as `least + step * offset`.
+#[derive(Debug)]
+pub struct Lattice {
     sides: usize,
-    throws: usize,
     least: i128,
     step: i128,
     /// Each offset, ascending, with its number of faces.
     offsets: Vec<(i128, usize)>,
-    dense: bool,
-    /// Bounds on the distinct totals, the entries held while adding a throw, and the products formed.
-    totals: f64,
-    scratch: f64,
-    steps: f64,
+    clusterings: Vec<Clustering>,
 }
 
-impl Plan {
-    pub fn of(faces: &[i128], throws: usize) -> Self {
+impl Lattice {
+    pub fn of(faces: &[i128]) -> Self {
         let mut faces = faces.to_vec();
         faces.sort_unstable();
         let least = faces[0];
@@ -34,10 +31,32 @@ impl Plan {
         let step = gaps.reduce(Gcd::gcd).unwrap_or(1) as i128;
         let offsets: Vec<_> =
             faces.chunk_by(i128::eq).map(|run| ((run[0] - least) / step, run.len())).collect();
+        Self { sides: faces.len(), least, step, clusterings: clusterings(&offsets), offsets }
+    }
 
+    pub fn bounds(&self) -> Bounds {
+        let most = self.least + self.step * self.offsets[self.offsets.len() - 1].0;
+        Bounds { least: self.least, most }
+    }
+}
+
+/// The cheaper way to add up some throws.
+pub struct Plan<'a> {
+    lattice: &'a Lattice,
+    throws: usize,
+    dense: bool,
+    /// Bounds on the distinct totals, the entries held while adding a throw, and the products formed.
+    totals: f64,
+    scratch: f64,
+    steps: f64,
+}
+
+impl<'a> Plan<'a> {
+    pub fn of(lattice: &'a Lattice, throws: usize) -> Self {
+        let offsets = &lattice.offsets;
         let distinct = offsets.len() as f64;
         let span = offsets[offsets.len() - 1].0 as f64;
-        let mut clusterings = clusterings(&offsets);
+        let mut clusterings = lattice.clusterings.clone();
         let mut totals = 1.0;
         let mut dense_steps = 0.0;
         let mut sparse_steps = 0.0;
@@ -54,11 +73,11 @@ impl Plan {
         let dense = dense_steps < SPARSE_PENALTY * sparse_steps;
         let steps = if dense { dense_steps } else { sparse_steps };
         let scratch = if dense { span * throws as f64 / 2.0 } else { scratch };
-        Self { sides: faces.len(), throws, least, step, offsets, dense, totals, scratch, steps }
+        Self { lattice, throws, dense, totals, scratch, steps }
     }
 
     pub fn effort(&self) -> Effort {
-        let bits = self.throws as f64 * libm::log2(self.sides as f64);
+        let bits = self.throws as f64 * libm::log2(self.lattice.sides as f64);
         Effort {
             totals: self.totals,
             scratch: self.scratch,
@@ -69,12 +88,13 @@ impl Plan {
     }
 
     pub fn weights<N: Number>(&self) -> Weights<N> {
-        let share = |&(_, sides): &(i128, usize)| RBig::from(sides) / RBig::from(self.sides);
-        let weights = N::weights(&self.offsets.iter().map(share).collect::<Vec<_>>());
+        let Lattice { sides: all, least, step, offsets, .. } = self.lattice;
+        let share = |&(_, sides): &(i128, usize)| RBig::from(sides) / RBig::from(*all);
+        let weights = N::weights(&offsets.iter().map(share).collect::<Vec<_>>());
         let faces: Vec<(i128, N)> =
-            self.offsets.iter().map(|&(offset, _)| offset).zip(weights).collect();
+            offsets.iter().map(|&(offset, _)| offset).zip(weights).collect();
         let add = if self.dense { add_densely } else { add_sparsely };
-        let value = |offset| self.least * self.throws as i128 + self.step * offset;
+        let value = |offset| least * self.throws as i128 + step * offset;
         let sums = add(&faces, self.throws).into_iter();
         let (values, weights) = sums.map(|(offset, weight)| (value(offset), weight)).unzip();
         Weights { values, weights }
@@ -83,6 +103,7 @@ impl Plan {
 
 /// Faces in clusters of at most some width. A total is then fixed by how many throws fell in each
 /// cluster and by what they add within them, which bounds the number of totals.
+#[derive(Debug, Clone)]
 struct Clustering {
     clusters: f64,
     width: f64,

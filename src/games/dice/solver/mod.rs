@@ -1,25 +1,56 @@
 //! Dice, solved from the distribution of each die's total.
 
+mod attempt;
+mod chains;
+pub mod contest;
 mod effort;
 mod expression;
+mod formula;
 mod keep;
 mod lists;
+mod moments;
+mod throw;
 mod totals;
 mod weights;
 mod work;
 
+use std::borrow::Borrow;
+
 use rayon::prelude::*;
 
-use super::Shape;
+use super::notation::{Bounds, Expression};
 use crate::solver::Number;
+pub use attempt::{Attempt, FIRST_RARITY, attempts};
+pub use lists::Lattice;
+pub use moments::Moments;
 use totals::Around;
 pub use totals::Totals;
 pub use work::Work;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Die<'a> {
-    pub shape: &'a Shape,
+    pub throw: Throw<'a>,
     pub throws: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Throw<'a> {
+    Listed(&'a Lattice),
+    Written(&'a Expression),
+}
+
+impl Die<'_> {
+    /// It holds every total, and explosions can leave its ends open.
+    pub fn extent(&self) -> Bounds {
+        match self.throw {
+            Throw::Listed(lattice) => lattice.bounds().times(self.throws),
+            Throw::Written(expression) => expression.extent.times(self.throws),
+        }
+    }
+
+    pub fn is_endless(&self) -> bool {
+        matches!(self.throw, Throw::Written(expression) if expression.is_endless())
+    }
 }
 
 #[derive(Debug)]
@@ -41,15 +72,8 @@ struct Results<N> {
     loss: N,
 }
 
-pub fn solve<N: Number>(dice: &[Die], rolls: usize) -> Solution<N> {
-    compare(&totals(dice), rolls)
-}
-
-pub fn totals<N: Number>(dice: &[Die]) -> Vec<Totals<N>> {
-    dice.par_iter().map(Totals::of).collect()
-}
-
-pub fn compare<N: Number>(totals: &[Totals<N>], rolls: usize) -> Solution<N> {
+pub fn compare<N: Number>(totals: &[impl Borrow<Totals<N>>], rolls: usize) -> Solution<N> {
+    let totals = &Vec::from_iter(totals.iter().map(Borrow::borrow));
     let size = totals.len();
     let standings: Vec<Standing<N>> =
         (0..size).into_par_iter().map(|die| standing(die, totals)).collect();
@@ -107,12 +131,6 @@ fn walk<N: Number>(places: &[N], steps: [&N; 3]) -> Vec<N> {
     next
 }
 
-/// Rough seconds that `solve` takes on one core.
-pub fn seconds<N: Number>(dice: &[Die], rolls: usize) -> f64 {
-    let work = Work::of::<N>(dice, rolls);
-    work.totals + work.comparisons
-}
-
 /// How one die fares in a roll against the others.
 struct Standing<N> {
     /// Weights, by opponent.
@@ -122,8 +140,8 @@ struct Standing<N> {
     profit: N,
 }
 
-fn standing<N: Number>(die: usize, totals: &[Totals<N>]) -> Standing<N> {
-    let own = &totals[die];
+fn standing<N: Number>(die: usize, totals: &[&Totals<N>]) -> Standing<N> {
+    let own = totals[die];
     let mut beats_all = own.weights.clone();
     let mut loses_to_all = own.weights.clone();
     let mut gains = N::ZERO;
@@ -167,7 +185,9 @@ fn play_match<N: Number>(roll: &Results<N>, rolls: usize) -> Results<N> {
 }
 
 #[cfg(test)]
-mod expression_tests;
+mod endless_tests;
+#[cfg(test)]
+pub mod expression_tests;
 
 #[cfg(test)]
 mod tests {
@@ -185,12 +205,23 @@ mod tests {
             .collect()
     }
 
-    fn every_roll(dice: &[Die]) -> Vec<Vec<i128>> {
-        dice.iter().fold(vec![vec![]], |rolls, die| {
-            let Shape::Listed(faces) = die.shape else { unreachable!() };
-            let throws = (0..die.throws).fold(vec![vec![]], |throws, _| extend(throws, faces));
+    /// `dice` are faces with their throws.
+    fn every_roll(dice: &[(Vec<i128>, usize)]) -> Vec<Vec<i128>> {
+        dice.iter().fold(vec![vec![]], |rolls, (faces, throws)| {
+            let throws = (0..*throws).fold(vec![vec![]], |throws, _| extend(throws, faces));
             extend(rolls, &throws.iter().map(|faces| faces.iter().sum()).collect::<Vec<_>>())
         })
+    }
+
+    fn totals<N: Number>(dice: &[(Vec<i128>, usize)]) -> Vec<Totals<N>> {
+        let of = |(faces, throws): &(Vec<i128>, usize)| {
+            Totals::new(lists::Plan::of(&Lattice::of(faces), *throws).weights())
+        };
+        dice.iter().map(of).collect()
+    }
+
+    fn solve<N: Number>(dice: &[(Vec<i128>, usize)], rolls: usize) -> Solution<N> {
+        compare(&totals::<N>(dice), rolls)
     }
 
     fn mean<T>(cases: &[T], value: impl Fn(&T) -> i128) -> RBig {
@@ -207,8 +238,6 @@ mod tests {
                 3,
             ),
         ) {
-            let shapes: Vec<_> = dice.into_iter().map(|(faces, throws)| (Shape::Listed(faces.into()), throws)).collect();
-            let dice: Vec<Die> = shapes.iter().map(|(shape, throws)| Die { shape, throws: *throws }).collect();
             let rolls = every_roll(&dice);
             let solution = solve::<RBig>(&dice, 1);
             let score = |roll: &Vec<i128>| roll.iter().map(|total| (roll[1] - total).signum()).sum::<i128>();
@@ -222,7 +251,7 @@ mod tests {
             RBig::normalize(&mut profits);
             let listed = (-2..=2).map(|profit| mean(&rolls, |roll| (score(roll) == profit).into()));
             prop_assert_eq!(profits, Vec::from_iter(listed));
-            prop_assert_eq!(Totals::<RBig>::of(&dice[0]).mean(), mean(&rolls, |roll| roll[0]));
+            prop_assert_eq!(totals::<RBig>(&dice)[0].mean(), mean(&rolls, |roll| roll[0]));
             prop_assert!((solve::<f64>(&dice, 1).profit[1] - f64::of(&solution.profit[1])).abs() < 1e-14);
         }
 
@@ -231,8 +260,7 @@ mod tests {
             faces in prop::collection::vec(prop::collection::vec(0i128..4, 1..4), 2),
             length in 1usize..5,
         ) {
-            let shapes: Vec<_> = faces.into_iter().map(|faces| Shape::Listed(faces.into())).collect();
-            let dice: Vec<Die> = shapes.iter().map(|shape| Die { shape, throws: 1 }).collect();
+            let dice = Vec::from_iter(faces.into_iter().map(|faces| (faces, 1)));
             let rolls: Vec<i128> = every_roll(&dice).iter().map(|roll| (roll[0] - roll[1]).signum()).collect();
             let matches = (0..length).fold(vec![vec![]], |matches, _| extend(matches, &rolls));
             let solution = solve::<RBig>(&dice, length);

@@ -2,11 +2,8 @@
 
 use std::ops::Range;
 
-use super::lists::Plan;
+use super::Number;
 use super::weights::Weights;
-use super::{Die, Number, expression};
-use crate::games::dice::Shape;
-use crate::games::dice::notation::Expression;
 
 pub struct Totals<N> {
     /// Ascending.
@@ -26,17 +23,6 @@ pub struct Around<T> {
 }
 
 impl<N: Number> Totals<N> {
-    pub fn of(die: &Die) -> Self {
-        match die.shape {
-            Shape::Listed(faces) => Self::new(Plan::of(faces, die.throws).weights()),
-            Shape::Written(notation) => Self::of_expression(&notation.expression, die.throws),
-        }
-    }
-
-    pub fn of_expression(expression: &Expression, throws: usize) -> Self {
-        Self::new(expression::weights(expression).repeated(throws))
-    }
-
     pub(super) fn new(Weights { values, weights }: Weights<N>) -> Self {
         let mut from = running_totals(weights.iter().rev());
         from.reverse();
@@ -86,14 +72,16 @@ impl<N: Number> Totals<N> {
         N::total(&self.weights[positions]).over(self.weight())
     }
 
-    /// The chance of the values before `position`.
-    pub fn below(&self, position: usize) -> N {
-        self.before[position].over(self.weight())
-    }
-
     /// The chance of the values from `position` on.
     pub fn at_least(&self, position: usize) -> N {
         self.from[position].over(self.weight())
+    }
+
+    /// The positions that are left without the longest tails of a chance below `tail`.
+    pub fn between_tails(&self, tail: &N) -> Range<usize> {
+        let tail = tail.times(self.weight());
+        let start = self.before[1..].partition_point(|before| *before < tail);
+        start..self.from.partition_point(|from| *from >= tail)
     }
 
     /// For each of the ascending `values`.

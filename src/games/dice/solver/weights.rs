@@ -34,6 +34,14 @@ impl<N: Number> Weights<N> {
         self.values.iter().copied().zip(&self.weights)
     }
 
+    /// `value` is greater than those it has.
+    pub fn push(&mut self, value: i128, weight: N) {
+        if !weight.is_zero() {
+            self.values.push(value);
+            self.weights.push(weight);
+        }
+    }
+
     /// From values in any order, which may repeat.
     pub fn gather(entries: impl Iterator<Item = (i128, N)>) -> Self {
         let mut entries: Vec<_> = entries.filter(|(_, weight)| !weight.is_zero()).collect();

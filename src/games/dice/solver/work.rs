@@ -1,9 +1,6 @@
 //! What solving will take, by a formula that is the same on every machine.
 
-use super::Die;
 use super::effort::Effort;
-use super::lists::Plan;
-use crate::games::dice::Shape;
 use crate::solver::{Number, product_seconds, reduction_seconds};
 
 /// Totals held at once, over all dice: about a GiB of floats.
@@ -20,18 +17,14 @@ pub struct Work {
 }
 
 impl Work {
-    pub fn of<N: Number>(dice: &[Die], rolls: usize) -> Self {
-        let effort = |die: &Die| match die.shape {
-            Shape::Listed(faces) => Plan::of(faces, die.throws).effort(),
-            Shape::Written(notation) => Effort::of(&notation.expression, die.throws),
-        };
-        let plans: Vec<Effort> = dice.iter().map(effort).collect();
+    /// `plans` are by die.
+    pub(super) fn of<N: Number>(plans: &[Effort], rolls: usize) -> Self {
         let bits = plans.iter().map(|plan| plan.bits).fold(1.0, f64::max);
         let totals: f64 = plans.iter().map(|plan| plan.totals).sum();
         let held = plans.iter().map(|plan| plan.scratch).fold(totals, f64::max);
         let weight = if N::EXACT { 2.0 + bits / 100.0 } else { 1.0 };
         let no_room = if held * weight > MAX_TOTALS { f64::INFINITY } else { 0.0 };
-        let count = dice.len() as f64;
+        let count = plans.len() as f64;
         let rolls = rolls as f64;
         let pairs = count * (count - 1.0) / 2.0;
         let match_steps = 3.0 * pairs * rolls * rolls;

@@ -4,9 +4,9 @@
 mod outline;
 mod support;
 
-use dashu_ratio::RBig;
+use std::sync::OnceLock;
 
-use super::notation::Expression;
+use super::notation::{Bounds, Expression};
 use crate::contract::Spread;
 use outline::Outline;
 use support::Support;
@@ -14,20 +14,50 @@ use support::Support;
 /// The default values of a distribution reach this many standard deviations from the mean.
 const BULK_DEVIATIONS: f64 = 5.0;
 
-/// Of the total of `throws` of `expression`, in steps of `unit`.
-pub fn of(expression: &Expression, throws: usize, unit: RBig) -> Spread {
-    let support = Support::of_expression(expression).repeated(throws);
-    let outline = Outline::of(expression).repeated(throws as f64);
-    let reach = BULK_DEVIATIONS * outline.deviation;
-    // A rare face surprises by its own size, however small the deviation.
-    let scale = outline.jump + 3.0 * outline.deviation;
-    let spread = Spread::between(support.least(), support.most())
-        .bulk((outline.low - reach) as i128, (outline.high + reach) as i128)
-        .scale(scale.min((support.most() - support.least()) as f64))
-        .unit(unit);
-    match support.values() {
-        Some(values) => spread.possible(values),
-        None => spread,
+/// What is known of one throw of an expression.
+#[derive(Debug)]
+pub struct Sketch {
+    support: Support,
+    outline: Outline,
+    extent: Bounds,
+    /// The spread of one throw, which may list a thousand values.
+    once: OnceLock<Spread>,
+}
+
+impl Sketch {
+    pub fn of(expression: &Expression) -> Self {
+        Self {
+            support: Support::of_expression(expression),
+            outline: Outline::of(expression),
+            extent: expression.extent,
+            once: OnceLock::new(),
+        }
+    }
+
+    /// The spread of the total of some `throws`.
+    pub fn spread(&self, throws: usize) -> Spread {
+        if throws == 1 { self.once.get_or_init(|| self.sum(1)).clone() } else { self.sum(throws) }
+    }
+
+    fn sum(&self, throws: usize) -> Spread {
+        let support = self.support.repeated(throws);
+        let outline = self.outline.repeated(throws as f64);
+        let [below, above] = [self.extent.is_open_below(), self.extent.is_open_above()];
+        let reach = BULK_DEVIATIONS * outline.deviation;
+        // The tail of an explosion falls more slowly than a normal one.
+        let reach = |is_open: bool| if is_open { reach + outline.jump.min(reach) } else { reach };
+        let spread = Spread::between(support.least(), support.most())
+            .bulk((outline.low - reach(below)) as i128, (outline.high + reach(above)) as i128);
+        // A rare face surprises by its own size, however small the deviation.
+        let scale = outline.jump + 3.0 * outline.deviation;
+        if below || above {
+            return spread.scale(scale).unbounded(below, above);
+        }
+        let spread = spread.scale(scale.min((support.most() - support.least()) as f64));
+        match support.values() {
+            Some(values) => spread.possible(values),
+            None => spread,
+        }
     }
 }
 
@@ -35,7 +65,7 @@ pub fn of(expression: &Expression, throws: usize, unit: RBig) -> Spread {
 mod tests {
     use super::*;
     use crate::games::dice::notation::tests::{expression, read};
-    use crate::games::dice::solver::Totals;
+    use crate::games::dice::solver::expression_tests::solved;
     use proptest::prelude::*;
 
     proptest! {
@@ -44,13 +74,13 @@ mod tests {
         #[test]
         fn the_support_and_the_outline_fit_the_solver(text in expression(4, 3)) {
             let expression = read(&text).unwrap();
-            let totals = Totals::<f64>::of_expression(&expression, 1);
+            let totals = solved::<f64>(&text);
             let support = Support::of_expression(&expression);
             prop_assert!(support.least() <= totals.values[0]);
             prop_assert!(support.most() >= totals.values[totals.values.len() - 1]);
             if let Some(values) = support.values() {
                 prop_assert!(totals.values.iter().all(|value| values.binary_search(value).is_ok()));
-                // Long chains of explosions underflow, or make too many values to follow.
+                // Long chains of explosions are truncated, or make too many values to follow.
                 prop_assert!(text.contains('!') || values == totals.values);
             }
             let Outline { low, high, deviation, .. } = Outline::of(&expression);

@@ -3,9 +3,7 @@
 use dashu_int::ops::Gcd;
 
 use crate::contract::MOST_POSSIBLE_VALUES;
-use crate::games::dice::notation::{
-    Bounds, Expression, Faces, MOST_EXPLOSIONS, Node, Operator, Pool,
-};
+use crate::games::dice::notation::{Bounds, Expression, Faces, Node, Operator, Pool};
 
 /// A product of two totals is followed through this many pairs of values.
 const MAX_PRODUCTS: usize = 20_000;
@@ -97,7 +95,19 @@ impl Support {
         self.within(success).map(|_| 1).or(&self.outside(success).map(|_| 0))
     }
 
+    /// An open end of the total is taken to be at its `bounds`.
     pub fn of_expression(expression: &Expression) -> Self {
+        let support = Self::of_node(expression);
+        if !expression.is_endless() {
+            return support;
+        }
+        // Longer chains reach the rest of the bounds, as in `min(d6!, 900)`.
+        let Bounds { least, most } = expression.bounds;
+        let ends = [Self::between(least, support.least()), Self::between(support.most(), most)];
+        ends.iter().fold(support, |support, end| support.or(&end.within(expression.bounds)))
+    }
+
+    fn of_node(expression: &Expression) -> Self {
         let (operator, a, b) = match &expression.node {
             Node::Number(number) => return Self::of([*number]),
             Node::Pool(pool) => return Self::of_pool(pool),
@@ -135,10 +145,13 @@ impl Support {
             throw = throw.outside(reroll.on);
         }
         let mut die = throw.clone().scored(pool.throw_success());
+        if pool.is_endless() {
+            return Self(vec![pool.total(pool.die_bounds())]);
+        }
         if let Some(explosion) = pool.explosion {
             let ends = throw.outside(explosion.on).scored(pool.throw_success());
             let goes_on = throw.within(explosion.on).scored(pool.throw_success());
-            die = (0..MOST_EXPLOSIONS).fold(die, |rest, _| ends.or(&goes_on.plus(&rest)));
+            die = (0..pool.depth()).fold(die, |rest, _| ends.or(&goes_on.plus(&rest)));
         }
         // Any dice can be the kept ones, since the others may tie with the worst of them.
         die.scored(pool.die_success()).repeated(pool.kept())
@@ -148,10 +161,10 @@ impl Support {
     pub fn repeated(&self, times: usize) -> Self {
         let start = self.least() * times as i128;
         let filled = Self::between(start, self.most() * times as i128);
-        let Some(values) = self.values() else { return filled };
-        if (values.len() - 1) * times >= MOST_POSSIBLE_VALUES {
-            return filled;
-        }
+        // The sum has more values than this, and the runs alone settle it for a long list.
+        let is_long = |values: usize| (values - 1) * times >= MOST_POSSIBLE_VALUES;
+        let values = if is_long(self.0.len()) { None } else { self.values() };
+        let Some(values) = values.filter(|values| !is_long(values.len())) else { return filled };
         // Counted in their common step, the sums soon merge into a few runs.
         let gaps = values[1..].iter().map(|value| value.abs_diff(values[0]));
         let step = gaps.reduce(Gcd::gcd).unwrap_or(1) as i128;

@@ -10,9 +10,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::faces::FaceThrower;
 use super::lanes::{Lanes, Scoring, load, splat};
-use super::supply::Supply;
+use super::supply::{PoolDice, Supply};
 use crate::games::dice::notation::{Bounds, End, Keep, Pool};
 use crate::simd::{Generator, vectorized};
 
@@ -20,14 +19,14 @@ use crate::simd::{Generator, vectorized};
 pub const ROW_DICE: usize = 8_192;
 
 pub struct PoolThrower {
-    pool: Pool,
-    faces: FaceThrower,
+    dice: PoolDice,
+    die_bounds: Bounds,
 }
 
 impl PoolThrower {
     pub fn new(pool: &Pool) -> Self {
         debug_assert!(pool.kept() > 0 && pool.keep.is_none_or(|keep| keep.dice < pool.dice));
-        Self { pool: pool.clone(), faces: FaceThrower::new(&pool.faces) }
+        Self { dice: PoolDice::new(pool), die_bounds: pool.die_bounds() }
     }
 
     #[inline(never)]
@@ -37,18 +36,21 @@ impl PoolThrower {
         supply: &mut Supply<V::Element>,
         totals: &mut [V],
     ) {
-        let pool = &self.pool;
+        let pool = &self.dice.pool;
         let simd = random.simd;
         let trials_a_row = 64 * (ROW_DICE / 64 / pool.dice).max(1);
         for totals in totals.chunks_mut(trials_a_row / V::LEN) {
             let count = totals.len() * V::LEN * pool.dice;
-            let dice = supply.dice::<S, V>(random, pool, &self.faces, count).as_chunks().0;
+            let (dice, depth) = supply.dice::<S, V>(random, &self.dice, count);
+            let dice = dice.as_chunks().0;
+            // The bisection need only go as far as this row's longest chain.
+            let bounds = pool.die_bounds_at(depth).and(self.die_bounds);
             vectorized!(simd, {
                 // Plain sums have a loop of their own, with no tests in it.
                 match (pool.keep, pool.die_success()) {
-                    (None, None) => add_up(simd, pool, dice, totals, None, None),
-                    (keep, None) => add_up(simd, pool, dice, totals, keep, None),
-                    (keep, success) => add_up(simd, pool, dice, totals, keep, success),
+                    (None, None) => add_up(simd, pool, dice, totals, bounds, None, None),
+                    (keep, None) => add_up(simd, pool, dice, totals, bounds, keep, None),
+                    (keep, success) => add_up(simd, pool, dice, totals, bounds, keep, success),
                 }
             })
         }
@@ -61,10 +63,10 @@ fn add_up<S: Simd, V: Lanes<S>>(
     pool: &Pool,
     dice: &[[V::Element; 64]],
     totals: &mut [V],
+    bounds: Bounds,
     keep: Option<Keep>,
     success: Option<Bounds>,
 ) {
-    let bounds = pool.die_bounds();
     let scoring = Scoring::<V>::new(simd, success);
     for (totals, dice) in totals.chunks_exact_mut(64 / V::LEN).zip(dice.chunks_exact(pool.dice)) {
         for (part, total) in totals.iter_mut().enumerate() {

@@ -2,9 +2,10 @@
 
 use super::faces::picker;
 use super::pool::ROW_DICE;
+use super::supply::piece;
 use crate::games::dice::kernel::twin::Words;
 use crate::games::dice::notation::tests::{operate, total_of};
-use crate::games::dice::notation::{Expression, Faces, MOST_EXPLOSIONS, Node, Pool};
+use crate::games::dice::notation::{Expression, Faces, Node, Pool};
 
 /// A total for each of `lanes`.
 pub fn totals(words: Words, expression: &Expression, lanes: usize) -> Vec<i128> {
@@ -25,8 +26,11 @@ fn of_pool(words: Words, pool: &Pool, lanes: usize) -> Vec<i128> {
     let mut totals = Vec::new();
     while totals.len() < lanes {
         let trials = (64 * (ROW_DICE / 64 / pool.dice).max(1)).min(lanes - totals.len());
-        for group in chains(words, pool, trials * pool.dice, MOST_EXPLOSIONS).chunks(64 * pool.dice)
-        {
+        let mut row = Vec::new();
+        while row.len() < trials * pool.dice {
+            row.extend(chains(words, pool, piece(pool).min(trials * pool.dice - row.len())));
+        }
+        for group in row.chunks(64 * pool.dice) {
             totals.extend((0..64).map(|lane| total_of(pool, group[lane..].iter().step_by(64))));
         }
     }
@@ -34,19 +38,16 @@ fn of_pool(words: Words, pool: &Pool, lanes: usize) -> Vec<i128> {
 }
 
 /// For each of `count` first dice, its throws.
-fn chains(words: Words, pool: &Pool, count: usize, explosions: usize) -> Vec<Vec<i128>> {
-    let firsts = throws(words, pool, count);
-    let explodes = |face: &i128| {
-        explosions > 0 && pool.explosion.is_some_and(|explosion| explosion.on.holds(*face))
-    };
-    let mut further = match firsts.iter().filter(|face| explodes(face)).count() {
-        0 => Vec::new().into_iter(),
-        count => chains(words, pool, count, explosions - 1).into_iter(),
-    };
-    let chain = |face| {
-        [vec![face], if explodes(&face) { further.next().unwrap() } else { vec![] }].concat()
-    };
-    firsts.into_iter().map(chain).collect()
+fn chains(words: Words, pool: &Pool, count: usize) -> Vec<Vec<i128>> {
+    let cap = pool.explosion.and_then(|explosion| explosion.cap).unwrap_or(usize::MAX);
+    let mut chains = vec![Vec::new(); count];
+    let mut open = Vec::from_iter(&mut chains);
+    while !open.is_empty() {
+        let faces = throws(words, pool, open.len());
+        open.iter_mut().zip(faces).for_each(|(chain, face)| chain.push(face));
+        open.retain(|chain| chain.len() <= cap && pool.explodes_on(chain[chain.len() - 1]));
+    }
+    chains
 }
 
 fn throws(words: Words, pool: &Pool, count: usize) -> Vec<i128> {
