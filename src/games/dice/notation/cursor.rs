@@ -34,7 +34,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn point_at(&self, error: Error) -> Error {
-        error.at((self.place)(self.text.len() - self.rest.len()))
+        error.at((self.place)(self.before().len()))
     }
 
     pub fn expected(&self, what: &str) -> Error {
@@ -47,6 +47,35 @@ impl<'a> Cursor<'a> {
     /// The text from here to `later`, to quote.
     pub fn up_to(&self, later: &Self) -> String {
         shortened(self.rest[..self.rest.len() - later.rest.len()].trim_end(), 40).into()
+    }
+
+    pub fn before(&self) -> &'a str {
+        &self.text[..self.text.len() - self.rest.len()]
+    }
+
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    /// A cursor past this many bytes, and any spaces after them.
+    pub fn skip(&self, bytes: usize) -> Self {
+        Self { rest: self.rest[bytes..].trim_start(), ..*self }
+    }
+
+    /// The letters that come next, in lower case.
+    pub fn letters(&self) -> String {
+        self.rest
+            .chars()
+            .take_while(char::is_ascii_alphabetic)
+            .map(|c| c.to_ascii_lowercase())
+            .collect()
+    }
+
+    /// Moves past a small number, which another may follow.
+    pub fn digits(&mut self) -> Option<u32> {
+        let digits = self.rest.split(|c: char| !c.is_ascii_digit()).next()?;
+        *self = self.skip(digits.len());
+        digits.parse().ok()
     }
 
     /// In lower case, and with a word processor's signs as plain ones.

@@ -6,6 +6,7 @@ mod averages;
 mod bounds;
 mod chain;
 mod cursor;
+mod foreign;
 mod modifiers;
 mod parse;
 mod pool;

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, Relation};
 use super::pool::{Explosion, Reroll};
-use super::{Bounds, Chain, End, Keep, Pool};
+use super::{Bounds, Chain, End, Keep, Pool, foreign};
 use crate::error::Result;
 use crate::games::dice::limits::{self, MAX_ATTEMPTS};
 use crate::text::{counted, grouped};
@@ -34,18 +34,23 @@ const WORDS: &[(&str, Modifier)] = &[
     ("cs", Modifier::Count),
 ];
 
-/// `may_compare` tells whether it is in brackets, where a sign
+/// The pool's text starts at `first`. `may_compare` tells whether it is in brackets, where a sign
 /// may start a comparison.
 pub fn read<'a>(
     cursor: &mut Cursor<'a>,
+    first: Cursor<'a>,
     mut pool: Pool,
     may_compare: bool,
     implied_cap: Option<usize>,
 ) -> Result<Pool> {
+    let dice = [first, *cursor];
     let mut explosion_start = *cursor;
     let mut cap = None;
     loop {
         let start = *cursor;
+        foreign::check_modifier(start, &pool, dice, |word| {
+            WORDS.iter().any(|ours| ours.0 == word)
+        })?;
         let Some(modifier) = cursor.choose(WORDS) else { break };
         let (kind, is_second) = match modifier {
             Modifier::BareReroll => return bare_reroll(cursor, start),
@@ -62,6 +67,12 @@ pub fn read<'a>(
             }
             Modifier::Cap => ("cap", cap.replace((further_throws(cursor)?, start)).is_some()),
             Modifier::Keep(end) => {
+                // In brackets, this is a comparison with the highest die.
+                if !may_compare && start.letters() == "k" && { *cursor }.relation().is_some() {
+                    return Err(start
+                        .error("keeping dice by their faces is not offered")
+                        .help("to count them, write 4d6cs>=4\nto add them, list the others as 0, like 4d{0:3,4..6}"));
+                }
                 let dice = some_dice(cursor, &pool, "keep")?;
                 ("keep or drop", pool.keep.replace(Keep { dice, end }).is_some())
             }
@@ -82,11 +93,6 @@ pub fn read<'a>(
                 .error("`!` with keep or drop is ambiguous: a further throw may be a die of its own, or add to the die that exploded")
                 .help("to add to the same die, write `!!`, like 5d10!!kh3\nfor dice of their own, write `!` and leave out the keep or drop: the two do not combine"));
         }
-    }
-    if cursor.peek() == Some('d') {
-        return Err(cursor
-            .error("`d` alone does not drop dice")
-            .help("write dl1 to drop the lowest, or dh1 the highest"));
     }
     if let Some((cap, start)) = cap {
         let Some(explosion) = &mut pool.explosion else {

@@ -11,7 +11,7 @@
 //! ```
 
 use super::cursor::{Cursor, Relation};
-use super::{Bounds, Expression, Face, Faces, Node, Notation, Operator, Pool, modifiers};
+use super::{Bounds, Expression, Face, Faces, Node, Notation, Operator, Pool, foreign, modifiers};
 use crate::error::{Error, Place, Result};
 use crate::games::dice::limits::{self, TOTAL_DIGITS};
 
@@ -81,6 +81,9 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn unexpected(&self, what: &str) -> Error {
+        if let Some(error) = foreign::stray(self.cursor) {
+            return error;
+        }
         self.cursor.expected(what).help(
             "write something like 2d6+1, 4d6kh3 or max(d8!, d6!); the modifiers are kh, kl, dh, dl, ro, rr, !, !!, cap and cs",
         )
@@ -154,6 +157,7 @@ impl Parser<'_> {
 
     fn atom(&mut self) -> Result<Expression> {
         let start = self.cursor;
+        foreign::check_phrase(start)?;
         if let Some(operator) =
             self.cursor.choose(&[("max", Operator::Max), ("min", Operator::Min)])
         {
@@ -163,13 +167,14 @@ impl Parser<'_> {
             return self.bracketed(true, Self::comparison);
         }
         let number = self.cursor.number()?;
-        if !self.cursor.eat("d") {
+        if self.cursor.letters().starts_with("dis") || !self.cursor.eat("d") {
             let missing = || self.unexpected("a number, a die or `(`");
             return number.map(Expression::number).ok_or_else(missing);
         }
         let dice = start.within(&limits::POOL_DICE, number.unwrap_or(1))?;
         let pool = Pool::plain(dice, self.faces()?);
-        let pool = modifiers::read(&mut self.cursor, pool, self.may_compare, self.implied_cap)?;
+        let pool =
+            modifiers::read(&mut self.cursor, start, pool, self.may_compare, self.implied_cap)?;
         limited(Expression::pool(pool), start)
     }
 
@@ -234,6 +239,9 @@ impl Parser<'_> {
             Some(0) => Err(start.error("a die cannot have 0 sides").help(help)),
             Some(most) => {
                 start.within(&limits::SIDES, most).map(|_| Faces::Range(Bounds { least: 1, most }))
+            }
+            None if start.peek() == Some('(') => {
+                Err(start.error(foreign::COMPUTED_DICE).help(help))
             }
             None => Err(start.expected("the die's sides").help(help)),
         }
