@@ -114,6 +114,18 @@ fn count_adds_whole_expressions_in_a_sweep() {
 }
 
 #[test]
+fn a_sweep_of_one_die_keeps_the_others_whatever_its_scale() {
+    let sweep = "metrics = 'total'\nsweep.'dice.A' = ['d2', [0.25], [7], 'd4!']";
+    for source in ["dice = { A = [1], B = [2, 4] }", "dice_file = 'set.dice'"] {
+        let sandbox = experiment(&format!("{source}\n{sweep}"));
+        sandbox.write("set.dice", "A: 1\nB: 2 4");
+        let rows = rows(&sandbox.ok("solve c.toml --fractions"));
+        let means = Vec::from_iter(rows.iter().map(|row| row["exact"].as_str()));
+        assert_eq!(means, ["3/2", "3", "1/4", "3", "7", "3", "10/3", "3"]);
+    }
+}
+
+#[test]
 fn the_default_values_are_the_possible_ones_or_cover_the_bulk() {
     let sandbox = experiment(
         "dice = ['2*d3', [0.5, 0.75], '40d100kh20', '30d100!']\nmetrics = 'total_at_least'",

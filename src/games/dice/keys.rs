@@ -54,7 +54,20 @@ pub fn read(table: &Table, layout: &mut Layout) -> Result<Dice> {
 
 fn written_out(dice: &Value) -> Result<DiceSet> {
     let dice = dice.named(&limits::DICE, "{ A = [1, 6, 8], B = [2, 4, 9] }")?;
+    if let Some(whole) = dice.iter().map(|(name, die)| whole_die(name, die)).collect() {
+        return Ok(DiceSet::of_whole(whole));
+    }
     DiceSet::new(dice.into_iter().map(|(name, die)| read_die(name, die)).collect::<Result<_>>()?)
+}
+
+/// The die, if it is well written and its faces are whole. It then needs no scale from the other
+/// dice, so a sweep of one of those does not read it again.
+fn whole_die(name: &Arc<str>, die: &Value) -> Option<Die> {
+    let read = |die: &Value| {
+        let mut alone = DiceSet::new(vec![read_die(name.clone(), die)?])?;
+        Ok(alone.is_whole().then(|| alone.dice.remove(0).shape))
+    };
+    Some(Die { name: name.clone(), shape: die.read_once(read).ok()?? })
 }
 
 fn read_die(name: Arc<str>, die: &Value) -> Result<Die<Vec<RBig>>> {
@@ -74,8 +87,18 @@ fn read_die(name: Arc<str>, die: &Value) -> Result<Die<Vec<RBig>>> {
     Ok(Die { name, shape: Shape::Listed(faces) })
 }
 
-/// The new faces may be finer than the set's scale, so the whole set is made again.
 fn with_dice(set: &DiceSet, changes: &[Entry]) -> Result<DiceSet> {
+    let changed = |mut dice: Vec<Die>, Entry { key, value }: &Entry| {
+        let die = &mut dice[set.find(key.text().ok()?).ok()?];
+        *die = whole_die(&die.name, value)?;
+        Some(dice)
+    };
+    if let Some(dice) =
+        changes.iter().try_fold(set.dice.clone(), changed).filter(|_| set.is_whole())
+    {
+        return Ok(DiceSet::of_whole(dice));
+    }
+    // The new faces may be finer than the set's scale, so the whole set is made again.
     let unscaled = |die: &Die| match &die.shape {
         Shape::Listed(faces) => {
             let faces = faces.iter().map(|&face| set.value(face)).collect();

@@ -13,6 +13,8 @@ mod set;
 mod solver;
 mod spread;
 
+use std::sync::Arc;
+
 use dashu_ratio::RBig;
 
 use crate::contract::{
@@ -23,10 +25,12 @@ use crate::error::{Error, Result};
 
 pub use exact::CAP_HELP;
 pub use file::read_dice;
+use set::Ranks;
 pub use set::{DiceSet, Die, SET_NAMES, Shape, read_expression};
 
 pub struct Dice {
     dice: Vec<Die>,
+    ranks: Arc<Ranks>,
     /// By die.
     throws: Vec<usize>,
     rolls: usize,
@@ -43,7 +47,7 @@ pub struct Dice {
 impl Dice {
     fn new(set: DiceSet, throws: Vec<usize>, rolls: usize, layout: &mut Layout) -> Result<Self> {
         let unit = set.value(1);
-        let dice = set.dice;
+        let DiceSet { dice, ranks, .. } = set;
         let opponents = dice.len() as i128 - 1;
         let names = || dice.iter().map(|die| die.name.clone());
         let each = || Labels::each(names());
@@ -60,6 +64,7 @@ impl Dice {
             // The other metrics go by a match's first roll.
             rolls: if win.is_measured() || tie.is_measured() { rolls } else { 1 },
             dice,
+            ranks,
             throws,
             unit,
         };

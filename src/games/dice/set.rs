@@ -1,7 +1,7 @@
 //! Sets of dice, with faces as integers on one scale so that decimals add exactly.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
@@ -107,7 +107,12 @@ pub struct DiceSet {
     pub dice: Vec<Die>,
     /// Units in 1.
     scale: UBig,
+    pub(super) ranks: Arc<Ranks>,
 }
+
+/// By die, the position of each face among the distinct faces of a set. The points of a sweep
+/// share them.
+pub type Ranks = OnceLock<Vec<Vec<i128>>>;
 
 impl DiceSet {
     pub fn new(dice: Vec<Die<Vec<RBig>>>) -> Result<Self> {
@@ -151,7 +156,7 @@ impl DiceSet {
             }
         };
         let dice = dice.into_iter().map(scaled).collect::<Result<_>>()?;
-        Ok(Self { dice, scale })
+        Ok(Self { dice, scale, ranks: Arc::default() })
     }
 
     pub fn built_in(name: &str) -> Result<Self> {
@@ -186,7 +191,18 @@ impl DiceSet {
 
     pub fn only(&self, picked: &[usize]) -> Self {
         let dice = picked.iter().map(|&index| self.dice[index].clone()).collect();
-        Self { dice, scale: self.scale.clone() }
+        let is_all = picked.iter().copied().eq(0..self.dice.len());
+        let ranks = if is_all { self.ranks.clone() } else { Arc::default() };
+        Self { dice, scale: self.scale.clone(), ranks }
+    }
+
+    /// The `dice` come from sets whose faces are all whole numbers.
+    pub fn of_whole(dice: Vec<Die>) -> Self {
+        Self { dice, scale: UBig::ONE, ranks: Arc::default() }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.scale.is_one()
     }
 
     /// A die's faces, or its expression.

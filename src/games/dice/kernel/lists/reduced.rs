@@ -2,7 +2,7 @@
 
 use dashu_int::ops::Gcd;
 
-use crate::games::dice::Dice;
+use crate::games::dice::{Dice, Die};
 use crate::simd::Picker;
 
 pub struct Reduced {
@@ -30,15 +30,17 @@ impl ReducedDie {
 
 impl Reduced {
     pub fn of(game: &Dice) -> Self {
-        let mut faces: Vec<Vec<i128>> = game.dice.iter().map(|die| die.faces().to_vec()).collect();
         // Where nothing is added or measured, only the faces' order matters.
-        if !game.total.is_measured() && game.throws.iter().all(|&throws| throws == 1) {
-            replace_by_ranks(&mut faces);
-        }
-        let dice = || faces.iter().zip(&game.throws);
+        let faces: Vec<&[i128]> =
+            if !game.total.is_measured() && game.throws.iter().all(|&throws| throws == 1) {
+                game.ranks.get_or_init(|| ranks(&game.dice)).iter().map(Vec::as_slice).collect()
+            } else {
+                game.dice.iter().map(Die::faces).collect()
+            };
+        let dice = || faces.iter().copied().zip(&game.throws);
         let start = |faces: &[i128], throws: usize| faces[0] * throws as i128;
         let origin = dice().map(|(faces, &throws)| start(faces, throws)).min().unwrap_or(0);
-        let shift = |(faces, &throws): (&Vec<i128>, &usize)| ReducedDie {
+        let shift = |(faces, &throws): (&[i128], &usize)| ReducedDie {
             start: start(faces, throws).abs_diff(origin),
             faces: faces.iter().map(|face| face.abs_diff(faces[0])).collect(),
             throws,
@@ -58,19 +60,24 @@ impl Reduced {
     }
 }
 
-fn replace_by_ranks(faces: &mut [Vec<i128>]) {
-    let mut distinct = faces.concat();
+fn ranks(dice: &[Die]) -> Vec<Vec<i128>> {
+    let mut distinct = Vec::from_iter(dice.iter().flat_map(Die::faces));
     distinct.sort();
     distinct.dedup();
-    for face in faces.iter_mut().flatten() {
-        *face = distinct.partition_point(|other| other < face) as i128;
-    }
+    let rank = |face| distinct.partition_point(|other| *other < face) as i128;
+    dice.iter().map(|die| die.faces().iter().map(rank).collect()).collect()
 }
 
 fn divide_by_common_step(dice: &mut [ReducedDie]) -> u128 {
     let numbers = dice.iter().flat_map(|die| die.faces.iter().chain([&die.start])).copied();
-    let common = |step: u128, number| if step == 1 { 1 } else { step.gcd(number) };
-    let step = numbers.filter(|&number| number > 0).reduce(common).unwrap_or(1);
+    let mut step = 0;
+    for number in numbers.filter(|&number| number > 0) {
+        step = number.gcd(step);
+        if step == 1 {
+            break;
+        }
+    }
+    let step = step.max(1);
     if step > 1 {
         let numbers = dice.iter_mut().flat_map(|die| die.faces.iter_mut().chain([&mut die.start]));
         numbers.for_each(|number| *number /= step);
