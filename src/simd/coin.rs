@@ -32,16 +32,6 @@ impl Coin {
         }
     }
 
-    /// About how many random words a toss takes.
-    pub fn words(self) -> f64 {
-        match self {
-            Self::Always => 0.0,
-            Self::Digits(digits) => {
-                (u64::BITS - digits.trailing_zeros()).min(SURE_DIGITS + 2).into()
-            }
-        }
-    }
-
     /// Heads among the lanes of `open`.
     #[inline(always)]
     pub fn toss<S: Simd>(self, random: &mut Generator<S>, mut open: Word<S>) -> Word<S> {

@@ -76,11 +76,6 @@ impl Picker {
         [1.0 - f64::from(self.least_remainder) / 65_536.0; 16].iter().product()
     }
 
-    /// On average.
-    pub fn picks_a_word(self) -> f64 {
-        f64::from(32 * self.picks_a_lane()) * self.share_kept()
-    }
-
     /// Fills all but the last `SLACK` bytes of `out`.
     #[inline(always)]
     pub fn fill<S: Simd>(self, random: &mut Generator<S>, out: &mut [u16]) {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{MIXED, Row, Sandbox, in_project, rows};
+use crate::support::{MIXED, Sandbox};
 
 #[test]
 fn only_what_is_new_is_played() {

@@ -35,15 +35,6 @@ struct Recent {
     trials: u64,
 }
 
-/// To count 64 lanes whose values are at most `span` apart.
-pub fn nanoseconds(span: u128, are_bytes: bool) -> f64 {
-    match span {
-        _ if are_bytes && span < MAX_COMPARED as u128 => 0.8 * (span + 1) as f64,
-        _ if span < MAX_KEPT as u128 => 40.0,
-        _ => 200.0,
-    }
-}
-
 impl Census {
     /// For lanes that hold `values`.
     pub fn new(metric: Means, row: usize, values: RangeInclusive<i128>) -> Self {

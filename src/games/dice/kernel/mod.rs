@@ -14,7 +14,6 @@ mod buffer;
 mod census;
 mod lists;
 mod pools;
-mod timing;
 
 use fearless_simd::{i8x64, prelude::*, u8x64};
 

@@ -17,8 +17,7 @@ use fearless_simd::{i8x64, prelude::*};
 
 use super::Thrower;
 use super::buffer::Buffer;
-use super::census::{self, Census};
-use super::timing::{Cost, Costs, WORD};
+use super::census::Census;
 use crate::contract::Scores;
 use crate::games::dice::Dice;
 use crate::simd::{Generator, Picker, has_shuffle};
@@ -76,32 +75,6 @@ impl<S: Simd> Lists<S> {
             picks: std::array::from_fn(|_| Buffer::new(64 * vectors + Picker::SLACK / 2)),
             totals,
         }
-    }
-}
-
-pub fn costs(game: &Dice) -> Costs {
-    let reduced = Reduced::of(game);
-    let digits = digits::suit(&reduced).then(|| digits::digits_in(reduced.most) as f64);
-    let bytes = f64::from((reduced.most.max(1).ilog2() / 8 + 1).next_power_of_two());
-    let mut roll = Cost::default();
-    for (die, picker) in reduced.dice.iter().zip(reduced.pickers()) {
-        let adding = match digits {
-            Some(digits) => 0.5 * digits * digits::table_rows(die) as f64,
-            None => 16.0 + 1.5 * bytes,
-        };
-        let throw = Cost { fixed: 12.0, vector: 64.0 / picker.picks_a_word() * WORD + adding };
-        roll = roll + throw * die.throws as f64;
-    }
-    let faces: usize = reduced.dice.iter().map(|die| die.faces.len()).sum();
-    Costs {
-        setup: 2_000.0 * reduced.dice.len() as f64 + 30.0 * faces as f64,
-        roll,
-        census: reduced
-            .dice
-            .iter()
-            .map(|die| census::nanoseconds(die.most() - die.start, reduced.most <= 255))
-            .sum(),
-        comparison: digits.map_or(3.0 * bytes, |digits| 0.7 * digits),
     }
 }
 

@@ -74,19 +74,6 @@ impl FaceThrower {
         Self { sides, picker: picker(sides), least: least as i64, look_up }
     }
 
-    pub fn picks_a_word(&self) -> f64 {
-        self.picker.map_or(16.0, Picker::picks_a_word)
-    }
-
-    /// Roughly, passes over vectors that are as slow as finding the faces.
-    pub fn passes(&self, lane_bytes: f64) -> f64 {
-        match &self.look_up {
-            LookUp::Itself => 1.0,
-            LookUp::Rises(rises) => 2.0 + rises.len() as f64,
-            LookUp::Table(_) => 40.0 / lane_bytes,
-        }
-    }
-
     /// Fills the first `count` of `out`, and writes anything up to the next multiple of 64.
     #[inline(never)]
     pub fn throw<S: Simd, V: Lanes<S>>(

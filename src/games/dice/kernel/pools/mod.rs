@@ -24,7 +24,7 @@ use crate::contract::Scores;
 use crate::games::dice::Dice;
 use crate::games::dice::notation::{Bounds, Node, Operator};
 use crate::simd::{Generator, vectorized};
-pub use cost::{costs, frozen_cost, lane_bytes};
+pub use cost::{frozen_cost, lane_bytes};
 use lanes::{Lane, Lanes, splat};
 use pool::PoolThrower;
 use supply::Supply;
