@@ -1,11 +1,9 @@
-//! A user's file as clean text, whatever it was saved with, and errors that point into it.
+//! A user's file as clean text, and errors that point into it.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::{Error, Place, Result};
 use crate::text::{printable, shortened, width};
@@ -73,13 +71,17 @@ impl Source {
         Self::decode(name, &bytes)
     }
 
+    /// Reads UTF-8, or UTF-16 after its byte-order mark. A few names are too little to tell
+    /// Windows' code pages apart, so those are refused.
     pub fn decode(name: String, bytes: &[u8]) -> Result<Self> {
-        let (text, _, malformed) = likely_encoding(bytes).decode(bytes);
-        if malformed || text.contains('\0') {
-            return Err(Error::input(format!("{name} is not a text file, or is cut short"))
-                .help("save it as plain text or CSV, in UTF-8"));
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let source = Self::new(name, &text);
+        match source.text.find(|c| c == '\0' || is_malformed && c == '\u{fffd}') {
+            Some(at) => Err(source
+                .error(at, format!("{} is not a text file in UTF-8", source.name))
+                .help("save as UTF-8, which Excel calls `CSV UTF-8`")),
+            None => Ok(source),
         }
-        Ok(Self::new(name, &text))
     }
 
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
@@ -145,21 +147,6 @@ impl Source {
     }
 }
 
-/// A byte-order mark, where there is one, overrides this guess.
-fn likely_encoding(bytes: &[u8]) -> &'static Encoding {
-    let zeros = |parity| bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let many = bytes.len() / 8;
-    if zeros(1) > many {
-        UTF_16LE
-    } else if zeros(0) > many {
-        UTF_16BE
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
-    }
-}
-
 fn unreadable(name: &str, cause: std::io::Error) -> Error {
     Error::input(format!("cannot read {name}: {cause}"))
 }
@@ -176,17 +163,32 @@ mod tests {
     fn every_encoding_and_line_end_gives_the_same_text() {
         let wide =
             |bytes: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(bytes).collect();
-        let saved: [Vec<u8>; 7] = [
+        let saved: [Vec<u8>; 5] = [
             "Zoë,1\r\nBo,2".into(),
             "\u{feff}Zoë,1\rBo,2".into(),
-            b"Zo\xeb,1\nBo,2\x1a".into(),
+            "Zoë,1\nBo,2\x1a".into(),
             wide(u16::to_le_bytes, "\u{feff}Zoë,1\r\nBo,2"),
             wide(u16::to_be_bytes, "\u{feff}Zoë,1\nBo,2"),
-            wide(u16::to_le_bytes, "Zoë,1\nBo,2"),
-            wide(u16::to_be_bytes, "Zoë,1\nBo,2"),
         ];
         for bytes in saved {
             assert_eq!(Source::decode("f".into(), &bytes).unwrap().text, "Zoë,1\nBo,2");
+        }
+    }
+
+    #[test]
+    fn a_code_page_is_refused_at_its_first_letter() {
+        use encoding_rs::{EUC_KR, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+        for (encoding, name) in [
+            (WINDOWS_1252, "Núñez"),
+            (WINDOWS_1250, "Kamiński"),
+            (WINDOWS_1251, "Иван"),
+            (SHIFT_JIS, "中村"),
+            (EUC_KR, "김민수"),
+        ] {
+            let text = format!("name,skill\r\n{name},0.6");
+            let error = Source::decode("f".into(), &encoding.encode(&text).0).unwrap_err();
+            assert_eq!(error.place().unwrap().line, 2);
+            assert!(error.to_string().contains("save as UTF-8"));
         }
     }
 
