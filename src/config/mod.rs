@@ -133,7 +133,7 @@ impl Config {
         swept.peek().is_some() && swept.all(|swept| swept.is_whole)
     }
 
-    /// What the readers passed over or assumed, each with its file and line.
+    /// What the readers ignored or assumed, each with its file and line.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }

@@ -26,7 +26,7 @@ pub fn read_list(source: &Source, headings: &[&str]) -> Result<Vec<String>> {
         let line = line.part(line.text.trim_end_matches([',', ';', ' ', '\t']));
         let cell = Separator::Char('\n').split(source, line)?.pop().unwrap_or_default();
         if index == 0 && heads(&cell) {
-            source.pass_over(line, "a heading");
+            source.ignore(line, "a heading");
         } else {
             labels.push(cell.text);
         }

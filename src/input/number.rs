@@ -10,7 +10,7 @@ use crate::limits::Limit;
 use crate::text::shortened;
 
 /// Keeps every number within the range of an `f64`, and exact arithmetic on it quick.
-const MOST_DIGITS: usize = 300;
+const MAX_DIGITS: usize = 300;
 
 /// Reads `12`, `-0.45`, `1e7`, `1_000`, `9/20` or `45%`.
 pub fn parse_number(text: &str) -> Result<RBig> {
@@ -43,8 +43,8 @@ fn parse_decimal(text: &str, whole_text: &str) -> Result<RBig> {
         return Err(not_a_number());
     }
     let magnitude = exponent.unsigned_abs() as usize;
-    if digits.len() > MOST_DIGITS || magnitude > MOST_DIGITS {
-        return Err(complaint(&format!("is past the limit of {MOST_DIGITS} digits")));
+    if digits.len() > MAX_DIGITS || magnitude > MAX_DIGITS {
+        return Err(complaint(&format!("is past the limit of {MAX_DIGITS} digits")));
     }
     let digits: IBig = digits.parse().map_err(|_| not_a_number())?;
     let digits = if mantissa.starts_with('-') { -digits } else { digits };

@@ -11,7 +11,7 @@ use crate::text::{printable, shortened, width};
 /// Characters shown on each side of an error's place.
 const EXCERPT_REACH: usize = 50;
 /// Finding a note's line takes a pass over the file.
-const MOST_NOTES: usize = 100;
+const MAX_NOTES: usize = 100;
 
 /// A line of a user's file, or a stretch of one, and where it starts.
 #[derive(Debug, Clone, Copy)]
@@ -115,22 +115,22 @@ impl Source {
         Error::input(message).at(self.place(offset))
     }
 
-    /// Leaves word of what was passed over or assumed at `offset`, for the user to see.
+    /// Leaves word of what was ignored or assumed at `offset`, for the user to see.
     /// The same message is left once.
     pub fn note(&self, offset: usize, message: impl std::fmt::Display) {
         let mut notes = self.notes();
         let message = format!(": {message}");
-        if notes.len() == MOST_NOTES {
+        if notes.len() == MAX_NOTES {
             notes.push(format!("{}: further notes are left out", self.name));
-        } else if notes.len() < MOST_NOTES && !notes.iter().any(|note| note.ends_with(&message)) {
+        } else if notes.len() < MAX_NOTES && !notes.iter().any(|note| note.ends_with(&message)) {
             notes.push(format!("{}:{}{message}", self.name, self.place(offset).line));
         }
     }
 
     /// Notes that `line` plays no part.
-    pub fn pass_over(&self, line: Line, what: &str) {
+    pub fn ignore(&self, line: Line, what: &str) {
         let text = shortened(line.text.trim(), 60);
-        self.note(line.offset, format!("passed over `{text}` as {what}"));
+        self.note(line.offset, format!("ignored `{text}` as {what}"));
     }
 
     pub fn take_notes(&self) -> Vec<String> {
@@ -198,7 +198,7 @@ mod tests {
         (0..1_000).for_each(|count| source.note(2, count / 2));
         let notes = source.take_notes();
         assert_eq!(notes[..2], ["f:2: 0", "f:2: 1"]);
-        assert_eq!(notes[MOST_NOTES..], ["f: further notes are left out"]);
+        assert_eq!(notes[MAX_NOTES..], ["f: further notes are left out"]);
     }
 
     #[test]

@@ -108,7 +108,7 @@ fn cases_change_together_and_slowest_however_their_table_is_saved() {
         assert_eq!(points(&sandbox, &columns), expected, "{table}");
     }
     sandbox.write("design.csv", "lines,rungs,label\n2,4,short");
-    sandbox.run("run c.toml --out out").exits(0).says("passed over the column `label`");
+    sandbox.run("run c.toml --out out").exits(0).says("ignored the column `label`");
     std::fs::remove_file(sandbox.path("design.csv")).unwrap();
     sandbox.ok("merge out --out merged");
 }

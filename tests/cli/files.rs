@@ -5,11 +5,11 @@ use crate::support::Sandbox;
 const BOX_SCORE: &str = "Player,FT,FTA,FT%\nAna,13,16,.813\nBo,5,10,.500\n";
 
 #[test]
-fn knockout_reads_a_roster_and_notes_what_it_passes_over() {
+fn knockout_reads_a_roster_and_notes_what_it_ignores() {
     let sandbox = Sandbox::new();
     sandbox.write("team.csv", BOX_SCORE);
     let ran = sandbox.run("knockout team.csv --fractions").exits(0);
-    assert!(ran.err.starts_with("note: team.csv:1: passed over the column `FT%`\n"));
+    assert!(ran.err.starts_with("note: team.csv:1: ignored the column `FT%`\n"));
     assert_eq!(ran.out, "Ana  338/425\nBo    87/425\n");
     assert_eq!(sandbox.shell("\"$0\" knockout - --fractions < team.csv").exits(0).out, ran.out);
     assert_eq!(

@@ -7,7 +7,7 @@ use crate::text::{listed, shortened};
 
 /// A header ends within this many bytes, which keeps the search quick.
 const HEADER_REACH: usize = 100_000;
-const MOST_TITLES: usize = 1_000;
+const MAX_TITLES: usize = 1_000;
 const SUMMARIES: [&str; 9] =
     ["total", "totals", "average", "averages", "avg", "mean", "sum", "overall", "opponents"];
 const GROUPS: [&str; 9] =
@@ -31,7 +31,7 @@ impl<'a> Table<'a> {
         let lines = content(source);
         let mut found = None;
         let top = lines.iter().take_while(|line| line.offset + line.text.len() < HEADER_REACH);
-        for (index, &line) in top.enumerate().take(MOST_TITLES) {
+        for (index, &line) in top.enumerate().take(MAX_TITLES) {
             let makes_header = |&separator: &_| is_header(&split(separator, line), separator);
             match (Separator::ALL.into_iter().find(makes_header), found) {
                 (_, Some(_)) if is_comment(line) => {}
@@ -46,9 +46,9 @@ impl<'a> Table<'a> {
             if at == index || is_comment(line) {
                 continue;
             } else if at < index {
-                source.pass_over(line, "a title");
+                source.ignore(line, "a title");
             } else if line.text.trim().eq_ignore_ascii_case(lines[index].text.trim()) {
-                source.pass_over(line, "the header again");
+                source.ignore(line, "the header again");
             } else {
                 body.push(line);
             }
@@ -148,7 +148,7 @@ impl<'a> Table<'a> {
         let unused: Vec<_> = (0..self.header.len()).filter(|&at| !is_used(at)).map(name).collect();
         if !unused.is_empty() {
             let noun = if unused.len() == 1 { "column" } else { "columns" };
-            let message = format!("passed over the {noun} {}", listed(&unused));
+            let message = format!("ignored the {noun} {}", listed(&unused));
             self.source.note(self.header[0].offset, message);
         }
     }

@@ -7,7 +7,7 @@ use crate::games::dice::notation::{parse, resembles};
 use crate::input::{Cell, Line, Source};
 
 /// Spaces and other marks that a name may hold.
-const MOST_MARKS: usize = 20;
+const MAX_MARKS: usize = 20;
 
 /// The entries of those `lines` that have an expression, with or without a name before it.
 pub fn entries(source: &Source, lines: &[Line]) -> Vec<Entry> {
@@ -36,7 +36,7 @@ fn entry(source: &Source, line: Line) -> Option<Entry> {
     let text = unwrapped(if is_number || is_bullet { line.part(rest) } else { line });
     let entry = unnamed(source, text).or_else(|| named(text))?;
     if is_number {
-        source.note(line.offset, "passed over the numbers of the list");
+        source.note(line.offset, "ignored the numbers of the list");
     }
     Some(Entry { offset: line.offset, ..entry })
 }
@@ -53,7 +53,7 @@ fn unnamed(source: &Source, line: Line) -> Option<Entry> {
 
 /// The name ends at the first mark that an expression follows.
 fn named(line: Line) -> Option<Entry> {
-    let marks = line.text.match_indices(is_mark).map(|(at, _)| at).take(MOST_MARKS);
+    let marks = line.text.match_indices(is_mark).map(|(at, _)| at).take(MAX_MARKS);
     let mut splits = marks.map(|at| line.text.split_at(at));
     let after = |rest| unwrapped(line.part(str::trim_start_matches(rest, is_mark)));
     let (name, rest) = splits.find(|&(name, rest)| {

@@ -66,7 +66,7 @@ fn entries(source: &Source) -> Result<Vec<Entry>> {
     if table.is_none() {
         let titles =
             body.iter().take_while(|&&line| expression(line).is_none() && is_title(line)).count();
-        body.drain(..titles).for_each(|line| source.pass_over(line, "a title"));
+        body.drain(..titles).for_each(|line| source.ignore(line, "a title"));
     }
     source.locate(body.last().map_or(0, |line| line.offset), limits::DICE.check(body.len()))?;
     if expressions.is_empty() {

@@ -54,7 +54,7 @@ fn without_list_mark<'a>(source: &Source, line: Line<'a>) -> Line<'a> {
     if number.is_some_and(|number| number.parse::<u8>().is_ok())
         && !rest.split(is_separator).any(is_float)
     {
-        source.note(line.offset, "passed over the numbers of the list");
+        source.note(line.offset, "ignored the numbers of the list");
     } else if !["-", "*", "•"].contains(&mark) || !rest.contains([':', '=']) {
         return line;
     }

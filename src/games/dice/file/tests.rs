@@ -211,11 +211,11 @@ fn what_is_no_face_stays_out_of_the_dice() {
 }
 
 #[test]
-fn what_is_passed_over_or_assumed_is_noted() {
+fn what_is_ignored_or_assumed_is_noted() {
     for (text, note) in [
-        ("My dice\nA 1 2\nB 3 4", "f:1: passed over `My dice` as a title"),
-        ("name,f1,f2,sum\nA,1,2,3\nB,3,4,7", "f:1: passed over the column `sum`"),
-        ("1. 5 6\n2. 3 4", "f:1: passed over the numbers of the list"),
+        ("My dice\nA 1 2\nB 3 4", "f:1: ignored `My dice` as a title"),
+        ("name,f1,f2,sum\nA,1,2,3\nB,3,4,7", "f:1: ignored the column `sum`"),
+        ("1. 5 6\n2. 3 4", "f:1: ignored the numbers of the list"),
         ("Die 1 2\nRed 3 4\nBlue 5 6", "f:1: this line is read as a header"),
         ("0,1,2\n2,4,9\n1,6,8", "f:1: this line is read as a die"),
         ("Dice,Red,Blue\n1,2,1\n2,4,6", "f:1: the dice are read as the rows"),

@@ -73,7 +73,7 @@ impl Columns {
             if passes_one(rebounds) && columns.made.is_some() {
                 columns.rebound = None;
             } else if columns.made.is_some() {
-                let help = "head it `rebound` for chances, or `REB` to have it passed over";
+                let help = "head it `rebound` for chances, or `REB` to have it ignored";
                 return Err(source.error(header[rebounds].offset, message).help(help));
             } else {
                 source.note(header[rebounds].offset, format!("{message}; it is read as chances"));

@@ -100,11 +100,11 @@ fn a_box_score_gives_its_free_throws() {
 }
 
 #[test]
-fn what_is_passed_over_or_assumed_is_noted() {
+fn what_is_ignored_or_assumed_is_noted() {
     for (text, note) in [
-        ("Spring\nname,skill\nAna,0.5\nBo,0.4", "f:1: passed over `Spring` as a title"),
-        ("name,skill\nAna,0.5\nName,Skill\nBo,0.4", "f:3: passed over `Name,Skill` as the header"),
-        ("name,age,skill,\nAna,9,0.5\nBo,8,0.4", "f:1: passed over the column `age`"),
+        ("Spring\nname,skill\nAna,0.5\nBo,0.4", "f:1: ignored `Spring` as a title"),
+        ("name,skill\nAna,0.5\nName,Skill\nBo,0.4", "f:3: ignored `Name,Skill` as the header"),
+        ("name,age,skill,\nAna,9,0.5\nBo,8,0.4", "f:1: ignored the column `age`"),
         ("name,ft%\nAna,81\nBo,0.5", "f:1: the skills are read as percentages"),
         ("name,skill,rebounds\nAna,0.5,1\nBo,0.4,1", "f:1: `rebounds` may be counts"),
         ("name,skill\nAna,0.5\nAverage Joe,0.4", "f:3: `Average Joe` may be a summary"),

@@ -43,11 +43,11 @@ pub fn trace(source: &Source) -> Result<Vec<Route>> {
     let mut size = None;
     let mut top = None;
     while let Some(line) = lines.next_if(|line| !is_row(line)) {
-        size.inspect(|&title| source.pass_over(title, "a title"));
+        size.inspect(|&title| source.ignore(title, "a title"));
         size = top.replace(line);
     }
     if let Some(title) = size.take_if(|&mut line| size_in(line).is_none()) {
-        source.pass_over(title, "a title");
+        source.ignore(title, "a title");
     }
     let Some(&first) = lines.peek() else {
         return Err(source
@@ -69,7 +69,7 @@ pub fn trace(source: &Source) -> Result<Vec<Route>> {
         if let Some(faulty) = bottom.filter(|above| is_row(&line) || above.text.contains('|')) {
             cross(source, faulty.trimmed(), &mut balls)?;
         }
-        source.pass_over(line, "a remark below the labels");
+        source.ignore(line, "a remark below the labels");
     }
     if let Some(size) = size {
         let missing = || source.error(last.offset, "expected a line of labels here");
