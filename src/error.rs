@@ -99,6 +99,10 @@ impl Error {
         self
     }
 
+    pub(crate) fn message_and_help(&self) -> (&str, Option<&str>) {
+        (&self.0.message, self.0.help.as_deref())
+    }
+
     /// Where in a file the fault is, if it is in one.
     pub fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()

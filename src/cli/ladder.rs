@@ -178,7 +178,7 @@ fn warn_if_unfair(lines: usize, rungs: u64) {
 fn labels(flag: &str, words: &[String], headings: &[&str]) -> Result<Vec<String>> {
     if let Some(path) = files::named_by(words) {
         let read = files::read(path, crate::limits::INPUT_MEBIBYTES, |source| {
-            let labels = read_list(source, headings)?;
+            let labels = read_list(source, headings, &limits::LINES, None)?;
             source.locate(0, limits::LINES.check(labels.len())).map(|_| labels)
         });
         return clean(flag, &read?);

@@ -1,5 +1,7 @@
-//! Splits a line into cells that know their place. The `csv` crate cannot say where a cell is,
-//! split on runs of spaces, or see a quote that follows a space.
+//! Splits text into rows, and a row into cells that know their place. For cells, the `csv` crate's
+//! parser is called directly, since only it tells where a field starts.
+
+use dashu_ratio::RBig;
 
 use super::{Line, Source, parse_number};
 use crate::error::Result;
@@ -10,9 +12,7 @@ const CELLS: Limit = Limit::new("the number of values in a line", 1..=20_000);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Separator {
-    Char(char),
-    /// A comma that is not between two digits, which leaves decimal commas whole.
-    LooseComma,
+    Char(u8),
     /// A tab, or two spaces or more.
     Gap,
     Space,
@@ -23,66 +23,90 @@ pub struct Cell {
     /// Trimmed, and without its quotes.
     pub text: String,
     pub offset: usize,
+    pub end: usize,
     pub quoted: bool,
 }
 
 impl Separator {
     /// In order of precedence.
-    pub const ALL: [Self; 7] = {
+    pub const ALL: [Self; 6] = {
         use Separator::*;
-        [Char('\t'), Char(';'), Char(','), LooseComma, Char('|'), Gap, Space]
+        [Char(b'\t'), Char(b';'), Char(b','), Char(b'|'), Gap, Space]
     };
 
     pub fn is_spaces(self) -> bool {
         matches!(self, Self::Gap | Self::Space)
     }
 
-    /// Without empty cells at the end, or the bars round a row of Markdown.
-    pub fn split(self, source: &Source, line: Line) -> Result<Vec<Cell>> {
-        let unbarred = line.text.trim().strip_prefix('|').and_then(|text| text.strip_suffix('|'));
-        let mut rest = unbarred.filter(|_| self == Self::Char('|')).unwrap_or(line.text);
-        let mut cells = Vec::new();
-        while !rest.is_empty() {
-            rest = rest.trim_start_matches(|c: char| c.is_whitespace() && self != Self::Char(c));
-            let offset = line.part(rest).offset;
-            let mut quotes = Vec::new();
-            while let Some(inside) = rest.strip_prefix('"') {
-                let unclosed = || source.error(offset, "this quote is never closed");
-                let closed = inside.split_once('"');
-                let (quote, after) = closed.ok_or_else(|| unclosed().help("add the closing \""))?;
-                quotes.push(quote);
-                rest = after;
-            }
-            let end = rest.char_indices().find(|&(at, _)| self.splits(&rest[..at], &rest[at..]));
-            // Two quotes in a row stand for one.
-            let text = quotes.join("\"") + &rest[..end.map_or(rest.len(), |(at, _)| at)];
-            let text = text.trim_matches(is_invisible).into();
-            cells.push(Cell { text, offset, quoted: !quotes.is_empty() });
-            source.locate(line.offset, CELLS.check(cells.len()))?;
-            rest = end.map_or("", |(at, separator)| &rest[at + separator.len_utf8()..]);
+    /// The row at the start of `text`: a line, unless a quoted cell has a line break in it.
+    pub fn first_row(self, text: &str) -> &str {
+        let line = &text[..text.find('\n').unwrap_or(text.len())];
+        let Self::Char(delimiter) = self else { return line };
+        if !has_open_quote(line) || line.starts_with("# ") {
+            return line;
         }
-        while cells.pop_if(|cell| cell.text.is_empty()).is_some() {}
-        Ok(cells)
+        let mut builder = csv::ReaderBuilder::new();
+        let mut rows = builder.delimiter(delimiter).has_headers(false).from_reader(text.as_bytes());
+        rows.byte_records().next();
+        text[..rows.position().byte() as usize].trim_end_matches('\n')
     }
 
-    fn splits(self, before: &str, after: &str) -> bool {
-        let digit = |c: char| c.is_ascii_digit();
-        let space = after.strip_prefix(char::is_whitespace);
-        match self {
-            Self::Char(separator) => after.starts_with(separator),
-            Self::LooseComma => after
-                .strip_prefix(',')
-                .is_some_and(|next| !(before.ends_with(digit) && next.starts_with(digit))),
-            Self::Gap if after.starts_with('\t') => true,
-            Self::Gap => space.is_some_and(|next| next.starts_with(char::is_whitespace)),
-            Self::Space => space.is_some_and(|next| !next.starts_with('%')),
+    /// Without empty cells at the end, or the bars round a row of Markdown.
+    pub fn split(self, source: &Source, line: Line) -> Result<Vec<Cell>> {
+        if let Self::Char(delimiter) = self {
+            let unbarred = line.text.trim().strip_prefix('|').and_then(|row| row.strip_suffix('|'));
+            let text = unbarred.filter(|_| delimiter == b'|').unwrap_or(line.text);
+            return fields(source, line.part(text), delimiter);
         }
+        // Every blank becomes as many spaces as it has bytes, so that offsets hold.
+        let blank = |c: char| if c.is_whitespace() { " ".repeat(c.len_utf8()) } else { c.into() };
+        let text: String = line.text.chars().map(blank).collect();
+        let words = fields(source, Line { text: &text, ..line }, b' ')?;
+        Ok(join(line, &words, |_, between, next| {
+            is_one_space(between) && (self == Self::Gap || next.text.starts_with('%'))
+        }))
     }
 }
 
+fn fields(source: &Source, line: Line, delimiter: u8) -> Result<Vec<Cell>> {
+    let mut reader = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
+    let mut buffer = vec![0; line.text.len()];
+    let mut cells = Vec::new();
+    let mut rest = line.text;
+    while !rest.is_empty() {
+        // The parser sees a quote only at the very start of a field.
+        rest = rest.trim_start_matches(|c| is_invisible(c) && (c, delimiter) != ('\t', b'\t'));
+        let (_, read, written) = reader.read_field(rest.as_bytes(), &mut buffer);
+        let raw = line.part(rest[..read].trim_end_matches(char::from(delimiter)).trim_end());
+        let quoted = raw.text.starts_with('"');
+        if quoted && has_open_quote(raw.text) {
+            return source.refuse(raw.offset, "this quote is never closed", "add the closing \"");
+        }
+        let text = String::from_utf8_lossy(&buffer[..written]).trim_matches(is_invisible).into();
+        cells.push(Cell { text, quoted, ..Cell::of(raw) });
+        source.locate(line.offset, CELLS.check(cells.len()))?;
+        rest = &rest[read..];
+    }
+    while cells.pop_if(|cell| cell.text.is_empty()).is_some() {}
+    Ok(cells)
+}
+
 impl Cell {
+    pub fn of(Line { offset, text }: Line) -> Self {
+        Self { text: text.into(), offset, end: offset + text.len(), quoted: false }
+    }
+
     pub fn is_number(&self) -> bool {
         is_number(&self.text)
+    }
+
+    pub fn number(&self) -> Option<RBig> {
+        parse_number(&self.text.replacen(',', ".", 1)).ok()
+    }
+
+    /// Empty, or marked so, as by R or on a web page.
+    pub fn is_missing(&self) -> bool {
+        ["", "NA", "N/A", "n/a", "-", "--", "–", "—"].contains(&self.text.as_str())
     }
 
     /// Its text, to be split further.
@@ -96,6 +120,39 @@ impl Cell {
             (1..=3).contains(&head.len()) && !head.starts_with('0') && tail.len() == 3
         })
     }
+}
+
+/// Makes one cell of neighbours in `line` that `are_one`, which is also given the text between them.
+pub fn join(line: Line, cells: &[Cell], are_one: impl Fn(&Cell, &str, &Cell) -> bool) -> Vec<Cell> {
+    let runs =
+        cells.chunk_by(|left, right| are_one(left, line.at(left.end..right.offset).text, right));
+    let joined = |run: &[Cell]| match run {
+        [first, .., last] => Cell::of(line.at(first.offset..last.end)),
+        _ => run[0].clone(),
+    };
+    runs.map(joined).collect()
+}
+
+/// Takes every comma between two digits as a decimal mark.
+pub fn join_decimals(line: Line, cells: &[Cell]) -> Vec<Cell> {
+    let digit = |c: char| c.is_ascii_digit();
+    join(line, cells, |left, between, right| {
+        let is_bare = between == "," && !left.quoted && !right.quoted;
+        is_bare && left.text.ends_with(digit) && right.text.starts_with(digit)
+    })
+}
+
+/// Whether more than one separator or space stands between two cells.
+pub fn are_apart(pair: &[Cell]) -> bool {
+    pair[1].offset > pair[0].end + 1
+}
+
+pub fn has_open_quote(text: &str) -> bool {
+    text.matches('"').count() % 2 == 1
+}
+
+pub fn is_one_space(text: &str) -> bool {
+    text != "\t" && text.chars().count() == 1
 }
 
 pub fn is_invisible(c: char) -> bool {
@@ -115,14 +172,4 @@ pub fn is_number(text: &str) -> bool {
 pub fn words(text: &str) -> Vec<String> {
     let runs = text.split(|c: char| !c.is_alphabetic()).filter(|run| !run.is_empty());
     runs.map(str::to_lowercase).collect()
-}
-
-/// Makes one cell of the words from `start` to the next number or quote.
-pub fn join_words(cells: &mut Vec<Cell>, start: usize) {
-    let run = cells[start..].iter().take_while(|cell| !cell.quoted && !cell.is_number()).count();
-    if run > 1 {
-        let rest: String =
-            cells.drain(start + 1..start + run).map(|cell| " ".to_owned() + &cell.text).collect();
-        cells[start].text += &rest;
-    }
 }

@@ -13,11 +13,15 @@ pub struct Names(HashSet<Arc<str>>);
 
 impl Names {
     pub fn add(&mut self, name: &str) -> Result<Arc<str>> {
+        self.add_or_advise(name, "give each a name of its own")
+    }
+
+    /// `help` is for a name that is taken.
+    pub fn add_or_advise(&mut self, name: &str, help: &str) -> Result<Arc<str>> {
         let name: Arc<str> = name.trim().into();
         limits::NAME_LENGTH.check(name.chars().count())?;
         if !self.0.insert(name.clone()) {
-            return Err(Error::input(format!("the name `{name}` is used twice"))
-                .help("give each a name of its own"));
+            return Err(Error::input(format!("the name `{name}` is used twice")).help(help));
         }
         Ok(name)
     }

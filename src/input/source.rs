@@ -1,7 +1,9 @@
 //! A user's file as clean text, and errors that point into it.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -24,6 +26,15 @@ impl<'a> Line<'a> {
     /// `part` must be a slice of the text.
     pub fn part(self, part: &'a str) -> Self {
         Self { offset: self.offset + part.as_ptr().addr() - self.text.as_ptr().addr(), text: part }
+    }
+
+    /// The stretch between two offsets in the file.
+    pub fn at(self, offsets: Range<usize>) -> Self {
+        self.part(&self.text[offsets.start - self.offset..offsets.end - self.offset])
+    }
+
+    pub fn end(self) -> usize {
+        self.offset + self.text.len()
     }
 
     pub fn trimmed(self) -> Self {
@@ -76,12 +87,10 @@ impl Source {
     pub fn decode(name: String, bytes: &[u8]) -> Result<Self> {
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         let source = Self::new(name, &text);
-        match source.text.find(|c| c == '\0' || is_malformed && c == '\u{fffd}') {
-            Some(at) => Err(source
-                .error(at, format!("{} is not a text file in UTF-8", source.name))
-                .help("save as UTF-8, which Excel calls `CSV UTF-8`")),
-            None => Ok(source),
-        }
+        let fault = source.text.find(|c| c == '\0' || is_malformed && c == '\u{fffd}');
+        let Some(offset) = fault else { return Ok(source) };
+        let message = format!("{} is not a text file in UTF-8", source.name);
+        source.refuse(offset, message, "save as UTF-8, which Excel calls `CSV UTF-8`")
     }
 
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
@@ -111,13 +120,17 @@ impl Source {
         }
     }
 
-    pub fn error(&self, offset: usize, message: impl std::fmt::Display) -> Error {
+    pub fn error(&self, offset: usize, message: impl Display) -> Error {
         Error::input(message).at(self.place(offset))
+    }
+
+    pub fn refuse<T>(&self, offset: usize, message: impl Display, help: &str) -> Result<T> {
+        Err(self.error(offset, message).help(help))
     }
 
     /// Leaves word of what was ignored or assumed at `offset`, for the user to see.
     /// The same message is left once.
-    pub fn note(&self, offset: usize, message: impl std::fmt::Display) {
+    pub fn note(&self, offset: usize, message: impl Display) {
         let mut notes = self.notes();
         let message = format!(": {message}");
         if notes.len() == MAX_NOTES {

@@ -130,6 +130,28 @@ fn a_table_of_cases_may_start_with_an_entry() {
 }
 
 #[test]
+fn cases_are_read_as_r_writes_them() {
+    let keys = "players = { Ana = 0.5, Bo = 0.5 }\ncases_file = 'design.csv'";
+    let sandbox = Sandbox::with(&format!("{KNOCKOUT}\n{keys}"));
+    for table in [
+        "'players.Ana','rebounds'\n0.9,0.5\n0.8,NA",
+        "'','players.Ana','rebounds'\n'1',0.9,0.5\n'2',0.8,NA",
+        "'players.Ana';'rebounds'\n0,9;0,5\n0,8;NA",
+        "'players.Ana' 'rebounds'\n'1' 0.9 0.5\n'2' 0.8 NA",
+        "'players.Ana'\t'rebounds'\n'1'\t0.9\t0.5\n'2'\t0.8\tNA",
+        "  players.Ana rebounds\n1         0.9      0.5\n2         0.8       NA",
+    ] {
+        sandbox.write("design.csv", table.replace('\'', "\""));
+        assert_eq!(points(&sandbox, &["players.Ana", "rebounds"]), "0.9 0.5; 0.8 ", "{table}");
+    }
+    sandbox.write("design.csv", "\"players.Ana\" \"rebounds\"\n\"7\" 0.9 0.5");
+    assert_eq!(points(&sandbox, &["players.Ana", "rebounds"]), "0.9 0.5");
+    sandbox.write("design.csv", "players.Ana,seed\n45,1\n0.5,x\n0.5,1,2,3\n0.5,1");
+    let ran = sandbox.run("check c.toml").exits(2).says("3 rows");
+    ran.says("design.csv:2:1:").says("design.csv:3:5:").says("design.csv:4:7:");
+}
+
+#[test]
 fn a_cell_may_hold_a_flag_a_list_or_nothing() {
     let sandbox = Sandbox::with(&format!("{KNOCKOUT}\ncases_file = 'design.csv'"));
     sandbox.write(

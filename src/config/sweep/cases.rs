@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Change, Column, Columns, Step, cells};
 use crate::contract::{Entry, Table, Value};
 use crate::error::Result;
-use crate::input::{Cell, Separator, table};
+use crate::input::{Cell, Separator, all_rows, table};
 use crate::limits::SWEEP_POINTS;
 
 struct Case {
@@ -59,7 +59,7 @@ impl Design {
             }
             Ok(step)
         };
-        self.cases.iter().map(step).collect()
+        all_rows(self.cases.iter().map(step))
     }
 }
 
@@ -106,21 +106,16 @@ fn from_file(path: &Value, columns: &mut Columns) -> Result<Design> {
         let key = heading(cell).split('.').next().unwrap_or_default().to_lowercase();
         names.iter().map(|name| strsim::osa_distance(name, &key)).min().unwrap_or(usize::MAX)
     };
-    let names_keys = |cells: &[Cell], separator: Separator| {
+    // An entry may have any name, so `players.Ana seed` would pass for one heading.
+    let is_several = |cell: &Cell| {
+        let words = Separator::Space.split(source, cell.line()).unwrap_or_default();
+        !cell.quoted && words.iter().skip(1).any(|word| distance(word) == 0)
+    };
+    let is_header = |cells: &[Cell], separator: Separator| {
         let keys = cells.iter().filter(|cell| distance(cell) == 0).count();
         // A title may mention a key among its words.
-        keys > 0 && (!separator.is_spaces() || 2 * keys > cells.len())
-    };
-    // An entry may have any name, so the whole of `players.Ana,seed` would pass for one heading.
-    let is_several = |cell: &Cell| {
-        Separator::ALL.into_iter().any(|separator| {
-            let parts = separator.split(source, cell.line()).unwrap_or_default();
-            parts.len() > 1 && names_keys(&parts, separator)
-        })
-    };
-    let is_header = |cells: &[Cell], separator| match cells {
-        [only] if !only.quoted && is_several(only) => false,
-        _ => names_keys(cells, separator),
+        keys > 0
+            && (!separator.is_spaces() || 2 * keys > cells.len() && !cells.iter().any(is_several))
     };
     let table = table::Table::find(source, is_header).ok_or_else(|| {
         let help = format!(
@@ -139,13 +134,15 @@ fn from_file(path: &Value, columns: &mut Columns) -> Result<Design> {
     for cell in used.iter().map(|&at| &table.header[at]) {
         design.columns.push(columns.add(&file.at(cell.offset).with_text(&heading(cell)), None)?);
     }
-    for row in table.rows().take(SWEEP_POINTS.most() as usize + 1) {
+    let case = |row: Result<Vec<Cell>>| {
         let row = row?;
-        let value =
-            |&at: &usize| (!row[at].text.is_empty()).then(|| file.of_cell(&row[at])).transpose();
-        let values = used.iter().map(value).collect::<Result<_>>()?;
-        design.cases.push(Case { place: file.at(row[0].offset), values });
-    }
+        let value = |(&at, column): (&usize, &Arc<Column>)| {
+            (!row[at].is_missing()).then(|| column.checked(file.of_cell(&row[at])?)).transpose()
+        };
+        let values = used.iter().zip(&design.columns).map(value).collect::<Result<_>>()?;
+        Ok(Case { place: file.at(row[0].offset), values })
+    };
+    design.cases = all_rows(table.rows(&SWEEP_POINTS)?.into_iter().map(case))?;
     file.keep_notes();
     Ok(design)
 }

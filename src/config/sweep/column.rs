@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::config::keys;
-use crate::contract::{GameType, Key, Table, Value};
+use crate::contract::{Form, GameType, Key, Table, Value};
 use crate::error::Result;
 use crate::input::{Names, choose};
 
@@ -23,6 +23,17 @@ pub struct Columns<'a> {
 }
 
 impl Column {
+    /// A game stops at its first wrong value, so a file's plain faults are found here, all at once.
+    pub fn checked(&self, value: Value) -> Result<Value> {
+        match self.entry.as_ref().and(self.key.form.entry()).unwrap_or(&self.key.form) {
+            Form::Whole(limit) => drop(value.whole(limit)?),
+            Form::Number(range) if *range == (0.0..=1.0) => drop(value.chance()?),
+            Form::Flag => drop(value.flag()?),
+            _ => {}
+        }
+        Ok(value)
+    }
+
     pub fn check_is_not_set(&self, experiment: &Table, given: &Value) -> Result<()> {
         if self.entry.is_none() && experiment.get(self.key.name).is_some() {
             return Err(given

@@ -1,24 +1,29 @@
 //! A table as people save or type it: titles, a header, and rows. docs/files.md has the grammar.
 
-use super::cells::is_invisible;
-use super::{Cell, Line, Separator, Source, has_digit, is_number, join_words, words};
-use crate::error::{Error, Result};
-use crate::text::{listed, shortened};
+mod spaces;
+mod summary;
+
+use super::{Cell, Line, Separator, Source, are_apart, is_invisible, join_decimals};
+use crate::error::Result;
+use crate::limits::Limit;
+use crate::text::{counted, listed, shortened};
+pub use summary::check_is_no_summary;
 
 /// A header ends within this many bytes, which keeps the search quick.
 const HEADER_REACH: usize = 100_000;
 const MAX_TITLES: usize = 1_000;
-const SUMMARIES: [&str; 9] =
-    ["total", "totals", "average", "averages", "avg", "mean", "sum", "overall", "opponents"];
-const GROUPS: [&str; 9] =
-    ["team", "league", "season", "career", "grand", "opponent", "all", "players", "combined"];
+/// Far more than any reader takes.
+const MAX_ROWS: usize = 100_000;
 
 pub struct Table<'a> {
     pub source: &'a Source,
     pub header: Vec<Cell>,
+    /// The header's, which holds for every row.
     pub separator: Separator,
-    /// The lines below the header, without comments.
+    /// The rows below the header, without comments.
     pub body: Vec<Line<'a>>,
+    /// Whether the last column holds a list, which may run on past the header.
+    pub runs_on: bool,
 }
 
 impl<'a> Table<'a> {
@@ -27,117 +32,137 @@ impl<'a> Table<'a> {
         source: &'a Source,
         is_header: impl Fn(&[Cell], Separator) -> bool,
     ) -> Option<Self> {
-        let split = |separator: Separator, line| separator.split(source, line).unwrap_or_default();
-        let lines = content(source);
+        let split = |by: Separator, line| by.split(source, line).unwrap_or_default();
+        let row_at = |by: Separator, offset| source.line(by.first_row(&source.text[offset..]));
+        let header_at = |line: Line| {
+            let occurs =
+                |by: &_| !matches!(by, Separator::Char(c) if !line.text.contains(char::from(*c)));
+            let mut rows =
+                Separator::ALL.into_iter().filter(occurs).map(|by| (row_at(by, line.offset), by));
+            rows.find(|&(row, by)| row.end() < HEADER_REACH && is_header(&split(by, row), by))
+        };
+        let is_data = |it: &Cell| it.is_number() || it.text.starts_with(char::is_numeric);
         let mut found = None;
-        let top = lines.iter().take_while(|line| line.offset + line.text.len() < HEADER_REACH);
-        for (index, &line) in top.enumerate().take(MAX_TITLES) {
-            let makes_header = |&separator: &_| is_header(&split(separator, line), separator);
-            match (Separator::ALL.into_iter().find(makes_header), found) {
+        for line in content(source).take(MAX_TITLES).take_while(|line| line.end() < HEADER_REACH) {
+            match (header_at(line), found) {
                 (_, Some(_)) if is_comment(line) => {}
-                (Some(separator), _) => found = Some((index, separator)),
-                (None, Some((_, by))) if split(by, line).iter().any(Cell::is_number) => break,
+                (Some(header), _) => found = Some(header),
+                (None, Some((_, by))) if split(by, line).iter().any(is_data) => break,
                 (None, _) => {}
             }
         }
-        let (index, separator) = found?;
-        let mut body = Vec::new();
-        for (at, &line) in lines.iter().enumerate() {
-            if at == index || is_comment(line) {
-                continue;
-            } else if at < index {
-                source.ignore(line, "a title");
-            } else if line.text.trim().eq_ignore_ascii_case(lines[index].text.trim()) {
-                source.ignore(line, "the header again");
-            } else {
-                body.push(line);
+        let (top, separator) = found?;
+        let titles = content(source).take_while(|line| line.offset < top.offset);
+        titles.filter(|&line| !is_comment(line)).for_each(|line| source.ignore(line, "a title"));
+        let header = split(separator, top);
+        // A box score has its header again above the reserves, with another first heading.
+        let tail = top.at(header.first()?.end..top.end()).text.trim();
+        let has_tail = header.len() > 2 && !header.iter().any(Cell::is_number);
+        let mut table = Self { source, header, separator, body: Vec::new(), runs_on: false };
+        let mut row = top;
+        while row.end() < source.text.len() && table.body.len() < MAX_ROWS {
+            row = row_at(separator, row.end() + 1);
+            let text = row.text.trim();
+            let is_header = text.eq_ignore_ascii_case(top.text.trim());
+            if is_header || has_tail && text.ends_with(tail) && !is_comment(row) {
+                source.ignore(row, "the header again");
+            } else if !is_layout(row) && !is_comment(row) {
+                table.body.push(row);
             }
         }
-        // R and pandas may number the rows and give that column no heading.
-        let mut header = split(separator, lines[index]);
-        let rows: Vec<_> = body.iter().take(2).map(|&line| split(separator, line)).collect();
-        let wider = rows.iter().filter(|row| row.len() == header.len() + 1);
-        if wider.clone().count() == 2 && counts_up(wider.map(|row| &row[0])) {
-            header.insert(0, Cell { offset: lines[index].offset, ..Cell::default() });
+        if table.has_typed_tabs(top) {
+            table.separator = Separator::Gap;
+            table.header.retain(|heading| !heading.text.is_empty());
         }
-        Some(Self { source, header, separator, body })
+        if table.has_row_numbers(top) {
+            table.header.insert(0, Cell::of(top.at(top.offset..top.offset)));
+        }
+        Some(table)
     }
 
-    /// Each row with a cell for every heading. Those that it leaves out at its end are empty.
-    pub fn rows(&self) -> impl Iterator<Item = Result<Vec<Cell>>> {
-        let has_decimal_commas = self.separator == Separator::Char(',')
-            && self.body.iter().any(|&line| self.shows_decimal_comma(line));
-        let separator = if has_decimal_commas { Separator::LooseComma } else { self.separator };
-        self.body.iter().map(move |&line| {
-            let mut row = self.split(line, separator)?;
-            if row.len() > self.header.len() {
-                return Err(self.too_wide(&row));
-            } else if row.len() < self.header.len() && separator.is_spaces() {
-                self.source.note(line.offset, "a short row is read as lacking its last columns");
-            }
-            row.resize(self.header.len(), Cell { offset: line.offset, ..Cell::default() });
-            Ok(row)
-        })
-    }
-
-    /// As `Ana, 0,45` does, or `Ana,0,45` under two headings.
-    fn shows_decimal_comma(&self, line: Line) -> bool {
-        let [tight, loose] = [Separator::Char(','), Separator::LooseComma]
-            .map(|separator| separator.split(self.source, line).unwrap_or_default());
-        let mut joined = loose.iter().filter(|cell| !cell.quoted && cell.text.contains(','));
-        let is_spaced = line.text.contains(", 0,") && tight.len() > loose.len();
-        (is_spaced || tight.len() > self.header.len()) && joined.all(Cell::is_number)
-    }
-
-    fn split(&self, line: Line, separator: Separator) -> Result<Vec<Cell>> {
+    /// Tabs that only line columns up vary in number from row to row.
+    fn has_typed_tabs(&self, top: Line) -> bool {
+        let count =
+            |by: Separator, line: Line| by.split(self.source, line).map_or(0, |row| row.len());
         let width = self.header.len();
-        if separator.is_spaces() {
-            return self.split_at_spaces(line, width);
-        }
-        let row = separator.split(self.source, line)?;
-        let has_empty = |cells: &[Cell]| cells.iter().any(|cell| cell.text.is_empty());
-        // Typed tabs line columns up, so their number varies from row to row.
-        if separator == Separator::Char('\t')
-            && row.len() != width
-            && !self.header[0].text.is_empty()
-        {
-            let named = self.header.iter().filter(|heading| !heading.text.is_empty()).count();
-            let mut cells = self.split_at_spaces(line, named)?.into_iter();
-            if cells.len() == named
-                && (row.len() == 1 || has_empty(&row) || has_empty(&self.header))
-            {
-                let under =
-                    |heading: &Cell| if heading.text.is_empty() { None } else { cells.next() };
-                return Ok(self.header.iter().map(under).map(Option::unwrap_or_default).collect());
-            }
-        }
-        Ok(row)
-    }
-
-    /// At wide gaps where that is enough, so that a cell may have several words.
-    fn split_at_spaces(&self, line: Line, width: usize) -> Result<Vec<Cell>> {
-        let wide = Separator::Gap.split(self.source, line)?;
-        // `Player 1` is a name where another row starts with `Player` too.
-        let hides_number = |cell: &Cell| {
-            let stem = cell.text.trim_end_matches(|c: char| c.is_ascii_digit());
-            let sharing = self.body.iter().filter(|row| row.text.starts_with(stem));
-            !cell.is_number() && cell.text.split(' ').any(is_number) && sharing.count() < 2
+        let is_typed = |&line: &Line| match line.text.matches('\t').count() {
+            0 => count(Separator::Space, line) == width,
+            tabs if top.text.trim().contains("\t\t") => tabs != top.text.matches('\t').count(),
+            _ => line.text.contains("\t\t") && count(self.separator, line) > width,
         };
-        if wide.len() == width || wide.len() > 1 && !wide.iter().any(hides_number) {
-            return Ok(wide);
-        }
-        let row = Separator::Space.split(self.source, line)?;
-        let mut joined = row.clone();
-        join_words(&mut joined, row.iter().take_while(|cell| cell.is_number()).count());
-        Ok(if joined.len() == width { joined } else { row })
+        let has_tabs = self.separator == Separator::Char(b'\t') && !self.header[0].text.is_empty();
+        has_tabs && self.body.iter().take(MAX_TITLES).any(is_typed)
     }
 
-    pub fn too_wide(&self, row: &[Cell]) -> Error {
-        let message =
-            format!("this row has {} values for {} columns", row.len(), self.header.len());
-        self.source
-            .error(row[row.len() - 1].offset, message)
-            .help("put quotes round a name, a list or a decimal that has the separator in it")
+    /// R and pandas may number the rows and give that column no heading.
+    fn has_row_numbers(&self, top: Line) -> bool {
+        let is_numbered = |(at, &line): (usize, &Line), from: usize| {
+            let row = self.separator.split(self.source, line).ok()?;
+            let first = row.first()?.text.split(' ').next()?;
+            let number: usize = first.parse().ok()?;
+            let is_left =
+                row[0].offset + first.len() - line.offset < self.header[0].offset - top.offset;
+            let counts = row[0].quoted || self.body.len() > 1 && number == from + at;
+            let is_wider = row.len() == self.header.len() + 1;
+            Some(is_left && self.separator.is_spaces() || counts && is_wider)
+        };
+        let rows = || self.body.iter().enumerate().take(2);
+        !self.body.is_empty()
+            && (0..2).any(|from| rows().all(|row| is_numbered(row, from) == Some(true)))
+    }
+
+    /// Each row with a cell for every heading, or its fault. More than `limit` are refused.
+    pub fn rows(&self, limit: &Limit) -> Result<Vec<Result<Vec<Cell>>>> {
+        if let Some(extra) = self.body.get(limit.most() as usize) {
+            self.source.locate(extra.offset, limit.check(self.body.len()))?;
+        }
+        if self.separator.is_spaces() {
+            return Ok(spaces::rows(self));
+        }
+        let has_decimal_commas = self.has_decimal_commas();
+        let row = |&line: &Line| {
+            let mut row = self.separator.split(self.source, line)?;
+            if has_decimal_commas {
+                row = join_decimals(line, &row);
+            }
+            if row.len() > self.header.len() && !self.runs_on {
+                let help =
+                    "put quotes round a name, a list or a decimal that has the separator in it";
+                return self.wrong_width(row[self.header.len()].offset, &row, help);
+            }
+            Ok(self.padded(line, row))
+        };
+        Ok(self.body.iter().map(row).collect())
+    }
+
+    /// As `Ana, 0,45` shows, or `Ana,0,45` under two headings where every row then fits.
+    fn has_decimal_commas(&self) -> bool {
+        let (mut is_spaced, mut is_wide, mut all_fit) = (false, false, !self.runs_on);
+        for &line in self.body.iter().filter(|_| self.separator == Separator::Char(b',')) {
+            let row = self.separator.split(self.source, line).unwrap_or_default();
+            let joined = join_decimals(line, &row);
+            let is_list = |it: &Cell| !it.quoted && it.text.contains(',') && !it.is_number();
+            if joined.iter().any(is_list) {
+                return false;
+            }
+            let is_sure = self.runs_on
+                || line.text.contains(", 0,")
+                || self.header.windows(2).all(are_apart) && row.len() > self.header.len();
+            is_spaced |= is_sure && joined.len() < row.len() && row.windows(2).any(are_apart);
+            is_wide |= row.len() > self.header.len();
+            all_fit &= joined.len() == self.header.len();
+        }
+        is_spaced || is_wide && all_fit
+    }
+
+    fn padded(&self, line: Line, mut row: Vec<Cell>) -> Vec<Cell> {
+        row.resize(row.len().max(self.header.len()), Cell::of(line.at(line.end()..line.end())));
+        row
+    }
+
+    fn wrong_width<T>(&self, offset: usize, row: &[Cell], help: &str) -> Result<T> {
+        let [values, columns] = [counted(row.len(), "value"), counted(self.header.len(), "column")];
+        self.source.refuse(offset, format!("this row has {values} for {columns}"), help)
     }
 
     pub fn note_unused_columns(&self, is_used: impl Fn(usize) -> bool) {
@@ -154,28 +179,9 @@ impl<'a> Table<'a> {
     }
 }
 
-/// The lines that are more than layout. One runs on while a quoted cell does.
-pub fn content(source: &Source) -> Vec<Line<'_>> {
-    let mut lines = Vec::new();
-    let mut rest = source.text.as_str();
-    while !rest.is_empty() {
-        let (text, after) = rest.split_at(row_length(rest));
-        lines.extend(Some(source.line(text)).filter(|&line| !is_layout(line)));
-        rest = after.strip_prefix('\n').unwrap_or(after);
-    }
-    lines
-}
-
-fn row_length(text: &str) -> usize {
-    let mut at = 0;
-    while let Some(found) = text[at..].find(['"', '\n']) {
-        let (before, after) = text.split_at(at + found);
-        let Some(inside) = after.strip_prefix('"') else { return before.len() };
-        let previous = before.trim_end_matches(' ').chars().next_back();
-        let opens = previous.is_none_or(|c| ",;|\t\"".contains(c)) && !text.starts_with("# ");
-        at += found + 1 + opens.then(|| inside.find('"')).flatten().map_or(0, |close| close + 1);
-    }
-    text.len()
+/// The lines that are more than layout.
+pub fn content(source: &Source) -> impl Iterator<Item = Line<'_>> {
+    source.lines().filter(|&line| !is_layout(line))
 }
 
 /// Bare separators or brackets, a rule, a fence, or Excel's `sep=;`.
@@ -189,30 +195,6 @@ fn is_layout(line: Line) -> bool {
 pub fn is_comment(line: Line) -> bool {
     let after = line.text.trim_start().strip_prefix('#');
     after.is_some_and(|after| !after.starts_with(char::is_alphanumeric))
-}
-
-/// 0, 1, 2, ... or 1, 2, 3, ...
-pub fn counts_up<'a>(cells: impl Iterator<Item = &'a Cell> + Clone) -> bool {
-    (0..2).any(|first| {
-        cells.clone().zip(first..).all(|(cell, count)| cell.text == format!("{count}"))
-    })
-}
-
-/// A spreadsheet's row of totals would pass for a player or a die.
-pub fn check_is_no_summary(source: &Source, name: &Cell) -> Result<()> {
-    let words = words(&name.text);
-    let is_summary = |word: &String| SUMMARIES.contains(&word.as_str());
-    let says_no_more = words.iter().all(|word| is_summary(word) || GROUPS.contains(&word.as_str()));
-    let message = || format!("`{}` may be a summary of the other rows", shortened(&name.text, 40));
-    if words.iter().any(is_summary) && says_no_more && !name.quoted {
-        let help = "delete the row or, if it takes part, put its name in quotes";
-        return Err(source.error(name.offset, message()).help(help));
-    } else if words.iter().any(is_summary)
-        || says_no_more && !has_digit(&name.text) && !words.is_empty()
-    {
-        source.note(name.offset, message() + ", but it takes part");
-    }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 
 use super::Table;
-use crate::input::{Cell, Source};
+use crate::input::{Cell, Source, all_rows};
+use crate::limits::SWEEP_POINTS;
 
 type Rows = [Vec<String>];
 
@@ -43,7 +44,9 @@ fn read(text: &str) -> Vec<Vec<String>> {
         }));
         cell.text.clone()
     };
-    let rows = [table.header.clone()].into_iter().chain(table.rows().map(Result::unwrap));
+    let rows = [table.header.clone()]
+        .into_iter()
+        .chain(all_rows(table.rows(&SWEEP_POINTS).unwrap()).unwrap());
     rows.map(|row| row[index..].iter().map(text).collect()).collect()
 }
 

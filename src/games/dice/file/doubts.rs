@@ -1,10 +1,10 @@
 //! What could be read in two ways is refused, or noted where one reading is far likelier.
 
 use super::Entry;
-use super::header::{Heading, headings};
-use super::split::split_faces;
+use super::header::{Heading, counts_up, headings};
+use super::line::split_faces;
 use crate::error::Result;
-use crate::input::table::counts_up;
+use crate::input::table::check_is_no_summary;
 use crate::input::{Cell, Line, Separator, Source, is_number};
 
 /// `Red,Blue,Green` above `2,1,3` may head a die a column.
@@ -32,69 +32,96 @@ pub fn check_dice_are_rows(source: &Source, above: Line, first: Line) -> Result<
     if may_head_dice(1) {
         source.note(above.offset, "the dice are read as the rows, not as these columns");
     } else if may_head_dice(0) {
-        return Err(source
-            .error(above.offset, "this line is ambiguous: the dice may be the columns or the rows")
-            .help(
-                "write a die a line, like `Red: 2 4 9`; if they are so, start this line with #",
-            ));
+        let message = "this line is ambiguous: the dice may be the columns or the rows";
+        let help = "write a die a line, like `Red: 2 4 9`; if they are so, start this line with #";
+        return source.refuse(above.offset, message, help);
     }
     Ok(())
+}
+
+/// `separator` is that of the header, if there is one.
+pub fn check_entries(
+    source: &Source,
+    entries: Vec<Result<Entry>>,
+    separator: Option<Separator>,
+) -> Result<Vec<Result<Entry>>> {
+    let read = Vec::from_iter(entries.iter().flatten());
+    if let ([first, rest @ ..], None) = (&read[..], separator) {
+        check_is_a_die(source, first, rest)?;
+    }
+    let names = Vec::from_iter(read.iter().flat_map(|entry| entry.name.clone()));
+    let all_are_quoted = names.iter().all(|name| source.text[name.offset..].starts_with('"'));
+    let check = |entry: Entry| {
+        if let Some(face) = one_face(&entry) {
+            check_has_no_comma(source, face)?;
+            source.note(entry.offset, format!("read as a die whose one face is {}", face.text));
+        }
+        let Some(name) = &entry.name else { return Ok(entry) };
+        check_is_no_summary(source, name, false, all_are_quoted)?;
+        if !name.quoted && separator.is_none_or(Separator::is_spaces) {
+            check_name(source, name, &names)?;
+        }
+        Ok(entry)
+    };
+    Ok(entries.into_iter().map(|entry| entry.and_then(check)).collect())
 }
 
 /// `Die 1,2,3` above `Die 2,5,6` has numbered names, but `A 1,2,3` above `B 4,5,6` may not.
-pub fn check_names(source: &Source, entries: &[Entry]) -> Result<()> {
-    let names = || entries.iter().flat_map(|entry| &entry.name).filter(|name| !name.quoted);
-    let stem = |name: &Cell| {
-        name.text
-            .rsplit_once(' ')
-            .filter(|(_, last)| is_number(last))
-            .map(|(stem, _)| stem.to_owned())
+fn check_name(source: &Source, name: &Cell, names: &[Cell]) -> Result<()> {
+    let stem = |it: &Cell| {
+        it.text.rsplit_once([' ', '\t']).filter(|it| is_number(it.1)).map(|it| it.0.to_owned())
     };
-    for name in names() {
-        if stem(name).is_some() && names().filter(|other| stem(other) == stem(name)).count() == 1 {
-            let message =
-                format!("`{}` is ambiguous: its number may end the name or be a face", name.text);
-            return Err(source.error(name.offset, message).help("put a colon after the name"));
-        } else if name.text.starts_with(|c: char| c.is_ascii_digit()) {
-            source.note(name.offset, format!("`{}` is read as a name, not as a face", name.text));
-        }
+    let is_alone =
+        stem(name).is_some() && names.iter().filter(|it| stem(it) == stem(name)).count() == 1;
+    // An indented number among words may be the first face of a die with no name.
+    let is_indented =
+        source.text[..name.offset].ends_with(' ') && !names.iter().all(Cell::is_number);
+    if is_alone || is_indented && name.is_number() {
+        let message = format!("`{}` is ambiguous: its number may be a face", name.text);
+        return source.refuse(name.offset, message, "put a colon after the name");
+    } else if name.text.starts_with(|c: char| c.is_ascii_digit()) {
+        source.note(name.offset, format!("`{}` is read as a name, not as a face", name.text));
     }
     Ok(())
 }
 
-/// A title like `Set 1` and a header like `0,1,2` pass for dice. There is at least one entry.
-pub fn check_are_dice(source: &Source, entries: &[Entry], has_header: bool) -> Result<()> {
-    let first = &entries[0];
-    let rest = &entries[1..];
-    let may_be_preamble = !has_header && first.name.as_ref().is_none_or(|name| !name.quoted);
+/// A title like `Set 1` and a header like `0,1,2` pass for dice.
+fn check_is_a_die(source: &Source, first: &Entry, rest: &[&Entry]) -> Result<()> {
     let others_have_more = rest.len() > 1 && rest.iter().all(|entry| entry.faces.len() > 1);
-    if may_be_preamble && first.faces.len() == 1 && others_have_more {
-        return Err(source
-            .error(first.offset, "this line is ambiguous: it may be a title or a die with one face")
-            .help("start a title with #, or put a name and a colon before the face"));
+    let is_marked = first.name.as_ref().is_some_and(|name| name.quoted);
+    if !is_marked && one_face(first).is_some() && others_have_more {
+        let message = "this line is ambiguous: it may be a title or a die with one face";
+        let help = "start a title with #, or put a name and a colon before the face";
+        return source.refuse(first.offset, message, help);
     }
     let counts = first.name.is_none() && first.faces.len() > 1 && counts_up(first.faces.iter());
-    if may_be_preamble
-        && counts
-        && (first.faces[0].text == "0" || rest.first().is_some_and(|next| next.name.is_some()))
-    {
+    if counts && (first.faces[0].text == "0" || rest.first().is_some_and(|it| it.name.is_some())) {
         source.note(first.offset, "this line is read as a die; if it is a header, delete it");
     }
-    for entry in entries.iter().filter(|entry| entry.faces.len() == 1) {
-        source
-            .note(entry.offset, format!("read as a die whose one face is {}", entry.faces[0].text));
-    }
     Ok(())
+}
+
+pub fn check_has_no_comma(source: &Source, face: &Cell) -> Result<()> {
+    let message = || format!("`{}` is ambiguous: it may be one face or two", face.text);
+    let help = "write decimals with a point, and put a space after every comma";
+    if face.text.contains(',') { source.refuse(face.offset, message(), help) } else { Ok(()) }
+}
+
+fn one_face(entry: &Entry) -> Option<&Cell> {
+    entry.faces.first().filter(|face| entry.faces.len() == 1 && face.is_number())
 }
 
 /// Refuses `1,000` or `1.000` where the rest of the file leaves its meaning open.
-pub fn check_thousands(source: &Source, entries: &[Entry]) -> Result<()> {
-    let faces = || entries.iter().flat_map(|entry| &entry.faces);
+pub fn check_thousands<'a>(
+    source: &Source,
+    faces: impl Iterator<Item = &'a Cell> + Clone,
+) -> Result<()> {
+    let faces = || faces.clone().filter(|cell| cell.is_number());
     let comma_is_decimal =
         faces().any(|cell| cell.text.contains(',') && !cell.may_have_thousands(','));
     let mark = if comma_is_decimal { '.' } else { ',' };
     let Some(cell) = faces().find(|cell| cell.may_have_thousands(mark)) else { return Ok(()) };
     let message = format!("`{}` is ambiguous: `{mark}` may mark decimals or thousands", cell.text);
     let help = "write decimals with a point throughout, and thousands with no separator";
-    Err(source.error(cell.offset, message).help(help))
+    source.refuse(cell.offset, message, help)
 }

@@ -1,8 +1,8 @@
-//! Tells the titles and the header of a dice file from its dice, and what each column holds.
+//! Tells the header of a dice file from its dice, and what each column holds.
 
-use super::split::{is_separator, split_faces, split_name};
-use crate::input::table::{Table, counts_up};
-use crate::input::{Cell, Line, Separator, Source, has_digit, is_number, words};
+use super::line::{has_three_numbers, split_faces};
+use crate::input::table::Table;
+use crate::input::{Cell, Line, Separator, Source, has_digit, words};
 
 /// The earliest that a header has gives the names.
 const NAMES: &str = "name names die dice label colour color id no number index";
@@ -63,7 +63,7 @@ pub fn is_header(source: &Source, lines: &[Line], cells: &[Cell], separator: Sep
     let [first, _, ..] = cells else { return false };
     let numbers = cells.iter().filter(|cell| cell.is_number());
     let is_comment = first.text.starts_with('#') && (first.text != "#" || separator.is_spaces());
-    if is_comment || separator == Separator::LooseComma || !counts_up(numbers.clone()) {
+    if is_comment || !counts_up(numbers.clone()) {
         return false;
     }
     let (above, below) = lines.split_at(lines.partition_point(|line| line.offset <= first.offset));
@@ -97,6 +97,11 @@ pub fn is_header(source: &Source, lines: &[Line], cells: &[Cell], separator: Sep
         && !above.iter().rev().skip(1).any(|line| has_three_numbers(line.text))
 }
 
+/// 0, 1, 2, ... or 1, 2, 3, ...
+pub fn counts_up<'a>(cells: impl Iterator<Item = &'a Cell> + Clone) -> bool {
+    (0..2).any(|first| cells.clone().zip(first..).all(|(cell, at)| cell.text == format!("{at}")))
+}
+
 /// Single spaces split headings like `die name`, `face values`, and `face 1` beside `face 2`.
 fn rejoin(header: &mut Vec<Cell>) {
     let numbers_faces =
@@ -109,7 +114,7 @@ fn rejoin(header: &mut Vec<Cell>) {
             _ => false,
         };
         if is_one {
-            cell.text += &format!(" {}", next.text);
+            (cell.text, cell.end) = (format!("{} {}", cell.text, next.text), next.end);
         }
         is_one
     });
@@ -147,33 +152,4 @@ pub fn roles(table: &mut Table) -> Vec<Role> {
     };
     table.note_unused_columns(|at| role(at) != Role::Unused);
     (0..headings.len()).map(role).collect()
-}
-
-fn tokens(text: &str) -> Vec<&str> {
-    let is_mark = |c| is_separator(c) || "\"[]{}()".contains(c);
-    text.split(is_mark).filter(|token| !token.is_empty()).collect()
-}
-
-fn has_three_numbers(text: &str) -> bool {
-    tokens(text).windows(3).any(|run| run.iter().all(|token| is_number(token)))
-}
-
-/// Mostly words, and not shaped like a die.
-pub fn is_title(line: Line) -> bool {
-    let tokens = tokens(line.text);
-    let is_date =
-        |token: &&str| token.split(['-', '/', '.']).filter(|part| has_digit(part)).count() > 2;
-    match split_name(line) {
-        Some((name, rest)) if rest.text.is_empty() => {
-            tokens.len() > 1 || headings(&[name]) != [Heading::Unknown]
-        }
-        Some((_, rest)) if words(rest.text).iter().all(|word| word.len() == 1) => {
-            tokens.iter().any(is_date)
-        }
-        _ => {
-            2 * tokens.iter().filter(|token| is_number(token)).count() < tokens.len()
-                && !tokens.last().is_some_and(|token| is_number(token))
-                && !has_three_numbers(line.text)
-        }
-    }
 }

@@ -12,37 +12,28 @@ use crate::input::{Cell, Source};
 const HELP: &str = r#"write {"A": [2, 4, 9], "B": [1, 6, 8]}, with a name of its own for each die"#;
 
 /// `None` for a file that is not meant as JSON.
-pub fn entries(source: &Source) -> Option<Result<Vec<Entry>>> {
+pub fn entries(source: &Source) -> Option<Result<Vec<Result<Entry>>>> {
     let text = source.text.as_str();
     let cell = |value: &RawValue| {
         let line = source.line(value.get());
-        let quoted = line.text.starts_with('"');
-        Cell { text: line.text.trim_matches('"').into(), offset: line.offset, quoted }
+        Cell::of(line.part(line.text.trim_matches('"')))
     };
     // A die is a list of faces, or an expression.
     let entry = |name: Option<String>, die: &RawValue| {
-        let faces: Option<Vec<&RawValue>> = serde_json::from_str(die.get()).ok();
-        let offset = source.line(die.get()).offset;
-        Entry {
-            offset,
-            name: name.map(|text| Cell { text, offset, quoted: true }),
-            expression: faces.is_none().then(|| cell(die)),
-            faces: faces
-                .into_iter()
-                .flatten()
-                .map(|face| Cell { quoted: false, ..cell(face) })
-                .collect(),
-        }
+        let faces = serde_json::from_str(die.get()).unwrap_or(vec![die]);
+        let name = name.map(|text| Cell { text, ..cell(die) });
+        Entry { offset: cell(die).offset, name, faces: faces.into_iter().map(cell).collect() }
     };
     let start: String = text.chars().filter(|c| !c.is_whitespace()).take(2).collect();
     if start != "{\"" && start != "[{" {
         let dice: Vec<&RawValue> = serde_json::from_str(text).ok()?;
         let are_dice =
             dice.iter().all(|die| die.get().starts_with('[') || resembles(&cell(die).text));
-        return are_dice.then(|| Ok(dice.into_iter().map(|die| entry(None, die)).collect()));
+        return are_dice.then(|| Ok(dice.into_iter().map(|die| Ok(entry(None, die))).collect()));
     }
     let colons = |(name, die): (&String, &&RawValue)| {
-        name.split(':').count() + if cell(die).quoted { die.get().matches(':').count() } else { 0 }
+        name.split(':').count()
+            + if die.get().starts_with('"') { die.get().matches(':').count() } else { 0 }
     };
     Some(match serde_json::from_str::<BTreeMap<String, &RawValue>>(text) {
         // A map keeps only the last of two dice with one name.
@@ -53,7 +44,7 @@ pub fn entries(source: &Source) -> Option<Result<Vec<Entry>>> {
             let mut entries: Vec<_> =
                 dice.into_iter().map(|(name, die)| entry(Some(name), die)).collect();
             entries.sort_by_key(|entry| entry.offset);
-            Ok(entries)
+            Ok(entries.into_iter().map(Ok).collect())
         }
         Err(cause) => {
             let line = source.lines().nth(cause.line().saturating_sub(1));

@@ -106,6 +106,7 @@ fn an_expression_stands_wherever_faces_do() {
         &[
             "d4: 1 2 3\nD6 4 5 6",
             "Fair d6\nd4,1,2,3\nD6 = {4, 5, 6}",
+            "d4 (1 2 3)\nD6 (4, 5, 6)",
             "Dice: d4 and d6\nd4 1 2 3\nD6 = (4, 5, 6)",
         ],
     );
@@ -132,6 +133,7 @@ fn doubtful_dice_files_are_refused_with_line_and_cause() {
             ("A,1,,3\nB,4,5,6", 1, "missing"),
             ("A 1,2,3\nB 4,5,6", 1, "ambiguous"),
             ("A, 1, 2,5, 3\nB, 4, 5", 1, "one face or two"),
+            ("name;faces\nA;1,2\nB;3 4", 2, "one face or two"),
             ("A;500;1,000\nB;1;2", 1, "thousands"),
             ("Dice 2026\nA 1 2 3\nB 4 5 6", 1, "title"),
             ("A,1,2\nB,3,4\nTotal,4,6", 3, "summary"),
@@ -208,6 +210,34 @@ fn what_is_no_face_stays_out_of_the_dice() {
     all_read_as(dice, "Die A: 1 2 3; Die B: 4 5 6", &["Die A,1,2,3\nDie B,4,5,6"]);
     let long = "Z: 0.12345678901234567891; A: 1";
     all_read_as(dice, long, &["{\"Z\": [0.12345678901234567891], \"A\": [1]}"]);
+}
+
+#[test]
+fn a_short_row_turns_no_other_value_into_a_face() {
+    all_read_as(
+        dice,
+        "A: 1 2 3 4; B: 2 5 6",
+        &[
+            "name  f1  f2  f3  f4  sum\nA     1   2   3   4   10\nB     2   5   6       13",
+            "name f1 f2 f3 f4 sum\nA 1 2 3 4 10\nB 2 5 6 - 13",
+            "name,f1,f2,f3,f4,sum\nA,1,2,3,4,10\nB,2,5,6,,13",
+            "name\tf1\tf2\tf3\tf4\tsum\nA\t1\t2\t3\t4\t10\nB\t2\t5\t6\t\t13",
+            "name,f1,f2,f3,f4,notes\nA,1,2,3,4,fair\nB,2,5,6",
+            "name f1 f2 f3 f4\nA 1 2 3 4\nB 2 5 6",
+            "name  mean  faces\nA     2.5   1 2 3 4\nB           2 5 6",
+        ],
+    );
+    all_are_refused(
+        dice,
+        &[
+            ("name f1 f2 f3 f4 sum\nA 1 2 3 4 10\nB 2 5 6 13", 3, "5 values for 6"),
+            ("name,f1,f2,f3,f4,sum\nA,1,2,3,4,10\nB,2,5,6,13", 3, "a face or its `sum`"),
+            ("name;f1;f2;f3;sum;note\nA;1;2;3;6;x\nB;2;5;7;y", 3, "a face or its `sum`"),
+            ("name mean faces\nA    2.5  1 2 3 4\nB         2 5 6", 3, "which column"),
+            ("name f1 f2 f3\nA    1  2  3\n     4  5  6", 3, "ambiguous"),
+            ("A 1 x 3\nB 4 5 6\nC 1 2 y", 1, "dice.txt:3:7"),
+        ],
+    );
 }
 
 #[test]

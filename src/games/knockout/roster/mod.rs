@@ -1,20 +1,25 @@
 //! `players_file`: a roster as people save or type it. docs/files.md has the grammar.
 
 mod columns;
+mod shots;
 
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games::knockout::belief::Belief;
 use crate::games::knockout::{Player, limits};
 use crate::input::table::{Table, check_is_no_summary};
-use crate::input::{Cell, Chance, Names, Source, exact_text, parse_number};
+use crate::input::{Cell, Chance, Names, Source, all_rows};
 use columns::Columns;
+use shots::Shots;
 
 /// With fewer attempts, a skill's standard error can pass 5 points.
 const ENOUGH_ATTEMPTS: u64 = 100;
+const FILL_IN: &str = "fill it in, or start the line with `# `";
+const ONE_ROW_EACH: &str =
+    "keep one row a player, which after a trade is the season's total, and rename namesakes";
 
 /// Takes every skill as certain.
 pub fn read_roster(source: &Source) -> Result<Vec<Player>> {
@@ -40,7 +45,7 @@ pub fn read_uncertain_roster(source: &Source) -> Result<Vec<Player>> {
     let player = |listing: &Listing| {
         Ok(listing.player(source.locate(listing.offset, listing.belief.clone())?))
     };
-    listings(source)?.iter().map(player).collect()
+    all_rows(listings(source)?.iter().map(player))
 }
 
 /// One row.
@@ -68,89 +73,83 @@ impl Listing {
 }
 
 fn listings(source: &Source) -> Result<Vec<Listing>> {
-    let table = Table::find(source, |cells, _| Columns::is_header(cells));
-    let table = table.map_or_else(|| columns::without_header(source), Ok)?;
-    let last = table.body.last().map_or(0, |line| line.offset);
-    source.locate(last, limits::PLAYERS.check(table.body.len()))?;
-    let rows: Vec<Vec<Cell>> = table.rows().collect::<Result<_>>()?;
-    let columns = Columns::of(&table, &rows)?;
+    let table = Table::find(source, Columns::is_header);
+    let mut table = table.map_or_else(|| columns::without_header(source), Ok)?;
+    columns::rejoin_name(&mut table);
+    let rows = table.rows(&limits::PLAYERS)?;
+    let columns = Columns::of(&table, &Vec::from_iter(rows.iter().flatten()))?;
+    let shots = rows.iter().map(|row| shots(source, &columns, row.as_ref().ok()?).ok()?);
+    let sums = shots::sums(&Vec::from_iter(shots), columns.has_averages);
+    let all_are_quoted = rows.iter().flatten().all(|row| row[columns.name].quoted);
     let mut names = Names::default();
-    rows.iter().map(|row| listing(source, &columns, row, &mut names)).collect()
+    let listings = all_rows(rows.into_iter().zip(sums).map(|(row, is_sum)| {
+        let row = row?;
+        check_is_no_summary(source, &row[columns.name], is_sum, all_are_quoted)?;
+        listing(source, &columns, &row, &mut names)
+    }))?;
+    let last = table.body.last().map_or(0, |line| line.offset);
+    source.locate(last, limits::PLAYERS.check(listings.len())).map(|_| listings)
 }
 
+fn shots(source: &Source, columns: &Columns, row: &[Cell]) -> Result<Option<Shots>> {
+    let attempts = columns.attempts.map(|at| &row[at]);
+    columns.made.map_or(Ok(None), |at| Shots::read(source, &row[at], attempts))
+}
+
+/// The skill is the first that the row has of a stated one, counts, a share and averages.
 fn listing(source: &Source, columns: &Columns, row: &[Cell], names: &mut Names) -> Result<Listing> {
-    let cell =
-        |column: Option<usize>| column.map(|at| &row[at]).filter(|cell| !cell.text.is_empty());
-    let required = |column, what: &str| {
-        let missing = || source.error(row[0].offset, format!("this row has no {what}"));
-        cell(column).ok_or_else(|| missing().help("fill it in, or start the line with `# `"))
-    };
-    let chance = |cell: &Cell, unit: &str| {
-        let unit = if cell.text.ends_with('%') { "" } else { unit };
-        source.locate(cell.offset, Chance::parse(&format!("{}{unit}", cell.text)))
-    };
-
-    let name = required(columns.name, "name")?;
-    check_is_no_summary(source, name)?;
-    if name.text.starts_with('#') && !name.quoted {
-        source.note(name.offset, "this row plays; a comment starts with `#` and a space");
+    let given = |column: Option<usize>| column.filter(|&at| !row[at].is_missing());
+    let chance = |at: usize| chance(source, &row[at], columns.in_percent.contains(&at));
+    let Cell { text, offset: start, quoted, .. } = &row[columns.name];
+    if text.is_empty() {
+        return source.refuse(*start, "this row has no name", FILL_IN);
+    } else if text.starts_with('#') && !quoted {
+        source.note(*start, "this row plays; a comment starts with `#` and a space");
     }
-    let skill;
-    let belief;
-    let offset;
-    if cell(columns.skill).is_none() && columns.made.is_some() {
-        let made = required(columns.made, "made")?;
-        let shots = Shots::read(source, made, required(columns.attempts, "attempts")?)?;
-        offset = made.offset;
-        belief = Belief::new(&shots.made, &shots.attempts).map(Some);
-        skill = source.locate(offset, Chance::parse(&(shots.made / shots.attempts).to_string()))?;
-    } else {
-        let given = required(columns.skill, "skill")?;
-        offset = given.offset;
-        skill = chance(given, if columns.in_percent { "%" } else { "" })?;
-        belief = Belief::parse(&given.text);
+    let name = source.locate(*start, names.add_or_advise(text, ONE_ROW_EACH))?;
+    let rebound = given(columns.rebound).map(chance).transpose()?;
+    let share = given(columns.share);
+    if let Some(at) = given(columns.skill).or(share.filter(|_| columns.made.is_none())) {
+        let belief = Belief::parse(&row[at].text);
+        return Ok(Listing { name, skill: chance(at)?, rebound, offset: row[at].offset, belief });
     }
-    let rebound = cell(columns.rebound).map(|cell| chance(cell, "")).transpose()?;
-    let name = source.locate(name.offset, names.add(&name.text))?;
-    Ok(Listing { name, skill, rebound, offset, belief })
-}
-
-/// Counts, or averages for a game.
-struct Shots {
-    made: RBig,
-    attempts: RBig,
-}
-
-impl Shots {
-    fn read(source: &Source, made: &Cell, attempts: &Cell) -> Result<Self> {
-        let count = |cell: &Cell| {
-            let in_doubt = cell.may_have_thousands('.') || cell.may_have_thousands(',');
-            let number = number(cell).filter(|number| *number >= RBig::ZERO);
-            number.filter(|_| !in_doubt && !cell.text.contains(['%', '/'])).ok_or_else(|| {
-                source
-                    .error(cell.offset, "expected a count of shots here")
-                    .help("write it in digits alone, like 1200, or as an average, like 1.2")
-            })
-        };
-        let shots = Self { made: count(made)?, attempts: count(attempts)? };
-        if shots.made > shots.attempts {
-            let [scored, taken] = [&shots.made, &shots.attempts].map(exact_text);
-            return Err(source
-                .error(made.offset, format!("{scored} made is more than {taken} attempts"))
-                .help("check that the columns are not swapped"));
-        } else if shots.attempts.is_zero() {
-            return Err(source
-                .error(attempts.offset, "0 attempts tell nothing of a skill")
-                .help("delete the row, or add a `skill` column"));
-        } else if !shots.made.is_int() || !shots.attempts.is_int() {
-            source.note(made.offset, "shots that are not whole numbers are read as averages");
+    let Some(shots @ Shots { made, attempts, offset }) = &shots(source, columns, row)? else {
+        return source.refuse(*start, format!("`{name}` has no skill or shots"), FILL_IN);
+    };
+    let mut belief = Belief::new(made, attempts).map(Some);
+    if columns.has_averages {
+        let help = "give the totals, since an average does not tell how much is known";
+        belief = Err(Error::input("`uncertain` needs counts of shots, not averages").help(help));
+    }
+    let skill = match share.filter(|_| columns.has_averages).map(chance).transpose()? {
+        // Some sites print a share of 0 for a player who never shot.
+        Some(share) if share.hit > 0.0 || !attempts.is_zero() => share,
+        _ if attempts.is_zero() => {
+            let help = "delete the row of a player who never shot, or add a `skill` column";
+            return source.refuse(*offset, format!("`{name}` has 0 attempts"), help);
         }
-        Ok(shots)
+        _ => source.locate(*offset, Chance::parse(&(made / attempts).to_string()))?,
+    };
+    match share.map(|at| &row[at]) {
+        Some(cell) if !columns.has_averages && shots.contradict(cell) => {
+            let message = format!("{made} of {attempts} is not a share of {}", cell.text);
+            return source.refuse(cell.offset, message, "correct it, or delete the wrong columns");
+        }
+        None if columns.has_averages => source.note(*offset, "the shots are read as averages"),
+        _ => {}
     }
+    Ok(Listing { name, skill, rebound, offset: *offset, belief })
 }
 
-fn number(cell: &Cell) -> Option<RBig> {
-    parse_number(&cell.text.replace(',', ".")).ok()
+fn chance(source: &Source, cell: &Cell, is_in_percent: bool) -> Result<Chance> {
+    let Cell { text, offset, .. } = cell;
+    let percent = shots::number(cell).filter(|_| is_in_percent);
+    if percent.as_ref().is_some_and(|it| *it > RBig::ZERO && *it <= RBig::ONE) {
+        let message = format!("`{text}` is ambiguous: it may be a percentage, or a share of 1");
+        return source.refuse(*offset, message, "write it with its sign, like 45%");
+    }
+    let unit = percent.map_or("", |_| "%");
+    source.locate(*offset, Chance::parse(&format!("{text}{unit}")))
 }
 
 #[cfg(test)]
