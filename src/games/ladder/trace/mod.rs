@@ -58,11 +58,11 @@ pub fn trace(source: &Source) -> Result<Vec<Route>> {
         source.locate(first.offset, limits::LINES.check(first.text.matches(is_upright).count()))?;
     let mut balls: Vec<usize> = (0..count).collect();
     let mut last = first;
-    let mut height = 2;
+    let mut rows = 0;
     while let Some(row) = lines.next_if(is_row) {
         cross(source, row.trimmed(), &mut balls)?;
         last = row;
-        height += 1;
+        rows += 1;
     }
     let bottom = lines.next();
     for line in lines {
@@ -71,11 +71,20 @@ pub fn trace(source: &Source) -> Result<Vec<Route>> {
         }
         source.ignore(line, "a remark below the labels");
     }
-    if let Some(size) = size {
-        let missing = || source.error(last.offset, "expected a line of labels here");
-        bottom.ok_or_else(|| missing().help("label the ends, or delete the size line"))?;
-        check_size(source, size, [width(first.text.trim()), height])?;
+    // A size is the lines and the rows, or the width and the height with the labels.
+    let sizes = |labels: usize| [[count, rows], [width(first.text.trim()), rows + labels]];
+    let below = usize::from(bottom.is_some());
+    if let Some(line) = top.filter(|&line| size.is_none() && size_in(line).is_some()) {
+        if count > 2 {
+            size = top.take();
+        } else if size_in(line).is_some_and(|said| sizes(below).contains(&said)) {
+            return Err(source
+                .error(line.offset, "this line is ambiguous: it may be the size, or two labels")
+                .help("delete it if it is the size, or write the size above it if it is not"));
+        }
     }
+    size.map(|line| check_size(source, line, sizes(usize::from(top.is_some()) + below)))
+        .transpose()?;
 
     let starts = top.map(|top| labels::in_order(source, top, count));
     let starts = starts.unwrap_or_else(|| Ok((0..count).map(letters).collect()))?;
@@ -87,28 +96,22 @@ pub fn trace(source: &Source) -> Result<Vec<Route>> {
     Ok(starts.into_iter().zip(arrivals).map(|(start, (_, end))| Route { start, end }).collect())
 }
 
-/// The width and the height.
-fn size_in(line: Line) -> Option<[Line; 2]> {
-    let (width, height) = line.text.trim().split_once(char::is_whitespace)?;
-    let size = [width, height.trim_start()].map(|number| line.part(number));
-    size.iter().all(|number| number.text.parse::<u64>().is_ok()).then_some(size)
+fn size_in(line: Line) -> Option<[usize; 2]> {
+    let (across, down) = line.text.trim().split_once(char::is_whitespace)?;
+    Some([across.parse().ok()?, down.trim_start().parse().ok()?])
 }
 
-fn check_size(source: &Source, size: Line, found: [usize; 2]) -> Result<()> {
-    for ((said, found), what) in
-        size_in(size).into_iter().flatten().zip(found).zip(["width", "height"])
-    {
-        if said.text.parse() != Ok(found) {
-            let message = format!(
-                "the size line gives a {what} of {}, but the drawing's is {found}",
-                said.text
-            );
-            return Err(source
-                .error(said.offset, message)
-                .help("correct the size line, or delete it"));
-        }
-    }
-    Ok(())
+fn check_size(source: &Source, line: Line, sizes: [[usize; 2]; 2]) -> Result<()> {
+    let Some(said) = size_in(line).filter(|said| !sizes.contains(said)) else { return Ok(()) };
+    let [[lines, rows], [width, height]] = sizes;
+    let mut numbers = line.text.split_whitespace().map(|number| line.part(number).offset);
+    let wrong = numbers.nth(usize::from([lines, width].contains(&said[0]))).unwrap_or(line.offset);
+    let message = format!(
+        "the size line is wrong: the drawing has {} and {}, or a width of {width} and a height of {height}",
+        counted(lines, "line"),
+        counted(rows, "row"),
+    );
+    Err(source.error(wrong, message).help("correct the size line, or delete it"))
 }
 
 fn cross(source: &Source, row: Line, balls: &mut [usize]) -> Result<()> {

@@ -45,6 +45,15 @@ fn a_label_belongs_to_the_line_that_it_stands_under() {
 }
 
 #[test]
+fn a_size_may_count_the_lines_and_the_rows() {
+    let rows = "|-| |\n| |-|\no";
+    let texts = ["3 2", "3 2\nA B C", "A title\n3 2", "5 3"].map(|top| format!("{top}\n{rows}"));
+    all_read_as(routes, "A>- B>o C>-", &texts.each_ref().map(String::as_str));
+    all_read_as(routes, "2>y 1>x", &["2 1\n2 1\n|-|\nx y"]);
+    all_read_as(routes, "1>y 2>x", &["1 2\n|-|\nx y"]);
+}
+
+#[test]
 fn doubtful_drawings_are_refused_with_line_and_cause() {
     all_are_refused(
         routes,
@@ -55,6 +64,9 @@ fn doubtful_drawings_are_refused_with_line_and_cause() {
             ("A  B  C\n|-x|  |\n|  |  |\n1  2  3", 2, "no part of a ladder"),
             ("A  B  C\n|--|  |\nx--|  |\n1  2  3", 3, "start with a line"),
             ("A  B\n|--|\noops\n|--|\n1  2", 3, "start with a line"),
+            ("2 1\n|-|\no", 1, "the size, or two labels"),
+            ("3 3\n|-| |\n| |-|\no", 1, "3 lines and 2 rows"),
+            ("5 4\nA B C\n|-| |\n1 2 3", 1, "a height of 3"),
             ("A  B\n1  2", 2, "not a whole ladder"),
         ],
     );
