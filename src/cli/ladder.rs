@@ -21,6 +21,8 @@ use crate::text::{counted, decimal, letters, listed, printable, rounded};
 
 /// `draw` warns where a start's chance of an end is further than this from fair, relatively.
 const FAR_FROM_FAIR: f64 = 0.5;
+/// `trace` shows an end that has no label in the same way.
+const NO_PRIZE: &str = "-";
 
 #[derive(Subcommand)]
 pub enum Ladder {
@@ -90,7 +92,7 @@ pub struct Draw {
     /// Labels for the top, with commas between, or a file of them [default: A, B, ...]
     #[arg(long, value_name = "NAME", num_args = 1..)]
     names: Vec<String>,
-    /// Labels for the bottom, with commas between, or a file of them [default: 1, 2, ...]
+    /// Labels for the bottom, with commas between, or a file of them; any further ends win nothing [default: 1, 2, ...]
     #[arg(long, value_name = "PRIZE", num_args = 1..)]
     prizes: Vec<String>,
     /// Draw the same ladder again [default: a new seed, printed on standard error]
@@ -109,12 +111,17 @@ pub struct Draw {
 
 impl Draw {
     fn execute(self) -> Result<()> {
-        let names = labels("--names", &self.names, &["name", "names", "player", "players"])?;
-        let prizes = labels("--prizes", &self.prizes, &["prize", "prizes"])?;
+        let names = labels("--names", &self.names, &["name", "names", "player", "players"], None)?;
+        let expected =
+            self.lines.map(|lines| lines as usize).or(Some(names.len()).filter(|&count| count > 0));
+        let mut prizes = labels("--prizes", &self.prizes, &["prize", "prizes"], expected)?;
         let mut distinct = Names::default();
         names.iter().try_for_each(|name| distinct.add(name).map(drop))?;
         let lines = limits::LINES
             .check(self.lines.map_or(names.len().max(prizes.len()), |lines| lines as usize))?;
+        if !prizes.is_empty() && prizes.len() < lines {
+            prizes.resize(lines, NO_PRIZE.into());
+        }
         let complete =
             |flag: &str, given: Vec<String>, default: fn(usize) -> String| match given.len() {
                 0 => Ok((0..lines).map(default).collect()),
@@ -175,11 +182,17 @@ fn warn_if_unfair(lines: usize, rungs: u64) {
 }
 
 /// The labels in `words`, or in the file that they name, whose column may have one of `headings`.
-fn labels(flag: &str, words: &[String], headings: &[&str]) -> Result<Vec<String>> {
+fn labels(
+    flag: &str,
+    words: &[String],
+    headings: &[&str],
+    expected: Option<usize>,
+) -> Result<Vec<String>> {
     if let Some(path) = files::named_by(words) {
         let read = files::read(path, crate::limits::INPUT_MEBIBYTES, |source| {
-            let labels = read_list(source, headings, &limits::LINES, None)?;
-            source.locate(0, limits::LINES.check(labels.len())).map(|_| labels)
+            let labels = read_list(source, headings, &limits::LINES, expected)?;
+            let none = || source.error(0, "this file has no labels").help("write one a line");
+            if labels.is_empty() { Err(none()) } else { Ok(labels) }
         });
         return clean(flag, &read?);
     }
@@ -199,6 +212,7 @@ fn clean(flag: &str, labels: &[String]) -> Result<Vec<String>> {
     let clean_one = |label: &String| {
         let label = printable(&label.split_whitespace().collect::<Vec<_>>().join(" "))
             .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+        let label = if label.is_empty() && flag == "--prizes" { NO_PRIZE.into() } else { label };
         crate::limits::NAME_LENGTH
             .check(label.chars().count())
             .map(|_| label)

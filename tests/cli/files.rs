@@ -1,6 +1,6 @@
 //! The question commands read files, and say what they understood.
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, rows};
 
 const BOX_SCORE: &str = "Player,FT,FTA,FT%\nAna,13,16,.813\nBo,5,10,.500\n";
 
@@ -58,6 +58,28 @@ fn a_ladder_takes_its_labels_from_a_file() {
     assert_eq!(draw("'Mary Ann', Bo, Cy").exits(0).out, expected);
     draw("Mary Ann,Bo,Cy").exits(0).says("`Mary`, `Ann`, `Bo` and `Cy`");
     draw("gone.txt").exits(2).says("cannot read gone.txt");
+}
+
+#[test]
+fn ends_past_the_prizes_win_nothing() {
+    let sandbox = Sandbox::new();
+    let ends = |prizes: &str| {
+        let draw = format!("ladder draw --names Ana,Bo,Cy --prizes {prizes} --fair --seed 1");
+        let ran = sandbox.shell(&format!("\"$0\" {draw} | \"$0\" ladder trace --csv")).exits(0);
+        let mut ends =
+            Vec::from_iter(rows(&ran.out).iter().map(|row| row["end"].replace('\'', "")));
+        ends.sort();
+        ends.join(",")
+    };
+    assert_eq!(ends("cake"), "-,-,cake");
+    assert_eq!(ends("cake,tea"), "-,cake,tea");
+    assert_eq!(ends("tea,,cake"), "-,cake,tea");
+    for file in ["big,\n", "\"big\"", "Prize\nbig", "name,prize\nAna,\nBo,big\nCy,"] {
+        sandbox.write("prizes.txt", file);
+        assert_eq!(ends("prizes.txt"), "-,-,big", "{file}");
+    }
+    sandbox.write("prizes.txt", "big cake");
+    sandbox.run("ladder draw --lines 3 --prizes prizes.txt").exits(2).says("one label or several");
 }
 
 #[test]
