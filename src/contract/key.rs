@@ -10,12 +10,18 @@ pub struct Key {
     pub(crate) name: &'static str,
     pub(crate) form: Form,
     pub(crate) help: &'static str,
+    /// The flag under which a fraction here is two counts, so that `3/4` is not `6/8`.
+    pub(crate) counts_if: Option<&'static str>,
 }
 
 impl Key {
     /// `help` is a sentence for an editor to show, with the default if there is one.
     pub const fn new(name: &'static str, form: Form, help: &'static str) -> Self {
-        Self { name, form, help }
+        Self { name, form, help, counts_if: None }
+    }
+
+    pub(crate) const fn counts_if(self, flag: &'static str) -> Self {
+        Self { counts_if: Some(flag), ..self }
     }
 }
 

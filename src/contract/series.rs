@@ -4,7 +4,7 @@ use dashu_ratio::RBig;
 
 use super::{Table, Value};
 use crate::error::Result;
-use crate::input::{parse_number, to_float};
+use crate::input::{exact_text, parse_number, to_float};
 use crate::limits::Limit;
 use crate::text::{decimal, grouped, rounded};
 
@@ -29,6 +29,25 @@ impl Value {
             None => range.linear(keys.get("step")),
         }?;
         Ok(numbers.iter().map(|number| self.standing_for(number)).collect())
+    }
+
+    /// As `series`, where a fraction is two counts: the step after `1/6` is `2/6`, and not `1/3`.
+    pub(crate) fn series_of_counts(&self, limit: &Limit) -> Result<Vec<Self>> {
+        let values = self.series(limit, false)?;
+        let Ok(keys) = Table::of(self, &["from", "to", "step", "times"]) else { return Ok(values) };
+        let totals = ["from", "to", "step"].map(|key| keys.get(key)?.counts().map(|[_, it]| it));
+        let Some(total) = totals.iter().flatten().next() else { return Ok(values) };
+        if totals.iter().any(|other| other.as_ref() != Some(total)) {
+            let help = "write `from`, `to` and `step` over one number, like \"1/6\", \"3/6\" and \"1/6\", or list the values";
+            return Err(self
+                .error("this range leaves open which counts its steps have")
+                .help(help));
+        }
+        let counted = |value: &Self| {
+            let part = exact_text(&(value.number()? * total));
+            Ok(self.with_text(&format!("{part}/{}", exact_text(total))))
+        };
+        values.iter().map(counted).collect()
     }
 }
 

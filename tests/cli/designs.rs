@@ -152,6 +152,54 @@ fn cases_are_read_as_r_writes_them() {
 }
 
 #[test]
+fn shot_counts_survive_ranges_lists_and_cases() {
+    let uncertain = format!("{KNOCKOUT}\nplayers = {{ Ana = 0.5, Bo = '9/20' }}\nuncertain = true");
+    let check = |keys: &str, shots: &[&str]| {
+        let sandbox = Sandbox::with(&format!("{uncertain}\n{keys}"));
+        sandbox.write("design.csv", format!("players.Ana\n{}", shots.join("\n")));
+        assert_eq!(points(&sandbox, &["players.Ana"]), shots.join("; "), "{keys}");
+        let alone = |ana: &&str| hits(&uncertain.replace("0.5", &format!("'{ana}'")));
+        let played = rows(&sandbox.read("out/estimates.csv"));
+        assert!(played.iter().map(|row| row["hits"].clone()).eq(shots.iter().flat_map(alone)));
+    };
+    let sixths = ["1/6", "2/6", "3/6"];
+    check("sweep.players.Ana = { from = '1/6', to = '3/6', step = '1/6' }", &sixths);
+    check("sweep.players.Ana = ['1/6', '2 / 6', '3/6']", &sixths);
+    check("sweep.players.Ana = ['1/2', '50%', '2/4']", &["1/2", "0.5", "2/4"]);
+    check("sweep.players.Ana = { from = 0.25, to = 0.5, times = 2 }", &["0.25", "0.5"]);
+    check("cases = [{ players.Ana = '3/4' }, { players.Ana = '150/200' }]", &["3/4", "150/200"]);
+    check("cases_file = 'design.csv'", &["3/4", "150/200"]);
+
+    for range in [
+        "from = '1/6', to = '1/2', step = '1/6'",
+        "from = 0, to = 1, step = '1/3'",
+        "from = '1/10', to = '3/10', step = 0.1",
+        "from = '1/8', to = '4/8', times = 2",
+    ] {
+        let config = format!("{uncertain}\nsweep.players.Ana = {{ {range} }}");
+        Sandbox::with(&config).run("check c.toml").exits(2).says("which counts");
+        Sandbox::with(&config.replace("true", "false")).ok("check c.toml");
+    }
+}
+
+#[test]
+fn a_column_shows_counts_only_where_they_may_be_played() {
+    let equals = format!("{KNOCKOUT}\nsize = 2\nsweep.rebounds = ['1/2']");
+    let range = "sweep.skill = { from = '1/4', to = '2/4', step = '1/4' }";
+    for (keys, expected) in [
+        ("", "0.25 0.5; 0.5 0.5"),
+        ("sweep.uncertain = [false, true]", "1/4 0.5; 2/4 0.5"),
+        ("cases = [{ uncertain = true }]", "1/4 0.5; 2/4 0.5"),
+    ] {
+        let sandbox = Sandbox::with(&format!("{equals}\n{range}\n{keys}"));
+        assert_eq!(points(&sandbox, &["skill", "rebounds"]), expected);
+    }
+    let cases = "cases = [{ players = ['3/4', 0.5] }, { players = ['6/8', 0.5] }]";
+    let sandbox = Sandbox::with(&format!("{KNOCKOUT}\nuncertain = true\n{cases}"));
+    assert_eq!(points(&sandbox, &["players"]), "[3/4, 0.5]; [6/8, 0.5]");
+}
+
+#[test]
 fn a_cell_may_hold_a_flag_a_list_or_nothing() {
     let sandbox = Sandbox::with(&format!("{KNOCKOUT}\ncases_file = 'design.csv'"));
     sandbox.write(

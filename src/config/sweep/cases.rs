@@ -16,12 +16,12 @@ struct Case {
 }
 
 #[derive(Default)]
-struct Design {
+pub struct Design {
     columns: Vec<Arc<Column>>,
     cases: Vec<Case>,
 }
 
-pub fn read(experiment: &Table, columns: &mut Columns) -> Result<Option<Vec<Step>>> {
+pub fn read(experiment: &Table, columns: &mut Columns) -> Result<Option<Design>> {
     if experiment.get("cases").or(experiment.get("cases_file")).is_none() {
         return Ok(None);
     }
@@ -29,11 +29,20 @@ pub fn read(experiment: &Table, columns: &mut Columns) -> Result<Option<Vec<Step
     let design =
         if key == "cases" { written_out(given, columns) } else { from_file(given, columns) }?;
     given.locate(SWEEP_POINTS.check(design.cases.len()))?;
-    design.steps(experiment).map(Some)
+    Ok(Some(design))
 }
 
 impl Design {
-    fn steps(&self, experiment: &Table) -> Result<Vec<Step>> {
+    pub fn values_of(&self, key: &str) -> impl Iterator<Item = &Value> {
+        let at = self.columns.iter().position(|column| *column.name == *key);
+        self.cases.iter().filter_map(move |case| case.values.get(at?)?.as_ref())
+    }
+
+    pub fn steps(
+        &self,
+        experiment: &Table,
+        has_counts: impl Fn(&Column) -> bool,
+    ) -> Result<Vec<Step>> {
         let value = |case: &Case, at: usize| case.values.get(at).cloned().flatten();
         // A key that some cases leave out may be set too, as their default.
         for (at, column) in self.columns.iter().enumerate() {
@@ -46,7 +55,7 @@ impl Design {
             let change = |(at, column): (usize, &Arc<Column>)| {
                 let default = experiment.get(column.key.name).filter(|_| column.entry.is_none());
                 match value(case, at).or(default.cloned()) {
-                    Some(value) => Change::new(column, value),
+                    Some(value) => Change::new(column, value, has_counts(column)),
                     None => Change { column: column.clone(), value: None, cell: "".into() },
                 }
             };

@@ -30,41 +30,54 @@ pub struct Change {
 }
 
 impl Change {
-    fn new(column: &Arc<Column>, value: Value) -> Self {
-        Self { column: column.clone(), cell: value.cell().into(), value: Some(value) }
+    fn new(column: &Arc<Column>, value: Value, has_counts: bool) -> Self {
+        let cell = if has_counts { value.cell_with_counts() } else { value.cell() };
+        Self { column: column.clone(), cell: cell.into(), value: Some(value) }
     }
 }
 
 impl Sweep {
     pub fn read(experiment: &Table, game: GameType) -> Result<Self> {
         let mut columns = Columns::new(experiment, game);
-        let mut sweep = Self { axes: Vec::from_iter(cases::read(experiment, &mut columns)?) };
-        let Some(given) = experiment.get("sweep") else { return Ok(sweep) };
-        for Entry { key, value } in given.entries().ok_or_else(|| given.expected("a table"))? {
-            // A range holds numbers, so a table of lists and ranges is of entries.
-            let is_series =
-                |entry: &Entry| entry.value.list().is_some() || entry.value.entries().is_some();
-            match value.entries().filter(|entries| entries.first().is_some_and(is_series)) {
-                None => sweep.cross(&columns.add(key, None)?, value, experiment)?,
-                Some(entries) => entries.iter().try_for_each(|entry| {
-                    sweep.cross(&columns.add(key, Some(&entry.key))?, &entry.value, experiment)
-                })?,
-            }
+        let cases = cases::read(experiment, &mut columns)?;
+        let swept =
+            experiment.read("sweep", |sweep| swept(sweep, &mut columns))?.unwrap_or_default();
+        // A column is spelt one way throughout, so it has counts if it has them at any point.
+        let is_ever_true = |flag: &str| {
+            let lists = swept.iter().filter(|(column, _)| column.key.name == flag);
+            let in_cases = cases.iter().flat_map(|cases| cases.values_of(flag));
+            let values = lists.flat_map(|(_, list)| list.items()).chain(in_cases);
+            values.chain(experiment.get(flag)).any(|value| value.flag().unwrap_or(false))
+        };
+        let flags = Vec::from_iter(
+            columns.keys.iter().flat_map(|key| key.counts_if).filter(|flag| is_ever_true(flag)),
+        );
+        let has_counts =
+            |column: &Column| column.key.counts_if.is_some_and(|it| flags.contains(&it));
+        let steps = cases.as_ref().map(|cases| cases.steps(experiment, has_counts)).transpose()?;
+        let mut sweep = Self { axes: Vec::from_iter(steps) };
+        for (column, given) in &swept {
+            column.check_is_not_set(experiment, given)?;
+            sweep.cross(column, given, has_counts(column))?;
         }
         Ok(sweep)
     }
 
-    fn cross(&mut self, column: &Arc<Column>, given: &Value, experiment: &Table) -> Result<()> {
-        column.check_is_not_set(experiment, given)?;
-        let values = given.series(&SWEEP_POINTS, column.key.form.is_whole())?;
+    fn cross(&mut self, column: &Arc<Column>, given: &Value, has_counts: bool) -> Result<()> {
+        let values = if has_counts {
+            given.series_of_counts(&SWEEP_POINTS)?
+        } else {
+            given.series(&SWEEP_POINTS, column.key.form.is_whole())?
+        };
         given.locate(SWEEP_POINTS.check(self.len() * values.len()))?;
-        // Equal fractions may mean different things to a game, as 3 of 4 and 15 of 20 do.
-        let keeps_spelling = values.iter().all(|value| value.written().contains('/'))
+        // Equal fractions may mean different things to any game, as 3 of 4 and 15 of 20 do.
+        let keeps_spelling = !has_counts
+            && values.iter().all(|value| value.written().contains('/'))
             && HashSet::<String>::from_iter(values.iter().map(Value::cell)).len() < values.len();
         let mut seen = HashSet::new();
         let mut steps = Vec::new();
         for value in values {
-            let mut change = Change::new(column, value.clone());
+            let mut change = Change::new(column, value.clone(), has_counts);
             if keeps_spelling {
                 change.cell = value.written().into();
             }
@@ -86,8 +99,8 @@ impl Sweep {
     pub fn fix(&mut self, key: &str, number: u64) {
         for axis in &mut self.axes {
             for change in axis.iter_mut().flatten().filter(|change| change.column.key.name == key) {
-                *change =
-                    Change::new(&change.column, change.column.place.standing_for(&number.into()));
+                let value = change.column.place.standing_for(&number.into());
+                *change = Change::new(&change.column, value, false);
             }
             let mut seen = HashSet::new();
             axis.retain(|step| seen.insert(cells(step)));
@@ -110,6 +123,25 @@ impl Sweep {
             steps.flatten().collect()
         })
     }
+}
+
+/// Each column of `sweep`, with its list or range.
+fn swept(sweep: &Value, columns: &mut Columns) -> Result<Vec<(Arc<Column>, Value)>> {
+    let mut swept = Vec::new();
+    for Entry { key, value } in sweep.entries().ok_or_else(|| sweep.expected("a table"))? {
+        // A range holds numbers, so a table of lists and ranges is of entries.
+        let is_series =
+            |entry: &Entry| entry.value.list().is_some() || entry.value.entries().is_some();
+        match value.entries().filter(|entries| entries.first().is_some_and(is_series)) {
+            None => swept.push((columns.add(key, None)?, value.clone())),
+            Some(entries) => {
+                for entry in entries {
+                    swept.push((columns.add(key, Some(&entry.key))?, entry.value.clone()));
+                }
+            }
+        }
+    }
+    Ok(swept)
 }
 
 /// The experiment's keys as if `point` had been written out.

@@ -277,11 +277,21 @@ impl Value {
 
     /// The value in a standard spelling, for the column of a swept key.
     pub(crate) fn cell(&self) -> String {
-        self.spelt(|_, spelling| match parse_number(spelling) {
-            Ok(number) if exact_text(&number).contains('/') => decimal(to_float(&number)),
-            Ok(number) => exact_text(&number),
-            Err(_) => spelling.into(),
+        self.spelt(|_, spelling| standard(spelling))
+    }
+
+    /// As `cell`, but a fraction keeps its two counts.
+    pub(crate) fn cell_with_counts(&self) -> String {
+        self.spelt(|value, spelling| match value.counts() {
+            Some([part, whole]) => format!("{}/{}", exact_text(&part), exact_text(&whole)),
+            None => standard(spelling),
         })
+    }
+
+    /// The two numbers of a fraction, as they were written.
+    pub(in crate::contract) fn counts(&self) -> Option<[RBig; 2]> {
+        let (part, whole) = self.as_text()?.split_once('/')?;
+        Some([parse_number(part).ok()?, parse_number(whole).ok()?])
     }
 
     /// The value with its numbers as they were written.
@@ -315,6 +325,14 @@ impl Value {
             }
             _ => single(self, self.spelling().unwrap_or_default()),
         }
+    }
+}
+
+fn standard(spelling: &str) -> String {
+    match parse_number(spelling) {
+        Ok(number) if exact_text(&number).contains('/') => decimal(to_float(&number)),
+        Ok(number) => exact_text(&number),
+        Err(_) => spelling.into(),
     }
 }
 

@@ -14,10 +14,11 @@ const CHANCE_EACH: Form = Form::Either(&[Form::List(&Form::CHANCE), Form::Named(
 const ORDERS: &[&str] = &["listed", "random"];
 
 pub const KEYS: &[Key] = &[
-    Key::new("players", CHANCE_EACH, "Each player's chance to score, in line order."),
+    Key::new("players", CHANCE_EACH, "Each player's chance to score, in line order.")
+        .counts_if("uncertain"),
     Key::new("players_file", Form::Text, "A CSV roster: name,skill or name,made,attempts."),
     Key::new("size", Form::Whole(&limits::PLAYERS), "This many equal players."),
-    Key::new("skill", Form::CHANCE, "The equal players' chance to score."),
+    Key::new("skill", Form::CHANCE, "The equal players' chance to score.").counts_if("uncertain"),
     Key::new(
         "rebounds",
         Form::Either(&[Form::CHANCE, CHANCE_EACH]),
