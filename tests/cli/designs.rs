@@ -102,6 +102,7 @@ fn cases_change_together_and_slowest_however_their_table_is_saved() {
         "\u{feff}More rungs for more lines;;\r\nLines;Rungs;note\r\n2;4,0;short\r\n3;1,6E+01;\r\n",
         ",rungs,lines\n0,4.0,2\n1,16.0,3\n",
         "| lines | rungs |\n|---|---|\n| 2 | 4 |\n| 3 | 16 |",
+        "lines,rungs\n-,-\n2,4\n3,16",
         "lines rungs\n2 4\n# 9 9\n3 16",
     ] {
         sandbox.write("design.csv", table);

@@ -187,9 +187,10 @@ pub fn content(source: &Source) -> impl Iterator<Item = Line<'_>> {
 /// Bare separators or brackets, a rule, a fence, or Excel's `sep=;`.
 fn is_layout(line: Line) -> bool {
     let only = |marks: &str| line.text.chars().all(|c| is_invisible(c) || marks.contains(c));
-    let is_rule = ["--", "==", "|-", ":-"].iter().any(|run| line.text.contains(run));
+    let is_rule =
+        ["--", "==", "|-", ":-", "-,", "-;", "-\t", "- "].iter().any(|run| line.text.contains(run));
     let names_separator = line.text.starts_with("sep=") && line.text.len() <= 5;
-    only(",;|\"[]{}()") || is_rule && only("-=+:|") || line.is_fence() || names_separator
+    only(",;|\"[]{}()") || is_rule && only("-=+:|,;") || line.is_fence() || names_separator
 }
 
 pub fn is_comment(line: Line) -> bool {
