@@ -33,17 +33,20 @@ impl<'a> Table<'a> {
         is_header: impl Fn(&[Cell], Separator) -> bool,
     ) -> Option<Self> {
         let split = |by: Separator, line| by.split(source, line).unwrap_or_default();
-        let row_at = |by: Separator, offset| source.line(by.first_row(&source.text[offset..]));
+        let lines = content(source).take(MAX_TITLES).take_while(|line| line.end() < HEADER_REACH);
+        let lines = Vec::from_iter(lines);
+        let reach = lines.last()?.end();
         let header_at = |line: Line| {
             let occurs =
                 |by: &_| !matches!(by, Separator::Char(c) if !line.text.contains(char::from(*c)));
-            let mut rows =
-                Separator::ALL.into_iter().filter(occurs).map(|by| (row_at(by, line.offset), by));
-            rows.find(|&(row, by)| row.end() < HEADER_REACH && is_header(&split(by, row), by))
+            let row =
+                |by: Separator| (source.line(by.first_row(&source.text[line.offset..reach])), by);
+            let mut rows = Separator::ALL.into_iter().filter(occurs).map(row);
+            rows.find(|&(row, by)| is_header(&split(by, row), by))
         };
         let is_data = |it: &Cell| it.is_number() || it.text.starts_with(char::is_numeric);
         let mut found = None;
-        for line in content(source).take(MAX_TITLES).take_while(|line| line.end() < HEADER_REACH) {
+        for &line in &lines {
             match (header_at(line), found) {
                 (_, Some(_)) if is_comment(line) => {}
                 (Some(header), _) => found = Some(header),
@@ -52,7 +55,7 @@ impl<'a> Table<'a> {
             }
         }
         let (top, separator) = found?;
-        let titles = content(source).take_while(|line| line.offset < top.offset);
+        let titles = lines.into_iter().take_while(|line| line.offset < top.offset);
         titles.filter(|&line| !is_comment(line)).for_each(|line| source.ignore(line, "a title"));
         let header = split(separator, top);
         // A box score has its header again above the reserves, with another first heading.
@@ -61,7 +64,7 @@ impl<'a> Table<'a> {
         let mut table = Self { source, header, separator, body: Vec::new(), runs_on: false };
         let mut row = top;
         while row.end() < source.text.len() && table.body.len() < MAX_ROWS {
-            row = row_at(separator, row.end() + 1);
+            row = source.line(separator.first_row(&source.text[row.end() + 1..]));
             let text = row.text.trim();
             let is_header = text.eq_ignore_ascii_case(top.text.trim());
             if is_header || has_tail && text.ends_with(tail) && !is_comment(row) {

@@ -50,6 +50,12 @@ fn read(text: &str) -> Vec<Vec<String>> {
     rows.map(|row| row[index..].iter().map(text).collect()).collect()
 }
 
+#[test]
+fn quotes_that_never_close_do_not_stall_the_search_for_a_header() {
+    let source = Source::new("f", &"x\"y\",\"z\n".repeat(500_000));
+    assert!(Table::find(&source, |_, _| false).is_none());
+}
+
 proptest! {
     #![proptest_config(crate::testing::cases(100))]
 
