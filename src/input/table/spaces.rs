@@ -54,6 +54,11 @@ fn row(table: &Table, headings: &[Range<usize>], line: Line) -> Result<Vec<Cell>
     let own = spans(source, &row[..count]);
     let has_room = phrases.len() > 1 || own[0].start > headings[0].start && headings[0].end > 0;
     let spare = row.windows(2).find(|it| is_word(&it[1]) && !are_apart(it));
+    // `Player 2` may be one name, where another row starts with `Player` too.
+    let is_alike = |other: &&Line| other.text.split_whitespace().next() == Some(&row[0].text);
+    let is_numbered = || table.body.iter().take(100).filter(is_alike).count() > 1;
+    let spare =
+        spare.or(row.get(..2).filter(|it| is_word(&it[0]) && !are_apart(it) && is_numbered()));
     match spare.map(|pair| &pair[1]).or(row.last().filter(|_| runs_on)) {
         Some(cell) if has_room && flush(headings, own).is_none() => {
             source.refuse(cell.offset, AMBIGUOUS, HELP)

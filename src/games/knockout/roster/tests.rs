@@ -129,6 +129,7 @@ fn an_empty_cell_moves_no_other() {
             (&format!("{header}\nBo Kim 20 90 200 380"), 3, "which column"),
             (&format!("{header}\nBo 90 200 380 x"), 3, "5 values for 6 columns"),
             ("team name skill\nReds Ana 0.6\n     Bo Kim 0.45", 3, "which column"),
+            ("name  made  GP  attempts\nKid 1  5  1  9\nKid 2  7    9", 3, "which column"),
             ("team name skill\nReds Ana 0.6\n Bo Kim 0.45", 3, "which column"),
         ],
     );
