@@ -78,13 +78,19 @@ pub fn trace(source: &Source) -> Result<Vec<Route>> {
         if count > 2 {
             size = top.take();
         } else if size_in(line).is_some_and(|said| sizes(below).contains(&said)) {
-            return Err(source
-                .error(line.offset, "this line is ambiguous: it may be the size, or two labels")
-                .help("delete it if it is the size, or write the size above it if it is not"));
+            let help = "delete it if it is the size, or write the size above it if it is not";
+            let message = "this line is ambiguous: it may be the size, or two labels";
+            return source.refuse(line.offset, message, help);
         }
     }
-    size.map(|line| check_size(source, line, sizes(usize::from(top.is_some()) + below)))
-        .transpose()?;
+    if let Some(line) = size {
+        // With a height, labels on top promise labels below, so the drawing may be cut short.
+        if top.is_some() && bottom.is_none() && size_in(line) != Some([count, rows]) {
+            let help = "label the ends, or delete the size line";
+            return source.refuse(last.offset, "expected a line of labels here", help);
+        }
+        check_size(source, line, sizes(usize::from(top.is_some()) + below))?;
+    }
 
     let starts = top.map(|top| labels::in_order(source, top, count));
     let starts = starts.unwrap_or_else(|| Ok((0..count).map(letters).collect()))?;
@@ -104,14 +110,23 @@ fn size_in(line: Line) -> Option<[usize; 2]> {
 fn check_size(source: &Source, line: Line, sizes: [[usize; 2]; 2]) -> Result<()> {
     let Some(said) = size_in(line).filter(|said| !sizes.contains(said)) else { return Ok(()) };
     let [[lines, rows], [width, height]] = sizes;
-    let mut numbers = line.text.split_whitespace().map(|number| line.part(number).offset);
-    let wrong = numbers.nth(usize::from([lines, width].contains(&said[0]))).unwrap_or(line.offset);
-    let message = format!(
-        "the size line is wrong: the drawing has {} and {}, or a width of {width} and a height of {height}",
-        counted(lines, "line"),
-        counted(rows, "row"),
-    );
-    Err(source.error(wrong, message).help("correct the size line, or delete it"))
+    let (at, what) = match said {
+        [across, _] if across == width => {
+            (1, format!("a height of {}, but the drawing's is {height}", said[1]))
+        }
+        [across, _] if across == lines => {
+            (1, format!("{}, but the drawing has {rows}", counted(said[1], "row")))
+        }
+        [across, _] => {
+            (0, format!("a width of {across}, but the drawing's is {width}, with {lines} lines"))
+        }
+    };
+    let number = line.text.split_whitespace().nth(at).map_or(line, |number| line.part(number));
+    source.refuse(
+        number.offset,
+        format!("the size line gives {what}"),
+        "correct the size line, or delete it",
+    )
 }
 
 fn cross(source: &Source, row: Line, balls: &mut [usize]) -> Result<()> {

@@ -65,8 +65,8 @@ fn doubtful_drawings_are_refused_with_line_and_cause() {
             ("A  B  C\n|--|  |\nx--|  |\n1  2  3", 3, "start with a line"),
             ("A  B\n|--|\noops\n|--|\n1  2", 3, "start with a line"),
             ("2 1\n|-|\no", 1, "the size, or two labels"),
-            ("3 3\n|-| |\n| |-|\no", 1, "3 lines and 2 rows"),
-            ("5 4\nA B C\n|-| |\n1 2 3", 1, "a height of 3"),
+            ("3 3\n|-| |\n| |-|\no", 1, "3 rows, but the drawing has 2"),
+            ("5 4\nA B C\n|-| |\n1 2 3", 1, "a height of 4"),
             ("A  B\n1  2", 2, "not a whole ladder"),
         ],
     );
