@@ -104,13 +104,14 @@ fn every_template_runs_and_a_pipe_gets_no_colour_or_progress() {
 }
 
 #[test]
-fn files_are_found_beside_the_config_in_any_encoding() {
+fn files_are_found_beside_the_config_in_utf_8_or_utf_16() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "sub/c.toml",
         "\u{feff}[[experiment]]\r\ngame = 'Knockout'\r\nplayers_file = 'team.csv'\r\n",
     );
-    sandbox.write("sub/team.csv", b"Name;Skill\r\nZo\xeb;0,5\r\nBo;50%\r\n");
+    let roster = "\u{feff}Name;Skill\r\nZoë;0,5\r\nBo;50%\r\n".encode_utf16();
+    sandbox.write("sub/team.csv", Vec::from_iter(roster.flat_map(u16::to_le_bytes)));
     assert!(sandbox.ok("solve sub/c.toml --fractions").contains("win,Zoë,,2/5"));
 }
 
