@@ -258,7 +258,7 @@ impl Games {
             DeTable::parse(&source.text).map_err(|error| syntax_error(&source, &error))?;
         let inputs = Arc::new(inputs);
         inputs.keep_notes(&source);
-        let copy = Source::new(&source.name, &source.text);
+        let copy = Source::new(&source.name, &source.text).with_implied_cap(inputs.implied_cap);
         let root = Value::root(copy, inputs.clone(), &DeValue::Table(document.into_inner()));
         let top = Table::of(&root, &keys::top_level())?;
         let mut reader = experiment::Reader::new(self, &top, overrides)?;

@@ -40,7 +40,7 @@ impl Inputs {
     /// Each file is read from the disk once, and remembered for the snapshot.
     pub fn open(&self, written: &str) -> Result<Source> {
         if let Some(text) = self.text_of(written) {
-            return Ok(Source::new(written, &text));
+            return Ok(Source::new(written, &text).with_implied_cap(self.implied_cap));
         }
         let unstored = || Error::input("the snapshot lacks this file");
         let path = self.folder.as_ref().ok_or_else(unstored)?.join(written);

@@ -53,6 +53,8 @@ pub struct Source {
     pub name: String,
     /// Without a byte-order mark; every line ends in `\n` alone.
     pub text: String,
+    /// The `cap` of each explosion that has none, in a text that was stored in tallies format 1.
+    pub implied_cap: Option<usize>,
     notes: Mutex<Vec<String>>,
 }
 
@@ -60,7 +62,11 @@ impl Source {
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
         let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
-        Self { name: name.into(), text, notes: Mutex::default() }
+        Self { name: name.into(), text, implied_cap: None, notes: Mutex::default() }
+    }
+
+    pub fn with_implied_cap(self, implied_cap: Option<usize>) -> Self {
+        Self { implied_cap, ..self }
     }
 
     pub fn open(path: &Path, mebibytes: u64) -> Result<Self> {

@@ -72,7 +72,7 @@ fn whole_die(name: &Arc<str>, die: &Value) -> Option<Die> {
 
 fn read_die(name: Arc<str>, die: &Value) -> Result<Die<Vec<RBig>>> {
     if let Some(text) = die.as_text() {
-        let notation = parse(text, |offset| die.place_within(offset))?;
+        let notation = parse(text, die.source().implied_cap, |offset| die.place_within(offset))?;
         return Ok(Die { name, shape: Shape::Written(notation.into()) });
     }
     let expected = "a list of faces like [1, 2, 3], or an expression like \"2d6+1\",";

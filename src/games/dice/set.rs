@@ -8,7 +8,7 @@ use dashu_ratio::RBig;
 
 use super::limits;
 use super::list::List;
-use super::notation::{Expression, Notation, Operator, parse_with_cap};
+use super::notation::{Expression, Notation, Operator, parse};
 use super::solver::{self, Throw};
 use super::spread::Sketch;
 use crate::contract::Spread;
@@ -98,7 +98,7 @@ impl Die {
 
 /// A die that is named by its own expression, which is all of `source`.
 pub fn read_expression(source: &Source) -> Result<Die> {
-    let notation = parse_with_cap(&source.text, None, |offset| source.place(offset))?;
+    let notation = parse(&source.text, None, |offset| source.place(offset))?;
     Ok(Die { name: notation.text.as_str().into(), shape: Shape::Written(notation.into()) })
 }
 

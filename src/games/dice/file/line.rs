@@ -42,7 +42,7 @@ pub fn expression<'a>(source: &Source, line: Line<'a>) -> Option<(Option<Cell>, 
     let whole = unwrapped(without_list_mark(source, line));
     // A wrong one counts too, for the sake of its error, unless it may be a list with a name like `d4`.
     let has_faces = || split_faces(source, whole).is_ok_and(|it| it.iter().any(Cell::is_number));
-    let is_right = || parse(whole.text, |_| source.place(0)).is_ok();
+    let is_right = || parse(whole.text, source.implied_cap, |_| source.place(0)).is_ok();
     if resembles(whole.text) && (is_right() || !whole.text.contains(" = ") && !has_faces()) {
         return Some((None, whole));
     }

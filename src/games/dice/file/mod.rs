@@ -84,7 +84,8 @@ fn shape(source: &Source, entry: &Entry, name: &str) -> Result<Shape<Vec<RBig>>>
     if let [only] = &entry.faces[..]
         && resembles(&only.text)
     {
-        let notation = parse(&only.text, |at| source.place(only.line().offset + at))?;
+        let notation =
+            parse(&only.text, source.implied_cap, |at| source.place(only.line().offset + at))?;
         return Ok(Shape::Written(notation.into()));
     } else if entry.faces.is_empty() {
         let help = "list them after the name, or start the line with #";

@@ -15,7 +15,7 @@ use std::fmt::{self, Display};
 
 pub use bounds::Bounds;
 pub use chain::Chain;
-pub use parse::{parse, parse_with_cap, resembles};
+pub use parse::{parse, resembles};
 pub use pool::{End, Face, Faces, Keep, Pool};
 
 #[derive(Debug, Clone, PartialEq)]

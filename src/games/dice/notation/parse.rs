@@ -15,13 +15,9 @@ use super::{Bounds, Expression, Face, Faces, Node, Notation, Operator, Pool, for
 use crate::error::{Error, Place, Result};
 use crate::games::dice::limits::{self, TOTAL_DIGITS};
 
+/// An explosion that has no `cap` of its own gets `implied_cap`.
 /// `place` finds a byte of `text` in the user's file.
-pub fn parse(text: &str, place: impl Fn(usize) -> Place) -> Result<Notation> {
-    parse_with_cap(text, None, place)
-}
-
-/// As `parse`, but an explosion that has no `cap` of its own gets `implied_cap`.
-pub fn parse_with_cap(
+pub fn parse(
     text: &str,
     implied_cap: Option<usize>,
     place: impl Fn(usize) -> Place,

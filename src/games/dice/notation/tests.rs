@@ -2,12 +2,12 @@
 
 use proptest::prelude::*;
 
-use super::{End, Expression, Operator, Pool, parse, parse_with_cap};
+use super::{End, Expression, Operator, Pool, parse};
 use crate::input::Source;
 
 pub fn read(text: &str) -> Result<Expression, String> {
     let source = Source::new("e", text);
-    let notation = parse(&source.text, |offset| source.place(offset));
+    let notation = parse(&source.text, None, |offset| source.place(offset));
     notation.map(|notation| notation.expression).map_err(|error| error.to_string())
 }
 
@@ -168,7 +168,7 @@ fn the_standard_spelling_tells_caps_apart_and_leaves_out_20() {
 #[test]
 fn an_implied_cap_goes_to_the_explosions_that_have_none() {
     let source = Source::new("e", "d1! + 5d10!!kh3 + d6!cap2 + d8");
-    let implied = parse_with_cap(&source.text, Some(20), |offset| source.place(offset)).unwrap();
+    let implied = parse(&source.text, Some(20), |offset| source.place(offset)).unwrap();
     assert_eq!(Ok(implied.expression), read("d1!cap20 + 5d10!!cap20kh3 + d6!cap2 + d8"));
 }
 
