@@ -29,7 +29,7 @@ impl Check {
         let config = load(games, &self.config, Overrides::default())?;
         config.check_playable()?;
         let experiments = config.experiments();
-        let forecasts = Forecast::of_each(experiments, CpuPath::best())?;
+        let forecasts = Forecast::of_each(experiments, CpuPath::best());
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
 
         let mut grid = Grid::with_header(["experiment", "game", "exact", "rows", "trials", "time"]);

@@ -2,6 +2,7 @@
 
 use std::fmt::{Debug, Write};
 use std::sync::Arc;
+use std::time::Instant;
 
 use dashu_ratio::RBig;
 
@@ -26,6 +27,9 @@ pub trait AnyGame: Solves<f64> + Solves<RBig> + Send + Sync {
     fn lanes(&self) -> u64;
 
     fn has_mean_time(&self) -> bool;
+
+    /// The seconds that so many trials take on one core.
+    fn time(&self, path: CpuPath, trials: u64) -> f64;
 
     fn check_playable(&self) -> Result<()>;
 
@@ -169,6 +173,18 @@ impl<R: Rules> AnyGame for Built<R> {
 
     fn lanes(&self) -> u64 {
         R::LANES.max(1)
+    }
+
+    fn time(&self, path: CpuPath, trials: u64) -> f64 {
+        let abridged = self.rules.abridged();
+        let (rules, factor) =
+            abridged.as_ref().map_or((&self.rules, 1.0), |(rules, factor)| (rules, *factor));
+        let blocks = Blocks::for_timing(self.frozen_cost(), trials);
+        let start = Instant::now();
+        let mut scores = Scores::new(&self.layout);
+        rules.play(&mut Batch { path, blocks, random_words: 0 }, &mut scores);
+        std::hint::black_box(scores.into_counts());
+        factor * start.elapsed().as_secs_f64()
     }
 
     fn has_mean_time(&self) -> bool {

@@ -119,6 +119,12 @@ pub trait Rules: Sized + Send + Sync + 'static {
         100.0
     }
 
+    /// Where even one trial is slow: a shorter game for `check` to time, and how many times as long
+    /// this one takes.
+    fn abridged(&self) -> Option<(Self, f64)> {
+        None
+    }
+
     /// Whether the time of a trial has a finite mean. If not, no sample can tell how long a run
     /// takes, and `check` says so.
     fn has_mean_time(&self) -> bool {

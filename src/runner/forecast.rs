@@ -9,8 +9,7 @@ use std::time::Instant;
 use rayon::prelude::*;
 
 use crate::contract::{Reach, Setup};
-use crate::engine::{Blocks, block_size};
-use crate::error::Result;
+use crate::engine::block_size;
 use crate::simd::CpuPath;
 use crate::study::Experiment;
 
@@ -46,9 +45,9 @@ struct Survey<'a> {
 }
 
 impl Forecast {
-    pub fn of_each(experiments: &[Experiment], path: CpuPath) -> Result<Vec<Self>> {
+    pub fn of_each(experiments: &[Experiment], path: CpuPath) -> Vec<Self> {
         let surveys: Vec<Survey> = experiments.par_iter().map(Survey::of).collect();
-        let paces = Paces::measure(&surveys, path)?;
+        let paces = Paces::measure(&surveys, path);
         let forecast = |(index, survey): (usize, &Survey)| {
             let Survey { experiment, trials, reach, cost, has_mean_time, .. } = *survey;
             let pace =
@@ -59,7 +58,7 @@ impl Forecast {
                 + experiment.setup.row_count as f64 * SECONDS_A_ROW;
             Self { trials, reach, seconds, block_seconds: block_trials as f64 * pace, block_trials }
         };
-        Ok(surveys.iter().enumerate().map(forecast).collect())
+        surveys.iter().enumerate().map(forecast).collect()
     }
 
     /// The time on the clock for all of `forecasts`.
@@ -83,17 +82,17 @@ impl<'a> Survey<'a> {
     }
 
     /// The seconds that a trial takes. Batches grow until setting up is the lesser part of one.
-    fn time(&self, path: CpuPath) -> Result<f64> {
+    fn time(&self, path: CpuPath) -> f64 {
         let game = self.experiment.setup.game();
         let mut trials = self.lanes.min(self.trials);
         let mut shorter = f64::INFINITY;
         loop {
             let start = Instant::now();
-            game.play(path, Blocks::for_timing(self.cost, trials))?;
+            let pace = game.time(path, trials) / trials as f64;
             let seconds = start.elapsed().as_secs_f64();
             let is_telling = seconds > MIN_BATCH_SECONDS && seconds > 2.5 * shorter;
             if is_telling || seconds > MAX_BATCH_SECONDS || trials == self.trials {
-                return Ok(seconds / trials as f64);
+                return pace;
             }
             (trials, shorter) = (self.trials.min(4 * trials), seconds);
         }
@@ -106,30 +105,29 @@ struct Paces<'a>(HashMap<&'a str, BTreeMap<usize, f64>>);
 
 impl<'a> Paces<'a> {
     /// Times the cheapest point of each game, and then others that are ever closer together.
-    fn measure(surveys: &[Survey<'a>], path: CpuPath) -> Result<Self> {
+    fn measure(surveys: &[Survey<'a>], path: CpuPath) -> Self {
         let mut order = Vec::from_iter((0..surveys.len()).filter(|&at| surveys[at].has_mean_time));
         order.sort_by(|&a, &b| surveys[a].cost.total_cmp(&surveys[b].cost));
         let mut spread = order.clone();
         spread.sort_by_key(|index| index.reverse_bits());
 
         let mut paces = Self::default();
-        let mut time = |index: usize, is_due: &dyn Fn(Option<f64>) -> bool| -> Result<()> {
+        let mut time = |index: usize, is_due: &dyn Fn(Option<f64>) -> bool| {
             let survey = &surveys[index];
             if is_due(paces.nearest(index, survey)) {
-                let pace = survey.time(path)? / survey.cost;
+                let pace = survey.time(path) / survey.cost;
                 paces.0.entry(&survey.experiment.setup.name).or_default().insert(index, pace);
             }
-            Ok(())
         };
-        order.into_iter().try_for_each(|index| time(index, &|guess| guess.is_none()))?;
+        order.into_iter().for_each(|index| time(index, &|guess| guess.is_none()));
         let start = Instant::now();
         for index in spread {
             let left = BUDGET - start.elapsed().as_secs_f64();
             time(index, &|guess| {
                 guess.is_some_and(|pace| pace * (surveys[index].lanes as f64) < left)
-            })?;
+            });
         }
-        Ok(paces)
+        paces
     }
 
     /// The seconds of a trial, going by the nearest point of the same game that was timed.

@@ -28,6 +28,10 @@ pub use file::read_dice;
 use set::Ranks;
 pub use set::{DiceSet, Die, SET_NAMES, Shape, read_expression};
 
+/// `check` times no more of a match than has this crude cost.
+const MAX_TIMED_COST: f64 = 20_000.0;
+
+#[derive(Clone)]
 pub struct Dice {
     dice: Vec<Die>,
     ranks: Arc<Ranks>,
@@ -133,6 +137,12 @@ impl Rules for Dice {
                 .help("that counts from the first digit of the largest total to the last digit of the finest face: round the faces"));
         }
         Ok(())
+    }
+
+    fn abridged(&self) -> Option<(Self, f64)> {
+        let rolls = (self.rolls as f64 * MAX_TIMED_COST / self.frozen_cost()).max(2.0) as usize;
+        (rolls < self.rolls)
+            .then(|| (Self { rolls, ..self.clone() }, self.rolls as f64 / rolls as f64))
     }
 
     fn about(&self) -> Option<About> {
