@@ -164,6 +164,6 @@ fn check_knows_that_one_trial_of_a_long_match_is_slow() {
         "dice = {dice}\ncount = 1000\nrolls = 10000\nexact = false\ntrials = 1"
     ));
     let out = sandbox.ok("check c.toml");
-        let total = out.lines().last().unwrap();
-    assert!(total.contains("roughly") && !total.contains("roughly 0."), "{out}");}");
+    let total = out.lines().last().unwrap();
+    assert!(total.contains("roughly") && !total.contains("roughly 0."), "{out}");
 }

@@ -118,9 +118,11 @@ fn files_are_found_beside_the_config_in_utf_8_or_utf_16() {
 #[test]
 fn the_schema_and_completions_know_the_commands_and_keys() {
     let schema: serde_json::Value = serde_json::from_str(&Sandbox::new().ok("schema")).unwrap();
-        let follow = |from: &serde_json::Value| schema.pointer(&from["$ref"].as_str().unwrap()[1..]).unwrap();
-    let ladder = &follow(&follow(&schema["properties"]["experiment"])["anyOf"][1])["oneOf"][2]["properties"];
+    let follow =
+        |from: &serde_json::Value| schema.pointer(&from["$ref"].as_str().unwrap()[1..]).unwrap();
+    let ladder =
+        &follow(&follow(&schema["properties"]["experiment"])["anyOf"][1])["oneOf"][2]["properties"];
     assert_eq!(follow(&ladder["game"])["anyOf"][0]["enum"][0], "ladder");
     assert_eq!(follow(&ladder["lines"])["maximum"], 256);
-assert!(Sandbox::new().ok("completions bash").contains("--replicates"));
+    assert!(Sandbox::new().ok("completions bash").contains("--replicates"));
 }
