@@ -39,6 +39,7 @@ mod error;
 mod games;
 mod input;
 mod limits;
+mod parallel;
 mod report;
 mod runner;
 mod simd;

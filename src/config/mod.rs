@@ -11,7 +11,6 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use toml::de::{DeTable, DeValue};
 
@@ -20,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::games::Games;
 use crate::input::{Source, choose};
 use crate::limits;
+use crate::parallel;
 use crate::study::{Experiment, check_names};
 
 pub use schema::schema;
@@ -149,9 +149,8 @@ impl Config {
 
     /// Refuses what `solve` could answer but `run` could not.
     pub(crate) fn check_playable(&self) -> Result<()> {
-        let failure =
-            self.experiments.par_iter().find_map_first(|each| each.check_playable().err());
-        failure.map_or_else(|| check_names(&self.experiments), Err)
+        parallel::try_map(&self.experiments, Experiment::check_playable)?;
+        check_names(&self.experiments)
     }
 }
 

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::{Counts, Key, Ledger, Piece, Played, Progress, Series};
 use crate::error::{Error, Result};
+use crate::parallel;
 use crate::simd::CpuPath;
 
 /// Work handed to a thread at a time: long enough to hide the lock, short enough to lose.
@@ -92,7 +93,7 @@ impl Engine {
 
     /// The counts of each request, playing on the current rayon pool what the ledger lacks.
     pub fn play(&self, requests: &[Request]) -> Result<Vec<Arc<Counts>>> {
-        let keys: Vec<Key> = requests.par_iter().map(|request| request.series.key()).collect();
+        let keys: Vec<Key> = parallel::map(requests, |request| request.series.key());
         let gaps = self.plan(requests, &keys);
         let work: f64 = gaps.iter().map(|gap| gap.work(&gap.trials)).sum();
         self.state().progress.work_planned += work;

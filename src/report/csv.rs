@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use rayon::prelude::*;
-
 use crate::contract::Quantity;
+use crate::parallel;
 use crate::study::{Convergence, Estimates, Experiment, Outcome, StoppedBy, Verdict};
 use crate::text::{decimal, printable};
 
@@ -161,7 +160,7 @@ fn write_table<T: Sync>(
     };
     let widest = items.iter().map(|item| experiment_of(item).setup.row_count).max().unwrap_or(1);
     for batch in items.chunks(ROWS_A_BATCH.div_ceil(widest.max(1))) {
-        let texts: Vec<io::Result<Vec<u8>>> = batch.par_iter().map(format).collect();
+        let texts: Vec<io::Result<Vec<u8>>> = parallel::map(batch, format);
         texts.into_iter().try_for_each(|text| out.write_all(&text?))?;
     }
     Ok(())

@@ -6,10 +6,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
 
-use rayon::prelude::*;
-
 use crate::contract::{Reach, Setup};
 use crate::engine::block_size;
+use crate::parallel;
 use crate::simd::CpuPath;
 use crate::study::Experiment;
 
@@ -46,7 +45,7 @@ struct Survey<'a> {
 
 impl Forecast {
     pub fn of_each(experiments: &[Experiment], path: CpuPath) -> Vec<Self> {
-        let surveys: Vec<Survey> = experiments.par_iter().map(Survey::of).collect();
+        let surveys: Vec<Survey> = parallel::map(experiments, Survey::of);
         let paces = Paces::measure(&surveys, path);
         let forecast = |(index, survey): (usize, &Survey)| {
             let Survey { experiment, trials, reach, cost, has_mean_time, .. } = *survey;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use dashu_ratio::RBig;
-use rayon::prelude::*;
 
 use crate::config::Config;
 use crate::contract::{AnyGame, Exact, Scalar, Solves};
 use crate::error::{Error, Result};
+use crate::parallel;
 use crate::report;
 use crate::study::{Experiment, distinct_but_for_trials, solve_all};
 
@@ -91,9 +91,12 @@ impl Solution {
         };
         let warnings = Vec::from_iter(experiments.iter().zip(&solved).filter_map(warning));
         let spell = |value: &Option<N>| value.as_ref().map(spell).unwrap_or_default();
-        let values = solved.par_iter().map(|exact| exact.values.par_iter().map(spell).collect());
+        let values = parallel::map(&solved, |exact| {
+            parallel::map(exact.values.chunks(64), |some| Vec::from_iter(some.iter().map(spell)))
+                .concat()
+        });
         Ok(Self {
-            solved: experiments.into_par_iter().zip(values).collect(),
+            solved: experiments.into_iter().zip(values).collect(),
             warnings: report::the_first_few(warnings.into_iter()),
         })
     }

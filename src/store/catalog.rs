@@ -4,11 +4,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::contract::{Rows, Setup};
 use crate::engine::{Identity, Model};
+use crate::parallel;
 use crate::study::{Ending, Experiment, Outcome, Settings, Swept};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -58,8 +58,7 @@ impl Catalog {
         }
         // The points of a sweep mostly have the same rows, so few are held at a time.
         for setups in setups.chunks(256) {
-            let described: Vec<_> =
-                setups.par_iter().map(|setup| (setup.identity(), setup.rows())).collect();
+            let described: Vec<_> = parallel::map(setups, |setup| (setup.identity(), setup.rows()));
             for (setup, (identity, rows)) in setups.iter().zip(described) {
                 if catalog.rows.last() != Some(&rows) {
                     catalog.rows.push(rows);

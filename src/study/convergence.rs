@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::outcome::{Stop, sample};
 use super::{Ending, Experiment, Outcome, distinct_but_for_trials};
 use crate::engine::{Counts, Engine, Purpose, Request};
 use crate::error::Result;
 use crate::limits;
+use crate::parallel;
 use crate::stats::{IntervalCache, Measured, mean_of, slope};
 
 /// What to play: independent replicates of each experiment at each count on its grid.
@@ -113,7 +112,7 @@ pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
         tallies.iter().for_each(|tally| total.add(tally));
         Arc::new(total)
     };
-    let totals: Vec<Arc<Counts>> = tallies.par_iter().map(pool).collect();
+    let totals: Vec<Arc<Counts>> = parallel::map(&tallies, pool);
     let stop = |(experiment, counts): (&Experiment, _)| {
         let trials = trial_counts(experiment).iter().sum::<u64>() * replicates;
         Stop { counts, ending: Ending::after(trials, &experiment.settings) }
@@ -123,21 +122,17 @@ pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
         &experiments.iter().zip(totals).map(stop).collect::<Vec<_>>(),
         engine.cancelled(),
     )?;
-    pooled
-        .into_par_iter()
-        .zip(tallies)
-        .map(|(pooled, tallies)| Convergence::new(pooled, tallies, *replicates))
-        .collect()
+    parallel::try_map(pooled.into_iter().zip(tallies), |(pooled, tallies)| {
+        Convergence::new(pooled, tallies, *replicates)
+    })
 }
 
 impl Convergence {
     fn new(pooled: Outcome, tallies: &[Arc<Counts>], replicates: u64) -> Result<Self> {
-        let by_count = trial_counts(&pooled.experiment)
-            .into_par_iter()
-            .zip(tallies.par_chunks(replicates as usize));
-        let curve: Vec<Curve> = by_count
-            .map(|(trials, tallies)| Curve::new(&pooled, trials, tallies))
-            .collect::<Result<_>>()?;
+        let by_count =
+            trial_counts(&pooled.experiment).into_iter().zip(tallies.chunks(replicates as usize));
+        let curve: Vec<Curve> =
+            parallel::try_map(by_count, |(trials, tallies)| Curve::new(&pooled, trials, tallies))?;
 
         let logarithms = curve.iter().filter(|step| step.error.value > 0.0).map(
             |Curve { trials, error, .. }| {

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rayon::prelude::*;
-
 use crate::contract::{AnyGame, Exact, Scalar, Setup, Solves};
 use crate::error::{Error, Result};
+use crate::parallel;
 
 /// Longer solves use every core and much memory themselves, so they take turns.
 const QUICK_SECONDS: f64 = 0.05;
@@ -26,13 +25,13 @@ where
         setups.iter().flatten().map(|&setup| (address(setup), setup)).collect();
     let is_cancelled = || cancelled.load(Ordering::Relaxed);
     let is_quick = |setup: &Setup| is_cancelled() || setup.reach::<N>().seconds < QUICK_SECONDS;
-    let (quick, slow): (Vec<_>, Vec<_>) =
-        distinct.into_par_iter().partition(|(_, setup)| is_quick(setup));
-    let solve = |(address, setup): (usize, &Setup)| match is_cancelled() {
+    let surveyed = parallel::map(distinct, |(address, setup)| (is_quick(setup), (address, setup)));
+    let (quick, slow): (Vec<_>, Vec<_>) = surveyed.into_iter().partition(|&(is_quick, _)| is_quick);
+    let solve = |(_, (address, setup)): (bool, (usize, &Setup))| match is_cancelled() {
         true => Err(Error::cancelled("the solving was cancelled")),
         false => Ok((address, Arc::new(setup.solve::<N>()))),
     };
-    let mut solved: HashMap<_, _> = quick.into_par_iter().map(solve).collect::<Result<_>>()?;
+    let mut solved = HashMap::<_, _>::from_iter(parallel::try_map(quick, solve)?);
     solved.extend(slow.into_iter().map(solve).collect::<Result<Vec<_>>>()?);
     Ok(setups.iter().map(|setup| solved.get(&address((*setup)?)).cloned()).collect())
 }

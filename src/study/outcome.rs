@@ -3,14 +3,17 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Experiment, Percentiles, Settings, solve_all};
 use crate::contract::{Content, Exact, Kind, Quantity, Rows};
 use crate::engine::Counts;
 use crate::error::{Error, Result};
+use crate::parallel;
 use crate::stats::{self, Estimate, IntervalCache, Moments, Sample};
+
+/// The experiments are turned into outcomes in about this many parts.
+const TASKS: usize = 32;
 
 /// What the audit made of an estimate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -120,16 +123,20 @@ impl Outcome {
     ) -> Result<Vec<Self>> {
         let games: Vec<_> =
             experiments.iter().map(|each| each.settings.exact.then(|| &*each.setup)).collect();
-        let work = experiments.par_iter().zip(stops).zip(solve_all::<f64>(&games, cancelled)?);
-        let mut outcomes: Vec<Self> = work
-            .map_init(IntervalCache::default, |intervals, ((experiment, stop), solved)| {
-                Self::new(experiment, stop, solved, intervals)
+        let solved = solve_all::<f64>(&games, cancelled)?;
+        // Neighbouring points often have the same counts, so each task keeps its intervals.
+        let size = experiments.len().div_ceil(TASKS).max(1);
+        let tasks = experiments.chunks(size).zip(stops.chunks(size)).zip(solved.chunks(size));
+        let outcomes = parallel::try_map(tasks, |((experiments, stops), solved)| {
+            let mut intervals = IntervalCache::default();
+            let outcome = |((experiment, stop), solved): ((&Experiment, _), &Option<_>)| {
+                Self::new(experiment, stop, solved.clone(), &mut intervals)
                     .map_err(|error| experiment.blame(error))
-            })
-            .collect::<Result<_>>()?;
-        outcomes
-            .par_chunk_by_mut(|a, b| a.experiment.name == b.experiment.name)
-            .for_each(Self::audit);
+            };
+            experiments.iter().zip(stops).zip(solved).map(outcome).collect::<Result<Vec<_>>>()
+        })?;
+        let mut outcomes = Vec::from_iter(outcomes.into_iter().flatten());
+        outcomes.chunk_by_mut(|a, b| a.experiment.name == b.experiment.name).for_each(Self::audit);
         Ok(outcomes)
     }
 

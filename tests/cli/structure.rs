@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::support::in_project;
 
 /// Each may import only those before it.
-const LAYERS: &str = "text error limits input solver stats simd engine contract games study config \
+const LAYERS: &str = "text parallel error limits input solver stats simd engine contract games study config \
                       store report runner cluster cli";
 
 /// Each source file under `folder`, with its code but for comments and tests.

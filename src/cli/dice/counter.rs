@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use rayon::prelude::*;
 
 use super::{PLACES, open, out_of_reach, times};
 use crate::cli::options::{Style, whole};
@@ -12,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::games::dice::DiceSet;
 use crate::games::dice::limits;
 use crate::games::dice::puzzles::{self, Counters};
+use crate::parallel;
 use crate::report::Grid;
 use crate::text::{listed, printable};
 
@@ -44,7 +44,7 @@ impl Counter {
                 .help("use a larger set, or name fewer opponents"));
         }
         let answers: Option<Vec<_>> =
-            tables.par_iter().map(|opponents| counters.best(opponents)).collect();
+            parallel::map(&tables, |opponents| counters.best(opponents)).into_iter().collect();
         let answers = answers.ok_or_else(out_of_reach)?;
         if self.style.csv || self.opponents.is_empty() {
             return self.style.print(&self.sheet(&set, &tables, &answers));

@@ -5,9 +5,9 @@
 //! more, in the order in which its dice beat each other.
 
 use dashu_ratio::RBig;
-use rayon::prelude::*;
 
 use super::{Model, Set};
+use crate::parallel;
 
 /// Past this, there are too many dice to list.
 const MOST_SIDES: usize = 12;
@@ -143,14 +143,15 @@ impl<'a> Lists<'a> {
             });
             words
         };
-        Self { weights, followers: (0..dice).into_par_iter().map(followers).collect() }
+        Self { weights, followers: parallel::map(0..dice, followers) }
     }
 
     /// The total weight of the lists of `length` dice, which is at least 2.
     fn total(&self, length: usize) -> u128 {
         let every_die = vec![u64::MAX; self.followers[0].len()];
-        let dice = (0..self.followers.len()).into_par_iter();
-        dice.map(|die| self.starting_with(die, &every_die, length)).sum()
+        parallel::map(0..self.followers.len(), |die| self.starting_with(die, &every_die, length))
+            .into_iter()
+            .sum()
     }
 
     /// The same for those that start with `die` and go on within `allowed`.

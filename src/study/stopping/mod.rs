@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use rayon::prelude::*;
-
 use super::outcome::{Stop, sample};
 use super::{Ending, Estimates, Experiment, Outcome, Shortfall, StoppedBy};
 use crate::contract::Quantity;
 use crate::engine::{Counts, Engine, Purpose, Request};
 use crate::error::Result;
+use crate::parallel;
 use crate::stats::{IntervalCache, Look, Sample, Target};
 
 enum Stage {
@@ -42,9 +41,9 @@ pub fn estimate_from(
     cancelled: &AtomicBool,
     counts: impl Fn(&[Request]) -> Result<Vec<Arc<Counts>>>,
 ) -> Result<Estimates> {
-    let mut stages: Vec<Stage> = experiments.par_iter().map(Stage::first).collect();
+    let mut stages: Vec<Stage> = parallel::map(experiments, Stage::first);
     loop {
-        let going = experiments.par_iter().zip(&mut stages).filter_map(|(experiment, stage)| {
+        let going = experiments.iter().zip(&mut stages).filter_map(|(experiment, stage)| {
             let request = stage.request(experiment)?;
             Some(((experiment, stage), request))
         });
@@ -52,7 +51,8 @@ pub fn estimate_from(
         if going.is_empty() {
             break;
         }
-        going.into_par_iter().zip(counts(&requests)?).try_for_each(
+        parallel::try_map(
+            going.into_iter().zip(counts(&requests)?),
             |((experiment, stage), counts)| {
                 stage.advance(experiment, counts).map_err(|error| experiment.blame(error))
             },
@@ -71,7 +71,7 @@ pub fn estimate_from(
 #[cfg(test)]
 pub fn fixed_requests(experiments: &[Experiment]) -> Vec<Request<'_>> {
     experiments
-        .par_iter()
+        .iter()
         .map(|each| Request { series: each.series(), trials: 0..each.settings.fixed_trials() })
         .collect()
 }
@@ -89,7 +89,7 @@ pub fn next_requests<'a>(
         }
         Ok(None)
     };
-    experiments.par_iter().filter_map(|experiment| next(experiment).transpose()).collect()
+    Ok(parallel::try_map(experiments, next)?.into_iter().flatten().collect())
 }
 
 impl Stage {

@@ -12,11 +12,11 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
-use rayon::prelude::*;
 
 use super::wager::{Run, Table, Wager};
 use crate::error::{Error, Result};
 use crate::games::dice::limits::WAGER_VALUES;
+use crate::parallel;
 
 const CLIMBS: u64 = 64;
 /// Of one climb, roughly in look-ups. Sets of any size thus take about the same time.
@@ -60,8 +60,11 @@ impl Annealing {
     pub fn run(&self, seed: u64, advance: impl Fn(u64) + Sync) -> Best {
         let mut seeds = Random::seed_from_u64(seed);
         let generators = Vec::from_iter((0..CLIMBS).map(|_| Random::from_rng(&mut seeds)));
-        let climbs = generators.into_par_iter().map(|rng| self.climb(rng));
-        let bests: Vec<Best> = climbs.inspect(|_| advance(1)).collect();
+        let bests = parallel::map(generators, |rng| {
+            let best = self.climb(rng);
+            advance(1);
+            best
+        });
         bests.into_iter().max_by_key(|best| best.profit).expect("there are climbs")
     }
 

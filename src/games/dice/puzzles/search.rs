@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use dashu_int::UBig;
 use rayon::prelude::*;
 
+use crate::parallel;
+
 use crate::error::{Error, Result};
 use crate::games::dice::limits::SEARCH_SPACE;
 use crate::simd::lanes_of;
@@ -112,7 +114,7 @@ impl Search {
             });
             ways
         };
-        let ways: Vec<Vec<i32>> = self.dice.par_iter().map(ways).collect();
+        let ways: Vec<Vec<i32>> = parallel::map(&self.dice, ways);
         // By total, then by die: what rolling that total is worth against the die.
         let worth = |total: usize| {
             ways.iter().map(move |ways| {
@@ -120,8 +122,7 @@ impl Search {
                     - loss_weight * ways[total + 1..].iter().sum::<i32>()
             })
         };
-        let worths: Vec<Vec<i32>> =
-            (0..span).into_par_iter().map(|total| worth(total).collect()).collect();
+        let worths: Vec<Vec<i32>> = parallel::map(0..span, |total| worth(total).collect());
 
         let links = |own: &Vec<i32>| {
             let mut scores = vec![0; self.space()];
@@ -133,7 +134,7 @@ impl Search {
             };
             Bits(scores.chunks(64).map(word).collect())
         };
-        Graph(ways.par_iter().map(links).collect())
+        Graph(parallel::map(&ways, links))
     }
 }
 

@@ -1,13 +1,12 @@
 //! Finds the totals of some dice, following their explosions further until the answers are sure.
 
-use rayon::prelude::*;
-
 use super::effort::Effort;
 use super::formula::Formula;
 use super::lists::Plan;
 use super::{Die, Number, Throw, Totals, Work, expression};
 use crate::games::dice::notation::Bounds;
 use crate::input::from_float;
+use crate::parallel;
 
 /// Explosions are first followed until the chance of more is about 10^-20.
 pub const FIRST_RARITY: f64 = 45.0;
@@ -79,7 +78,7 @@ impl<'a> Attempt<'a> {
             Recipe::Listed(plan) => plan.weights(),
             Recipe::Written(formula) => expression::weights(formula),
         };
-        self.recipes.par_iter().map(weights).map(Totals::new).collect()
+        parallel::map(&self.recipes, |recipe| Totals::new(weights(recipe)))
     }
 
     pub fn has_error(&self) -> bool {

@@ -7,11 +7,10 @@
 //!     if that makes as many as are kept, the total is settled; if not, it moves to a later open[j]
 //! ```
 
-use rayon::prelude::*;
-
 use super::Number;
 use super::weights::{Term, Weights};
 use crate::games::dice::notation::{End, Keep};
+use crate::parallel;
 
 /// `score` gives what a kept die adds, from its value.
 pub fn weights<N: Number>(
@@ -51,7 +50,8 @@ pub fn weights<N: Number>(
                 part: &open[before],
             }))
         };
-        open = (0..kept).into_par_iter().with_min_len(4).map(reach).collect();
+        open =
+            if kept < 8 { (0..kept).map(reach).collect() } else { parallel::map(0..kept, reach) };
     }
     merge(&settled)
 }

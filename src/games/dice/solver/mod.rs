@@ -16,9 +16,8 @@ mod work;
 
 use std::borrow::Borrow;
 
-use rayon::prelude::*;
-
 use super::notation::{Bounds, Expression};
+use crate::parallel;
 use crate::solver::Number;
 pub use attempt::{Attempt, FIRST_RARITY, attempts};
 pub use lists::Lattice;
@@ -75,16 +74,13 @@ struct Results<N> {
 pub fn compare<N: Number>(totals: &[impl Borrow<Totals<N>>], rolls: usize) -> Solution<N> {
     let totals = &Vec::from_iter(totals.iter().map(Borrow::borrow));
     let size = totals.len();
-    let standings: Vec<Standing<N>> =
-        (0..size).into_par_iter().map(|die| standing(die, totals)).collect();
+    let standings: Vec<Standing<N>> = parallel::map(0..size, |die| standing(die, totals));
 
     let mut wins = vec![vec![N::ZERO; size]; size];
     let mut ties = wins.clone();
     let pairs: Vec<_> = (0..size).flat_map(|die| (0..die).map(move |other| (die, other))).collect();
-    let matches: Vec<_> = pairs
-        .par_iter()
-        .map(|&(die, other)| play_match(&standings[die].rolls[other], rolls))
-        .collect();
+    let matches: Vec<_> =
+        parallel::map(&pairs, |&(die, other)| play_match(&standings[die].rolls[other], rolls));
     for ((die, other), Results { win, tie, loss }) in pairs.into_iter().zip(matches) {
         wins[die][other] = win;
         wins[other][die] = loss;
@@ -116,7 +112,7 @@ pub fn profits<N: Number>(totals: &[Totals<N>]) -> Vec<Vec<N>> {
         }
         profits
     };
-    totals.par_iter().enumerate().map(of_die).collect()
+    parallel::map(totals.iter().enumerate(), of_die)
 }
 
 /// The weights of `places` after a step of 0, 1 or 2 places, with the weights of `steps`.

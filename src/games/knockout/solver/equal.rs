@@ -1,9 +1,8 @@
 //! Equal players, in O(n^2) for each place: only a player's position in line matters.
 
-use rayon::prelude::*;
-
 use super::lap::{Aim, Duel, Length, lap};
 use super::{Number, Player, Solution};
+use crate::parallel;
 
 pub fn solve<N: Number>(player: &Player, size: usize, places: usize) -> Solution<N> {
     let aim = Aim::of(player);
@@ -15,7 +14,7 @@ pub fn solve<N: Number>(player: &Player, size: usize, places: usize) -> Solution
         entries[0] = N::ONE;
         length.add(&lap(&ring[..left], &mut entries));
     }
-    let places = (1..=places).into_par_iter().map(|place| chances_of(place, &ring)).collect();
+    let places = parallel::map(1..=places, |place| chances_of(place, &ring));
     Solution { places, duels: length.duels, shots: length.shots }
 }
 

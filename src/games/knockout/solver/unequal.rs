@@ -3,10 +3,9 @@
 //! A layer holds, for each set in increasing order of its bits, the chance that each member is
 //! eliminated from just that set.
 
-use rayon::prelude::*;
-
 use super::lap::{Duel, Length, lap};
 use super::{MOST_UNEQUAL_PLAYERS as MOST, Number, Player, Solution};
+use crate::parallel;
 
 const PASCAL: [[usize; MOST + 2]; MOST + 1] = {
     let mut table = [[0; MOST + 2]; MOST + 1];
@@ -38,9 +37,10 @@ pub fn solve<N: Number>(players: &[Player]) -> Solution<N> {
     let mut above = Vec::new();
     for left in (1..=size).rev() {
         let mut layer = vec![N::ZERO; binomial(size, left) * left];
-        let chunks: Vec<_> = (layer.par_chunks_mut(chunk_sets * left).enumerate())
-            .map(|(index, chunk)| game.fill(chunk, set_ranked(index * chunk_sets, left), &above))
-            .collect();
+        let chunks: Vec<_> =
+            parallel::map(layer.chunks_mut(chunk_sets * left).enumerate(), |(index, chunk)| {
+                game.fill(chunk, set_ranked(index * chunk_sets, left), &above)
+            });
         let place = |player: usize| N::total(chunks.iter().map(|chunk| &chunk.finishes[player]));
         places.push((0..size).map(place).collect());
         chunks.iter().for_each(|chunk| length.add(&chunk.length));

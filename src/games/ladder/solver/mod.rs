@@ -3,8 +3,8 @@
 pub mod whole;
 
 use dashu_ratio::RBig;
-use rayon::prelude::*;
 
+use crate::parallel;
 use crate::solver::{Number, bits, product_seconds, reduction_seconds};
 
 /// What one level of a ladder holds.
@@ -114,8 +114,7 @@ impl<N: Number> Matrix<N> {
         let lines = self.lines;
         let mut cells = vec![N::ZERO; lines * lines];
         let rows_a_task = if N::EXACT { 1 } else { 32 };
-        let rows = cells.par_chunks_mut(lines).zip(self.cells.par_chunks(lines));
-        rows.with_min_len(rows_a_task).for_each(|(row, own)| {
+        let fill = |row: &mut [N], own: &[N]| {
             for (weight, onward) in
                 own.iter().zip(other.cells.chunks(lines)).filter(|pair| !pair.0.is_zero())
             {
@@ -127,6 +126,11 @@ impl<N: Number> Matrix<N> {
             if !N::EXACT {
                 N::normalize(row);
             }
+        };
+        let tasks =
+            cells.chunks_mut(rows_a_task * lines).zip(self.cells.chunks(rows_a_task * lines));
+        parallel::map(tasks, |(rows, own)| {
+            rows.chunks_mut(lines).zip(own.chunks(lines)).for_each(|(row, own)| fill(row, own))
         });
         Self { lines, cells }
     }
