@@ -12,7 +12,7 @@ fn generator(criterion: &mut Criterion) {
     group.throughput(Throughput::Bits(512 * WORDS));
     for (path, portable) in [("auto", false), ("portable", true)] {
         group.bench_function(path, |bencher| {
-            bencher.iter(|| oddsworks::internal::generate_words(black_box(WORDS), portable))
+            bencher.iter(|| oddsworks_core::simd::generate_words(black_box(WORDS), portable))
         });
     }
 }

@@ -25,7 +25,8 @@
 //! # Ok::<(), oddsworks::Error>(())
 //! ```
 
-// What only the question commands use is dead without them.
+#![warn(missing_docs)]
+// What only the commands use is dead without them.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
@@ -33,23 +34,10 @@ mod cli;
 #[cfg(feature = "cli")]
 mod cluster;
 mod config;
-mod contract;
-mod engine;
-mod error;
+mod estimates;
 mod games;
-mod input;
-mod limits;
-mod parallel;
-mod report;
 mod runner;
-mod simd;
-mod solver;
-mod stats;
 mod store;
-mod study;
-#[cfg(test)]
-mod testing;
-mod text;
 
 /// The version of `rand` that [`Batch::each`] hands to a game.
 pub use rand;
@@ -57,22 +45,16 @@ pub use rand;
 #[cfg(feature = "cli")]
 pub use cli::{command_line, command_line_as};
 pub use config::Config;
-pub use contract::{
-    About, Batch, Chances, Exact, Form, Handle, Key, Labels, Layout, Means, Metric, Rules, Scalar,
-    Scores, Spread, Table, Value,
-};
-pub use engine::Progress;
-pub use error::{Error, ErrorKind, Place};
+pub use estimates::{Estimates, Row, run};
 pub use games::Games;
-pub use limits::Limit;
+pub use oddsworks_core::contract::{About, Batch, Exact, Rules, Scalar, Scores};
+pub use oddsworks_core::engine::Progress;
+pub use oddsworks_core::error::{Error, ErrorKind, Place};
+pub use oddsworks_core::limits::Limit;
+pub use oddsworks_core::rows::{Chances, Handle, Labels, Layout, Means, Metric, Spread};
+pub use oddsworks_core::study::{Experiment, Options, StoppedBy, Verdict};
+pub use oddsworks_core::value::{Form, Key, Table, Value};
 pub use runner::{Event, Job, Report, Solution};
-pub use study::{Estimates, Experiment, Options, Row, StoppedBy, Verdict, run};
-
-/// For this package's own benchmarks. It is no part of the library's interface.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::simd::generate_words;
-}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -4,17 +4,17 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::Args;
+use oddsworks_core::contract::Reach;
+use oddsworks_core::error::Result;
+use oddsworks_core::simd::CpuPath;
+use oddsworks_core::text::{counted, duration, grouped};
+use oddsworks_core::value::Overrides;
+use oddsworks_report::Grid;
 
 use super::options::load;
 use super::output;
-use crate::config::Overrides;
-use crate::contract::Reach;
-use crate::error::Result;
 use crate::games::Games;
-use crate::report::Grid;
 use crate::runner::{Forecast, ONLY_WHOLE_BLOCKS, SAVE_EVERY};
-use crate::simd::CpuPath;
-use crate::text::{counted, duration, grouped};
 
 /// Validate a config, and list its experiments with their rows and a rough running time
 #[derive(Args)]

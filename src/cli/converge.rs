@@ -1,12 +1,12 @@
 //! `converge`.
 
 use clap::Args;
+use oddsworks_core::error::Result;
+use oddsworks_core::limits;
 
 use super::options::{Input, Machine, whole};
 use super::{Status, watch};
-use crate::error::Result;
 use crate::games::Games;
-use crate::limits;
 use crate::runner::Job;
 
 /// Measure how the error falls, and how often the intervals cover, as trials grow

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use oddsworks_core::error::Result;
+use oddsworks_core::input::Source;
+
 use super::output;
-use crate::error::Result;
-use crate::input::Source;
 
 /// Reads the file at `path`, or standard input for `-`, and prints the reader's notes.
 pub fn read<T>(path: &Path, mebibytes: u64, reader: impl Fn(&Source) -> Result<T>) -> Result<T> {

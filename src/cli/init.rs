@@ -1,9 +1,9 @@
 //! `init`.
 
 use clap::Args;
+use oddsworks_core::error::Result;
 
 use super::output;
-use crate::error::Result;
 use crate::games::Games;
 
 /// Print a commented config to start from

@@ -3,17 +3,15 @@
 use std::sync::Arc;
 
 use clap::Args;
-use dashu_ratio::RBig;
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::input::{Chance, Names, exact_text};
+use oddsworks_core::limits;
+use oddsworks_core::text::{counted, letters, listed};
+use oddsworks_games::knockout::{self, Player, read_roster, with_rebounds};
+use oddsworks_report::Grid;
 
 use super::options::Style;
 use super::{files, output};
-use crate::contract::{Exact, Layout, Rules, Scalar};
-use crate::error::{Error, Result};
-use crate::games::knockout::{self, Player, read_roster, with_rebounds};
-use crate::input::{Chance, Names, exact_text, from_float};
-use crate::limits;
-use crate::report::Grid;
-use crate::text::{counted, letters, listed};
 
 /// Print each player's exact chance of winning a game of knockout
 #[derive(Args)]
@@ -71,15 +69,7 @@ impl Knockout {
     pub fn execute(self) -> Result<()> {
         let players = self.players()?;
         let metric = if self.places { "place" } else { "win" };
-        let mut layout = Layout::wanting(knockout::Knockout::METRICS, [metric]);
-        let game = knockout::Knockout::new(players.clone(), &mut layout)?;
-        let layout = layout.finish()?;
-        let chances = if self.style.fractions {
-            solve::<RBig>(&game, &layout)?
-        } else {
-            solve::<f64>(&game, &layout)?.into_iter().map(from_float).collect()
-        };
-
+        let chances = knockout::solver::chances(players.clone(), metric, self.style.fractions)?;
         let columns = chances.len() / players.len();
         let mut grid = match (self.places, self.style.csv) {
             (true, _) => {
@@ -98,17 +88,6 @@ impl Knockout {
         }
         self.style.print(&grid)
     }
-}
-
-fn solve<N: Scalar>(game: &knockout::Knockout, layout: &Arc<Layout>) -> Result<Vec<N>> {
-    let mut exact = Exact::<N>::new(layout.clone());
-    game.solve(&mut exact);
-    exact.reach.check(|| {
-        let mut survey = Exact::<f64>::survey(layout.clone());
-        game.solve(&mut survey);
-        survey.reach
-    })?;
-    Ok(exact.values.into_iter().flatten().collect())
 }
 
 fn read_players(words: &[String]) -> Result<Vec<Player>> {

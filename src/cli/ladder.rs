@@ -3,21 +3,18 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use dashu_ratio::RBig;
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::input::{Names, from_float, parse_number, read_list, to_float};
+use oddsworks_core::text::{counted, decimal, letters, listed, printable, rounded};
+use oddsworks_games::ladder::limits;
+use oddsworks_games::ladder::solver::{self};
+use oddsworks_games::ladder::{Drawing, picture, trace};
+use oddsworks_report::Grid;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::options::{Style, whole};
 use super::{files, output};
-use crate::contract::Reach;
-use crate::error::{Error, Result};
-use crate::games::ladder::limits;
-use crate::games::ladder::solver::{self, Level};
-use crate::games::ladder::{Drawing, picture, trace};
-use crate::input::{Names, from_float, parse_number, read_list, to_float};
-use crate::report::Grid;
-use crate::solver::REACH_SECONDS;
-use crate::text::{counted, decimal, letters, listed, printable, rounded};
 
 /// `draw` warns where a start's chance of an end is further than this from fair, relatively.
 const FAR_FROM_FAIR: f64 = 0.5;
@@ -96,7 +93,7 @@ pub struct Draw {
     #[arg(long, value_name = "PRIZE", num_args = 1..)]
     prizes: Vec<String>,
     /// Draw the same ladder again [default: a new seed, printed on standard error]
-    #[arg(long, value_name = "S", value_parser = whole(&crate::limits::SEED), allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = whole(&oddsworks_core::limits::SEED), allow_negative_numbers = true)]
     seed: Option<u64>,
     /// Add the rungs that make every outcome exactly as likely as any other
     #[arg(long)]
@@ -168,7 +165,7 @@ impl Draw {
 }
 
 fn warn_if_unfair(lines: usize, rungs: u64) {
-    let chances = solver::solve::<f64>(lines, Level::OneRung, rungs);
+    let chances = solver::end_chances(lines, rungs);
     let least = chances.iter().copied().fold(1.0, f64::min);
     let most = chances.iter().copied().fold(0.0, f64::max);
     let fair = 1.0 / lines as f64;
@@ -189,7 +186,7 @@ fn labels(
     expected: Option<usize>,
 ) -> Result<Vec<String>> {
     if let Some(path) = files::named_by(words) {
-        let read = files::read(path, crate::limits::INPUT_MEBIBYTES, |source| {
+        let read = files::read(path, oddsworks_core::limits::INPUT_MEBIBYTES, |source| {
             let labels = read_list(source, headings, &limits::LINES, expected)?;
             let none = || source.error(0, "this file has no labels").help("write one a line");
             if labels.is_empty() { Err(none()) } else { Ok(labels) }
@@ -213,7 +210,7 @@ fn clean(flag: &str, labels: &[String]) -> Result<Vec<String>> {
         let label = printable(&label.split_whitespace().collect::<Vec<_>>().join(" "))
             .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
         let label = if label.is_empty() && flag == "--prizes" { NO_PRIZE.into() } else { label };
-        crate::limits::NAME_LENGTH
+        oddsworks_core::limits::NAME_LENGTH
             .check(label.chars().count())
             .map(|_| label)
             .map_err(|error| error.about(flag))
@@ -250,8 +247,11 @@ impl Fair {
             grid.push([""], [lines.to_string(), decimal(self.tolerance), String::new()]);
             return self.style.print(&grid);
         };
-        let exact =
-            if self.style.fractions { worst_deviation(lines, rungs)? } else { from_float(worst) };
+        let exact = if self.style.fractions {
+            solver::worst_deviation(lines, rungs)?
+        } else {
+            from_float(worst)
+        };
         if self.style.csv {
             grid.push(
                 None::<&str>,
@@ -272,19 +272,9 @@ impl Fair {
     }
 }
 
-fn worst_deviation(lines: usize, rungs: u64) -> Result<RBig> {
-    if solver::seconds::<RBig>(lines, Level::OneRung, rungs) > REACH_SECONDS {
-        return Err(Reach::fractions_refusal());
-    }
-    let deviations = solver::solve::<RBig>(lines, Level::OneRung, rungs)
-        .into_iter()
-        .map(|chance| chance * RBig::from(lines) - RBig::ONE);
-    Ok(deviations.flat_map(|deviation| [-&deviation, deviation]).max().unwrap_or_default())
-}
-
 fn parse_tolerance(text: &str) -> Result<f64> {
     let help = "no number of rungs is exactly fair, though `oddsworks ladder draw --fair` is; for 5%, write 0.05 or 5%";
-    crate::limits::check_real(
+    oddsworks_core::limits::check_real(
         "the tolerance",
         to_float(&parse_number(&text.replace(',', "."))?),
         limits::TOLERANCE,

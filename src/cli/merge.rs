@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use oddsworks_core::error::Result;
 
 use super::options::Machine;
 use super::{Status, watch};
-use crate::error::Result;
 use crate::games::Games;
 use crate::runner::Job;
 

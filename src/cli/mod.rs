@@ -20,10 +20,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use oddsworks_core::error::{ErrorKind, Result};
+use oddsworks_core::text::printable;
 
-use crate::error::{ErrorKind, Result};
 use crate::games::Games;
-use crate::text::printable;
 
 /// The exit statuses. They are part of the public interface.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use dashu_ratio::RBig;
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::input::{parse_whole, to_float};
+use oddsworks_core::limits::{self, Limit};
+use oddsworks_core::simd::CpuPath;
+use oddsworks_core::study::Options;
+use oddsworks_core::text::{decimal, rounded};
+use oddsworks_core::value::Overrides;
+use oddsworks_report::Grid;
 
 use super::output;
-use crate::config::{Config, Overrides};
-use crate::error::{Error, Result};
+use crate::config::Config;
 use crate::games::Games;
-use crate::input::{parse_whole, to_float};
-use crate::limits::{self, Limit};
-use crate::report::Grid;
-use crate::simd::CpuPath;
-use crate::study::Options;
-use crate::text::{decimal, rounded};
 
 /// A parser for a flag that takes a whole number within `limit`.
 pub fn whole(limit: &'static Limit) -> impl Fn(&str) -> Result<u64> + Clone + Send + Sync {

@@ -4,9 +4,8 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
-
-use crate::error::{Error, Result};
-use crate::text::printable;
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::text::printable;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use oddsworks_core::engine::Shard;
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::input::parse_whole;
+use oddsworks_core::limits;
 
 use super::options::{Input, Machine};
 use super::{Status, watch};
-use crate::engine::Shard;
-use crate::error::{Error, Result};
 use crate::games::Games;
-use crate::input::parse_whole;
-use crate::limits;
 use crate::runner::Job;
 
 /// Simulate every experiment, audit it against the exact answer and write the reports

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use oddsworks_core::error::Result;
+use oddsworks_core::value::Overrides;
 
 use super::options::load;
 use super::output;
-use crate::config::Overrides;
-use crate::error::Result;
 use crate::games::Games;
 use crate::runner::Solution;
 

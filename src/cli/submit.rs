@@ -5,15 +5,15 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use clap::Args;
+use oddsworks_core::error::Result;
+use oddsworks_core::limits;
+use oddsworks_core::study::Options;
+use oddsworks_core::text::{counted, printable};
 
 use super::options::{Input, whole};
 use super::{Status, output, watch};
 use crate::cluster::{Merged, Order, Submission};
-use crate::error::Result;
 use crate::games::Games;
-use crate::limits;
-use crate::study::Options;
-use crate::text::{counted, printable};
 
 /// Run a config as a Slurm job array, with a job that merges the shards
 #[derive(Args)]

@@ -7,16 +7,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use indicatif::ProgressBar;
+use oddsworks_core::engine::Progress;
+use oddsworks_core::error::{Error, ErrorKind, Result};
+use oddsworks_core::study::{Options, Verdict};
+use oddsworks_core::text::{counted, duration, grouped, rounded};
+use oddsworks_report as report;
 
 use super::options::Machine;
 use super::{Status, output};
-use crate::engine::Progress;
-use crate::error::{Error, ErrorKind, Result};
-use crate::report;
 use crate::runner::{Event, Job, Report, Watch};
 use crate::store::{Folder, Kind};
-use crate::study::{Options, Verdict};
-use crate::text::{counted, duration, grouped, rounded};
 
 const BAR_STEPS: u64 = 1_000;
 

@@ -2,9 +2,9 @@
 
 use std::ffi::OsString;
 
-use crate::error::{Error, Result};
-use crate::input::parse_whole;
-use crate::limits;
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::input::parse_whole;
+use oddsworks_core::limits;
 
 /// One-letter options that take no value, and so may have others joined on behind.
 const FLAGS: &str = "HOQsvWhV";

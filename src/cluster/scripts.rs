@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use oddsworks_core::error::{Error, Result};
 
 /// Where everything is. Paths are absolute, and the nodes must see the same files.
 pub struct Plan {

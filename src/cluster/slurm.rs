@@ -5,11 +5,12 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::text::grouped;
+
 use super::arguments::Arguments;
 use super::scripts::{Plan, Script};
-use crate::error::{Error, Result};
 use crate::store::Kind;
-use crate::text::grouped;
 
 /// sbatch reads these as `--array` and `--wait`, over what a script says.
 pub const ARRAY_VARIABLE: &str = "SBATCH_ARRAY_INX";

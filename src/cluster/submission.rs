@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs, thread};
 
+use oddsworks_core::engine::{Ledger, Progress};
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::limits;
+use oddsworks_core::study::Options;
+use oddsworks_core::text::printable;
+
 use super::arguments::{Arguments, is_set};
 use super::scripts::{Plan, quoted};
 use super::slurm::{self, ARRAY_VARIABLE, Queued, WAIT_VARIABLE};
 use crate::config::Config;
-use crate::engine::{Ledger, Progress};
-use crate::error::{Error, Result};
-use crate::limits;
 use crate::runner::{Supervisor, Watch, check_shardable};
 use crate::store::{Folder, Kind, Manifest, Retired};
-use crate::study::Options;
-use crate::text::printable;
 
 const JOB_STEM: &str = "slurm/job";
 const POLL: Duration = Duration::from_millis(50);

@@ -4,16 +4,18 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::Overrides;
+use oddsworks_core::contract::{GameType, Setup};
+use oddsworks_core::error::Result;
+use oddsworks_core::input::Names;
+use oddsworks_core::limits;
+use oddsworks_core::study::{Experiment, Settings, Swept};
+use oddsworks_core::text::grouped;
+use oddsworks_core::value::Overrides;
+use oddsworks_core::value::{Table, Value};
+
 use super::sweep::{Change, Sweep, at_point};
 use super::{focus, keys};
-use crate::contract::{GameType, Setup, Table, Value};
-use crate::error::Result;
 use crate::games::Games;
-use crate::input::Names;
-use crate::limits;
-use crate::study::{Experiment, Settings, Swept};
-use crate::text::grouped;
 
 /// Games stay built until their parameters fill this much text. In memory they take some ten times that.
 const KEPT_PARAMETER_BYTES: usize = 2 << 20;

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::contract::{Quantity, Table, Value};
-use crate::error::Result;
-use crate::input::choose;
-use crate::limits;
-use crate::study::{Experiment, Focus};
+use oddsworks_core::error::Result;
+use oddsworks_core::input::choose;
+use oddsworks_core::limits;
+use oddsworks_core::rows::Quantity;
+use oddsworks_core::study::{Experiment, Focus};
+use oddsworks_core::value::{Table, Value};
 
 const NAMES: [&str; 3] = ["metric", "subject", "target"];
 

@@ -1,7 +1,8 @@
 //! The keys that every config has, whatever its games.
 
-use crate::contract::{Form, GameType, Key};
-use crate::limits;
+use oddsworks_core::contract::GameType;
+use oddsworks_core::limits;
+use oddsworks_core::value::{Form, Key};
 
 pub const SETTINGS: &[Key] = &[
     Key::new("seed", Form::Whole(&limits::SEED), "Decides the random numbers. Default 0."),

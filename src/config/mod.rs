@@ -6,21 +6,20 @@ mod keys;
 mod schema;
 mod sweep;
 
-use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::input::{Source, choose};
+use oddsworks_core::limits;
+use oddsworks_core::parallel;
+use oddsworks_core::study::{Experiment, check_names};
+use oddsworks_core::value::{Inputs, Table, Value};
+use oddsworks_core::value::{Overrides, Snapshot};
 use toml::de::{DeTable, DeValue};
 
-use crate::contract::{Inputs, Table, Value};
-use crate::error::{Error, Result};
 use crate::games::Games;
-use crate::input::{Source, choose};
-use crate::limits;
-use crate::parallel;
-use crate::study::{Experiment, check_names};
 
 pub use schema::schema;
 
@@ -47,33 +46,6 @@ pub struct Config {
     pub(crate) snapshot: Snapshot,
     /// The canonical paths of the files that it was read from.
     pub(crate) paths: Vec<PathBuf>,
-}
-
-/// Everything a config was read from, so that it can be read again anywhere.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Snapshot {
-    pub name: String,
-    pub text: String,
-    /// By the path written in the config.
-    pub files: BTreeMap<String, String>,
-    pub overrides: Overrides,
-    /// The `cap` of each explosion that has none, in a config that was stored in format 1.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub implied_cap: Option<usize>,
-}
-
-impl Snapshot {
-    /// Whether a program made the experiments, and there is no text to read again.
-    pub fn is_empty(&self) -> bool {
-        self.text.is_empty()
-    }
-}
-
-/// Flags that take the place of the config's values, swept ones too.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Overrides {
-    pub seed: Option<u64>,
-    pub trials: Option<u64>,
 }
 
 impl Config {

@@ -1,9 +1,11 @@
 //! A JSON Schema of the config, for editors. It accepts every spelling that the reader does.
 
+use oddsworks_core::contract::GameType;
+use oddsworks_core::rows::Layout;
+use oddsworks_core::value::{Form, Key};
 use serde_json::{Map, Value, json};
 
 use super::keys::{SETTINGS, VALUES, in_sweep};
-use crate::contract::{Form, GameType, Key, Layout};
 use crate::games::Games;
 
 type Properties = Map<String, Value>;
@@ -145,6 +147,7 @@ impl Builder {
             Form::Either(forms) => {
                 json!({ "anyOf": Vec::from_iter(forms.iter().map(|form| self.part(form))) })
             }
+            _ => json!({}),
         }
     }
 }

@@ -6,11 +6,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
 
-use crate::contract::{Reach, Setup};
-use crate::engine::block_size;
-use crate::parallel;
-use crate::simd::CpuPath;
-use crate::study::Experiment;
+use oddsworks_core::contract::{Reach, Setup};
+use oddsworks_core::engine::block_size;
+use oddsworks_core::parallel;
+use oddsworks_core::simd::CpuPath;
+use oddsworks_core::study::Experiment;
 
 /// No further points are timed after this many seconds.
 const BUDGET: f64 = 0.6;

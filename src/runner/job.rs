@@ -3,15 +3,19 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use oddsworks_core::engine::{Engine, Ledger, Request, Shard};
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::study::{
+    Experiment, Options, Study, converge, estimate, estimate_from, next_requests,
+};
+
 use super::report::Results;
 use super::supervisor::Supervisor;
 use super::{Event, Report};
+use crate::Estimates;
 use crate::config::Config;
-use crate::engine::{Engine, Ledger, Request, Shard};
-use crate::error::{Error, Result};
 use crate::games::Games;
 use crate::store::{Gathered, Kind, Manifest, Stored};
-use crate::study::{Experiment, Options, Study, converge, estimate, estimate_from, next_requests};
 
 /// All that a command such as `oddsworks run` does. It is checked when it is made, and nothing is
 /// played or written until [`execute`](Self::execute).
@@ -164,10 +168,11 @@ impl Task {
     pub(super) fn work(self, config: &Config, engine: &Engine) -> Result<Results> {
         let experiments = config.experiments();
         match self {
-            Self::Run => estimate(experiments, engine).map(Results::Estimates),
+            Self::Run => estimate(experiments, engine)
+                .map(|outcomes| Results::Estimates(Estimates { outcomes })),
             Self::Merge(gathered) => {
                 estimate_from(experiments, engine.cancelled(), |requests| gathered.counts(requests))
-                    .map(Results::Estimates)
+                    .map(|outcomes| Results::Estimates(Estimates { outcomes }))
             }
             Self::Converge(study) => converge(&study, engine).map(Results::Convergence),
             Self::Shard { shard, elsewhere } => {

@@ -2,6 +2,7 @@
 
 mod forecast;
 mod job;
+mod record;
 mod report;
 mod solution;
 mod supervisor;

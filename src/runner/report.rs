@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use oddsworks_core::engine::{Progress, Shard};
+use oddsworks_core::study::{Convergence, Outcome, StoppedBy, Verdict};
+use oddsworks_report::{self as report, html};
+
+use crate::Estimates;
 use crate::config::Config;
-use crate::engine::{Progress, Shard};
-use crate::report::{self, html};
-use crate::study::{Convergence, Estimates, Outcome, StoppedBy, Verdict};
 
 /// The results of a [`Job`](crate::Job), in each of the forms that the command gives them in.
 /// Those of a shard are empty.

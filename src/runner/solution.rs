@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use dashu_ratio::RBig;
+use oddsworks_core::contract::{AnyGame, Exact, Scalar, Solves};
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::parallel;
+use oddsworks_core::study::{Experiment, distinct_but_for_trials, solve_all};
+use oddsworks_report as report;
 
 use crate::config::Config;
-use crate::contract::{AnyGame, Exact, Scalar, Solves};
-use crate::error::{Error, Result};
-use crate::parallel;
-use crate::report;
-use crate::study::{Experiment, distinct_but_for_trials, solve_all};
 
 /// The exact values of a config's rows, with nothing played.
 #[derive(Debug, Clone)]

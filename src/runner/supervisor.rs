@@ -7,18 +7,18 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use oddsworks_core::engine::{Engine, Ledger, Progress, Shard};
+use oddsworks_core::error::{Error, ErrorKind, Result};
+use oddsworks_core::study::Options;
+use oddsworks_core::text::{counted, duration};
 use rayon::ThreadPool;
 
 use super::job::{Task, play_pilots};
+use super::record::Record;
 use super::report::Results;
 use super::{Job, Report};
 use crate::config::Config;
-use crate::engine::{Engine, Ledger, Progress, Shard};
-use crate::error::{Error, ErrorKind, Result};
-use crate::report::Record;
 use crate::store::{FORMAT_VERSION, Folder, Kind, Manifest, Retired};
-use crate::study::Options;
-use crate::text::{counted, duration};
 
 /// Leaves time to write within the promised two seconds.
 pub const SAVE_EVERY: Duration = Duration::from_millis(1_500);

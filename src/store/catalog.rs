@@ -4,12 +4,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use oddsworks_core::contract::Setup;
+use oddsworks_core::engine::{Identity, Model};
+use oddsworks_core::parallel;
+use oddsworks_core::rows::Rows;
+use oddsworks_core::study::{Ending, Experiment, Outcome, Settings, Swept};
 use serde::{Deserialize, Serialize};
-
-use crate::contract::{Rows, Setup};
-use crate::engine::{Identity, Model};
-use crate::parallel;
-use crate::study::{Ending, Experiment, Outcome, Settings, Swept};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Catalog {

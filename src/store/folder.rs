@@ -4,12 +4,12 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use oddsworks_core::engine::Ledger;
+use oddsworks_core::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::disk;
 use super::format::{self, Manifest};
-use crate::engine::Ledger;
-use crate::error::{Error, Result};
 
 const LOCK: &str = ".oddsworks-lock";
 const PARTIAL: &str = ".oddsworks-partial-";

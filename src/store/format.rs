@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
+use oddsworks_core::engine::{Counts, Key, Ledger, Piece};
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::value::Snapshot;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::catalog::Catalog;
 use super::format_1;
-use crate::config::{Config, Snapshot};
-use crate::engine::{Counts, Key, Ledger, Piece};
-use crate::error::{Error, Result};
+use crate::config::Config;
 
 pub const FORMAT_VERSION: u32 = 2;
 const MAGIC: &str = "oddsworks tallies ";

@@ -4,18 +4,21 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use oddsworks_core::contract::Setup;
+use oddsworks_core::engine::{
+    Bin, Counts, Histogram, Identity, Key, Ledger, Model, Purpose, Request, Series,
+};
+use oddsworks_core::rows::{Cuts, FARTHEST};
+use oddsworks_core::stats::{Look, Target, clopper_pearson, trials_for_half_width};
+use oddsworks_core::study::{
+    Ending, Experiment, Judgement, aimed_at, judge, next_requests, trial_counts,
+};
+use oddsworks_core::value::Snapshot;
 use serde::Deserialize;
 
 use super::catalog::Catalog;
 use super::{Manifest, ShardsDone, Stored};
-use crate::config::Snapshot;
-use crate::contract::{Cuts, FARTHEST, Setup};
-use crate::engine::{
-    Bin, Counts, Histogram, Identity, Key, Ledger, Model, Purpose, Request, Series,
-};
 use crate::games::Games;
-use crate::stats::{Look, Target, clopper_pearson, trials_for_half_width};
-use crate::study::{Ending, Experiment, Judgement, aimed_at, judge, next_requests, trial_counts};
 
 /// Release 0.1.0 stopped every explosion after this many further throws.
 const EXPLOSION_CAP: usize = 20;
@@ -81,7 +84,7 @@ pub fn add_histograms(ledger: &mut Ledger, experiments: &[Experiment]) {
                 let layout = experiment.setup.game().layout();
                 let counts: &mut Counts = Arc::make_mut(&mut piece.tally);
                 let mut tails =
-                    counts.split_off(layout.rows.len()).into_iter().map(|tail| tail as u64);
+                    counts.split_off(layout.rows.count()).into_iter().map(|tail| tail as u64);
                 let trials = piece.trials.end - piece.trials.start;
                 counts.histograms =
                     layout.cuts.iter().map(|cuts| histogram(cuts, trials, &mut tails)).collect();

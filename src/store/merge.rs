@@ -5,15 +5,17 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use oddsworks_core::engine::{Counts, Ledger, Request, Shard};
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::study::next_requests;
+use oddsworks_core::text::{counted, listed};
+use oddsworks_core::value::Snapshot;
+
 use super::format::{self, Contents};
 use super::resume::quoted;
 use super::{Kind, ShardsDone, Stored, format_1};
-use crate::config::{Config, Snapshot};
-use crate::engine::{Counts, Ledger, Request, Shard};
-use crate::error::{Error, Result};
+use crate::config::Config;
 use crate::games::Games;
-use crate::study::next_requests;
-use crate::text::{counted, listed};
 
 pub struct Gathered {
     pub config: Config,

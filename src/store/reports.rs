@@ -4,9 +4,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use oddsworks_core::error::{Error, Result};
+
 use super::written::Written;
 use super::{Folder, Kind, disk};
-use crate::error::{Error, Result};
 
 const PREVIOUS: &str = "oddsworks-previous-";
 

@@ -4,12 +4,14 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::text::listed;
+use oddsworks_core::value::Snapshot;
+
 use super::format::{self, Contents};
 use super::reports::keep;
 use super::{Folder, Stored, disk, format_1};
-use crate::config::{Config, Snapshot};
-use crate::error::{Error, Result};
-use crate::text::listed;
+use crate::config::Config;
 
 impl Folder {
     /// The folder's tallies, ready for a job of `config`. `warn` is told of any that are set aside.

@@ -4,12 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 
+use oddsworks_core::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::format::hex;
 use super::{Folder, Kind};
-use crate::error::{Error, Result};
 
 const LIST: &str = ".oddsworks-written";
 

@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::parallel;
+use oddsworks_core::text::{listed, printable};
+use oddsworks_games::dice::DiceSet;
+use oddsworks_games::dice::limits;
+use oddsworks_games::dice::puzzles::{self, Counters};
+use oddsworks_report::Grid;
 
 use super::{PLACES, open, out_of_reach, times};
 use crate::cli::options::{Style, whole};
 use crate::cli::output;
-use crate::error::{Error, Result};
-use crate::games::dice::DiceSet;
-use crate::games::dice::limits;
-use crate::games::dice::puzzles::{self, Counters};
-use crate::parallel;
-use crate::report::Grid;
-use crate::text::{listed, printable};
 
 /// Find the die and the number of throws that beat the opponents' dice with the best profit
 #[derive(Args)]

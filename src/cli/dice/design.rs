@@ -4,15 +4,15 @@ use std::ops::RangeInclusive;
 
 use clap::Args;
 use dashu_ratio::RBig;
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::input::to_float;
+use oddsworks_core::text::{counted, grouped, letters};
+use oddsworks_games::dice::limits;
+use oddsworks_games::dice::{Die, puzzles};
+use oddsworks_report::Grid;
 
 use crate::cli::options::{Style, whole};
 use crate::cli::output;
-use crate::error::{Error, Result};
-use crate::games::dice::limits;
-use crate::games::dice::{Die, puzzles};
-use crate::input::to_float;
-use crate::report::Grid;
-use crate::text::{counted, grouped, letters};
 
 /// Find the cycle of dice with the best weakest link, or a good set for a wager, as a dice file
 #[derive(Args)]
@@ -37,7 +37,7 @@ pub struct Search {
     #[arg(long, value_name = "K", conflicts_with = "reversing", value_parser = whole(&limits::WAGER_OPPONENTS), allow_negative_numbers = true)]
     opponents: Option<u64>,
     /// Start that search from other dice [default: 0]
-    #[arg(long, value_name = "SEED", requires = "opponents", value_parser = whole(&crate::limits::SEED), allow_negative_numbers = true)]
+    #[arg(long, value_name = "SEED", requires = "opponents", value_parser = whole(&oddsworks_core::limits::SEED), allow_negative_numbers = true)]
     seed: Option<u64>,
     #[command(flatten)]
     style: Style,

@@ -8,13 +8,14 @@ mod show;
 use std::path::Path;
 
 use clap::Subcommand;
+use oddsworks_core::contract::Reach;
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::limits;
+use oddsworks_core::number::REACH_SECONDS;
+use oddsworks_games::dice::limits::CAP_HELP;
+use oddsworks_games::dice::{DiceSet, Die, SET_NAMES, read_dice};
 
 use super::{files, output};
-use crate::contract::Reach;
-use crate::error::{Error, Result};
-use crate::games::dice::{CAP_HELP, DiceSet, Die, SET_NAMES, read_dice};
-use crate::limits;
-use crate::solver::REACH_SECONDS;
 
 /// Decimals of a chance, for people.
 const PLACES: usize = 4;
@@ -54,7 +55,7 @@ fn open(set: &Path) -> Result<DiceSet> {
 }
 
 fn out_of_reach(dice: &[Die], fractions: bool) -> Error {
-    if fractions && dice.iter().any(|die| die.for_solver(1).is_endless()) {
+    if fractions && dice.iter().any(Die::explodes_without_limit) {
         let message = "the exact fractions are out of reach with no `cap` on these explosions";
         return Error::input(message).help(CAP_HELP);
     }

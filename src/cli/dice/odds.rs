@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use clap::Args;
 use dashu_ratio::RBig;
+use oddsworks_core::error::Result;
+use oddsworks_core::input::{Source, from_float, to_float};
+use oddsworks_core::number::Number;
+use oddsworks_core::text::{printable, rounded, shortened};
+use oddsworks_games::dice::puzzles::{Distribution, Odds, UNLISTED};
+use oddsworks_games::dice::{Die, limits, read_expression};
+use oddsworks_report::Grid;
 
 use super::{PLACES, out_of_reach};
 use crate::cli::options::Style;
 use crate::cli::output;
-use crate::error::Result;
-use crate::games::dice::puzzles::{Distribution, Odds, UNLISTED};
-use crate::games::dice::{Die, limits, read_expression};
-use crate::input::{Source, from_float, to_float};
-use crate::report::Grid;
-use crate::solver::Number;
-use crate::text::{printable, rounded, shortened};
 
 /// Of the longest bar.
 const BAR_COLUMNS: f64 = 40.0;
@@ -46,17 +46,21 @@ impl Expressions {
         let read = |(text, number): (&String, usize)| {
             read_expression(&Source::new(format!("expression {number}"), text))
         };
-        let dice = self.expressions.iter().zip(1..).map(read).collect::<Result<_>>()?;
+        let dice: Vec<Die> = self.expressions.iter().zip(1..).map(read).collect::<Result<_>>()?;
         if self.style.fractions {
-            self.answer(dice, |exact| exact)
+            self.answer(Odds::in_fractions(&dice, self.style.csv), dice, |exact| exact)
         } else {
-            self.answer(dice, from_float)
+            self.answer(Odds::in_floats(&dice, self.style.csv), dice, from_float)
         }
     }
 
-    fn answer<N: Number>(&self, dice: Vec<Die>, exact: fn(N) -> RBig) -> Result<()> {
+    fn answer<N: Number>(
+        &self,
+        odds: Option<Odds<N>>,
+        dice: Vec<Die>,
+        exact: fn(N) -> RBig,
+    ) -> Result<()> {
         let style = self.style;
-        let odds = if style.csv { Odds::list(&dice) } else { Odds::summary(&dice) };
         let odds = odds.ok_or_else(|| out_of_reach(&dice, style.fractions))?;
         let view = View { dice, odds, style, exact };
         if style.csv {
@@ -86,7 +90,7 @@ impl<N: Number> View<N> {
 
     fn every_value(&self) -> Result<Grid> {
         let rows: usize = self.odds.distributions.iter().map(|each| each.single.len()).sum();
-        crate::limits::ROWS.check(rows).map_err(|error| error.help("leave out --csv"))?;
+        oddsworks_core::limits::ROWS.check(rows).map_err(|error| error.help("leave out --csv"))?;
         let mut grid = Grid::with_header(["die", "value", "exactly", "at_least"]);
         for (die, own) in self.dice.iter().zip(&self.odds.distributions) {
             for at in own.single.clone() {

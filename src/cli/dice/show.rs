@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 use dashu_ratio::RBig;
+use oddsworks_core::error::Result;
+use oddsworks_core::text::{counted, grouped, printable, shortened};
+use oddsworks_games::dice::DiceSet;
+use oddsworks_games::dice::limits;
+use oddsworks_games::dice::puzzles::{Cycle, Cycles, Matchups, strongest_through_all};
+use oddsworks_report::Grid;
 
 use super::{PLACES, open, out_of_reach, times};
 use crate::cli::options::{Style, whole};
 use crate::cli::output;
-use crate::error::Result;
-use crate::games::dice::DiceSet;
-use crate::games::dice::limits;
-use crate::games::dice::puzzles::{Cycle, Cycles, Matchups, strongest_through_all};
-use crate::report::Grid;
-use crate::text::{counted, grouped, printable, shortened};
 
 const MAX_DICE: usize = 12;
 const MAX_CYCLES: usize = 15;

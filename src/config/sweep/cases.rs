@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use oddsworks_core::error::Result;
+use oddsworks_core::input::{Cell, Separator, all_rows, table};
+use oddsworks_core::limits::SWEEP_POINTS;
+use oddsworks_core::value::{Entry, Table, Value};
+
 use super::{Change, Column, Columns, Step, cells};
-use crate::contract::{Entry, Table, Value};
-use crate::error::Result;
-use crate::input::{Cell, Separator, all_rows, table};
-use crate::limits::SWEEP_POINTS;
 
 struct Case {
     place: Value,

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use oddsworks_core::contract::GameType;
+use oddsworks_core::error::Result;
+use oddsworks_core::input::{Names, choose};
+use oddsworks_core::value::{Form, Key, Table, Value};
+
 use crate::config::keys;
-use crate::contract::{Form, GameType, Key, Table, Value};
-use crate::error::Result;
-use crate::input::{Names, choose};
 
 pub struct Column {
     /// As in the CSV: `KEY` or `KEY.ENTRY`.

@@ -6,11 +6,12 @@ mod column;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::contract::{Entry, GameType, Table, Value};
-use crate::error::Result;
-use crate::limits::SWEEP_POINTS;
-use crate::text::shortened;
 use column::{Column, Columns};
+use oddsworks_core::contract::GameType;
+use oddsworks_core::error::Result;
+use oddsworks_core::limits::SWEEP_POINTS;
+use oddsworks_core::text::shortened;
+use oddsworks_core::value::{Entry, Table, Value};
 
 #[derive(Default)]
 pub struct Sweep {

@@ -1,0 +1,212 @@
+//! Any implementation of `Rules`, behind a pointer.
+
+use std::fmt::{Debug, Write};
+use std::sync::Arc;
+use std::time::Instant;
+
+use dashu_ratio::RBig;
+
+use super::{About, Batch, Exact, Rules, Scalar, Scores, Solves};
+use crate::engine::{Blocks, Identity, Played};
+use crate::error::{Error, Result};
+use crate::rows::{Layout, Metric};
+use crate::simd::CpuPath;
+use crate::text::{listed, shortened};
+use crate::value::{Key, Table};
+
+pub trait AnyGame: Solves<f64> + Solves<RBig> + Send + Sync {
+    fn layout(&self) -> Arc<Layout>;
+
+    fn about(&self) -> About;
+
+    fn identity(&self) -> Identity;
+
+    /// Roughly the bytes that describe it.
+    fn size(&self) -> usize;
+
+    fn frozen_cost(&self) -> f64;
+
+    fn lanes(&self) -> u64;
+
+    fn has_mean_time(&self) -> bool;
+
+    /// The seconds that so many trials take on one core.
+    fn time(&self, path: CpuPath, trials: u64) -> f64;
+
+    fn check_playable(&self) -> Result<()>;
+
+    fn play(&self, path: CpuPath, blocks: Blocks) -> Result<Played>;
+}
+
+/// The constants and the reader of one implementation of `Rules`.
+#[derive(Debug, Clone, Copy)]
+pub struct GameType {
+    pub name: &'static str,
+    pub keys: &'static [Key],
+    pub metrics: &'static [Metric],
+    pub template: &'static str,
+    pub read: fn(&Table) -> Result<Arc<dyn AnyGame>>,
+}
+
+impl GameType {
+    pub fn of<R: Rules>() -> Self {
+        Self {
+            name: R::NAME,
+            keys: R::KEYS,
+            metrics: R::METRICS,
+            template: R::TEMPLATE,
+            read: Built::<R>::read,
+        }
+    }
+}
+
+/// A game that a program made, measured by its default metrics.
+pub fn of_value<R: Rules + Debug>(rules: R) -> Arc<dyn AnyGame> {
+    let origin = Origin::Value(format!("{rules:?}"));
+    Built::finish(rules, origin, Layout::by_default(R::METRICS))
+        .unwrap_or_else(|fault| unplayable(R::NAME, fault))
+}
+
+/// Stands in for a game that is not at hand, and gives `fault` when asked whether it can be played.
+pub fn unplayable(name: &str, fault: Error) -> Arc<dyn AnyGame> {
+    let rules =
+        Unplayable { about: About::new(format!("A game of {name}, as it was stored.")), fault };
+    Arc::new(Built { rules, origin: Origin::Value(String::new()), layout: Arc::default() })
+}
+
+struct Unplayable {
+    about: About,
+    fault: Error,
+}
+
+impl Rules for Unplayable {
+    const NAME: &str = "unplayable";
+    const METRICS: &[Metric] = &[];
+
+    fn play(&self, _: &mut Batch, _: &mut Scores) {}
+
+    fn check_playable(&self) -> Result<()> {
+        Err(self.fault.clone())
+    }
+
+    fn about(&self) -> Option<About> {
+        Some(self.about.clone())
+    }
+}
+
+struct Built<R> {
+    rules: R,
+    origin: Origin,
+    layout: Arc<Layout>,
+}
+
+enum Origin {
+    Keys(Table),
+    /// The value's `Debug` form.
+    Value(String),
+}
+
+impl<R: Rules> Built<R> {
+    fn read(keys: &Table) -> Result<Arc<dyn AnyGame>> {
+        let mut layout = Layout::read(R::METRICS, keys)?;
+        let rules = keys.locate(R::read(keys, &mut layout))?;
+        keys.locate(Self::finish(rules, Origin::Keys(keys.clone()), layout))
+    }
+
+    fn finish(rules: R, origin: Origin, mut layout: Layout) -> Result<Arc<dyn AnyGame>> {
+        if layout.is_untouched() {
+            rules.lay_out(&mut layout)?;
+        }
+        Ok(Arc::new(Self { rules, origin, layout: layout.finish()? }))
+    }
+
+    fn parameters(&self) -> String {
+        if let Some(own) = self.rules.parameters() {
+            return own;
+        }
+        let mut text = format!("rules {:?} {}", R::NAME, R::VERSION);
+        let keys = match &self.origin {
+            Origin::Keys(keys) => keys,
+            Origin::Value(value) => return format!("{text} {value}"),
+        };
+        for name in R::KEYS.iter().map(|key| key.name) {
+            if let Some(value) = keys.get(name) {
+                let _ = write!(text, " {name}={}", value.unambiguous());
+            }
+        }
+        text
+    }
+
+    fn default_about(&self) -> About {
+        let keys = match &self.origin {
+            Origin::Keys(keys) => keys,
+            Origin::Value(value) => {
+                return About::new(format!("A game of {}: {}.", R::NAME, shortened(value, 200)));
+            }
+        };
+        let given = Vec::from_iter(R::KEYS.iter().filter_map(|key| {
+            Some(format!("{} = {}", key.name, shortened(&keys.get(key.name)?.cell(), 80)))
+        }));
+        let keys = if given.is_empty() { "its defaults".into() } else { listed(&given) };
+        About::new(format!("A game of {}, with {keys}.", R::NAME))
+    }
+}
+
+impl<R: Rules> AnyGame for Built<R> {
+    fn layout(&self) -> Arc<Layout> {
+        self.layout.clone()
+    }
+
+    fn about(&self) -> About {
+        self.rules.about().unwrap_or_else(|| self.default_about())
+    }
+
+    fn identity(&self) -> Identity {
+        Identity::new(R::VERSION, &self.parameters(), &self.layout.measures(), self.frozen_cost())
+    }
+
+    fn size(&self) -> usize {
+        self.parameters().len() + self.layout.bins()
+    }
+
+    fn frozen_cost(&self) -> f64 {
+        self.rules.frozen_cost()
+    }
+
+    fn lanes(&self) -> u64 {
+        R::LANES.max(1)
+    }
+
+    fn time(&self, path: CpuPath, trials: u64) -> f64 {
+        let abridged = self.rules.abridged();
+        let (rules, factor) =
+            abridged.as_ref().map_or((&self.rules, 1.0), |(rules, factor)| (rules, *factor));
+        let blocks = Blocks::for_timing(self.frozen_cost(), trials);
+        let start = Instant::now();
+        let mut scores = Scores::new(&self.layout);
+        rules.play(&mut Batch { path, blocks, random_words: 0 }, &mut scores);
+        std::hint::black_box(scores.into_counts());
+        factor * start.elapsed().as_secs_f64()
+    }
+
+    fn has_mean_time(&self) -> bool {
+        self.rules.has_mean_time()
+    }
+
+    fn check_playable(&self) -> Result<()> {
+        self.rules.check_playable()
+    }
+
+    fn play(&self, path: CpuPath, blocks: Blocks) -> Result<Played> {
+        let mut batch = Batch { path, blocks, random_words: 0 };
+        let mut scores = Scores::new(&self.layout);
+        self.rules.play(&mut batch, &mut scores);
+        Ok(Played { counts: scores.into_counts(), random_words: batch.random_words })
+    }
+}
+
+impl<R: Rules, N: Scalar> Solves<N> for Built<R> {
+    fn solve(&self, exact: &mut Exact<N>) {
+        self.rules.solve(exact);
+    }
+}

@@ -1,0 +1,224 @@
+//! Where a game's solver puts its answers.
+
+use std::ops::{Add, Div, Mul, Sub};
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+
+use crate::error::{Error, Result};
+use crate::number::{Number, REACH_SECONDS};
+use crate::rows::Span;
+use crate::rows::tails;
+use crate::rows::{Chances, Handle, Layout, Means};
+
+/// The percentiles that reports give of every distribution.
+pub const PERCENTILES: [i32; 3] = [5, 50, 95];
+
+/// A float or an exact fraction. A solver is written once, and gives both.
+pub trait Scalar:
+    Number
+    + From<i32>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+{
+    /// `value` where floats are asked for, and `None` where fractions are.
+    fn approximate(value: f64) -> Option<Self>;
+}
+
+impl Scalar for f64 {
+    fn approximate(value: f64) -> Option<Self> {
+        Some(value)
+    }
+}
+
+impl Scalar for RBig {
+    fn approximate(_: f64) -> Option<Self> {
+        None
+    }
+}
+
+pub trait Solves<N> {
+    fn solve(&self, exact: &mut Exact<N>);
+}
+
+/// The exact values of a game's rows. Rows that get none are `unchecked`.
+#[derive(Debug)]
+pub struct Exact<N> {
+    /// By row. Empty in a survey, which only finds out the reach.
+    #[doc(hidden)]
+    pub values: Vec<Option<N>>,
+    /// The values at the `PERCENTILES`, for each of the layout's `cuts`.
+    #[doc(hidden)]
+    pub percentiles: Vec<[Option<i128>; 3]>,
+    #[doc(hidden)]
+    pub reach: Reach,
+    layout: Arc<Layout>,
+}
+
+/// How much of a game its solver takes on.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Reach {
+    /// Of one core, roughly.
+    pub seconds: f64,
+    pub solves_some: bool,
+    /// What it has to leave out.
+    pub beyond: Option<&'static str>,
+    /// What would bring that within reach, where the game knows.
+    pub help: Option<&'static str>,
+}
+
+impl Reach {
+    /// Refuses a game of which nothing is solved. `in_floats` tells whether fractions are to blame.
+    pub fn check(self, in_floats: impl FnOnce() -> Self) -> Result<()> {
+        if self.solves_some {
+            return Ok(());
+        }
+        if let Self { beyond: Some(work), help: Some(help), .. } = self {
+            let message = format!("the exact answer for {work} is out of reach");
+            return Err(Error::input(message).help(help));
+        }
+        Err(match in_floats() {
+            Self { solves_some: true, .. } => Self::fractions_refusal(),
+            Self { beyond: Some(work), .. } => Error::input(format!(
+                "the exact answer for {work} is out of reach, past the solver's limit of a GiB or about {REACH_SECONDS} seconds of one core"
+            ))
+            .help("`oddsworks run` estimates it, with a config"),
+            _ => Error::input("there is no solver for this game").help("`oddsworks run` estimates it"),
+        })
+    }
+
+    pub fn fractions_refusal() -> Error {
+        Error::input(format!("the exact fractions are out of reach: they are too long for the limit of about {REACH_SECONDS} seconds"))
+            .help("leave out --fractions, for 10 significant digits")
+    }
+}
+
+impl<N: Scalar> Exact<N> {
+    #[doc(hidden)]
+    pub fn new(layout: Arc<Layout>) -> Self {
+        Self { values: vec![None; layout.rows.count()], ..Self::survey(layout) }
+    }
+
+    #[doc(hidden)]
+    pub fn survey(layout: Arc<Layout>) -> Self {
+        let percentiles = vec![[None; 3]; layout.cuts.len()];
+        Self { values: Vec::new(), percentiles, reach: Reach::default(), layout }
+    }
+
+    /// Whether to go ahead with work of about `seconds` on one core. Ask before any that takes
+    /// long. `work` names it for a user who is told that it is out of reach: "so many throws".
+    pub fn affords(&mut self, seconds: f64, work: &'static str) -> bool {
+        if seconds > REACH_SECONDS {
+            self.reach.beyond.get_or_insert(work);
+            return false;
+        }
+        self.reach.seconds += seconds;
+        self.reach.solves_some = true;
+        !self.values.is_empty()
+    }
+
+    /// Gives a metric's chances, in the order of its [`Labels`](crate::Labels).
+    pub fn chances(&mut self, metric: impl Handle<Chances>, values: impl IntoIterator<Item = N>) {
+        self.fill(metric.resolve(&self.layout).0, values);
+    }
+
+    /// Gives a metric's means, in the order of its [`Labels`](crate::Labels).
+    pub fn means(&mut self, metric: impl Handle<Means>, values: impl IntoIterator<Item = N>) {
+        self.fill(metric.resolve(&self.layout).rows, values);
+    }
+
+    /// The value from which on the distribution of a `row` need not be told apart. `None` if it is
+    /// not measured.
+    pub fn horizon(&self, metric: impl Handle<Means>, row: usize) -> Option<i128> {
+        self.layout.cuts[metric.resolve(&self.layout).distribution?.at(row)].horizon()
+    }
+
+    /// Gives the distribution of a `row` of a mean: values with their chances, which add up to 1.
+    /// Those from the [`horizon`](Self::horizon) on may come as one, at the horizon.
+    pub fn distribution(
+        &mut self,
+        metric: impl Handle<Means>,
+        row: usize,
+        chances: impl IntoIterator<Item = (i128, N)>,
+    ) {
+        let layout = self.layout.clone();
+        let Some(distribution) = metric.resolve(&layout).distribution else { return };
+        let cuts = &layout.cuts[distribution.at(row)];
+        let mut chances = Vec::from_iter(chances);
+        let mut buckets = vec![N::ZERO; cuts.cuts.len() + 1];
+        for (value, chance) in &chances {
+            Number::add(&mut buckets[cuts.bucket(*value)], chance);
+        }
+        let tails = tails(&buckets, N::plus);
+        for (start, weight) in cuts.rows(&buckets, &tails) {
+            // Dividing by the total keeps a certainty at exactly 1.
+            let share = weight.map_or(N::ZERO, |weight| weight.over(&tails[0]));
+            self.fill(Some(Span { start, len: 1 }), [share]);
+        }
+        if !N::EXACT {
+            chances.sort_by_key(|&(value, _)| value);
+            let known = |percent| {
+                percentile(&chances, &tails[0], percent)
+                    .filter(|&value| Some(value) != cuts.horizon())
+            };
+            self.percentiles[distribution.at(row)] = PERCENTILES.map(known);
+        }
+    }
+
+    /// Notes that `work` is out of reach, and what to do about it.
+    #[doc(hidden)]
+    pub fn refuse(&mut self, work: &'static str, help: &'static str) {
+        self.reach = Reach { beyond: Some(work), help: Some(help), ..self.reach };
+    }
+
+    /// The least value that has a row in the distribution of a `row`, or a little less.
+    #[doc(hidden)]
+    pub fn lowest(&self, metric: Means, row: usize) -> Option<i128> {
+        self.layout.cuts[metric.distribution?.at(row)].lowest()
+    }
+
+    /// Keeps the chances from `give` that reach `floor`, and tells whether all of them do. It is
+    /// for a solver whose error would show in the others.
+    #[doc(hidden)]
+    pub fn keep_from(&mut self, floor: &N, give: impl FnOnce(&mut Self)) -> bool {
+        if floor.is_zero() {
+            give(self);
+            return true;
+        }
+        let blank = vec![None; self.values.len()];
+        let earlier = std::mem::replace(&mut self.values, blank);
+        let percentiles = self.percentiles.clone();
+        give(self);
+        if *floor > N::from(1) / N::from(100) {
+            self.percentiles = percentiles;
+        }
+        let mut keeps_all = true;
+        for (value, earlier) in self.values.iter_mut().zip(earlier) {
+            keeps_all &= value.take_if(|value| *value < *floor).is_none();
+            *value = value.take().or(earlier);
+        }
+        keeps_all
+    }
+
+    fn fill(&mut self, rows: Option<Span>, values: impl IntoIterator<Item = N>) {
+        let Some(rows) = rows else { return };
+        let mut values = values.into_iter().peekable();
+        self.reach.solves_some |= values.peek().is_some();
+        let slots = self.values.get_mut(rows.range()).unwrap_or_default();
+        slots.iter_mut().zip(values).for_each(|(slot, value)| *slot = Some(value));
+    }
+}
+
+/// The least of the ascending values whose cumulative weight reaches `percent` of the `total`.
+fn percentile<N: Scalar>(weights: &[(i128, N)], total: &N, percent: i32) -> Option<i128> {
+    // Ten faces of a d20 make a half, even where rounding leaves their sum a hair short.
+    let needed = total.times(&N::approximate(f64::from(percent) / 100.0 * (1.0 - 1e-12))?);
+    let mut so_far = N::ZERO;
+    let reaching = weights.iter().find(|(_, weight)| {
+        Number::add(&mut so_far, weight);
+        so_far >= needed
+    });
+    reaching.map(|&(value, _)| value)
+}

@@ -1,0 +1,17 @@
+//! What a game is. [`Rules`] ties its keys, its metrics, its simulator and its solver together.
+
+mod about;
+mod any_game;
+mod batch;
+mod exact;
+mod rules;
+mod scores;
+mod setup;
+
+pub use about::{About, Column};
+pub use any_game::{AnyGame, GameType, of_value};
+pub use batch::{Batch, Kernel};
+pub use exact::{Exact, PERCENTILES, Reach, Scalar, Solves};
+pub use rules::Rules;
+pub use scores::Scores;
+pub use setup::Setup;

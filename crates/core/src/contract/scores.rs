@@ -1,0 +1,79 @@
+//! Where a game counts what happens.
+
+use std::sync::Arc;
+
+use crate::engine::{Counts, Recorder};
+use crate::rows::Buckets;
+use crate::rows::tails;
+use crate::rows::{Chances, Handle, Layout, Means};
+
+/// What has happened in the trials of a [`Batch`](crate::Batch).
+///
+/// `row` counts within a metric, in the order of its [`Labels`](crate::Labels), and a method panics
+/// if there is no such row. Counting a metric that the config did not ask for does nothing.
+#[derive(Debug)]
+pub struct Scores {
+    layout: Arc<Layout>,
+    counts: Counts,
+    /// For each of the layout's `cuts`: the trials between them, and the histogram.
+    distributions: Vec<(Buckets, Recorder)>,
+}
+
+impl Scores {
+    pub(super) fn new(layout: &Arc<Layout>) -> Self {
+        let distributions =
+            layout.cuts.iter().map(|cuts| (Buckets::new(&cuts.cuts), Recorder::default()));
+        Self {
+            layout: layout.clone(),
+            counts: Counts::new(layout.rows.count()),
+            distributions: distributions.collect(),
+        }
+    }
+
+    /// Notes that a row's event happened in this trial. Call it at most once a trial for each row.
+    #[inline]
+    pub fn hit(&mut self, metric: impl Handle<Chances>, row: usize) {
+        self.add_hits(metric.resolve(&self.layout), row, 1);
+    }
+
+    /// Notes a row's value in this trial. Call it once a trial for each row.
+    #[inline]
+    pub fn record(&mut self, metric: impl Handle<Means>, row: usize, value: i32) {
+        self.add_value(metric.resolve(&self.layout), row, value.into(), 1);
+    }
+
+    /// Notes that `trials` had this `value`.
+    #[inline]
+    #[doc(hidden)]
+    pub fn add_value(&mut self, metric: Means, row: usize, value: i128, trials: u64) {
+        if let Some(distribution) = metric.distribution {
+            let (buckets, histogram) = &mut self.distributions[distribution.at(row)];
+            buckets.add(value, trials);
+            histogram.add(value, trials);
+        }
+        if let Some(rows) = metric.rows {
+            let sum = value * i128::from(trials);
+            self.counts.add_values(rows.at(row), sum, sum * value);
+        }
+    }
+
+    #[inline]
+    #[doc(hidden)]
+    pub fn add_hits(&mut self, metric: Chances, row: usize, hits: u64) {
+        if let Some(rows) = metric.0 {
+            self.counts.add_hits(rows.at(row), hits);
+        }
+    }
+
+    pub(super) fn into_counts(mut self) -> Counts {
+        for (cuts, (Buckets { buckets, .. }, histogram)) in
+            self.layout.cuts.iter().zip(self.distributions)
+        {
+            for (row, hits) in cuts.rows(&buckets, &tails(&buckets, |a, b| a + b)) {
+                self.counts.add_hits(row, hits.copied().unwrap_or(0));
+            }
+            self.counts.histograms.push(histogram.finish());
+        }
+        self.counts
+    }
+}

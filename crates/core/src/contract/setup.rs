@@ -1,0 +1,132 @@
+//! A game at one point of a sweep, whatever its type.
+
+use std::sync::{Arc, OnceLock};
+
+use super::any_game::unplayable;
+use super::{AnyGame, Exact, GameType, Reach, Scalar, Solves};
+use crate::engine::{Blocks, Identity, Model, Played};
+use crate::error::{Error, Result};
+use crate::rows::Rows;
+use crate::simd::CpuPath;
+use crate::value::Table;
+
+pub struct Setup {
+    /// The name of the game.
+    pub name: Arc<str>,
+    pub row_count: usize,
+    pub has_distributions: bool,
+    /// Roughly the bins of its histograms.
+    pub bins: usize,
+    /// Roughly the largest value that a mean counts in a trial.
+    pub largest_value: f64,
+    held: Held,
+    identity: OnceLock<Identity>,
+    /// The rows as a tallies file gives them, which stand in place of the game's.
+    stored_rows: Option<Arc<Rows>>,
+}
+
+#[derive(Clone)]
+enum Held {
+    Built(Arc<dyn AnyGame>),
+    /// A long sweep of large games would not fit in memory, so these are read again for each use.
+    Keys(GameType, Arc<dyn Fn() -> Table + Send + Sync>),
+}
+
+impl Setup {
+    pub fn new(name: &str, game: Arc<dyn AnyGame>) -> Self {
+        let layout = game.layout();
+        Self {
+            name: name.into(),
+            row_count: layout.rows.count(),
+            has_distributions: !layout.cuts.is_empty(),
+            bins: layout.bins(),
+            largest_value: layout.largest_value(),
+            held: Held::Built(game),
+            identity: OnceLock::new(),
+            stored_rows: None,
+        }
+    }
+
+    /// The game is kept while its parameters fit in `room` bytes, which they then take up.
+    pub fn read(
+        game_type: GameType,
+        keys: impl Fn() -> Table + Send + Sync + 'static,
+        room: &mut usize,
+    ) -> Result<Self> {
+        let game = (game_type.read)(&keys())?;
+        let mut setup = Self::new(game_type.name, game.clone());
+        if *room == 0 {
+            setup.held = Held::Keys(game_type, Arc::new(keys));
+        } else {
+            *room = room.saturating_sub(game.size());
+        }
+        Ok(setup)
+    }
+
+    /// A game as a tallies file describes it. It is solved only if it is still the `same` today.
+    pub fn stored(name: &str, identity: Identity, rows: Arc<Rows>, same: Option<&Self>) -> Self {
+        let absent = Self::new(
+            name,
+            unplayable(name, Error::input("this game is known only from its counts")),
+        );
+        let today = same.unwrap_or(&absent);
+        Self {
+            name: name.into(),
+            row_count: rows.count(),
+            held: today.held.clone(),
+            identity: identity.into(),
+            stored_rows: Some(rows),
+            ..*today
+        }
+    }
+
+    pub fn game(&self) -> Arc<dyn AnyGame> {
+        match &self.held {
+            Held::Built(game) => game.clone(),
+            Held::Keys(game_type, keys) => {
+                (game_type.read)(&keys()).expect("keys that read before")
+            }
+        }
+    }
+
+    pub fn rows(&self) -> Arc<Rows> {
+        self.stored_rows.clone().unwrap_or_else(|| self.game().layout().rows.clone())
+    }
+
+    /// What the solver would take on, without solving.
+    pub fn reach<N: Scalar>(&self) -> Reach
+    where
+        dyn AnyGame: Solves<N>,
+    {
+        Self::reach_of::<N>(&*self.game())
+    }
+
+    pub fn reach_of<N: Scalar>(game: &(dyn AnyGame + 'static)) -> Reach
+    where
+        dyn AnyGame: Solves<N>,
+    {
+        let mut exact = Exact::<N>::survey(game.layout());
+        game.solve(&mut exact);
+        exact.reach
+    }
+
+    pub fn solve<N: Scalar>(&self) -> Exact<N>
+    where
+        dyn AnyGame: Solves<N>,
+    {
+        let game = self.game();
+        let mut exact = Exact::<N>::new(game.layout());
+        game.solve(&mut exact);
+        exact
+    }
+}
+
+impl Model for Setup {
+    fn identity(&self) -> &Identity {
+        self.identity.get_or_init(|| self.game().identity())
+    }
+
+    fn play(&self, path: CpuPath, blocks: Blocks) -> Result<Played> {
+        self.game().play(path, blocks)
+    }
+}

@@ -1,0 +1,146 @@
+//! The one error type: what went wrong, where, and how to fix it.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::text::printable;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a request could not be carried out.
+///
+/// Its `Display` form names the file, the place in it and the fix, where there are any.
+#[derive(Debug, Clone)]
+pub struct Error(Box<Details>);
+
+/// Whose move it is after an [`Error`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is wrong, or asks for more than a stated limit.
+    Input,
+    /// The input was fine but the work failed, as on a full disk.
+    Failed,
+    /// The caller stopped a [`Job`](crate::Job).
+    Cancelled,
+}
+
+#[derive(Debug, Clone)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    place: Option<Place>,
+    help: Option<String>,
+    io: Option<(PathBuf, Arc<io::Error>)>,
+}
+
+/// A point in a user's file, with the text around it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Place {
+    /// As messages name it. A config that was given as text is `config`.
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    #[doc(hidden)]
+    pub excerpt: String,
+    /// Terminal columns from the start of the excerpt to the point.
+    #[doc(hidden)]
+    pub indent: usize,
+}
+
+impl Error {
+    fn new(kind: ErrorKind, message: impl Display) -> Self {
+        let message = printable(&message.to_string()).into_owned();
+        Self(Box::new(Details { kind, message, place: None, help: None, io: None }))
+    }
+
+    #[doc(hidden)]
+    pub fn input(message: impl Display) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    #[doc(hidden)]
+    pub fn failed(message: impl Display) -> Self {
+        Self::new(ErrorKind::Failed, message)
+    }
+
+    #[doc(hidden)]
+    pub fn cancelled(message: impl Display) -> Self {
+        Self::new(ErrorKind::Cancelled, message)
+    }
+
+    /// A failure to `verb` the file at `path`.
+    #[doc(hidden)]
+    pub fn io(verb: &str, path: &Path, cause: io::Error) -> Self {
+        Self::failed(format!("cannot {verb} {}: {cause}", path.display())).caused_by(path, cause)
+    }
+
+    #[doc(hidden)]
+    pub fn caused_by(mut self, path: &Path, cause: io::Error) -> Self {
+        self.0.io = Some((path.into(), cause.into()));
+        self
+    }
+
+    /// Adds the fix, which is shown after the place.
+    #[must_use]
+    pub fn help(mut self, help: impl Display) -> Self {
+        let help = help.to_string();
+        self.0.help = Some(help.lines().map(printable).collect::<Vec<_>>().join("\n  "));
+        self
+    }
+
+    /// Puts `subject` in front of the message.
+    #[doc(hidden)]
+    pub fn about(mut self, subject: impl Display) -> Self {
+        self.0.message = format!("{}: {}", printable(&subject.to_string()), self.0.message);
+        self
+    }
+
+    /// Places the error, unless it already has a more exact place.
+    #[doc(hidden)]
+    pub fn at(mut self, place: Place) -> Self {
+        self.0.place.get_or_insert(place);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn message_and_help(&self) -> (&str, Option<&str>) {
+        (&self.0.message, self.0.help.as_deref())
+    }
+
+    /// Where in a file the fault is, if it is in one.
+    pub fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
+
+    /// The file or folder that could not be used, with the system's reason, if that is the fault.
+    pub fn io_cause(&self) -> Option<(&Path, &io::Error)> {
+        self.0.io.as_ref().map(|(path, cause)| (&**path, &**cause))
+    }
+
+    /// Whether the input or the work is at fault.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)?;
+        if let Some(Place { file, line, column, excerpt, indent }) = &self.0.place {
+            write!(f, "\n --> {}:{line}:{column} (line {line}, column {column})", printable(file))?;
+            write!(f, "\n  | {excerpt}\n  | {:indent$}^", "")?;
+        }
+        match &self.0.help {
+            Some(help) => write!(f, "\nhelp: {help}"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

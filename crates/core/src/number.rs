@@ -1,0 +1,150 @@
+//! The arithmetic that lets one solver work in floats and in exact fractions.
+//!
+//! Chances are only ever added, multiplied and divided. Without subtraction, a chance of 1e-300
+//! is as accurate, relatively, as one of 1/2.
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+
+/// The most that a solver is asked to do, in its own rough estimate of seconds on one core.
+pub const REACH_SECONDS: f64 = 40.0;
+
+#[doc(hidden)]
+pub trait Number: Clone + Send + Sync + PartialOrd + 'static {
+    const EXACT: bool;
+    const ZERO: Self;
+    const ONE: Self;
+
+    fn of(exact: &RBig) -> Self;
+
+    /// Numbers in the same proportion as `chances`. Fractions become integers, whose sums and
+    /// products need no reducing.
+    fn weights(chances: &[RBig]) -> Vec<Self>;
+
+    fn plus(&self, other: &Self) -> Self;
+    fn times(&self, other: &Self) -> Self;
+    fn over(&self, other: &Self) -> Self;
+
+    /// `self - other`, and exactly zero where the two differ only by rounding.
+    fn excess_over(&self, other: &Self) -> Self;
+
+    fn add(&mut self, other: &Self) {
+        *self = self.plus(other);
+    }
+
+    fn add_product(&mut self, left: &Self, right: &Self) {
+        self.add(&left.times(right));
+    }
+
+    fn is_zero(&self) -> bool {
+        *self == Self::ZERO
+    }
+
+    fn total<'a>(terms: impl IntoIterator<Item = &'a Self>) -> Self
+    where
+        Self: 'a,
+    {
+        terms.into_iter().fold(Self::ZERO, |total, term| total.plus(term))
+    }
+
+    /// Scales `weights` to add up to 1.
+    fn normalize(weights: &mut [Self]) {
+        let total = Self::total(&*weights);
+        weights.iter_mut().for_each(|weight| *weight = weight.over(&total));
+    }
+}
+
+impl Number for f64 {
+    const EXACT: bool = false;
+    const ZERO: Self = 0.0;
+    const ONE: Self = 1.0;
+
+    fn of(exact: &RBig) -> Self {
+        exact.to_f64().value()
+    }
+
+    fn weights(chances: &[RBig]) -> Vec<Self> {
+        chances.iter().map(Self::of).collect()
+    }
+
+    #[inline]
+    fn plus(&self, other: &Self) -> Self {
+        self + other
+    }
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    #[inline]
+    fn over(&self, other: &Self) -> Self {
+        self / other
+    }
+
+    fn excess_over(&self, other: &Self) -> Self {
+        let excess = self - other;
+        if excess.abs() <= 1e-14 * (self + other) { 0.0 } else { excess }
+    }
+}
+
+impl Number for RBig {
+    const EXACT: bool = true;
+    const ZERO: Self = RBig::ZERO;
+    const ONE: Self = RBig::ONE;
+
+    fn of(exact: &RBig) -> Self {
+        exact.clone()
+    }
+
+    fn weights(chances: &[RBig]) -> Vec<Self> {
+        let scale = RBig::from(common_denominator(chances));
+        chances.iter().map(|chance| chance * &scale).collect()
+    }
+
+    fn plus(&self, other: &Self) -> Self {
+        self + other
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    fn over(&self, other: &Self) -> Self {
+        self / other
+    }
+
+    fn excess_over(&self, other: &Self) -> Self {
+        self - other
+    }
+
+    /// Weights are whole, and then there is nothing to reduce.
+    fn add_product(&mut self, left: &Self, right: &Self) {
+        *self = if self.is_int() && left.is_int() && right.is_int() {
+            let (sum, _) = std::mem::take(self).into_parts();
+            (sum + left.numerator() * right.numerator()).into()
+        } else {
+            &*self + left * right
+        };
+    }
+}
+
+fn common_denominator(chances: &[RBig]) -> UBig {
+    let widen = |scale: UBig, chance: &RBig| (chance * &scale).denominator() * scale;
+    chances.iter().fold(UBig::ONE, widen)
+}
+
+/// The bits in the denominator of `number`.
+pub fn bits(number: &RBig) -> f64 {
+    dashu_int::ops::BitTest::bit_len(number.denominator()) as f64
+}
+
+/// Rough seconds to multiply integers of `bits` bits and add the product to a third.
+pub fn product_seconds(bits: f64) -> f64 {
+    1e-7 + 2e-9 * libm::pow(bits / 64.0, 1.6)
+}
+
+/// Rough seconds to reduce a fraction whose terms have `bits` bits.
+pub fn reduction_seconds(bits: f64) -> f64 {
+    3e-7 + 6e-9 * (bits / 64.0) * (bits / 64.0 + 30.0)
+}

@@ -1,0 +1,96 @@
+//! How the `_exactly` and `_at_least` rows of a mean are counted.
+//!
+//! Every row is a difference of tails, the trials at or above some cut. A game counts values
+//! between neighbouring cuts, and the rows are added up from that once a batch is over.
+
+use dashu_ratio::RBig;
+
+use super::layout::Span;
+use super::{Axis, Part, Spread, value_text};
+
+/// This is past any value that a game can count, and far enough from overflow to subtract.
+pub const FARTHEST: i128 = 1 << 120;
+
+/// The cuts of one row of a mean.
+#[derive(Debug)]
+pub struct Cuts {
+    pub spread: Spread,
+    /// The game's default values, in its units.
+    pub defaults: Vec<i128>,
+    /// For each value with a row, in the game's units: the least that reaches it, and the least
+    /// that passes it.
+    points: Vec<[i128; 2]>,
+    /// Those and the defaults, ascending.
+    pub(crate) cuts: Vec<i128>,
+    /// The rows of each part that is measured.
+    pub(crate) parts: Vec<(Part, Span)>,
+}
+
+impl Cuts {
+    /// `asked` is ascending. Without it, the rows are at the game's default values.
+    pub(crate) fn new(spread: Spread, asked: Option<&[RBig]>) -> (Self, Axis) {
+        let defaults = spread.usual_values();
+        let own = || defaults.iter().map(|&units| spread.value(units)).collect();
+        let values: Vec<RBig> = asked.map_or_else(own, Vec::from);
+        let unit = spread.value(1);
+        let point = |value: &RBig| {
+            let units = value / &unit;
+            let far = if units > RBig::ZERO { FARTHEST } else { -FARTHEST };
+            let whole =
+                |units| i128::try_from(units).map_or(far, |units| units.clamp(-FARTHEST, FARTHEST));
+            [whole(units.ceil()), whole(units.floor()) + 1]
+        };
+        let points = Vec::from_iter(values.iter().map(point));
+        let mut cuts = [&points.concat()[..], &defaults].concat();
+        cuts.sort_unstable();
+        cuts.dedup();
+        let [least, most] = spread.ends();
+        let values = values.iter().map(|value| value_text(value).into()).collect();
+        let axis = Axis { values, unit: unit.to_string(), least, most };
+        (Self { spread, defaults, points, cuts, parts: Vec::new() }, axis)
+    }
+
+    /// The bucket that starts at `cut`. Bucket 0 is below every cut.
+    pub(crate) fn bucket(&self, cut: i128) -> usize {
+        self.cuts.partition_point(|&other| other <= cut)
+    }
+
+    /// The least value with a row, or a little less.
+    pub(crate) fn lowest(&self) -> Option<i128> {
+        self.points.first().map(|&[_, passed]| passed - 1)
+    }
+
+    /// The least value that passes every row's.
+    pub(crate) fn horizon(&self) -> Option<i128> {
+        self.points.last().map(|&[_, passed]| passed)
+    }
+
+    /// Each row with its weight, from that of each bucket and of each tail of buckets. A row that
+    /// no value falls in has none.
+    pub(crate) fn rows<'a, T>(
+        &'a self,
+        buckets: &'a [T],
+        tails: &'a [T],
+    ) -> impl Iterator<Item = (usize, Option<&'a T>)> {
+        self.parts.iter().flat_map(move |&(part, rows)| {
+            rows.range().zip(self.points.iter().map(move |&[reached, passed]| match part {
+                Part::AtLeast => Some(&tails[self.bucket(reached)]),
+                Part::Exactly => (reached < passed).then(|| &buckets[self.bucket(reached)]),
+            }))
+        })
+    }
+
+    /// What is counted, as it goes into the key of stored counts.
+    pub(crate) fn measures(&self) -> String {
+        format!(" {:?} {:?}", self.points, self.defaults)
+    }
+}
+
+/// The total of the buckets from each on. Adding from the far end keeps the digits of tiny tails.
+pub fn tails<T: Clone>(buckets: &[T], add: impl Fn(&T, &T) -> T) -> Vec<T> {
+    let mut tails = buckets.to_vec();
+    for index in (1..tails.len()).rev() {
+        tails[index - 1] = add(&tails[index - 1], &tails[index]);
+    }
+    tails
+}

@@ -1,0 +1,75 @@
+//! What an experiment estimates.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::stats::Bounds;
+
+/// One thing to estimate: a row of `estimates.csv`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Quantity {
+    pub metric: Arc<str>,
+    pub subject: Arc<str>,
+    pub target: Arc<str>,
+    pub kind: Kind,
+}
+
+impl Quantity {
+    pub fn chance(metric: impl Into<Arc<str>>) -> Self {
+        Self {
+            metric: metric.into(),
+            subject: Arc::default(),
+            target: Arc::default(),
+            kind: Kind::Chance,
+        }
+    }
+
+    /// Who or what the quantity is about.
+    #[must_use]
+    pub fn subject(self, subject: impl Into<Arc<str>>) -> Self {
+        Self { subject: subject.into(), ..self }
+    }
+
+    /// The other party, or the outcome, where the quantity is one cell of a matrix.
+    #[must_use]
+    pub fn target(self, target: impl Into<Arc<str>>) -> Self {
+        Self { target: target.into(), ..self }
+    }
+
+    /// The subject and the target.
+    pub fn names(&self) -> String {
+        format!("{} {}", self.subject, self.target).trim().into()
+    }
+
+    pub fn is_chance(&self) -> bool {
+        self.kind == Kind::Chance
+    }
+
+    pub fn has_variance(&self) -> bool {
+        !matches!(self.kind, Kind::Mean(Bounds { has_variance: false, .. }))
+    }
+
+    /// Whether `other` is this quantity at another point of a sweep.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (&self.metric, &self.subject, &self.target)
+            == (&other.metric, &other.subject, &other.target)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Chance,
+    Mean(Bounds),
+}
+
+impl Kind {
+    /// The error of a game that takes a mean for a chance, or the reverse.
+    pub(crate) fn confusion(metric: &str, is_mean: bool) -> Error {
+        let [kind, other] = if is_mean { ["mean", "chance"] } else { ["chance", "mean"] };
+        Error::input(format!("`{metric}` is a {kind}, but the game counts it as a {other}"))
+            .help("count a chance with `hit`, and a mean with `record`")
+    }
+}

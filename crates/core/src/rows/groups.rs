@@ -1,0 +1,167 @@
+//! The rows of an experiment: all that estimating and reporting need to know of its game.
+//!
+//! The tallies file stores these types as they are, so a change to them is a change of format.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Labels, Metric, Quantity};
+use crate::input::{exact_text, to_float};
+use crate::text::decimal;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rows {
+    pub groups: Vec<Group>,
+    pub distributions: Vec<Distribution>,
+}
+
+/// The rows of one metric.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    /// For part of a distribution, the metric and the labels are those of its mean.
+    pub metric: MetricText,
+    pub labels: Labels,
+    pub rows: Range<usize>,
+    pub content: Content,
+}
+
+/// What reports say of a [`Metric`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct MetricText {
+    pub name: String,
+    pub is_mean: bool,
+    pub meaning: String,
+    pub subject: String,
+    pub target: String,
+    pub relation: String,
+    pub verb: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Content {
+    Chances,
+    /// The kind of each row.
+    Means(Vec<Kind>),
+    /// A part of the distribution at this position.
+    Part(Part, usize),
+}
+
+/// Part of a distribution that has rows of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    Exactly,
+    AtLeast,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Distribution {
+    /// Whether the config chose the values, and not the game.
+    pub has_chosen_values: bool,
+    /// There is one for each row of the mean.
+    pub axes: Vec<Axis>,
+}
+
+/// The values of one row of a mean.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Axis {
+    /// Those that have rows, ascending, as the CSV spells them.
+    pub values: Vec<Arc<str>>,
+    /// What the game counts as 1, as an exact fraction.
+    pub unit: String,
+    /// The bounds of the possible values, in such units.
+    pub least: Option<i128>,
+    pub most: Option<i128>,
+}
+
+impl Rows {
+    pub fn count(&self) -> usize {
+        self.groups.last().map_or(0, |group| group.rows.end)
+    }
+
+    /// In the order of the counts.
+    pub fn quantities(&self) -> Vec<Quantity> {
+        let mut quantities = Vec::with_capacity(self.count());
+        for group in &self.groups {
+            let metric = Quantity::chance(group.name());
+            for (row, label) in group.labels.iter().enumerate() {
+                let own =
+                    metric.clone().subject(label.subject.clone()).target(label.target.clone());
+                match &group.content {
+                    Content::Chances => quantities.push(own),
+                    Content::Means(kinds) => quantities.push(Quantity { kind: kinds[row], ..own }),
+                    Content::Part(_, position) => {
+                        let own = metric.clone().subject(own.names());
+                        let values = &self.distributions[*position].axes[row].values;
+                        quantities.extend(values.iter().map(|at| own.clone().target(at.clone())));
+                    }
+                }
+            }
+        }
+        quantities
+    }
+
+    /// Whether both name their rows alike, whatever they say of them.
+    pub fn has_the_labels_of(&self, other: &Self) -> bool {
+        self.groups
+            .iter()
+            .map(|group| &group.labels)
+            .eq(other.groups.iter().map(|group| &group.labels))
+            && self.axes().map(|axis| &axis.values).eq(other.axes().map(|axis| &axis.values))
+    }
+
+    /// Those of every distribution, in the order of the histograms.
+    pub fn axes(&self) -> impl Iterator<Item = &Axis> {
+        self.distributions.iter().flat_map(|distribution| &distribution.axes)
+    }
+}
+
+impl Group {
+    pub fn name(&self) -> String {
+        match self.content {
+            Content::Part(part, _) => part.name_for(&self.metric.name),
+            _ => self.metric.name.clone(),
+        }
+    }
+}
+
+impl From<&Metric> for MetricText {
+    fn from(metric: &Metric) -> Self {
+        Self {
+            name: metric.name.into(),
+            is_mean: metric.is_mean,
+            meaning: metric.meaning.into(),
+            subject: metric.subject.into(),
+            target: metric.target.into(),
+            relation: metric.relation.into(),
+            verb: metric.verb.map(String::from),
+        }
+    }
+}
+
+impl Part {
+    pub const BOTH: [Self; 2] = [Self::Exactly, Self::AtLeast];
+
+    pub fn name_for(self, mean: &str) -> String {
+        match self {
+            Self::Exactly => format!("{mean}_exactly"),
+            Self::AtLeast => format!("{mean}_at_least"),
+        }
+    }
+}
+
+impl Axis {
+    pub fn unit(&self) -> RBig {
+        self.unit.parse().unwrap_or(RBig::ONE)
+    }
+}
+
+/// A value of a distribution, as the CSV spells it.
+pub fn value_text(value: &RBig) -> String {
+    let text = exact_text(value);
+    if text.contains('/') { decimal(to_float(value)) } else { text }
+}

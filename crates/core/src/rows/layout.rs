@@ -1,0 +1,329 @@
+//! Which rows an experiment has, and where each metric's start.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+
+use super::{Content, Cuts, Distribution, Group, Kind, Labels, Metric, Part, Rows, Spread};
+use crate::error::{Error, Result};
+use crate::input::choose;
+use crate::limits;
+use crate::value::{Table, Value};
+
+/// The rows of an experiment. A game lays out each of its metrics once, in the order of the CSV,
+/// and keeps the handles to count and solve them with.
+#[derive(Debug, Default)]
+pub struct Layout {
+    metrics: &'static [Metric],
+    /// The names of the metrics that the config asks for.
+    wanted: Vec<String>,
+    /// Those that the config asks distributions for, ascending.
+    values: Option<Arc<[RBig]>>,
+    /// The handles that were given out, by the name of their metric.
+    chances: Vec<(&'static str, Chances)>,
+    means: Vec<(&'static str, Means)>,
+    #[doc(hidden)]
+    pub rows: Arc<Rows>,
+    /// There is one for each row of each mean whose distribution is measured.
+    #[doc(hidden)]
+    pub cuts: Vec<Cuts>,
+    largest_value: f64,
+}
+
+/// A handle on the rows of a metric that is a chance.
+#[derive(Debug, Clone, Copy)]
+pub struct Chances(pub Option<Span>);
+
+/// A handle on the rows of a metric that is a mean.
+#[derive(Debug, Clone, Copy)]
+pub struct Means {
+    pub(crate) rows: Option<Span>,
+    /// Its place among the layout's `cuts`.
+    pub(crate) distribution: Option<Span>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Span {
+    pub start: usize,
+    pub len: usize,
+}
+
+/// A metric's handle, which is `T`, or its name, which is slower. A name that the game has not laid
+/// out as a `T` panics.
+pub trait Handle<T> {
+    #[doc(hidden)]
+    fn resolve(self, layout: &Layout) -> T;
+}
+
+impl Handle<Self> for Chances {
+    #[inline]
+    fn resolve(self, _: &Layout) -> Self {
+        self
+    }
+}
+
+impl Handle<Self> for Means {
+    #[inline]
+    fn resolve(self, _: &Layout) -> Self {
+        self
+    }
+}
+
+impl Handle<Chances> for &str {
+    #[inline]
+    fn resolve(self, layout: &Layout) -> Chances {
+        named(&layout.chances, self).unwrap_or_else(|| panic!("the game has no chance `{self}`"))
+    }
+}
+
+impl Handle<Means> for &str {
+    #[inline]
+    fn resolve(self, layout: &Layout) -> Means {
+        named(&layout.means, self).unwrap_or_else(|| panic!("the game has no mean `{self}`"))
+    }
+}
+
+fn named<T: Copy>(handles: &[(&str, T)], name: &str) -> Option<T> {
+    handles.iter().find(|(own, _)| *own == name).map(|&(_, handle)| handle)
+}
+
+impl Chances {
+    /// Whether the config asks for the metric. If not, the game may skip the work of measuring it.
+    pub fn is_measured(self) -> bool {
+        self.0.is_some()
+    }
+}
+
+impl Means {
+    /// Whether the config asks for the mean or its distribution. If not, the game may skip the work
+    /// of measuring it.
+    pub fn is_measured(self) -> bool {
+        self.rows.is_some() || self.has_distribution()
+    }
+
+    /// Whether the config asks for the mean itself.
+    #[doc(hidden)]
+    pub fn has_mean(self) -> bool {
+        self.rows.is_some()
+    }
+
+    /// Whether the config asks for its `_exactly` or `_at_least` rows.
+    pub fn has_distribution(self) -> bool {
+        self.distribution.is_some()
+    }
+}
+
+impl Span {
+    #[inline]
+    pub fn at(self, row: usize) -> usize {
+        assert!(row < self.len, "the metric has no row {row}");
+        self.start + row
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start..self.start + self.len
+    }
+}
+
+impl Layout {
+    /// Lays out the chance called `name`. `labels` is called only if it is measured.
+    ///
+    /// # Errors
+    /// If the game has no such metric, or it is a mean.
+    pub fn chances(
+        &mut self,
+        name: &str,
+        labels: impl FnOnce() -> Labels,
+    ) -> Result<Chances, Error> {
+        let metric = self.metric(name, false)?;
+        let chances = Chances(self.wants(name).then(|| {
+            let labels = labels();
+            self.push(metric, labels.rows(), labels, Content::Chances)
+        }));
+        self.chances.push((metric.name, chances));
+        Ok(chances)
+    }
+
+    /// Lays out the mean called `name`, with the `spread` of each of its rows, and its distribution.
+    ///
+    /// # Errors
+    /// If the game has no such metric, or it is a chance.
+    pub fn means(
+        &mut self,
+        name: &str,
+        labels: impl FnOnce() -> Labels,
+        spread: impl FnMut(usize) -> Spread,
+    ) -> Result<Means, Error> {
+        let metric = self.metric(name, true)?;
+        let parts = Part::BOTH.map(|part| self.wants(&part.name_for(name)).then_some(part));
+        let mut means = Means { rows: None, distribution: None };
+        if !self.wants(name) && parts == [None; 2] {
+            self.means.push((metric.name, means));
+            return Ok(means);
+        }
+        let labels = labels();
+        let spreads: Vec<Spread> = (0..labels.rows()).map(spread).collect();
+        if self.wants(name) {
+            let largest = spreads.iter().map(|spread| spread.largest);
+            self.largest_value = largest.fold(self.largest_value, f64::max);
+            let content = Content::Means(spreads.iter().map(Spread::kind).collect());
+            means.rows = Some(self.push(metric, labels.rows(), labels.clone(), content));
+        }
+        if parts != [None; 2] {
+            let asked = self.values.as_deref();
+            limits::ROWS.check(spreads.len() * asked.map_or(1, <[_]>::len))?;
+            let (mut cuts, axes): (Vec<Cuts>, Vec<_>) =
+                spreads.into_iter().map(|each| Cuts::new(each, asked)).unzip();
+            let rows = axes.iter().map(|axis| axis.values.len()).sum();
+            let position = self.rows.distributions.len();
+            for part in parts.into_iter().flatten() {
+                let mut start =
+                    self.push(metric, rows, labels.clone(), Content::Part(part, position)).start;
+                for (cuts, axis) in cuts.iter_mut().zip(&axes) {
+                    cuts.parts.push((part, Span { start, len: axis.values.len() }));
+                    start += axis.values.len();
+                }
+            }
+            means.distribution = Some(Span { start: self.cuts.len(), len: cuts.len() });
+            self.cuts.extend(cuts);
+            let distribution = Distribution { has_chosen_values: self.values.is_some(), axes };
+            Arc::make_mut(&mut self.rows).distributions.push(distribution);
+        }
+        self.means.push((metric.name, means));
+        Ok(means)
+    }
+
+    /// Reads the keys `metrics` and `values`.
+    pub(crate) fn read(metrics: &'static [Metric], keys: &Table) -> Result<Self> {
+        let names = Self::names(metrics);
+        let name = |given: &Value| Ok(names[given.choice("metric", &names)?].as_str());
+        let wanted: Vec<&str> = match keys.get("metrics") {
+            Some(given) if given.items().is_empty() => {
+                let help = "name at least one, or leave the key out";
+                return Err(given.error("`metrics` is empty").help(help));
+            }
+            Some(given) => given.items().iter().map(name).collect::<Result<_>>()?,
+            None => default_names(metrics).collect(),
+        };
+        let is_part = |name: &str| metrics.iter().all(|metric| metric.name != name);
+        let values = keys.read("values", |values| {
+            if wanted.iter().any(|name| is_part(name)) {
+                return values.read_once(read_values);
+            }
+            let parts = Vec::from_iter(names.iter().filter(|name| is_part(name)));
+            let help = match parts.first() {
+                Some(part) => format!("add one such as `{part}` to `metrics`, or remove `values`"),
+                None => "remove it: this game has no means".into(),
+            };
+            Err(values.error("`values` only goes with a distribution").help(help))
+        })?;
+        Ok(Self { values, ..Self::wanting(metrics, wanted) })
+    }
+
+    pub(crate) fn by_default(metrics: &'static [Metric]) -> Self {
+        Self::wanting(metrics, default_names(metrics))
+    }
+
+    pub(crate) fn is_untouched(&self) -> bool {
+        self.chances.is_empty() && self.means.is_empty()
+    }
+
+    #[doc(hidden)]
+    pub fn wanting<'a>(
+        metrics: &'static [Metric],
+        wanted: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        Self { metrics, wanted: wanted.into_iter().map(String::from).collect(), ..Self::default() }
+    }
+
+    /// What `metrics` may name in a config.
+    #[doc(hidden)]
+    pub fn names(metrics: &[Metric]) -> Vec<String> {
+        let names = |metric: &Metric| {
+            let parts = Part::BOTH.into_iter().filter(|_| metric.is_mean);
+            Vec::from_iter(
+                [metric.name.into()]
+                    .into_iter()
+                    .chain(parts.map(|part| part.name_for(metric.name))),
+            )
+        };
+        metrics.iter().flat_map(names).collect()
+    }
+
+    fn wants(&self, name: &str) -> bool {
+        self.wanted.iter().any(|wanted| wanted == name)
+    }
+
+    fn metric(&self, name: &str, as_mean: bool) -> Result<&'static Metric> {
+        let names: Vec<&str> = self.metrics.iter().map(|metric| metric.name).collect();
+        let metric = &self.metrics[choose("metric", name, &names)?];
+        if metric.is_mean != as_mean {
+            return Err(Kind::confusion(name, metric.is_mean));
+        }
+        Ok(metric)
+    }
+
+    fn push(
+        &mut self,
+        metric: &'static Metric,
+        len: usize,
+        labels: Labels,
+        content: Content,
+    ) -> Span {
+        let span = Span { start: self.rows.count(), len };
+        let group = Group { metric: metric.into(), labels, rows: span.range(), content };
+        Arc::make_mut(&mut self.rows).groups.push(group);
+        span
+    }
+
+    #[doc(hidden)]
+    pub fn finish(self) -> Result<Arc<Self>> {
+        let has_rows = |name: &str| {
+            self.rows.groups.iter().any(|group| group.name() == name && !group.rows.is_empty())
+        };
+        if let Some(name) = self.wanted.iter().find(|name| !has_rows(name)) {
+            return Err(Error::input(format!("this game has no rows for the metric `{name}`"))
+                .help("leave it out of `metrics`"));
+        }
+        Ok(self.into())
+    }
+
+    /// Roughly the bins of all its histograms.
+    #[doc(hidden)]
+    pub fn bins(&self) -> usize {
+        self.cuts.iter().map(|cuts| cuts.spread.bins()).sum()
+    }
+
+    pub(crate) fn largest_value(&self) -> f64 {
+        self.largest_value.max(1.0)
+    }
+
+    /// What is counted, in a form that never changes: it is part of the stored key.
+    pub(crate) fn measures(&self) -> String {
+        let names: Vec<String> = self.rows.groups.iter().map(Group::name).collect();
+        names.join(" ") + &String::from_iter(self.cuts.iter().map(Cuts::measures))
+    }
+}
+
+/// Where no metric is marked as a default, all are.
+fn default_names(metrics: &[Metric]) -> impl Iterator<Item = &str> {
+    let has_default = metrics.iter().any(|metric| metric.is_default);
+    metrics.iter().filter(move |metric| metric.is_default || !has_default).map(|metric| metric.name)
+}
+
+fn read_values(given: &Value) -> Result<Arc<[RBig]>> {
+    let items = match given.number() {
+        Ok(_) => vec![given.clone()],
+        Err(_) => given.series(&limits::VALUES, true)?,
+    };
+    let mut values = BTreeSet::new();
+    for item in items {
+        if !values.insert(item.number()?) {
+            let message = format!("`values` has {} twice", item.cell());
+            return Err(item.error(message).help("list each value once"));
+        }
+    }
+    Ok(values.into_iter().collect())
+}

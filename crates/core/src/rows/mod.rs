@@ -1,0 +1,21 @@
+//! The rows of an experiment: which there are, what they are called, and where each is counted.
+
+mod buckets;
+mod cuts;
+mod estimand;
+mod groups;
+mod labels;
+mod layout;
+mod metric;
+mod spread;
+
+pub(crate) use buckets::Buckets;
+pub(crate) use cuts::tails;
+pub use cuts::{Cuts, FARTHEST};
+pub use estimand::{Kind, Quantity};
+pub use groups::{Axis, Content, Distribution, Group, MetricText, Part, Rows, value_text};
+pub use labels::{Labels, Shape};
+pub(crate) use layout::Span;
+pub use layout::{Chances, Handle, Layout, Means};
+pub use metric::Metric;
+pub use spread::{MOST_POSSIBLE_VALUES, Spread};

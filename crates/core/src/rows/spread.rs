@@ -1,0 +1,169 @@
+//! Where the values of a mean can lie.
+
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+
+use super::Kind;
+use crate::engine::MAX_BINS;
+use crate::input::to_float;
+use crate::stats::Bounds;
+
+/// A distribution has a row for every possible value, up to this many.
+pub const MOST_POSSIBLE_VALUES: usize = 1_000;
+const MOST_BULK_VALUES: u128 = 200;
+/// It stands for the least of a value with no lower bound.
+const NO_LEAST: i128 = i128::MIN;
+
+/// Where the values of a mean can lie. Intervals and the audit need that at few trials, and it
+/// gives the mean's distribution its default values.
+#[derive(Debug, Clone)]
+pub struct Spread {
+    least: i128,
+    most: Option<i128>,
+    scale: f64,
+    has_variance: bool,
+    /// Roughly the size of the largest value that a trial can give.
+    pub(crate) largest: f64,
+    /// The ends of the likely values.
+    bulk: [i128; 2],
+    /// Every possible value, ascending, where they are few and leave gaps.
+    possible: Option<Arc<[i128]>>,
+    /// What a count of 1 stands for, if not 1.
+    unit: Option<Arc<RBig>>,
+}
+
+impl Spread {
+    /// A value that is never below `least` or above `most`.
+    pub fn between(least: i128, most: i128) -> Self {
+        let scale = most.abs_diff(least) as f64;
+        let largest = least.abs().max(most.abs()) as f64;
+        Self { most: Some(most), bulk: [least, most], largest, ..Self::upward(least, scale) }
+    }
+
+    /// A value with no upper bound. `scale` is roughly how far one trial can land from the mean:
+    /// for a waiting time, a few times its mean.
+    pub fn upward(least: i128, scale: f64) -> Self {
+        let bulk = [least, least + (3.0 * scale).clamp(1.0, 1e30) as i128];
+        let largest = least.abs() as f64 + scale;
+        Self {
+            least,
+            most: None,
+            scale,
+            largest,
+            has_variance: true,
+            bulk,
+            possible: None,
+            unit: None,
+        }
+    }
+
+    /// Says where nearly all values lie. Where more than 1,000 are possible, the default values of
+    /// the distribution are at most 200, spread over this range. They are part of the stored key.
+    #[must_use]
+    pub fn bulk(self, from: i128, to: i128) -> Self {
+        Self { bulk: [from, to], ..self }
+    }
+
+    /// Says that the variance may be infinite. No interval can then hold, so the mean gets none.
+    #[must_use]
+    pub fn infinite_variance(self) -> Self {
+        Self { has_variance: false, ..self }
+    }
+
+    /// For a bounded value whose trials land far less than its range from the mean.
+    #[doc(hidden)]
+    pub fn scale(self, scale: f64) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Opens the ends of a value that can pass them, although no run will see that.
+    #[doc(hidden)]
+    pub fn unbounded(self, below: bool, above: bool) -> Self {
+        let least = if below { NO_LEAST } else { self.least };
+        Self { least, most: self.most.filter(|_| !above), ..self }
+    }
+
+    /// Lists the possible values, ascending. It has no effect if they are too many.
+    #[doc(hidden)]
+    pub fn possible(self, values: Vec<i128>) -> Self {
+        Self { possible: (values.len() <= MOST_POSSIBLE_VALUES).then(|| values.into()), ..self }
+    }
+
+    /// For a game that counts in steps of `unit`, which is positive. Its solver gives means as
+    /// users see them, and everything else is in steps.
+    #[doc(hidden)]
+    pub fn unit(self, unit: RBig) -> Self {
+        Self { unit: Some(unit.into()), ..self }
+    }
+
+    /// What `steps` stand for.
+    pub(crate) fn value(&self, steps: i128) -> RBig {
+        self.unit.as_deref().map_or(steps.into(), |unit| unit * RBig::from(steps))
+    }
+
+    #[doc(hidden)]
+    pub fn lists_every_value(&self) -> bool {
+        let is_few = |most: i128| most.abs_diff(self.least) < MOST_POSSIBLE_VALUES as u128;
+        self.possible.is_some() || self.most.is_some_and(is_few)
+    }
+
+    /// The default values of the distribution.
+    pub(crate) fn usual_values(&self) -> Vec<i128> {
+        let most = self.most.unwrap_or(i128::MAX).max(self.least);
+        if self.lists_every_value() {
+            return self
+                .possible
+                .as_deref()
+                .map_or_else(|| (self.least..=most).collect(), Vec::from);
+        }
+        let from = self.bulk[0].clamp(self.least, most);
+        let to = self.bulk[1].clamp(from, most);
+        // Steps of 1, 2, 5, 10, ... give round values.
+        let steps = (0..38).flat_map(|power| [1, 2, 5].map(|factor| factor * 10i128.pow(power)));
+        let mut steps =
+            steps.filter(|&step| to.abs_diff(from) / step as u128 + 1 < MOST_BULK_VALUES);
+        let step = steps.next().unwrap_or(i128::MAX);
+        let first = from.div_euclid(step) + 1;
+        [from].into_iter().chain((first..=to.div_euclid(step)).map(|count| count * step)).collect()
+    }
+
+    /// The least and the greatest possible value, where there are such.
+    #[doc(hidden)]
+    pub fn ends(&self) -> [Option<i128>; 2] {
+        [Some(self.least).filter(|&least| least != NO_LEAST), self.most]
+    }
+
+    /// Roughly the bins of its histogram.
+    pub(crate) fn bins(&self) -> usize {
+        let span = self.bulk[1].abs_diff(self.bulk[0]).min(MAX_BINS as u128) as usize;
+        self.possible.as_ref().map_or(span, |values| values.len())
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        let [least, most] = self.ends();
+        Kind::Mean(Bounds {
+            scale: self.scale.min(f64::MAX),
+            has_variance: self.has_variance,
+            least: least.map(|least| least as f64),
+            most: most.map(|most| most as f64),
+            unit: self.unit.as_deref().map_or(1.0, to_float),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn default_values_are_all_the_possible_ones_or_round_ones_over_the_bulk() {
+        assert_eq!(Spread::between(-2, 997).usual_values(), Vec::from_iter(-2..=997));
+        assert_eq!(Spread::upward(2, 9.0).bulk(0, 5).usual_values(), [2, 3, 4, 5]);
+        let wide = Spread::between(0, 1_000_000).bulk(33, 3_990).usual_values();
+        assert_eq!((&wide[..3], wide.len(), wide[198]), (&[33, 40, 60][..], 199, 3_980));
+        for to in 190..2_100 {
+            assert!(Spread::upward(1, 1.0).bulk(1, to).usual_values().len() <= 200);
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! A game with the settings it is played under.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Ending, Settings};
+use crate::contract::{Rules, Setup, of_value};
+use crate::engine::Series;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::rows::{Kind, Quantity};
+use crate::text::{counted, rounded, shortened};
+use crate::value::Value;
+
+/// A swept key, with its value at one point.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Swept {
+    /// As the CSV's column is named: `KEY`, or `KEY.ENTRY` for one entry of a table.
+    pub key: Arc<str>,
+    pub cell: Arc<str>,
+    /// Whether the key takes only whole numbers.
+    pub is_whole: bool,
+}
+
+/// A game and how to play it. Get them from a [`Config`](crate::Config), or make one
+/// from a value of [`Rules`].
+///
+/// The defaults are those of a config: seed 0, a million trials and 95% confidence.
+#[derive(Clone)]
+pub struct Experiment {
+    #[doc(hidden)]
+    pub name: Arc<str>,
+    #[doc(hidden)]
+    pub setup: Arc<Setup>,
+    #[doc(hidden)]
+    pub settings: Settings,
+    #[doc(hidden)]
+    pub swept: Vec<Swept>,
+    /// Where its precision target stopped it, if stored counts say so.
+    #[doc(hidden)]
+    pub ending: Option<Ending>,
+    /// Its table in the config.
+    #[doc(hidden)]
+    pub place: Option<Value>,
+}
+
+impl Experiment {
+    /// An experiment on a game of your own, which measures the game's default metrics. Its random
+    /// numbers and its stored counts go by the seed and the game's [`parameters`](Rules::parameters).
+    pub fn new<R: Rules + fmt::Debug>(name: &str, game: R) -> Self {
+        Self {
+            name: name.into(),
+            setup: Setup::new(R::NAME, of_value(game)).into(),
+            settings: Settings::default(),
+            swept: Vec::new(),
+            ending: None,
+            place: None,
+        }
+    }
+
+    /// Sets the seed.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = seed;
+        self
+    }
+
+    /// Sets the number of trials, or with [`half_width`](Self::half_width) their cap.
+    #[must_use]
+    pub fn trials(mut self, trials: u64) -> Self {
+        self.settings.trials = Some(trials);
+        self
+    }
+
+    /// Sets the coverage of the intervals, such as 0.99.
+    #[must_use]
+    pub fn confidence(mut self, confidence: f64) -> Self {
+        self.settings.confidence = confidence;
+        self
+    }
+
+    /// Plays until the interval of every chance is at most twice this wide.
+    #[must_use]
+    pub fn half_width(mut self, half_width: f64) -> Self {
+        self.settings.half_width = Some(half_width);
+        self
+    }
+
+    /// Plays until the half-width of every interval is at most this share of its estimate. It needs
+    /// a cap in [`trials`](Self::trials), or a [`half_width`](Self::half_width) that will also do.
+    #[must_use]
+    pub fn relative_error(mut self, share: f64) -> Self {
+        self.settings.relative_error = Some(share);
+        self
+    }
+
+    /// What goes in the `experiment` column. The points of a sweep share it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    #[doc(hidden)]
+    pub fn series(&self) -> Series<'_> {
+        Series::new(&*self.setup, self.settings.seed)
+    }
+
+    #[doc(hidden)]
+    pub fn swept_value(&self, key: &str) -> Option<&str> {
+        self.swept.iter().find(|swept| *swept.key == *key).map(|swept| &*swept.cell)
+    }
+
+    /// `count = 2, seed = 7`.
+    #[doc(hidden)]
+    pub fn point(&self) -> String {
+        self.swept
+            .iter()
+            .map(|Swept { key, cell, .. }| format!("{key} = {}", shortened(cell, 40)))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    /// The name, with the point of the sweep if there is one.
+    #[doc(hidden)]
+    pub fn title(&self) -> String {
+        if self.swept.is_empty() {
+            self.name.to_string()
+        } else {
+            format!("{} ({})", self.name, self.point())
+        }
+    }
+
+    /// Names the experiment in `error`, and points at it in its config.
+    #[doc(hidden)]
+    pub fn blame(&self, error: Error) -> Error {
+        let error = error.about(format!("experiment `{}`", self.title()));
+        match &self.place {
+            Some(place) => place.point_at(error),
+            None => error,
+        }
+    }
+
+    /// The trials to expect at most, before any have been played.
+    #[doc(hidden)]
+    pub fn likely_trials(&self) -> u64 {
+        let Some(target) = self.settings.target() else { return self.settings.fixed_trials() };
+        let for_chances = target.trials_for_any_chance();
+        let aimed = self
+            .setup
+            .rows()
+            .quantities()
+            .into_iter()
+            .filter(|each| self.settings.is_aimed_at(each));
+        let needs = aimed.map(|quantity| match quantity.kind {
+            Kind::Chance => for_chances,
+            Kind::Mean(bounds) => target.trials_for_any_mean(bounds),
+        });
+        needs.max().flatten().unwrap_or(target.cap).clamp(1, target.cap)
+    }
+
+    /// Refuses what cannot be played, before any work starts.
+    #[doc(hidden)]
+    pub fn check_playable(&self) -> Result<()> {
+        let check = || {
+            limits::TRIALS.check(self.settings.fixed_trials())?;
+            limits::check_confidence(self.settings.confidence)?;
+            let game = self.setup.game();
+            game.check_playable()?;
+            limits::ROWS.check(self.setup.row_count)?;
+            if self.settings.target().is_some() {
+                self.check_target(&game.layout().rows.quantities())?;
+            }
+            self.check_sums_fit(self.likely_trials())
+        };
+        check().map_err(|error| self.blame(error))
+    }
+
+    fn check_target(&self, quantities: &[Quantity]) -> Result<()> {
+        let settings = &self.settings;
+        settings.relative_error.map(limits::check_relative_error).transpose()?;
+        if settings.half_width.is_none() && settings.trials.is_none() {
+            return Err(Error::input("relative_error alone may never be met, as by a chance of 0")
+                .help("give `trials` as its cap, or a `half_width` that will also do"));
+        }
+        if !quantities.iter().any(|each| settings.is_aimed_at(each)) {
+            return Err(match settings.focus[..] {
+                [] => Error::input("half_width is about chances, and only means are measured")
+                    .help("put a mean in `focus`, give `relative_error` or `trials` instead, or measure a chance too"),
+                _ => Error::input("`focus` matches no row at this point of the sweep")
+                    .help("focus on a row that every point has"),
+            });
+        }
+        let is_hopeless = |each: &&Quantity| !each.has_variance() && settings.is_aimed_at(each);
+        if let Some(Quantity { metric, .. }) = quantities.iter().find(is_hopeless) {
+            return Err(Error::input(format!("the mean of `{metric}` can meet no precision target, since its variance is infinite"))
+.help(format!("leave it out of `focus` or `metrics`; `{metric}_at_least` has intervals")));
+        }
+        let is_for_a_mean =
+            quantities.iter().any(|each| !each.is_chance() && settings.is_in_focus(each));
+        let check =
+            if is_for_a_mean { limits::check_mean_half_width } else { limits::check_half_width };
+        settings.half_width.map(check).transpose().map(drop)
+    }
+
+    /// Refuses `trials` at which a mean's sum of squares could come near the end of its 128 bits.
+    #[doc(hidden)]
+    pub fn check_sums_fit(&self, trials: u64) -> Result<()> {
+        let most_trials = (limits::SUM_OF_SQUARES / self.setup.largest_value.powi(2)) as u64;
+        if trials <= most_trials {
+            return Ok(());
+        }
+        let size = rounded(self.setup.largest_value, 1);
+        let message = format!(
+            "a mean of values as large as {size} is limited to {}, since the sum of their squares must fit in 128 bits",
+            counted(most_trials, "trial")
+        );
+        Err(Error::input(message).help("play fewer trials, or leave that metric out"))
+    }
+}
+
+impl fmt::Debug for Experiment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Experiment")
+            .field("name", &self.title())
+            .field("settings", &self.settings)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Rows go by their experiment's name, so two games that a program made cannot share one.
+pub fn check_names(experiments: &[Experiment]) -> Result<()> {
+    let mut games = HashMap::new();
+    for Experiment { name, setup, .. } in experiments.iter().filter(|each| each.place.is_none()) {
+        if games.insert(name, setup).is_some_and(|earlier| !Arc::ptr_eq(earlier, setup)) {
+            return Err(Error::input(format!("the name `{name}` is used for two games"))
+                .help("give each a name of its own"));
+        }
+    }
+    Ok(())
+}
+
+/// Folds each sweep of `trials` into its longest point, for commands that choose their own trials.
+pub fn distinct_but_for_trials(experiments: &[Experiment]) -> Vec<Experiment> {
+    let mut positions = HashMap::new();
+    let mut distinct = Vec::new();
+    for mut experiment in experiments.iter().cloned() {
+        experiment.swept.retain(|swept| &*swept.key != "trials");
+        let position = *positions
+            .entry((experiment.name.clone(), experiment.swept.clone()))
+            .or_insert(distinct.len());
+        match distinct.get_mut(position) {
+            Some(Experiment { settings, .. }) => {
+                settings.trials = settings.trials.max(experiment.settings.trials)
+            }
+            None => distinct.push(experiment),
+        }
+    }
+    distinct
+}

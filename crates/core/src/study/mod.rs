@@ -1,0 +1,21 @@
+//! From experiments to rows: plays them, solves them and compares the two.
+
+mod convergence;
+mod exact;
+mod experiment;
+mod options;
+mod outcome;
+mod percentiles;
+mod replicates;
+mod settings;
+mod stopping;
+
+pub use convergence::{Convergence, Study, converge, trial_counts};
+pub use exact::solve_all;
+pub use experiment::{Experiment, Swept, check_names, distinct_but_for_trials};
+pub use options::Options;
+pub use outcome::{Ending, Finding, Outcome, Shortfall, StoppedBy, Verdict};
+pub use percentiles::{Percentile, Percentiles, Step};
+pub use replicates::pooled;
+pub use settings::{Focus, Settings};
+pub use stopping::{Judgement, aimed_at, estimate, estimate_from, judge, next_requests};

@@ -1,0 +1,341 @@
+//! One experiment's counts, turned into estimates and audited.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Experiment, Percentiles, Settings, solve_all};
+use crate::contract::Exact;
+use crate::engine::Counts;
+use crate::error::{Error, Result};
+use crate::parallel;
+use crate::rows::{Content, Kind, Quantity, Rows};
+use crate::stats::{self, Estimate, IntervalCache, Moments, Sample};
+
+/// The experiments are turned into outcomes in about this many parts.
+const TASKS: usize = 32;
+
+/// What the audit made of an estimate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It agrees with the exact value.
+    Ok,
+    /// It contradicts the exact value.
+    Mismatch,
+    /// There is no exact value.
+    Unchecked,
+}
+
+/// Why an experiment ended when it did.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum StoppedBy {
+    /// It played the trials asked for.
+    Trials,
+    /// Every row that the target applies to met `half_width`.
+    HalfWidth,
+    /// It ran out of trials before it met its target.
+    Cap,
+    /// Every such row met `relative_error` or `half_width`, and some only the first.
+    RelativeError,
+}
+
+impl Verdict {
+    #[doc(hidden)]
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Mismatch => "mismatch",
+            Self::Unchecked => "unchecked",
+        }
+    }
+}
+
+impl StoppedBy {
+    #[doc(hidden)]
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Trials => "trials",
+            Self::HalfWidth => "half_width",
+            Self::RelativeError => "relative_error",
+            Self::Cap => "cap",
+        }
+    }
+}
+
+/// Why an experiment ended at its cap.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Shortfall {
+    /// The one furthest from the target.
+    pub row: usize,
+    /// A cap that would very likely do. There is none for a row that may be 0.
+    pub trials: Option<u64>,
+}
+
+/// One row: its estimate, and what the audit made of it.
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub quantity: Quantity,
+    /// `None` for a mean.
+    pub hits: Option<u64>,
+    /// `None` for a chance. Boxed, since most rows are chances.
+    moments: Option<Box<Moments>>,
+    pub estimate: Estimate,
+    pub exact: Option<f64>,
+    pub p_value: Option<f64>,
+    pub verdict: Verdict,
+    /// Whether the config asks for this row in particular, by `focus` or by `values`.
+    pub is_in_focus: bool,
+}
+
+/// The results of one experiment.
+#[derive(Debug, Clone)]
+pub struct Outcome {
+    pub experiment: Experiment,
+    pub trials: u64,
+    /// Of each interval, at the look where it stopped.
+    error_rate: f64,
+    pub stopped_by: StoppedBy,
+    pub shortfall: Option<Shortfall>,
+    /// What the solver was asked for and had to leave out.
+    pub out_of_reach: Option<&'static str>,
+    pub(super) counts: Arc<Counts>,
+    pub(super) solved: Option<Arc<Exact<f64>>>,
+    pub rows: Arc<Rows>,
+    /// There is one for each of the axes of `rows`.
+    pub percentiles: Vec<Percentiles>,
+    pub findings: Vec<Finding>,
+}
+
+/// Where and why an experiment stopped. The tallies file stores it as it is.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Ending {
+    pub trials: u64,
+    /// The error rate of each interval there.
+    pub error_rate: f64,
+    pub stopped_by: StoppedBy,
+    pub shortfall: Option<Shortfall>,
+}
+
+impl Ending {
+    /// The end of a run of fixed length.
+    pub fn after(trials: u64, settings: &Settings) -> Self {
+        Self {
+            trials,
+            error_rate: settings.error_rate(),
+            stopped_by: StoppedBy::Trials,
+            shortfall: None,
+        }
+    }
+}
+
+/// The counts at which an experiment stopped.
+pub struct Stop {
+    pub(crate) counts: Arc<Counts>,
+    pub ending: Ending,
+}
+
+impl Outcome {
+    /// Solves each experiment, and audits its counts.
+    pub fn of_each(
+        experiments: &[Experiment],
+        stops: &[Stop],
+        cancelled: &AtomicBool,
+    ) -> Result<Vec<Self>> {
+        let games: Vec<_> =
+            experiments.iter().map(|each| each.settings.exact.then(|| &*each.setup)).collect();
+        let solved = solve_all::<f64>(&games, cancelled)?;
+        // Neighbouring points often have the same counts, so each task keeps its intervals.
+        let size = experiments.len().div_ceil(TASKS).max(1);
+        let tasks = experiments.chunks(size).zip(stops.chunks(size)).zip(solved.chunks(size));
+        let outcomes = parallel::try_map(tasks, |((experiments, stops), solved)| {
+            let mut intervals = IntervalCache::default();
+            let outcome = |((experiment, stop), solved): ((&Experiment, _), &Option<_>)| {
+                Self::new(experiment, stop, solved.clone(), &mut intervals)
+                    .map_err(|error| experiment.blame(error))
+            };
+            experiments.iter().zip(stops).zip(solved).map(outcome).collect::<Result<Vec<_>>>()
+        })?;
+        let mut outcomes = Vec::from_iter(outcomes.into_iter().flatten());
+        outcomes.chunk_by_mut(|a, b| a.experiment.name == b.experiment.name).for_each(Self::audit);
+        Ok(outcomes)
+    }
+
+    /// Gives the verdicts of all the points of a sweep, which share one rate of false alarms.
+    fn audit(sweep: &mut [Self]) {
+        let findings = sweep.iter_mut().flat_map(|outcome| &mut outcome.findings);
+        let checked: Vec<&mut Finding> =
+            findings.filter(|finding| finding.p_value.is_some()).collect();
+        let p_values: Vec<f64> = checked.iter().filter_map(|finding| finding.p_value).collect();
+        for (finding, contradicted) in checked.into_iter().zip(stats::contradicted(&p_values)) {
+            finding.verdict = if contradicted { Verdict::Mismatch } else { Verdict::Ok };
+        }
+    }
+
+    pub(super) fn new(
+        experiment: &Experiment,
+        stop: &Stop,
+        solved: Option<Arc<Exact<f64>>>,
+        intervals: &mut IntervalCache,
+    ) -> Result<Self> {
+        let finding = |(row, quantity): (usize, Quantity)| {
+            let sample = sample(&quantity, &stop.counts, row, stop.ending.trials)?;
+            let estimate = sample.estimate(stop.ending.error_rate, intervals);
+            let exact = solved.as_ref().and_then(|solved| *solved.values.get(row)?);
+            let is_in_focus = experiment.settings.is_in_focus(&quantity);
+            Ok(Finding { is_in_focus, ..Finding::new(quantity, sample, estimate, exact)? })
+        };
+        let rows = experiment.setup.rows();
+        let mut findings =
+            rows.quantities().into_iter().enumerate().map(finding).collect::<Result<Vec<_>>>()?;
+        for group in &rows.groups {
+            let own = &mut findings[group.rows.clone()];
+            if let Content::Part(_, position) = group.content
+                && rows.distributions[position].has_chosen_values
+                && !own.iter().any(|finding| finding.is_in_focus)
+            {
+                own.iter_mut().for_each(|finding| finding.is_in_focus = true);
+            }
+        }
+        let percentiles = |(index, (histogram, axis)): (usize, _)| {
+            let exact = solved.as_ref().and_then(|solved| solved.percentiles.get(index).copied());
+            Percentiles::of(histogram, axis, stop.ending.error_rate, exact.unwrap_or_default())
+        };
+        let percentiles =
+            stop.counts.histograms.iter().zip(rows.axes()).enumerate().map(percentiles).collect();
+        let out_of_reach = solved.as_ref().and_then(|solved| solved.reach.beyond);
+        Ok(Self {
+            experiment: experiment.clone(),
+            trials: stop.ending.trials,
+            error_rate: stop.ending.error_rate,
+            stopped_by: stop.ending.stopped_by,
+            shortfall: stop.ending.shortfall,
+            out_of_reach,
+            counts: stop.counts.clone(),
+            solved,
+            percentiles,
+            rows,
+            findings,
+        })
+    }
+
+    /// The interval of `finding`, widened so that a `family` of such hold together.
+    pub fn among(
+        &self,
+        family: usize,
+        finding: &Finding,
+        intervals: &mut IntervalCache,
+    ) -> Estimate {
+        if self.experiment.settings.simultaneous {
+            return finding.estimate;
+        }
+        let sample = match (&finding.moments, finding.quantity.kind) {
+            (Some(moments), Kind::Mean(bounds)) => Sample::Mean(**moments, bounds),
+            _ => Sample::Chance { hits: finding.hits.unwrap_or(0), trials: self.trials },
+        };
+        sample.estimate(self.error_rate / family as f64, intervals)
+    }
+
+    pub fn ending(&self) -> Ending {
+        let Self { trials, error_rate, stopped_by, shortfall, .. } = *self;
+        Ending { trials, error_rate, stopped_by, shortfall }
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.findings.iter().filter(|finding| finding.verdict == verdict).count()
+    }
+
+    /// The chances that were never hit, and were not expected to be even once. They agree with
+    /// their exact values only in that both are small.
+    pub fn unseen(&self) -> usize {
+        let is_unseen = |finding: &&Finding| {
+            finding.hits == Some(0)
+                && finding.exact.is_some_and(|exact| exact * (self.trials as f64) < 1.0)
+        };
+        self.findings.iter().filter(is_unseen).count()
+    }
+}
+
+impl Finding {
+    fn new(
+        quantity: Quantity,
+        sample: Sample,
+        estimate: Estimate,
+        exact: Option<f64>,
+    ) -> Result<Self> {
+        // Rounding may carry a certainty a hair past 1.
+        let range = if quantity.is_chance() { 0.0..=1.0 + 1e-9 } else { f64::MIN..=f64::MAX };
+        if let Some(exact) = exact.filter(|exact| !range.contains(exact)) {
+            return Err(Error::input(format!(
+                "{exact} cannot be the exact value of `{}`",
+                quantity.metric
+            )));
+        }
+        let exact = exact.map(|exact| if quantity.is_chance() { exact.min(1.0) } else { exact });
+        let p_value = exact.filter(|_| quantity.has_variance()).map(|exact| match sample {
+            Sample::Chance { hits, trials } => stats::chance_p_value(hits, trials, exact),
+            Sample::Mean(moments, bounds) => {
+                stats::mean_p_value(moments, exact / bounds.unit, bounds.scale)
+            }
+        });
+        let (hits, moments) = match sample {
+            Sample::Chance { hits, .. } => (Some(hits), None),
+            Sample::Mean(moments, _) => (None, Some(Box::new(moments))),
+        };
+        Ok(Self {
+            quantity,
+            hits,
+            moments,
+            estimate,
+            exact,
+            p_value,
+            verdict: Verdict::Unchecked,
+            is_in_focus: false,
+        })
+    }
+
+    /// The metric, the subject and the target.
+    pub fn label(&self) -> String {
+        format!("{} {}", self.quantity.metric, self.quantity.names()).trim_end().into()
+    }
+}
+
+pub fn sample(quantity: &Quantity, counts: &Counts, row: usize, trials: u64) -> Result<Sample> {
+    let sum = counts.sum(row);
+    if let Kind::Mean(bounds) = quantity.kind {
+        return Ok(Sample::Mean(Moments { trials, sum, squares: counts.squares(row) }, bounds));
+    }
+    match u64::try_from(sum) {
+        Ok(hits) if hits <= trials => Ok(Sample::Chance { hits, trials }),
+        _ => Err(Error::input(format!("`{}` has {sum} hits in {trials} trials", quantity.metric))
+            .help("count a chance at most once a trial")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::heads;
+
+    /// 4,250 heads of 10,000 at a chance of 0.4 have a p-value of 3.8e-7.
+    #[test]
+    fn a_sweep_shares_one_rate_of_false_alarms() {
+        let mismatches = |points: u32| {
+            let experiments = Vec::from_iter((0..points).map(|seed| heads(0.4).seed(seed.into())));
+            let counts = (0..points).map(|point| {
+                let mut counts = Counts::new(1);
+                counts.add_hits(0, if point == 0 { 4_250 } else { 4_000 });
+                counts
+            });
+            let ending = Ending::after(10_000, &Settings::default());
+            let stops = counts.map(|counts| Stop { counts: counts.into(), ending });
+            let outcomes =
+                Outcome::of_each(&experiments, &Vec::from_iter(stops), &false.into()).unwrap();
+            outcomes[0].count(Verdict::Mismatch)
+        };
+        assert_eq!([mismatches(1), mismatches(100)], [1, 0]);
+    }
+}

@@ -1,0 +1,184 @@
+//! What a histogram says of a distribution: three percentiles, and its shape for a chart.
+
+use std::fmt::{self, Display};
+
+use dashu_ratio::RBig;
+
+use crate::contract::PERCENTILES;
+use crate::engine::{Bin, Histogram};
+use crate::input::to_float;
+use crate::rows::{Axis, FARTHEST, value_text};
+use crate::stats::quantile_ranks;
+
+/// A chart leaves out the tails that hold less than this share.
+const UNSEEN: f64 = 0.001;
+/// With more values than this between those tails, a chart groups them.
+const MAX_SINGLE_VALUES: usize = 1_000;
+const MAX_GROUPS: u128 = 200;
+
+/// The summary of one row of a mean.
+#[derive(Debug, Clone)]
+pub struct Percentiles {
+    pub fifth: Percentile,
+    pub median: Percentile,
+    pub ninety_fifth: Percentile,
+    /// The bulk of the distribution, ascending.
+    pub steps: Vec<Step>,
+    /// Whether each step is a range of values, up to the next.
+    pub is_grouped: bool,
+}
+
+/// The least value whose cumulative chance reaches a level.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Percentile {
+    /// The ends of its interval. One is missing where the trials are too few to bound it.
+    pub low: Option<String>,
+    pub high: Option<String>,
+    pub exact: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Step {
+    pub value: f64,
+    /// The share of the trials in this step.
+    pub share: f64,
+    /// The share in this step or a later one.
+    pub tail: f64,
+}
+
+impl Percentiles {
+    /// `exact` has the solver's values at each of the `PERCENTILES`.
+    pub fn of(
+        histogram: &Histogram,
+        axis: &Axis,
+        error_rate: f64,
+        exact: [Option<i128>; 3],
+    ) -> Self {
+        let sorted = Sorted::of(histogram);
+        let unit = axis.unit();
+        let text = |units: i128| value_text(&(&unit * RBig::from(units)));
+        let [fifth, median, ninety_fifth] = std::array::from_fn(|index| {
+            let level = f64::from(PERCENTILES[index]) / 100.0;
+            let [low, high] =
+                sorted.interval(quantile_ranks(level, sorted.trials, error_rate), axis);
+            Percentile { low: low.map(text), high: high.map(text), exact: exact[index].map(text) }
+        });
+        let (starts, is_grouped) = sorted.steps();
+        let tail = |value: i128| 1.0 - sorted.below(value) as f64 / sorted.trials as f64;
+        let step = |pair: &[i128]| Step {
+            value: to_float(&(&unit * RBig::from(pair[0]))),
+            share: tail(pair[0]) - tail(pair[1]),
+            tail: tail(pair[0]),
+        };
+        let steps = starts.windows(2).map(step).collect();
+        Self { fifth, median, ninety_fifth, steps, is_grouped }
+    }
+}
+
+impl Percentile {
+    /// Whether the trials leave more than one value open.
+    pub fn is_range(&self) -> bool {
+        self.low.is_none() || self.low != self.high
+    }
+}
+
+/// `51`, `10 to 11`, or `10 to 11 (exactly 10)`.
+impl Display for Percentile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.low, &self.high) {
+            (Some(low), Some(high)) if low == high => write!(f, "{low}"),
+            (Some(low), Some(high)) => write!(f, "{low} to {high}"),
+            (Some(low), None) => write!(f, "{low} or more"),
+            (None, Some(high)) => write!(f, "{high} or less"),
+            (None, None) => write!(f, "unknown"),
+        }?;
+        match &self.exact {
+            Some(exact) if self.is_range() || self.low != self.exact => {
+                write!(f, " (exactly {exact})")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A histogram's trials in order. Bins may overlap, so they are ordered by each of their ends.
+struct Sorted {
+    trials: u64,
+    /// Each bin, with the trials in it and in those before it.
+    by_least: Vec<(Bin, u64)>,
+    by_most: Vec<(Bin, u64)>,
+}
+
+impl Sorted {
+    fn of(histogram: &Histogram) -> Self {
+        let by = |end: fn(&Bin) -> i128| {
+            let mut bins = Vec::from_iter(histogram.bins());
+            bins.sort_by_key(end);
+            let mut so_far = 0;
+            Vec::from_iter(bins.into_iter().map(|bin| {
+                so_far += bin.trials;
+                (bin, so_far)
+            }))
+        };
+        let trials = histogram.bins().map(|bin| bin.trials).sum();
+        Self { trials, by_least: by(|bin| bin.least), by_most: by(|bin| bin.most) }
+    }
+
+    /// The bin of the trial at `rank`, from 1.
+    fn at(bins: &[(Bin, u64)], rank: u64) -> Option<Bin> {
+        let found = bins.get(bins.partition_point(|&(_, so_far)| so_far < rank));
+        found.filter(|_| rank > 0).map(|&(bin, _)| bin)
+    }
+
+    /// The trials in the bins that start below `value`.
+    fn below(&self, value: i128) -> u64 {
+        let before = self.by_least.partition_point(|(bin, _)| bin.least < value);
+        self.by_least[..before].last().map_or(0, |&(_, so_far)| so_far)
+    }
+
+    /// Bounds on the values from one rank to another.
+    fn interval(&self, [first, last]: [u64; 2], axis: &Axis) -> [Option<i128>; 2] {
+        // The end of a wide bin has digits that mean nothing, so it is rounded outwards.
+        let step = |bin: Bin| 10i128.pow((bin.most - bin.least).max(1).ilog10());
+        let is_bounded = |bin: &Bin| bin.least > -FARTHEST && bin.most < FARTHEST;
+        let low = Self::at(&self.by_least, first).map(|bin| match is_bounded(&bin) {
+            true => bin.least - bin.least.rem_euclid(step(bin)),
+            false => bin.least,
+        });
+        let high = Self::at(&self.by_most, last).map(|bin| match is_bounded(&bin) {
+            true => bin.most + (-bin.most).rem_euclid(step(bin)),
+            false => bin.most,
+        });
+        let low = low.into_iter().chain(axis.least).max().filter(|&low| low > -FARTHEST);
+        let high = high.into_iter().chain(axis.most).min().filter(|&high| high < FARTHEST);
+        [low, high]
+    }
+
+    /// Where each step of the bulk starts, then where the last one ends; and whether they are ranges.
+    fn steps(&self) -> (Vec<i128>, bool) {
+        let unseen = (UNSEEN * self.trials as f64) as u64;
+        let is_in_bulk = |&&(bin, so_far): &&(Bin, u64)| {
+            so_far > unseen && so_far - bin.trials < self.trials - unseen && bin.least > -FARTHEST
+        };
+        let bulk = Vec::from_iter(self.by_least.iter().filter(is_in_bulk).map(|&(bin, _)| bin));
+        let (Some(first), Some(last)) = (bulk.first(), bulk.last()) else {
+            return (Vec::new(), false);
+        };
+        if bulk.len() <= MAX_SINGLE_VALUES && bulk.iter().all(|bin| bin.least == bin.most) {
+            return (bulk.iter().map(|bin| bin.least).chain([last.least + 1]).collect(), false);
+        }
+
+        // A group holds several bins, or it would matter where their ends fall.
+        let bounded = bulk.iter().filter(|bin| bin.most < FARTHEST);
+        let widest = bounded.map(|bin| bin.most - bin.least + 1).max().unwrap_or(1);
+        let span = last.least.abs_diff(first.least);
+        let mut sizes =
+            (0..38).flat_map(|power| [1, 2, 5].map(|factor| factor * 10i128.pow(power)));
+        let is_wide_enough = |&size: &i128| {
+            span / (size as u128) < MAX_GROUPS && (size % widest == 0 || size >= 8 * widest)
+        };
+        let size = sizes.find(is_wide_enough).unwrap_or(FARTHEST);
+        let groups = first.least.div_euclid(size)..=last.least.div_euclid(size) + 1;
+        (groups.map(|group| group * size).collect(), true)
+    }
+}

@@ -1,0 +1,94 @@
+//! How an experiment is played, whatever its game. The tallies file stores it as it is.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::limits;
+use crate::rows::Quantity;
+use crate::stats::Target;
+
+const DEFAULT_TRIALS: u64 = 1_000_000;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub seed: u64,
+    pub trials: Option<u64>,
+    pub confidence: f64,
+    pub exact: bool,
+    pub half_width: Option<f64>,
+    pub relative_error: Option<f64>,
+    /// Empty where none is given.
+    pub focus: Arc<[Focus]>,
+    pub simultaneous: bool,
+    /// The rows of the whole sweep.
+    pub family: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            trials: None,
+            confidence: 0.95,
+            exact: true,
+            half_width: None,
+            relative_error: None,
+            focus: Arc::default(),
+            simultaneous: false,
+            family: 1,
+        }
+    }
+}
+
+impl Settings {
+    pub fn fixed_trials(&self) -> u64 {
+        self.trials.unwrap_or(DEFAULT_TRIALS)
+    }
+
+    /// Of each interval.
+    pub fn error_rate(&self) -> f64 {
+        (1.0 - self.confidence) / if self.simultaneous { self.family as f64 } else { 1.0 }
+    }
+
+    pub fn target(&self) -> Option<Target> {
+        let Self { half_width, relative_error, .. } = *self;
+        let cap = self.trials.unwrap_or(limits::TRIALS.most());
+        let target = Target { half_width, relative_error, error_rate: self.error_rate(), cap };
+        half_width.or(relative_error).map(|_| target)
+    }
+
+    pub fn most_trials(&self) -> u64 {
+        self.target().map_or(self.fixed_trials(), |target| target.cap)
+    }
+
+    pub fn is_in_focus(&self, quantity: &Quantity) -> bool {
+        self.focus.iter().any(|focus| focus.matches(quantity))
+    }
+
+    /// Whether a precision target applies to `quantity`.
+    pub fn is_aimed_at(&self, quantity: &Quantity) -> bool {
+        if self.focus.is_empty() {
+            return quantity.is_chance() || self.relative_error.is_some();
+        }
+        self.is_in_focus(quantity)
+    }
+}
+
+/// Picks out rows by any of their three names, as the CSV spells them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Focus {
+    pub metric: Option<Arc<str>>,
+    pub subject: Option<Arc<str>>,
+    pub target: Option<Arc<str>>,
+}
+
+impl Focus {
+    pub fn matches(&self, quantity: &Quantity) -> bool {
+        let fits =
+            |wanted: &Option<Arc<str>>, name| wanted.as_ref().is_none_or(|wanted| wanted == name);
+        fits(&self.metric, &quantity.metric)
+            && fits(&self.subject, &quantity.subject)
+            && fits(&self.target, &quantity.target)
+    }
+}

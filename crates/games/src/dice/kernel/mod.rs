@@ -1,0 +1,222 @@
+//! Plays a batch of trials a stage at a time, a trial a lane.
+//!
+//! ```text
+//! for each roll of a match:
+//!     throw every die, for a total in each lane
+//!     for each pair of dice:
+//!         sign = 1, 0 or -1, as the first wins, ties or loses
+//!         in the first roll, add the sign to one die's margin and take it from the other's
+//!         add the sign to the pair's lead; after the last roll, count who leads
+//! count the margins, and the totals of the first roll
+//! ```
+
+mod buffer;
+mod census;
+mod lists;
+mod pools;
+
+use fearless_simd::{i8x64, prelude::*, u8x64};
+
+use super::Dice;
+use census::Census;
+use lists::Lists;
+use oddsworks_core::contract::{Kernel, Scores};
+use oddsworks_core::engine::Blocks;
+use oddsworks_core::rows::Means;
+use oddsworks_core::simd::{Generator, Stream};
+pub use pools::{frozen_cost, lane_bytes};
+
+/// Throws the dice of a batch.
+trait Thrower<S: Simd> {
+    /// Gives every die a new total in the first `lanes`, a multiple of 64.
+    fn roll(&mut self, random: &mut Generator<S>, lanes: usize);
+
+    /// Writes 1 where `die` beats `other`, -1 where it loses and 0 where they tie.
+    fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]);
+
+    /// An empty census of the totals of `die`.
+    fn census(&self, game: &Dice, die: usize) -> Census;
+
+    /// Adds the totals of `die` in the first `trials` lanes to its `census`.
+    fn count(&self, die: usize, trials: usize, census: &mut Census, scores: &mut Scores);
+}
+
+impl Dice {
+    /// Vectors of 64 trials in a batch, which is part of the stream. Large batches hide the
+    /// stages' overhead; many dice need small ones to stay in cache.
+    fn batch_vectors(&self) -> usize {
+        match self.dice.len() {
+            ..=4 => 64,
+            5..=16 => 32,
+            _ => 16,
+        }
+    }
+
+    fn pairs(&self) -> usize {
+        self.dice.len() * (self.dice.len() - 1) / 2
+    }
+}
+
+impl Kernel for Dice {
+    #[inline(always)]
+    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
+        let mut table = Table::new(random.simd, self);
+        let batch = 64 * self.batch_vectors();
+        for block in blocks {
+            random.start(block.stream, Stream::MAIN_LANES);
+            for done in (0..block.trials).step_by(batch) {
+                table.play_matches(random, batch.min(block.trials - done), scores);
+            }
+        }
+        table.totals.into_iter().chain(table.profits).for_each(|census| census.finish(scores));
+    }
+}
+
+/// The working space of a batch.
+struct Table<'a, S: Simd> {
+    game: &'a Dice,
+    thrower: Box<dyn Thrower<S>>,
+    signs: Vec<i8x64<S>>,
+    /// By pair: rolls won less rolls lost. Empty unless a match has several rolls.
+    leads: Vec<Vec<[i16; 64]>>,
+    /// By die: dice beaten less dice lost to. Empty unless a metric needs it.
+    margins: Vec<Vec<i8x64<S>>>,
+    /// By die. Empty unless they are measured.
+    totals: Vec<Census>,
+    profits: Vec<Census>,
+}
+
+impl<'a, S: Simd> Table<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, game: &'a Dice) -> Self {
+        debug_assert!(game.rolls <= i16::MAX as usize, "a lead fits 16 bits");
+        debug_assert!(game.dice.len() <= i8::MAX as usize, "a margin fits a byte");
+        let vectors = game.batch_vectors();
+        let zeros = vec![i8x64::splat(simd, 0); vectors];
+        let thrower = match game.has_notation() {
+            true => pools::thrower(simd, game),
+            false => Box::new(Lists::new(simd, game)),
+        };
+        let rows = |metric: Means| 0..if metric.is_measured() { game.dice.len() } else { 0 };
+        let opponents = game.dice.len() as i128 - 1;
+        let profit = |die| Census::new(game.profit, die, -opponents..=opponents);
+        Self {
+            game,
+            totals: rows(game.total).map(|die| thrower.census(game, die)).collect(),
+            profits: rows(game.profit).map(profit).collect(),
+            thrower,
+            leads: vec![vec![[0; 64]; vectors]; if game.rolls > 1 { game.pairs() } else { 0 }],
+            margins: vec![zeros.clone(); if game.needs_margins() { game.dice.len() } else { 0 }],
+            signs: zeros,
+        }
+    }
+
+    #[inline(always)]
+    fn play_matches(&mut self, random: &mut Generator<S>, trials: usize, scores: &mut Scores) {
+        for roll in 0..self.game.rolls {
+            self.thrower.roll(random, trials.next_multiple_of(64));
+            if roll == 0 {
+                for (die, census) in self.totals.iter_mut().enumerate() {
+                    self.thrower.count(die, trials, census, scores);
+                }
+            }
+            if self.game.compares() {
+                self.compare_pairs(roll, trials, scores);
+            }
+        }
+        self.count_margins(trials, scores);
+    }
+
+    #[inline(always)]
+    fn compare_pairs(&mut self, roll: usize, trials: usize, scores: &mut Scores) {
+        let game = self.game;
+        let size = game.dice.len();
+        let is_last = roll + 1 == game.rolls;
+        let signs = &mut self.signs[..trials.div_ceil(64)];
+        let mut pair = 0;
+        for die in 0..size {
+            for other in die + 1..size {
+                self.thrower.compare(die, other, signs);
+                if !trials.is_multiple_of(64) {
+                    // Lanes past the last trial count as ties, which are never counted directly.
+                    signs[trials / 64].as_mut_slice()[trials % 64..].fill(0);
+                }
+                if roll == 0 && !self.margins.is_empty() {
+                    let (earlier, later) = self.margins.split_at_mut(other);
+                    add_to_margins(signs, &mut earlier[die], &mut later[0]);
+                }
+                if let Some(leads) = self.leads.get_mut(pair) {
+                    add_to_leads(signs, leads, is_last);
+                }
+                if is_last {
+                    let wins = count(signs, 1);
+                    let losses = count(signs, -1);
+                    scores.add_hits(game.win, die * (size - 1) + other - 1, wins);
+                    scores.add_hits(game.win, other * (size - 1) + die, losses);
+                    scores.add_hits(game.tie, pair, trials as u64 - wins - losses);
+                }
+                pair += 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn count_margins(&mut self, trials: usize, scores: &mut Scores) {
+        let game = self.game;
+        let opponents = game.dice.len() as i8 - 1;
+        for (die, margins) in self.margins.iter_mut().enumerate() {
+            let margins = &mut margins[..trials.div_ceil(64)];
+            if game.beats_all.is_measured() {
+                scores.add_hits(game.beats_all, die, count(margins, opponents));
+            }
+            if game.loses_to_all.is_measured() {
+                scores.add_hits(game.loses_to_all, die, count(margins, -opponents));
+            }
+            if let Some(census) = self.profits.get_mut(die) {
+                census.add_vectors(margins, trials, scores);
+            }
+            margins.fill(i8x64::splat(margins[0].simd, 0));
+        }
+    }
+}
+
+#[inline(always)]
+fn add_to_margins<S: Simd>(signs: &[i8x64<S>], ours: &mut [i8x64<S>], theirs: &mut [i8x64<S>]) {
+    for (sign, (ours, theirs)) in signs.iter().zip(ours.iter_mut().zip(theirs)) {
+        *ours += *sign;
+        *theirs -= *sign;
+    }
+}
+
+/// After the last roll, `signs` become the matches' results and the leads start over.
+#[inline(always)]
+fn add_to_leads<S: Simd>(signs: &mut [i8x64<S>], leads: &mut [[i16; 64]], is_last: bool) {
+    for (signs, leads) in signs.iter_mut().zip(leads) {
+        let mut lanes = **signs;
+        for (lead, sign) in leads.iter_mut().zip(lanes) {
+            *lead += i16::from(sign);
+        }
+        if is_last {
+            for (sign, lead) in lanes.iter_mut().zip(*leads) {
+                *sign = lead.signum() as i8;
+            }
+            **signs = lanes;
+            *leads = [0; 64];
+        }
+    }
+}
+
+/// The lanes of `vectors`, which are bytes, that equal `value`.
+#[inline(always)]
+fn count<S: Simd>(vectors: &[impl SimdBase<S, ByteVector = u8x64<S>>], value: i8) -> u64 {
+    debug_assert!(vectors.len() <= u8::MAX as usize, "a lane's count fits a byte");
+    let Some(first) = vectors.first() else { return 0 };
+    let mut counts = i8x64::splat(first.token(), 0);
+    for vector in vectors {
+        counts -= vector.bitcast::<i8x64<S>>().simd_eq(value).to_vector();
+    }
+    counts.cast_unsigned().pairwise_widening_add().reduce_sum().into()
+}
+
+#[cfg(test)]
+pub mod twin;

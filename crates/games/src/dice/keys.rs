@@ -1,0 +1,144 @@
+//! The keys of a dice experiment.
+
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+use oddsworks_core::error::Result;
+use oddsworks_core::rows::Layout;
+use oddsworks_core::value::{Entry, Form, Key, Sourced, Table, Value};
+
+use super::notation::parse;
+use super::{Dice, DiceSet, Die, SET_NAMES, Shape, limits, read_dice};
+
+const FACES: Form = Form::List(&Form::Number(-1e30..=1e30));
+const DIE: Form = Form::Either(&[FACES, Form::Text]);
+const COUNT: Form = Form::Whole(&limits::THROWS);
+
+pub const KEYS: &[Key] = &[
+    Key::new("set", Form::Word(&SET_NAMES), "A built-in set of dice."),
+    Key::new(
+        "dice",
+        Form::Either(&[Form::List(&DIE), Form::Named(&DIE)]),
+        "Each die's faces, or its expression, such as \"2d6+1\".",
+    ),
+    Key::new(
+        "dice_file",
+        Form::Text,
+        "A file with a die a line: an optional name, then its faces or its expression.",
+    ),
+    Key::new("pick", Form::List(&Form::Text), "The dice that take part. Default all."),
+    Key::new(
+        "count",
+        Form::Either(&[COUNT, Form::Named(&COUNT)]),
+        "Throws added in a roll. Default 1.",
+    ),
+    Key::new("rolls", Form::Whole(&limits::ROLLS), "Rolls in a match. Default 1."),
+];
+
+pub fn read(table: &Table, layout: &mut Layout) -> Result<Dice> {
+    let Sourced { key, value, changes } = table.source_of(&["set", "dice", "dice_file"], "dice")?;
+    let set = match key {
+        "set" => value.read_once(|name| DiceSet::built_in(name.text()?)),
+        "dice_file" => value.read_file(read_dice),
+        _ => value.read_once(written_out),
+    }?;
+    let set = &if changes.is_empty() { set } else { with_dice(&set, changes)? };
+    let picked = table
+        .read("pick", |pick| picked(pick, set))?
+        .unwrap_or_else(|| (0..set.dice.len()).collect());
+    let throws = table
+        .read("count", |count| throws(count, set, &picked))?
+        .unwrap_or_else(|| vec![1; picked.len()]);
+    let rolls = table.read("rolls", |rolls| rolls.whole(&limits::ROLLS))?.unwrap_or(1);
+    Dice::new(set.only(&picked), throws, rolls as usize, layout)
+}
+
+fn written_out(dice: &Value) -> Result<DiceSet> {
+    let dice = dice.named(&limits::DICE, "{ A = [1, 6, 8], B = [2, 4, 9] }")?;
+    if let Some(whole) = dice.iter().map(|(name, die)| whole_die(name, die)).collect() {
+        return Ok(DiceSet::of_whole(whole));
+    }
+    DiceSet::new(dice.into_iter().map(|(name, die)| read_die(name, die)).collect::<Result<_>>()?)
+}
+
+/// The die, if it is well written and its faces are whole. It then needs no scale from the other
+/// dice, so a sweep of one of those does not read it again.
+fn whole_die(name: &Arc<str>, die: &Value) -> Option<Die> {
+    let read = |die: &Value| {
+        let mut alone = DiceSet::new(vec![read_die(name.clone(), die)?])?;
+        Ok(alone.is_whole().then(|| alone.dice.remove(0).shape))
+    };
+    Some(Die { name: name.clone(), shape: die.read_once(read).ok()?? })
+}
+
+fn read_die(name: Arc<str>, die: &Value) -> Result<Die<Vec<RBig>>> {
+    if let Some(text) = die.as_text() {
+        let notation = parse(text, die.source().implied_cap, |offset| die.place_within(offset))?;
+        return Ok(Die { name, shape: Shape::Written(notation.into()) });
+    }
+    let expected = "a list of faces like [1, 2, 3], or an expression like \"2d6+1\",";
+    let faces = die.list().ok_or_else(|| die.expected(expected))?;
+    if faces.is_empty() {
+        return Err(die
+            .error(format!("die `{name}` has no faces"))
+            .help("list them, like [1, 2, 3]"));
+    }
+    die.locate(limits::FACES.check(faces.len()))?;
+    let faces = faces.iter().map(Value::number).collect::<Result<_>>()?;
+    Ok(Die { name, shape: Shape::Listed(faces) })
+}
+
+fn with_dice(set: &DiceSet, changes: &[Entry]) -> Result<DiceSet> {
+    let changed = |mut dice: Vec<Die>, Entry { key, value }: &Entry| {
+        let die = &mut dice[set.find(key.text().ok()?).ok()?];
+        *die = whole_die(&die.name, value)?;
+        Some(dice)
+    };
+    if let Some(dice) =
+        changes.iter().try_fold(set.dice.clone(), changed).filter(|_| set.is_whole())
+    {
+        return Ok(DiceSet::of_whole(dice));
+    }
+    // The new faces may be finer than the set's scale, so the whole set is made again.
+    let unscaled = |die: &Die| match &die.shape {
+        Shape::Listed(faces) => {
+            let faces = faces.iter().map(|&face| set.value(face)).collect();
+            Ok(Die { name: die.name.clone(), shape: Shape::Listed(faces) })
+        }
+        Shape::Written(notation) => {
+            read_die(die.name.clone(), &changes[0].key.with_text(&notation.text))
+        }
+    };
+    let mut dice: Vec<_> = set.dice.iter().map(unscaled).collect::<Result<_>>()?;
+    for Entry { key, value } in changes {
+        let die = &mut dice[key.locate(set.find(key.text()?))?];
+        *die = read_die(die.name.clone(), value)?;
+    }
+    changes[0].value.locate(DiceSet::new(dice))
+}
+
+fn picked(pick: &Value, set: &DiceSet) -> Result<Vec<usize>> {
+    let mut picked = Vec::new();
+    for name in pick.list().ok_or_else(|| pick.expected("a list of names, like [\"A\", \"B\"]"))? {
+        name.locate(set.pick(name.text()?, &mut picked))?;
+    }
+    pick.locate(limits::DICE.check(picked.len()))?;
+    Ok(picked)
+}
+
+fn throws(count: &Value, set: &DiceSet, picked: &[usize]) -> Result<Vec<usize>> {
+    let whole = |count: &Value| count.whole(&limits::THROWS).map(|count| count as usize);
+    match (count.list(), count.entries()) {
+        (Some(_), _) => Err(count
+            .expected("one number, or a table like { A = 9, B = 6 }")
+            .help("to try several counts, put the list under [experiment.sweep]")),
+        (_, Some(entries)) => {
+            let mut throws = vec![1; set.dice.len()];
+            for Entry { key, value } in entries {
+                throws[key.locate(set.find(key.text()?))?] = whole(value)?;
+            }
+            Ok(picked.iter().map(|&index| throws[index]).collect())
+        }
+        _ => Ok(vec![whole(count)?; picked.len()]),
+    }
+}

@@ -1,0 +1,94 @@
+//! Dice against each other: lists of faces, or expressions such as `4d6kh3`.
+
+mod about;
+mod file;
+mod kernel;
+mod keys;
+mod lattice;
+pub mod limits;
+mod list;
+mod notation;
+pub mod puzzles;
+mod rules;
+mod set;
+mod solver;
+mod spread;
+
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+use oddsworks_core::error::{Error, Result};
+use oddsworks_core::rows::{Chances, Labels, Layout, Means, Spread};
+
+pub use file::read_dice;
+use set::Ranks;
+pub use set::{DiceSet, Die, SET_NAMES, Shape, read_expression};
+
+#[derive(Clone)]
+pub struct Dice {
+    dice: Vec<Die>,
+    ranks: Arc<Ranks>,
+    /// By die.
+    throws: Vec<usize>,
+    rolls: usize,
+    /// What 1 in a face or a total stands for.
+    unit: RBig,
+    win: Chances,
+    tie: Chances,
+    beats_all: Chances,
+    loses_to_all: Chances,
+    profit: Means,
+    total: Means,
+}
+
+impl Dice {
+    fn new(set: DiceSet, throws: Vec<usize>, rolls: usize, layout: &mut Layout) -> Result<Self> {
+        let unit = set.value(1);
+        let DiceSet { dice, ranks, .. } = set;
+        let opponents = dice.len() as i128 - 1;
+        let names = || dice.iter().map(|die| die.name.clone());
+        let each = || Labels::each(names());
+        let win = layout.chances("win", || Labels::contests(names()))?;
+        let tie = layout.chances("tie", || Labels::pairs(names()))?;
+        let spread = |die: usize| dice[die].spread(throws[die]).unit(unit.clone());
+        let game = Self {
+            win,
+            tie,
+            beats_all: layout.chances("beats_all", each)?,
+            loses_to_all: layout.chances("loses_to_all", each)?,
+            profit: layout.means("profit", each, |_| Spread::between(-opponents, opponents))?,
+            total: layout.means("total", each, spread)?,
+            // The other metrics go by a match's first roll.
+            rolls: if win.is_measured() || tie.is_measured() { rolls } else { 1 },
+            dice,
+            ranks,
+            throws,
+            unit,
+        };
+        if opponents == 0 && game.compares() {
+            return Err(Error::input("one die has no other to be compared with").help(
+                "add a die, or ask only for its total: metrics = [\"total\", \"total_exactly\"]",
+            ));
+        }
+        Ok(game)
+    }
+
+    fn has_notation(&self) -> bool {
+        self.dice.iter().any(|die| matches!(die.shape, Shape::Written(_)))
+    }
+
+    fn compares(&self) -> bool {
+        self.win.is_measured() || self.tie.is_measured() || self.needs_margins()
+    }
+
+    fn needs_margins(&self) -> bool {
+        self.beats_all.is_measured() || self.loses_to_all.is_measured() || self.profit.is_measured()
+    }
+}
+
+#[cfg(test)]
+mod percentile_tests;
+#[cfg(test)]
+mod pinned;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,64 @@
+//! Knows the spellings of other dice rollers, so as to refuse them with ours. None of them is the
+//! start of anything that the parser accepts.
+
+mod modifiers;
+mod phrases;
+
+use super::cursor::Cursor;
+pub use modifiers::check_modifier;
+use oddsworks_core::error::Error;
+pub use phrases::check_phrase;
+
+const ADVANTAGE: &str = "for advantage, write 2d20kh1\nfor disadvantage, write 2d20kl1";
+pub const COMPUTED_DICE: &str = "a roll or a sum as the number of dice or of sides is not offered";
+
+/// What may stand where an operator should: its start, what is wrong, and what to do.
+const STRAYS: &[(&str, &str, &str)] = &[
+    ("adv", "a word for advantage is not offered", ADVANTAGE),
+    ("dis", "a word for disadvantage is not offered", ADVANTAGE),
+    ("[", "labels are not offered", "leave it out; a config or a dice file can name the die"),
+    ("#", "comments and repeats are not offered", "leave it out; `count` adds several throws"),
+    ("x", "`x` for a product or a repeat is not offered", "to multiply, write *"),
+    ("@", "variables and positions are not offered", "write a number, or keep dice with kh or kl"),
+    ("%", "remainders are not offered", "list the faces instead, like d{0,1,2}"),
+    ("^", "powers are not offered", "list the faces instead, like d{1,4,9}"),
+    ("!=", "`!=` is not offered", "for \"not equal\", write 1 - (d6 = 6)"),
+    ("d(", COMPUTED_DICE, "write whole numbers, like 3d6"),
+];
+
+/// The error for text that the parser did not expect, if another roller would have.
+pub fn stray(cursor: Cursor) -> Option<Error> {
+    let mut after = cursor;
+    if after.eat("d") && after.has_digit() && cursor.before().trim_end().ends_with(')') {
+        return Some(cursor.error(COMPUTED_DICE).help("write whole numbers, like 3d6"));
+    }
+    let mut after = cursor;
+    // German rollers write `2W6`, and Swedish ones `2T6`.
+    if (after.eat("w") || after.eat("t")) && after.has_digit() {
+        return Some(respelt(cursor, after, "d"));
+    }
+    let (_, message, help) = STRAYS.iter().find(|(start, ..)| { cursor }.eat(start))?;
+    Some(cursor.error(message).help(help))
+}
+
+/// The whole expression, with `ours` in place of the text from `start` to `end`.
+fn rewritten(start: Cursor, end: Cursor, ours: &str) -> String {
+    let gap = &end.before()[end.before().trim_end().len()..];
+    format!("{}{ours}{gap}{}", start.before(), end.rest()).trim().into()
+}
+
+/// Refuses the text from `start` to `end`, for which we write `ours`.
+fn respelt(start: Cursor, end: Cursor, ours: &str) -> Error {
+    start
+        .error(format!("`{}` is another dice roller's spelling", start.up_to(&end)))
+        .help(format!("write {}", rewritten(start, end, ours)))
+}
+
+/// As `respelt`, for a sum or a quotient, which needs brackets inside a longer expression.
+fn respelt_term(start: Cursor, end: Cursor, ours: &str) -> Error {
+    let is_whole = start.before().trim().is_empty() && end.peek().is_none();
+    respelt(start, end, &if is_whole { ours.into() } else { format!("({ours})") })
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,218 @@
+//! Reads what follows a pool's dice, and refuses the spellings on which dice rollers disagree.
+
+use oddsworks_core::error::Result;
+use oddsworks_core::text::{counted, grouped};
+
+use super::cursor::{Cursor, Relation};
+use super::pool::{Explosion, Reroll};
+use super::{Bounds, Chain, End, Keep, Pool, foreign};
+use crate::dice::limits::{self, MAX_ATTEMPTS};
+
+#[derive(Clone, Copy)]
+enum Modifier {
+    Reroll { is_once: bool },
+    BareReroll,
+    Explode { compounds: bool },
+    Cap,
+    Keep(End),
+    Drop(End),
+    Count,
+}
+
+/// A word comes before any that starts it.
+const WORDS: &[(&str, Modifier)] = &[
+    ("ro", Modifier::Reroll { is_once: true }),
+    ("rr", Modifier::Reroll { is_once: false }),
+    ("r", Modifier::BareReroll),
+    ("!!", Modifier::Explode { compounds: true }),
+    ("!", Modifier::Explode { compounds: false }),
+    ("cap", Modifier::Cap),
+    ("kl", Modifier::Keep(End::Lowest)),
+    ("kh", Modifier::Keep(End::Highest)),
+    ("k", Modifier::Keep(End::Highest)),
+    ("dl", Modifier::Drop(End::Lowest)),
+    ("dh", Modifier::Drop(End::Highest)),
+    ("cs", Modifier::Count),
+];
+
+/// The pool's text starts at `first`. `may_compare` tells whether it is in brackets, where a sign
+/// may start a comparison.
+pub fn read<'a>(
+    cursor: &mut Cursor<'a>,
+    first: Cursor<'a>,
+    mut pool: Pool,
+    may_compare: bool,
+    implied_cap: Option<usize>,
+) -> Result<Pool> {
+    let dice = [first, *cursor];
+    let mut explosion_start = *cursor;
+    let mut cap = None;
+    loop {
+        let start = *cursor;
+        foreign::check_modifier(start, &pool, dice, |word| {
+            WORDS.iter().any(|ours| ours.0 == word)
+        })?;
+        let Some(modifier) = cursor.choose(WORDS) else { break };
+        let (kind, is_second) = match modifier {
+            Modifier::BareReroll => return bare_reroll(cursor, start),
+            Modifier::Reroll { is_once } => {
+                let reroll = Reroll { on: condition(cursor, start)?, is_once };
+                check_reroll_ends(&pool, reroll, start)?;
+                ("reroll", pool.reroll.replace(reroll).is_some())
+            }
+            Modifier::Explode { compounds } => {
+                let on = explosive_faces(cursor, start, &pool, may_compare)?;
+                let explosion = Explosion { on, compounds, cap: implied_cap };
+                explosion_start = start;
+                ("explosion", pool.explosion.replace(explosion).is_some())
+            }
+            Modifier::Cap => ("cap", cap.replace((further_throws(cursor)?, start)).is_some()),
+            Modifier::Keep(end) => {
+                // In brackets, this is a comparison with the highest die.
+                if !may_compare && start.letters() == "k" && { *cursor }.relation().is_some() {
+                    return Err(start
+                        .error("keeping dice by their faces is not offered")
+                        .help("to count them, write 4d6cs>=4\nto add them, list the others as 0, like 4d{0:3,4..6}"));
+                }
+                let dice = some_dice(cursor, &pool, "keep")?;
+                ("keep or drop", pool.keep.replace(Keep { dice, end }).is_some())
+            }
+            Modifier::Drop(dropped) => {
+                let dice = pool.dice - some_dice(cursor, &pool, "drop")?;
+                let end = if dropped == End::Lowest { End::Highest } else { End::Lowest };
+                ("keep or drop", pool.keep.replace(Keep { dice, end }).is_some())
+            }
+            Modifier::Count => ("count", pool.success.replace(condition(cursor, start)?).is_some()),
+        };
+        if is_second {
+            return Err(start
+                .error(format!("a pool takes one {kind}, and this is its second"))
+                .help("keep one of them"));
+        }
+        if pool.keep.is_some() && pool.explosion.is_some_and(|explosion| !explosion.compounds) {
+            return Err(start
+                .error("`!` with keep or drop is ambiguous: a further throw may be a die of its own, or add to the die that exploded")
+                .help("to add to the same die, write `!!`, like 5d10!!kh3\nfor dice of their own, write `!` and leave out the keep or drop: the two do not combine"));
+        }
+    }
+    if let Some((cap, start)) = cap {
+        let Some(explosion) = &mut pool.explosion else {
+            return Err(start
+                .error("`cap` limits explosions, and these dice do not explode")
+                .help("to explode once, write d6!cap1\nto limit a total, write min(3d6, 15)"));
+        };
+        explosion.cap = Some(cap);
+    }
+    check_chain_ends(&pool, explosion_start)?;
+    pool.keep.take_if(|keep| keep.dice == pool.dice);
+    Ok(pool)
+}
+
+fn bare_reroll<T>(cursor: &mut Cursor, start: Cursor) -> Result<T> {
+    let after = *cursor;
+    let faces = condition(cursor, start).map_or("1".into(), |_| after.up_to(cursor));
+    Err(start
+        .error("a bare `r` is ambiguous: it may reroll once, or until the die shows another face")
+        .help(format!(
+            "to reroll once, write ro{faces}\nto reroll until it shows another, write rr{faces}"
+        )))
+}
+
+/// The faces that the modifier at `start` names.
+fn condition(cursor: &mut Cursor, start: Cursor) -> Result<Bounds> {
+    let sign = *cursor;
+    let relation = cursor.relation();
+    let word = start.up_to(&sign);
+    if !cursor.has_digit() && !matches!(cursor.peek(), Some('-' | '+')) {
+        let help = format!("name them, like {word}1, {word}<=2 or {word}>=8");
+        return Err(cursor.expected(&format!("the faces for `{word}`")).help(help));
+    }
+    let face = cursor.signed("a face")?;
+    let ambiguous = |strict: char, next: i128| {
+        Err(sign
+            .error(format!("`{strict}` in a modifier is ambiguous: some dice rollers include {face}, and some leave it out"))
+            .help(format!("to include {face}, write {word}{strict}={face}\nto leave it out, write {word}{strict}={next}")))
+    };
+    match relation {
+        None | Some(Relation::Equal) => Ok(Bounds::only(face)),
+        Some(Relation::AtLeast) => Ok(Bounds::at_least(face)),
+        Some(Relation::AtMost) => Ok(Bounds::at_most(face)),
+        Some(Relation::Above) => ambiguous('>', face + 1),
+        Some(Relation::Below) => ambiguous('<', face - 1),
+    }
+}
+
+fn explosive_faces(
+    cursor: &mut Cursor,
+    start: Cursor,
+    pool: &Pool,
+    may_compare: bool,
+) -> Result<Bounds> {
+    if !cursor.has_digit() && { *cursor }.relation().is_none() {
+        return Ok(Bounds::only(pool.faces.bounds().most));
+    }
+    let comparing = "to compare the total of exploding dice, bracket them, like ((3d6!) >= 15)";
+    if may_compare && cursor.peek() == Some('=') {
+        return Err(start
+            .error("`!=` in brackets is ambiguous: it may name the face that explodes, or be a comparison")
+            .help(format!("to explode on a face, write d6!6\nfor \"not equal\", write 1 - (d6 = 6)\n{comparing}")));
+    }
+    let on = condition(cursor, start)?;
+    if pool.faces.sides_within(on) == 0 {
+        let message = format!("no face of this die explodes with `{}`", start.up_to(cursor));
+        return Err(start.error(message).help(format!("name faces that it has\n{comparing}")));
+    }
+    Ok(on)
+}
+
+fn further_throws(cursor: &mut Cursor) -> Result<usize> {
+    let start = *cursor;
+    let missing = || start.expected("the most further throws").help("to explode once, write cap1");
+    start.within(&limits::CAP, cursor.number()?.ok_or_else(missing)?)
+}
+
+fn check_chain_ends(pool: &Pool, start: Cursor) -> Result<()> {
+    if !pool.is_endless() {
+        return Ok(());
+    }
+    let Chain { exploding, ending, .. } = pool.chain();
+    let message = match ending {
+        _ if ending * MAX_ATTEMPTS as u64 >= exploding + ending => return Ok(()),
+        0 => "this explosion never ends: every face that can stand explodes".into(),
+        _ => format!(
+            "this explosion ends on fewer throws than the limit of 1 in {}",
+            grouped(MAX_ATTEMPTS as u64)
+        ),
+    };
+    let help = "explode on fewer faces, or limit the further throws with `cap`, like d6!>=1cap20";
+    Err(start.error(message).help(help))
+}
+
+fn check_reroll_ends(pool: &Pool, reroll: Reroll, start: Cursor) -> Result<()> {
+    let sides = pool.faces.sides();
+    let standing = sides - pool.faces.sides_within(reroll.on);
+    let help = "reroll fewer faces, or reroll once with `ro`";
+    match standing {
+        _ if reroll.is_once || standing * MAX_ATTEMPTS >= sides => Ok(()),
+        0 => Err(start.error("this reroll never ends: it rerolls every face").help(help)),
+        _ => {
+            let most = grouped(MAX_ATTEMPTS as u64);
+            Err(start
+                .error(format!("this reroll lets fewer throws stand than the limit of 1 in {most}"))
+                .help(help))
+        }
+    }
+}
+
+fn some_dice(cursor: &mut Cursor, pool: &Pool, verb: &str) -> Result<usize> {
+    let start = *cursor;
+    let dice = cursor.number()?.unwrap_or(1);
+    if dice > pool.dice as i128 {
+        let thrown = counted(pool.dice, "die").replace("dies", "dice");
+        let message = format!("cannot {verb} {dice} of {thrown}: that is more than are thrown");
+        return Err(start
+            .error(message)
+            .help(format!("{verb} at most {}, or throw more", pool.dice)));
+    }
+    Ok(dice as usize)
+}

@@ -1,0 +1,193 @@
+//! The parser, and what the other tests of expressions share: random ones, and their plain meaning.
+
+use oddsworks_core::input::Source;
+use proptest::prelude::*;
+
+use super::{End, Expression, Operator, Pool, parse};
+
+pub fn read(text: &str) -> Result<Expression, String> {
+    let source = Source::new("e", text);
+    let notation = parse(&source.text, None, |offset| source.place(offset));
+    notation.map(|notation| notation.expression).map_err(|error| error.to_string())
+}
+
+pub fn operate(operator: Operator, a: i128, b: i128) -> i128 {
+    match operator {
+        Operator::Add => a + b,
+        Operator::Subtract => a - b,
+        Operator::Multiply => a * b,
+        Operator::Max => a.max(b),
+        Operator::Min => a.min(b),
+        Operator::AtLeast => (a >= b).into(),
+        Operator::Above => (a > b).into(),
+        Operator::Equal => (a == b).into(),
+    }
+}
+
+/// From the throws that each first die of `pool` set off.
+pub fn total_of<'a>(pool: &Pool, chains: impl Iterator<Item = &'a Vec<i128>>) -> i128 {
+    let mut dice: Vec<i128> = match pool.explosion {
+        Some(explosion) if explosion.compounds => chains.map(|chain| chain.iter().sum()).collect(),
+        _ => chains.flatten().copied().collect(),
+    };
+    dice.sort();
+    if let Some(keep) = pool.keep {
+        if keep.end == End::Highest {
+            dice.reverse();
+        }
+        dice.truncate(keep.dice);
+    }
+    dice.iter().map(|&die| pool.success.map_or(die, |success| success.holds(die).into())).sum()
+}
+
+/// Every die here has a face of 1, and a higher one.
+fn pool(most_dice: usize) -> impl Strategy<Value = String> {
+    let faces = "[2346]|\\{-1,1,2\\}|\\{-2[.][.]2\\}|\\{0:3,1,7:2\\}|\\{1,10\\}";
+    let modifiers = "(ro1|ro>=2|rr1|rr>=3|rr<=1)?";
+    let rest =
+        (faces, modifiers, "(|||(!|!!|!!1)(cap2)?)", "(kh|kl|dh|dl|)", "(||cs>=2|cs<=1|cs=1)");
+    (1..=most_dice, any::<usize>(), rest).prop_map(
+        |(dice, some, (faces, reroll, mut explode, keep, count))| {
+            // The reroll may leave only a face that explodes.
+            if read(&format!("d{faces}{reroll}{explode}")).is_err() {
+                explode += "cap2";
+            }
+            let keep = if keep.is_empty() || explode == "!" || explode == "!cap2" {
+                String::new()
+            } else {
+                format!("{keep}{}", 1 + some % dice)
+            };
+            format!("{dice}d{faces}{reroll}{explode}{keep}{count}")
+        },
+    )
+}
+
+/// Text for a random expression, of up to about `parts` pools and numbers.
+pub fn expression(most_dice: usize, parts: u32) -> impl Strategy<Value = String> {
+    let leaf = prop_oneof![4 => pool(most_dice), 1 => "-?[0-9]|40"];
+    leaf.prop_recursive(2, parts, 2, |inner| {
+        prop_oneof![
+            4 => (inner.clone(), "[-+*]|[<>]=?|=", inner.clone()).prop_map(|(a, sign, b)| format!("(({a}) {sign} ({b}))")),
+            1 => (inner.clone(), "max|min", inner.clone()).prop_map(|(a, name, b)| format!("{name}({a}, {b})")),
+            1 => (inner, "-?[1-7]").prop_map(|(a, divisor)| format!("({a})/{divisor}")),
+        ]
+    })
+}
+
+#[test]
+fn spellings_of_one_expression_read_alike() {
+    for spellings in [
+        &["4d6kh3", " 4 D 6 K H 3 ", "4d6k3", "4d6dl", "4d{1..6}dl1", "4d{6,5,4,3,2,1}kh3"][..],
+        &["2d20kl1", "2d20kl", "2d20dh1"],
+        &["d100", "1d%", "(d100)", "--d100", "d100kh1"],
+        &["4dF", "4d{-1,0,1}", "4df"],
+        &["d{0:2,10}", "d{10,0,0}"],
+        &["2d6ro1!!kh1cs>=8", "2d6cs≥8kh!!6ro=1"],
+        &["d6+2*3", "d6+6", "d6+(2×3)", "d6+13/2", "d6+max(1,6,-2)"],
+        &["d6-1-2", "(d6-1)-2"],
+        &["(d20+5 >= 15)", "(15 <= d20+5)"],
+        &["d6!-1", "(d6!6) − 1"],
+        &["5d10!!cap3kh2", "5d10!!kh2 CAP 3", "5d10cap3kh2!!10"],
+        &["-4", "-7/2", "7/-2", "0d6-4", "2d6kh0-4"],
+    ] {
+        for spelling in spellings {
+            assert_eq!(read(spelling), Ok(read(spellings[0]).unwrap()), "{spelling}");
+        }
+    }
+}
+
+#[test]
+fn a_mistake_is_pointed_at_with_its_fix() {
+    let brackets = "(".repeat(10_000);
+    let deep = format!("{}1{}", "(".repeat(51), ")".repeat(51));
+    let cases: &[(&str, usize, &[&str])] = &[
+        ("2d6r<=2", 4, &["ambiguous", "ro<=2", "rr<=2"]),
+        ("2d6ro<3", 6, &["ambiguous", "ro<=3", "ro<=2"]),
+        ("6d10cs>7", 7, &["ambiguous", "cs>=7", "cs>=8"]),
+        ("d10!>8", 5, &["ambiguous", "!>=8", "!>=9"]),
+        ("10d10>=8", 6, &["ambiguous", "10d10cs>=8", "(10d10>=8)"]),
+        ("max(d6>=3, 1)", 7, &["ambiguous"]),
+        ("5d10!kh3", 6, &["ambiguous", "!!kh3"]),
+        ("5d10dl!", 7, &["ambiguous", "!!kh3"]),
+        ("(d6 != 6)", 5, &["ambiguous", "d6!6", "1 - (d6 = 6)"]),
+        ("(3d6! >= 15)", 5, &["no face", "((3d6!) >= 15)"]),
+        ("d6rr<=6", 3, &["never ends"]),
+        ("d2000rr>=2", 6, &["1 in 1,000"]),
+        ("3d6kh4", 6, &["more than are thrown"]),
+        ("3d6dl4", 6, &["more than are thrown"]),
+        ("4d6dh1dl1", 7, &["one keep or drop"]),
+        ("4d6d1", 4, &["dl1"]),
+        ("2d0", 3, &["0 sides"]),
+        ("d6/(1-1)", 4, &["divides by zero"]),
+        ("d6/d6", 4, &["cannot have dice"]),
+        ("999999999d999999999", 1, &["limit of 1,000,"]),
+        ("d999999999", 2, &["limit of 1,000,000"]),
+        ("d{1..999999999999}", 3, &["limit of 1,000,000"]),
+        ("d{0,1..1000}", 5, &["limit of 1,000,"]),
+        ("d6*999999999*999999999", 13, &["limit of 10^15"]),
+        ("99999999999999999999999999999999999999999999", 1, &["limit of 10^15"]),
+        (&brackets, 1_001, &["limit of 1,000,"]),
+        (&deep, 51, &["limit of 50"]),
+        ("d{1 2 3}", 5, &["two numbers"]),
+        ("d{6..1}", 3, &["lower end"]),
+        ("d{}", 3, &["a face"]),
+        ("1.5*d6", 2, &["whole numbers"]),
+        ("2*(d6+1", 3, &["never closed"]),
+        ("d6)", 3, &["never opened"]),
+        ("2d6+", 5, &["the expression ends"]),
+        ("2d6q", 4, &["not `q`"]),
+        ("d1!", 3, &["never ends", "cap"]),
+        ("d6!>=1", 3, &["never ends", "cap"]),
+        ("d6!rr<=5", 3, &["never ends", "cap"]),
+        ("d1001!>=2", 6, &["1 in 1,000", "cap"]),
+        ("d40ro1!>=2", 7, &["1 in 1,000", "cap"]),
+        ("d{1,100000000000000}!", 1, &["limit of 10^15", "cap"]),
+        ("3d6cap2", 4, &["do not explode"]),
+        ("d6!cap", 7, &["cap1"]),
+        ("d6!cap-1", 7, &["cap1"]),
+        ("d6!cap1001", 7, &["limit of 1,000"]),
+        ("d6!cap1cap2", 8, &["one cap"]),
+        ("max(2d20)", 9, &["2d20kh1"]),
+        ("d6ro", 5, &["ro1"]),
+        ("", 1, &["2d6+1"]),
+    ];
+    for (text, column, words) in cases {
+        let error = read(text).unwrap_err();
+        let is_right = error.contains(&format!("column {column})"))
+            && words.iter().all(|word| error.contains(word));
+        assert!(is_right, "{error}");
+    }
+}
+
+#[test]
+fn the_standard_spelling_tells_caps_apart_and_leaves_out_20() {
+    let spelt = ["3d6!cap20", "3d6!cap2", "3d6!"].map(|text| read(text).unwrap().to_string());
+    assert_eq!(spelt, ["(3d{1..6}!6)", "(3d{1..6}!6cap2)", "(3d{1..6}!6uncapped)"]);
+}
+
+#[test]
+fn an_implied_cap_goes_to_the_explosions_that_have_none() {
+    let source = Source::new("e", "d1! + 5d10!!kh3 + d6!cap2 + d8");
+    let implied = parse(&source.text, Some(20), |offset| source.place(offset)).unwrap();
+    assert_eq!(Ok(implied.expression), read("d1!cap20 + 5d10!!cap20kh3 + d6!cap2 + d8"));
+}
+
+proptest! {
+    #![proptest_config(crate::testing::cases(3_000))]
+
+    #[test]
+    fn any_text_reads_or_is_pointed_at(
+        text in prop_oneof![".{0,12}", "(d|d6|[0-9]{1,16}|[-+*/(){},:!<>=%f ]|\\.\\.|max\\(|[kd][hl]|r[or]?|cs|cap|x|mi|p|@|\\[|\\]|floor|sum |count |é){0,12}"],
+    ) {
+        match read(&text) {
+            Ok(expression) => prop_assert!(expression.bounds.magnitude() <= 10i128.pow(15)),
+            Err(error) => prop_assert!(error.contains("column"), "{}", error),
+        }
+    }
+
+    #[test]
+    fn the_standard_spelling_reads_back(text in expression(5, 4)) {
+        let expression = read(&text).unwrap();
+        prop_assert_eq!(read(&expression.to_string().replace("uncapped", "")), Ok(expression));
+    }
+}

@@ -1,0 +1,78 @@
+//! Every die of a set against every other, at one number of throws.
+
+use dashu_ratio::RBig;
+use oddsworks_core::input::from_float;
+use oddsworks_core::number::Number;
+
+use super::Mask;
+use crate::dice::Die;
+use crate::dice::solver::Solution;
+use crate::dice::solver::contest::{self, Wanted};
+
+/// Fractions that cost no more than this are used even for decimals, since they settle close calls.
+const CHEAP_SECONDS: f64 = 0.5;
+
+pub struct Matchups {
+    /// Exact, or rounded to floats where fractions were neither asked for nor cheap.
+    pub solution: Solution<RBig>,
+    /// By die, then by opponent.
+    pub chances: Vec<Vec<f64>>,
+    /// By die, those that it wins against more often than it loses to.
+    pub(super) victims: Vec<Mask>,
+}
+
+impl Matchups {
+    /// Rough seconds that `of` takes, past which it gives `None`.
+    pub fn seconds(dice: &[Die], throws: usize, fractions: bool) -> f64 {
+        let dice: Vec<_> = dice.iter().map(|die| die.for_solver(throws)).collect();
+        if fractions { contest::seconds::<RBig>(&dice) } else { contest::seconds::<f64>(&dice) }
+    }
+
+    pub fn of(dice: &[Die], throws: usize, fractions: bool) -> Option<Self> {
+        let exact = fractions || Self::seconds(dice, throws, true) < CHEAP_SECONDS;
+        let dice: Vec<_> = dice.iter().map(|die| die.for_solver(throws)).collect();
+        Some(if exact {
+            Self::new(contest::solve(&dice, Wanted::Pairs)?, |exact| exact)
+        } else {
+            Self::new(contest::solve(&dice, Wanted::Pairs)?, from_float)
+        })
+    }
+
+    fn new<N: Number>(solution: Solution<N>, convert: fn(N) -> RBig) -> Self {
+        let wins = &solution.wins;
+        let victims = |die: usize| {
+            (0..wins.len())
+                .filter(|&other| wins[die][other].excess_over(&wins[other][die]) > N::ZERO)
+                .map(|other| 1 << other)
+                .sum()
+        };
+        let victims = (0..wins.len()).map(victims).collect();
+        let each = |values: Vec<N>| values.into_iter().map(convert).collect::<Vec<_>>();
+        let solution = Solution {
+            wins: solution.wins.into_iter().map(each).collect(),
+            ties: solution.ties.into_iter().map(each).collect(),
+            beats_all: each(solution.beats_all),
+            loses_to_all: each(solution.loses_to_all),
+            profit: each(solution.profit),
+        };
+        Self {
+            chances: solution.wins.iter().map(|row| row.iter().map(f64::of).collect()).collect(),
+            solution,
+            victims,
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.victims.len()
+    }
+
+    pub fn beats(&self, die: usize, other: usize) -> bool {
+        self.victims[die] >> other & 1 == 1
+    }
+
+    /// Each winner with each die it beats.
+    pub fn wins(&self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.size())
+            .flat_map(|die| super::members(self.victims[die]).map(move |other| (die, other)))
+    }
+}

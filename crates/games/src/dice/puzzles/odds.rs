@@ -1,0 +1,199 @@
+//! The whole distribution of each die's total, and who beats whom.
+
+use std::ops::Range;
+
+use dashu_ratio::RBig;
+use oddsworks_core::input::from_float;
+use oddsworks_core::number::{Number, REACH_SECONDS};
+
+use crate::dice::Die;
+use crate::dice::notation::Bounds;
+use crate::dice::solver::contest::{self, Wanted};
+use crate::dice::solver::{self, Moments, Solution, Totals};
+
+/// Past this many values, each tail of less than `FAINT` makes one band.
+const MAX_UNFOLDED: usize = 60;
+const FAINT: f64 = 5e-5;
+/// Past this many between the tails, values share bands.
+const MAX_BANDS: i128 = 100;
+/// A list of values stops where an endless tail has less than this chance left.
+pub const UNLISTED: f64 = 1e-12;
+/// The first rarity finds where that is, and the second leaves the listed values ten true digits.
+const RARITIES: [f64; 2] = [33.0, 60.0];
+
+pub struct Odds<N> {
+    /// By die.
+    pub distributions: Vec<Distribution<N>>,
+    /// By die, for a summary. A list has none.
+    pub moments: Vec<Moments<N>>,
+    /// Present in a summary of several dice.
+    pub solution: Option<Solution<N>>,
+}
+
+pub struct Distribution<N> {
+    /// The first and the last value stand for the whole of a tail, where that is endless.
+    pub totals: Totals<N>,
+    pub is_open_below: bool,
+    pub is_open_above: bool,
+    /// The positions of the values that stand for themselves.
+    pub single: Range<usize>,
+    /// A chance below this one may be far from the truth.
+    pub floor: N,
+}
+
+impl Die {
+    /// The mean of one throw, which is exact for a list of faces. `None` if it is out of reach.
+    pub fn mean(&self, fractions: bool) -> Option<RBig> {
+        let once = self.for_solver(1).throw;
+        if fractions || !self.faces().is_empty() {
+            return Some(Moments::of(once)?.mean);
+        }
+        Some(from_float(Moments::of(once)?.mean))
+    }
+}
+
+/// Both forms are `None` where they are out of the solver's reach.
+/// These are compiled here, where the solver is optimised, and not in the crate that asks.
+impl Odds<f64> {
+    pub fn in_floats(dice: &[Die], lists_all: bool) -> Option<Self> {
+        if lists_all { Self::list(dice) } else { Self::summary(dice) }
+    }
+}
+
+impl Odds<RBig> {
+    pub fn in_fractions(dice: &[Die], lists_all: bool) -> Option<Self> {
+        if lists_all { Self::list(dice) } else { Self::summary(dice) }
+    }
+}
+
+impl<N: Number> Odds<N> {
+    /// Every value of each die, but for the far end of an endless tail.
+    fn list(dice: &[Die]) -> Option<Self> {
+        let dice: Vec<_> = dice.iter().map(|die| die.for_solver(1)).collect();
+        let distributions = distributions(&dice, UNLISTED, |work| work.listing)?;
+        Some(Self { distributions, moments: Vec::new(), solution: None })
+    }
+
+    /// Enough of each distribution to draw, with its moments, and who beats whom.
+    fn summary(dice: &[Die]) -> Option<Self> {
+        let dice: Vec<_> = dice.iter().map(|die| die.for_solver(1)).collect();
+        let endless = Vec::from_iter(dice.iter().filter(|die| die.is_endless()));
+        let seconds = endless.iter().map(|die| Moments::<N>::seconds(die.throw));
+        if seconds.sum::<f64>() + contest::seconds::<N>(&dice) > REACH_SECONDS {
+            return None;
+        }
+        let distributions = distributions(&dice, FAINT / 2.0, |work| work.comparisons)?;
+        let moments = |(die, own): (&solver::Die, &Distribution<N>)| match die.is_endless() {
+            true => Moments::of(die.throw),
+            false => Some(Moments::of_totals(&own.totals)),
+        };
+        let moments = dice.iter().zip(&distributions).map(moments).collect::<Option<_>>()?;
+        let solution = match dice.len() {
+            1 => None,
+            _ if endless.is_empty() => {
+                let totals = distributions.iter().map(|each| &each.totals);
+                Some(solver::compare(&Vec::from_iter(totals), 1))
+            }
+            _ => Some(contest::solve(&dice, Wanted::Pairs)?),
+        };
+        Some(Self { distributions, moments, solution })
+    }
+}
+
+/// Endless tails are gathered from where less than `tail` is left. `seconds` is what the caller
+/// goes on to spend.
+fn distributions<N: Number>(
+    dice: &[solver::Die],
+    tail: f64,
+    seconds: fn(&solver::Work) -> f64,
+) -> Option<Vec<Distribution<N>>> {
+    let windows: Vec<_> = dice.iter().map(|die| window(die, tail)).collect::<Option<_>>()?;
+    let mut found = None;
+    for attempt in solver::attempts::<N>(dice, &windows, 1, RARITIES[1]) {
+        if attempt.work.totals + seconds(&attempt.work) > REACH_SECONDS {
+            break;
+        }
+        let each =
+            |(die, totals)| Distribution::new(totals, windows[die], attempt.floor([die], 1.0));
+        let all = Vec::from_iter(attempt.totals().into_iter().enumerate().map(each));
+        let is_sure = all.iter().zip(dice).all(|(own, die)| own.is_sure(die.extent()));
+        found = Some(all);
+        if is_sure {
+            break;
+        }
+    }
+    found
+}
+
+/// Its ends are where each endless tail has less than `tail` left. Other ends are open.
+fn window(die: &solver::Die, tail: f64) -> Option<Bounds> {
+    let extent = die.extent();
+    let mut window = Bounds::ALL;
+    if extent.is_finite() {
+        return Some(window);
+    }
+    let dice = [*die];
+    let first = solver::attempts::<f64>(&dice, &[Bounds::ALL], 1, RARITIES[0]).next();
+    let first = first.filter(|first| first.work.totals <= REACH_SECONDS);
+    let totals = &first?.totals::<f64>()[0];
+    let bulk = totals.between_tails(&tail);
+    if extent.is_open_below() {
+        window.least = totals.values[bulk.start] - 1;
+    }
+    if extent.is_open_above() {
+        window.most = totals.values[bulk.end - 1] + 1;
+    }
+    Some(window)
+}
+
+impl<N: Number> Distribution<N> {
+    fn new(totals: Totals<N>, window: Bounds, floor: N) -> Self {
+        let start = totals.values.partition_point(|&value| value <= window.least);
+        let end = totals.values.partition_point(|&value| value < window.most);
+        Self {
+            totals,
+            is_open_below: !window.is_open_below(),
+            is_open_above: !window.is_open_above(),
+            single: start..end,
+            floor,
+        }
+    }
+
+    /// An endless total leaves out its rarest values anyway. A bounded one, such as a comparison,
+    /// is worth following until all of them are known.
+    fn is_sure(&self, extent: Bounds) -> bool {
+        let Totals { values, .. } = &self.totals;
+        self.floor.is_zero()
+            || !extent.is_finite()
+            || [values[0], values[values.len() - 1]] == [extent.least, extent.most]
+                && (0..values.len()).all(|at| self.totals.within(at..at + 1) >= self.floor)
+    }
+
+    /// Splits the positions of the values into few enough bands to draw.
+    pub fn bands(&self) -> Vec<Range<usize>> {
+        let values = &self.totals.values;
+        let bulk = self.totals.between_tails(&N::of(&from_float(FAINT)));
+        let is_long = values.len() > MAX_UNFOLDED;
+        let start = if is_long || self.is_open_below { bulk.start } else { 0 };
+        let middle = start..if is_long || self.is_open_above { bulk.end } else { values.len() };
+        let span = values[middle.end - 1] - values[middle.start];
+        let mut widths =
+            (0..36).flat_map(|power| [1, 2, 5].map(|factor| factor * 10i128.pow(power)));
+        let is_narrowest =
+            |width: &i128| middle.len() as i128 <= MAX_BANDS || span / width < MAX_BANDS / 2;
+        let width = widths.find(is_narrowest).unwrap_or(span);
+        let mut bands = Vec::new();
+        let mut start = 0;
+        let inner =
+            values[middle.clone()].chunk_by(|a, b| a.div_euclid(width) == b.div_euclid(width));
+        let lengths = [middle.start]
+            .into_iter()
+            .chain(inner.map(<[_]>::len))
+            .chain([values.len() - middle.end]);
+        for length in lengths.filter(|&length| length > 0) {
+            bands.push(start..start + length);
+            start += length;
+        }
+        bands
+    }
+}

@@ -1,0 +1,79 @@
+//! Which totals a contest of dice needs, and when its chances are sure.
+
+use oddsworks_core::number::REACH_SECONDS;
+
+use super::attempt::{Attempt, FIRST_RARITY, attempts};
+use super::{Die, Number, Solution, compare};
+use crate::dice::notation::Bounds;
+
+/// The parts of a `Solution` that are wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    Pairs,
+    All,
+}
+
+/// By die: its totals beyond all of the other dice's need not be told apart.
+pub fn windows(dice: &[Die]) -> Vec<Bounds> {
+    let extents = Vec::from_iter(dice.iter().map(Die::extent));
+    let window = |die: usize| {
+        let others = extents[..die].iter().chain(&extents[die + 1..]);
+        others.copied().reduce(Bounds::hull).unwrap_or(Bounds::only(0)).padded()
+    };
+    (0..dice.len()).map(window).collect()
+}
+
+/// Rough seconds of one core that `solve` takes, unless a chance turns out to be tiny.
+pub fn seconds<N: Number>(dice: &[Die]) -> f64 {
+    let windows = windows(dice);
+    let first = attempts::<N>(dice, &windows, 1, FIRST_RARITY).next();
+    first.map_or(f64::INFINITY, |first| first.work.totals + first.work.comparisons)
+}
+
+/// The chances of one roll. `None` where they are out of reach.
+pub fn solve<N: Number>(dice: &[Die], wanted: Wanted) -> Option<Solution<N>> {
+    let windows = windows(dice);
+    attempts::<N>(dice, &windows, 1, FIRST_RARITY)
+        .take_while(|attempt| attempt.work.totals + attempt.work.comparisons <= REACH_SECONDS)
+        .find_map(|attempt| {
+            let roll = compare(&attempt.totals(), 1);
+            is_sure(dice, &attempt, &roll, 1, wanted).then_some(roll)
+        })
+}
+
+/// Whether the chances of one `roll` are close enough for those of a match of `rolls`, which
+/// multiplies their relative error by no more than that.
+pub fn is_sure<N: Number>(
+    dice: &[Die],
+    attempt: &Attempt,
+    roll: &Solution<N>,
+    rolls: usize,
+    wanted: Wanted,
+) -> bool {
+    if !attempt.has_error() {
+        return true;
+    }
+    let extents = Vec::from_iter(dice.iter().map(Die::extent));
+    let others = |die: usize| (0..dice.len()).filter(move |&other| other != die);
+    // A chance that the extents rule out is 0, however the dice were truncated.
+    let cannot_beat = |die: usize, other: usize| extents[die].most <= extents[other].least;
+    let is_exact =
+        |die: usize, other: usize| attempt.is_exact_within(&dice[die], extents[other].padded());
+    let pair_is_sure = |die: usize, other: usize| {
+        let floor = attempt.floor([die, other], rolls as f64);
+        (roll.wins[die][other] >= floor || cannot_beat(die, other))
+            && (roll.ties[die][other] >= floor || extents[die].and(extents[other]).count() == 0)
+            || is_exact(die, other) && is_exact(other, die)
+    };
+    let floor = attempt.floor(0..dice.len(), dice.len() as f64);
+    let standing_is_sure = |die: usize| {
+        let stakes = others(die).flat_map(|other| [&roll.wins[die][other], &roll.wins[other][die]]);
+        (roll.beats_all[die] >= floor || others(die).any(|other| cannot_beat(die, other)))
+            && (roll.loses_to_all[die] >= floor || others(die).any(|other| cannot_beat(other, die)))
+            && N::total(stakes) >= floor
+    };
+    (0..dice.len()).all(|die| {
+        others(die).all(|other| pair_is_sure(die, other))
+            && (wanted == Wanted::Pairs || standing_is_sure(die))
+    })
+}

@@ -1,0 +1,111 @@
+//! The total of the highest or lowest dice of a pool.
+//!
+//! ```text
+//! open[j] = the totals of j dice that show better faces, where the rest are still to be told
+//! for each face, from the best:
+//!     some of the rest show it
+//!     if that makes as many as are kept, the total is settled; if not, it moves to a later open[j]
+//! ```
+
+use oddsworks_core::parallel;
+
+use super::Number;
+use super::weights::{Term, Weights};
+use crate::dice::notation::{End, Keep};
+
+/// `score` gives what a kept die adds, from its value.
+pub fn weights<N: Number>(
+    die: &Weights<N>,
+    dice: usize,
+    keep: Keep,
+    score: impl Fn(i128) -> i128,
+) -> Weights<N> {
+    let kept = keep.dice;
+    let mut open = vec![Weights::NONE; kept];
+    open[0] = Weights::at(0, N::ONE);
+    let mut settled = Vec::new();
+    let mut unmerged = 0;
+    for Rung { value, shows, worse } in rungs(die, keep.end) {
+        let score = score(value);
+        let all_ways = ways(dice, kept, &shows, &worse);
+        let enough: Vec<N> =
+            (0..kept).map(|told| N::total(&all_ways[told][kept - told..])).collect();
+        let settle = |(told, part)| Term {
+            shift: (kept - told) as i128 * score,
+            factor: &enough[told],
+            part,
+        };
+        settled.push(Weights::mix(open.iter().enumerate().map(settle)));
+        unmerged += settled[settled.len() - 1].len();
+        if unmerged > 2 * settled[0].len() {
+            settled = vec![merge(&settled)];
+            unmerged = 0;
+        }
+
+        // Whole weights leave the dice that are still open to be weighed at their own faces.
+        let moves = if N::EXACT { ways(dice, kept, &shows, &N::ONE) } else { all_ways };
+        let reach = |told: usize| {
+            Weights::mix((0..=told).map(|before| Term {
+                shift: (told - before) as i128 * score,
+                factor: &moves[before][told - before],
+                part: &open[before],
+            }))
+        };
+        open =
+            if kept < 8 { (0..kept).map(reach).collect() } else { parallel::map(0..kept, reach) };
+    }
+    merge(&settled)
+}
+
+/// A value of a die, with its weight and that of all worse ones.
+struct Rung<N> {
+    value: i128,
+    shows: N,
+    worse: N,
+}
+
+/// From the best value. In floats the two weights add up to 1, so that every product of them is a
+/// true chance, and underflows only where that does.
+fn rungs<N: Number>(die: &Weights<N>, end: End) -> Vec<Rung<N>> {
+    let mut worst_first: Vec<_> = die.iter().collect();
+    if end == End::Lowest {
+        worst_first.reverse();
+    }
+    let mut worse = N::ZERO;
+    let mut rungs = Vec::new();
+    for (value, weight) in worst_first {
+        let both = worse.plus(weight);
+        let unit = if N::EXACT { &N::ONE } else { &both };
+        rungs.push(Rung { value, shows: weight.over(unit), worse: worse.over(unit) });
+        worse = both;
+    }
+    rungs.reverse();
+    rungs
+}
+
+/// By dice already told, under `kept`: the weight that 0, 1, ... of the rest show a face, and last
+/// that `kept` or more do. These are rows of Pascal's triangle.
+fn ways<N: Number>(dice: usize, kept: usize, shows: &N, other: &N) -> Vec<Vec<N>> {
+    let either = shows.plus(other);
+    let mut row = vec![N::ZERO; kept + 1];
+    row[0] = N::ONE;
+    let mut rows = Vec::with_capacity(kept);
+    for rest in 1..=dice {
+        for count in (1..=kept.min(rest)).rev() {
+            let mut weight = row[count].times(if count == kept { &either } else { other });
+            weight.add_product(&row[count - 1], shows);
+            row[count] = weight;
+        }
+        row[0] = row[0].times(other);
+        if dice - rest < kept {
+            rows.push(row.clone());
+        }
+    }
+    rows.reverse();
+    rows
+}
+
+fn merge<N: Number>(parts: &[Weights<N>]) -> Weights<N> {
+    let factor = &N::ONE;
+    Weights::mix(parts.iter().map(|part| Term { shift: 0, factor, part }))
+}

@@ -1,0 +1,269 @@
+//! Dice, solved from the distribution of each die's total.
+
+mod answers;
+mod attempt;
+mod chains;
+pub mod contest;
+mod effort;
+mod expression;
+mod formula;
+mod keep;
+mod lists;
+mod moments;
+mod throw;
+mod totals;
+mod weights;
+mod work;
+
+pub use answers::answer;
+use std::borrow::Borrow;
+
+use super::lattice::Lattice;
+use super::notation::{Bounds, Expression};
+pub use attempt::{Attempt, FIRST_RARITY, attempts};
+pub use moments::Moments;
+use oddsworks_core::number::Number;
+use oddsworks_core::parallel;
+use totals::Around;
+pub use totals::Totals;
+pub use work::Work;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Die<'a> {
+    pub throw: Throw<'a>,
+    pub throws: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Throw<'a> {
+    Listed(&'a Lattice),
+    Written(&'a Expression),
+}
+
+impl Die<'_> {
+    /// It holds every total, and explosions can leave its ends open.
+    pub fn extent(&self) -> Bounds {
+        match self.throw {
+            Throw::Listed(lattice) => lattice.bounds().times(self.throws),
+            Throw::Written(expression) => expression.extent.times(self.throws),
+        }
+    }
+
+    pub fn is_endless(&self) -> bool {
+        matches!(self.throw, Throw::Written(expression) if expression.is_endless())
+    }
+}
+
+#[derive(Debug)]
+pub struct Solution<N> {
+    /// By die, then by opponent, over a match.
+    pub wins: Vec<Vec<N>>,
+    pub ties: Vec<Vec<N>>,
+    /// By die, over one roll.
+    pub beats_all: Vec<N>,
+    pub loses_to_all: Vec<N>,
+    pub profit: Vec<N>,
+}
+
+/// The weights, or the chances, of the three ends of a roll or a match.
+#[derive(Clone)]
+struct Results<N> {
+    win: N,
+    tie: N,
+    loss: N,
+}
+
+pub fn compare<N: Number>(totals: &[impl Borrow<Totals<N>>], rolls: usize) -> Solution<N> {
+    let totals = &Vec::from_iter(totals.iter().map(Borrow::borrow));
+    let size = totals.len();
+    let standings: Vec<Standing<N>> = parallel::map(0..size, |die| standing(die, totals));
+
+    let mut wins = vec![vec![N::ZERO; size]; size];
+    let mut ties = wins.clone();
+    let pairs: Vec<_> = (0..size).flat_map(|die| (0..die).map(move |other| (die, other))).collect();
+    let matches: Vec<_> =
+        parallel::map(&pairs, |&(die, other)| play_match(&standings[die].rolls[other], rolls));
+    for ((die, other), Results { win, tie, loss }) in pairs.into_iter().zip(matches) {
+        wins[die][other] = win;
+        wins[other][die] = loss;
+        ties[die][other] = tie.clone();
+        ties[other][die] = tie;
+    }
+    Solution {
+        wins,
+        ties,
+        beats_all: standings.iter().map(|standing| standing.beats_all.clone()).collect(),
+        loses_to_all: standings.iter().map(|standing| standing.loses_to_all.clone()).collect(),
+        profit: standings.into_iter().map(|standing| standing.profit).collect(),
+    }
+}
+
+/// By die, the weight of each profit in a roll, from the lowest.
+pub fn profits<N: Number>(totals: &[Totals<N>]) -> Vec<Vec<N>> {
+    let of_die = |(die, own): (usize, &Totals<N>)| {
+        let others = totals.iter().enumerate().filter(|&(other, _)| other != die);
+        let mut others: Vec<_> = others.map(|(_, theirs)| theirs.around(&own.values)).collect();
+        let mut profits = vec![N::ZERO; 2 * totals.len() - 1];
+        // Given the die's own total, its results against the others are independent.
+        for weight in &own.weights {
+            let mut given = vec![weight.clone()];
+            for Around { below, equal, above } in others.iter_mut().filter_map(Iterator::next) {
+                given = walk(&given, [above, equal, below]);
+            }
+            profits.iter_mut().zip(&given).for_each(|(profit, weight)| profit.add(weight));
+        }
+        profits
+    };
+    parallel::map(totals.iter().enumerate(), of_die)
+}
+
+/// The weights of `places` after a step of 0, 1 or 2 places, with the weights of `steps`.
+fn walk<N: Number>(places: &[N], steps: [&N; 3]) -> Vec<N> {
+    let mut next = vec![N::ZERO; places.len() + 2];
+    for (shift, step) in steps.into_iter().enumerate() {
+        next[shift..]
+            .iter_mut()
+            .zip(places)
+            .for_each(|(next, place)| next.add_product(place, step));
+    }
+    next
+}
+
+/// How one die fares in a roll against the others.
+struct Standing<N> {
+    /// Weights, by opponent.
+    rolls: Vec<Results<N>>,
+    beats_all: N,
+    loses_to_all: N,
+    profit: N,
+}
+
+fn standing<N: Number>(die: usize, totals: &[&Totals<N>]) -> Standing<N> {
+    let own = totals[die];
+    let mut beats_all = own.weights.clone();
+    let mut loses_to_all = own.weights.clone();
+    let mut gains = N::ZERO;
+    let mut losses = N::ZERO;
+    let mut all_rolls = own.weight().clone();
+    let mut rolls = vec![Results { win: N::ZERO, tie: N::ZERO, loss: N::ZERO }; totals.len()];
+    for (opponent, theirs) in totals.iter().enumerate().filter(|&(opponent, _)| opponent != die) {
+        let Results { win, tie, loss } = &mut rolls[opponent];
+        for (index, Around { below, equal, above }) in theirs.around(&own.values).enumerate() {
+            win.add_product(&own.weights[index], below);
+            tie.add_product(&own.weights[index], equal);
+            loss.add_product(&own.weights[index], above);
+            beats_all[index] = beats_all[index].times(below);
+            loses_to_all[index] = loses_to_all[index].times(above);
+        }
+        let pair_rolls = own.weight().times(theirs.weight());
+        gains.add(&win.over(&pair_rolls));
+        losses.add(&loss.over(&pair_rolls));
+        all_rolls = all_rolls.times(theirs.weight());
+    }
+    Standing {
+        rolls,
+        beats_all: N::total(&beats_all).over(&all_rolls),
+        loses_to_all: N::total(&loses_to_all).over(&all_rolls),
+        profit: gains.excess_over(&losses),
+    }
+}
+
+/// The chances of a match of `rolls`, from the weights of one roll's outcomes.
+fn play_match<N: Number>(roll: &Results<N>, rolls: usize) -> Results<N> {
+    // Index 0 is the largest lead, and the middle is level.
+    let mut leads = vec![N::ONE];
+    for _ in 0..rolls {
+        leads = walk(&leads, [&roll.win, &roll.tie, &roll.loss]);
+    }
+    let win = N::total(&leads[..rolls]);
+    let tie = &leads[rolls];
+    let loss = N::total(&leads[rolls + 1..]);
+    let all = N::total([&win, tie, &loss]);
+    Results { win: win.over(&all), tie: tie.over(&all), loss: loss.over(&all) }
+}
+
+#[cfg(test)]
+mod endless_tests;
+#[cfg(test)]
+pub mod expression_tests;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use dashu_ratio::RBig;
+    use proptest::prelude::*;
+
+    /// Every way to extend each of `starts` by one of `options`.
+    fn extend<T: Clone>(starts: Vec<Vec<T>>, options: &[T]) -> Vec<Vec<T>> {
+        starts
+            .iter()
+            .flat_map(|start| {
+                options.iter().map(move |option| [start, std::slice::from_ref(option)].concat())
+            })
+            .collect()
+    }
+
+    /// `dice` are faces with their throws.
+    fn every_roll(dice: &[(Vec<i128>, usize)]) -> Vec<Vec<i128>> {
+        dice.iter().fold(vec![vec![]], |rolls, (faces, throws)| {
+            let throws = (0..*throws).fold(vec![vec![]], |throws, _| extend(throws, faces));
+            extend(rolls, &throws.iter().map(|faces| faces.iter().sum()).collect::<Vec<_>>())
+        })
+    }
+
+    fn totals<N: Number>(dice: &[(Vec<i128>, usize)]) -> Vec<Totals<N>> {
+        let of = |(faces, throws): &(Vec<i128>, usize)| {
+            Totals::new(lists::Plan::of(&Lattice::of(faces), *throws).weights())
+        };
+        dice.iter().map(of).collect()
+    }
+
+    fn solve<N: Number>(dice: &[(Vec<i128>, usize)], rolls: usize) -> Solution<N> {
+        compare(&totals::<N>(dice), rolls)
+    }
+
+    fn mean<T>(cases: &[T], value: impl Fn(&T) -> i128) -> RBig {
+        RBig::from(cases.iter().map(value).sum::<i128>()) / RBig::from(cases.len())
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::cases(100))]
+
+        #[test]
+        fn agrees_with_listing_every_roll(
+            dice in prop::collection::vec(
+                (prop::collection::vec(prop_oneof![4 => -3i128..6, 1 => Just(1 << 70)], 1..4), 1usize..4),
+                3,
+            ),
+        ) {
+            let rolls = every_roll(&dice);
+            let solution = solve::<RBig>(&dice, 1);
+            let score = |roll: &Vec<i128>| roll.iter().map(|total| (roll[1] - total).signum()).sum::<i128>();
+            prop_assert_eq!(&solution.wins[0][2], &mean(&rolls, |roll| (roll[0] > roll[2]).into()));
+            prop_assert_eq!(&solution.wins[2][0], &mean(&rolls, |roll| (roll[2] > roll[0]).into()));
+            prop_assert_eq!(&solution.ties[0][1], &mean(&rolls, |roll| (roll[0] == roll[1]).into()));
+            prop_assert_eq!(&solution.beats_all[1], &mean(&rolls, |roll| (score(roll) == 2).into()));
+            prop_assert_eq!(&solution.loses_to_all[1], &mean(&rolls, |roll| (score(roll) == -2).into()));
+            prop_assert_eq!(&solution.profit[1], &mean(&rolls, score));
+            let mut profits = profits::<RBig>(&totals(&dice)).swap_remove(1);
+            RBig::normalize(&mut profits);
+            let listed = (-2..=2).map(|profit| mean(&rolls, |roll| (score(roll) == profit).into()));
+            prop_assert_eq!(profits, Vec::from_iter(listed));
+            prop_assert_eq!(totals::<RBig>(&dice)[0].mean(), mean(&rolls, |roll| roll[0]));
+            prop_assert!((solve::<f64>(&dice, 1).profit[1] - f64::of(&solution.profit[1])).abs() < 1e-14);
+        }
+
+        #[test]
+        fn agrees_with_listing_every_match(
+            faces in prop::collection::vec(prop::collection::vec(0i128..4, 1..4), 2),
+            length in 1usize..5,
+        ) {
+            let dice = Vec::from_iter(faces.into_iter().map(|faces| (faces, 1)));
+            let rolls: Vec<i128> = every_roll(&dice).iter().map(|roll| (roll[0] - roll[1]).signum()).collect();
+            let matches = (0..length).fold(vec![vec![]], |matches, _| extend(matches, &rolls));
+            let solution = solve::<RBig>(&dice, length);
+            prop_assert_eq!(&solution.wins[0][1], &mean(&matches, |m| (m.iter().sum::<i128>() > 0).into()));
+            prop_assert_eq!(&solution.ties[0][1], &mean(&matches, |m| (m.iter().sum::<i128>() == 0).into()));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Where a die's total can lie, and where it is likely to. It only lays out rows and guards
+//! intervals, so it must be quick, and may be rough.
+
+mod outline;
+mod support;
+
+use std::sync::OnceLock;
+
+use super::notation::{Bounds, Expression};
+use oddsworks_core::rows::Spread;
+use outline::Outline;
+use support::Support;
+
+/// The default values of a distribution reach this many standard deviations from the mean.
+const BULK_DEVIATIONS: f64 = 5.0;
+
+/// What is known of one throw of an expression.
+#[derive(Debug)]
+pub struct Sketch {
+    support: Support,
+    outline: Outline,
+    extent: Bounds,
+    /// The spread of one throw, which may list a thousand values.
+    once: OnceLock<Spread>,
+}
+
+impl Sketch {
+    pub fn of(expression: &Expression) -> Self {
+        Self {
+            support: Support::of_expression(expression),
+            outline: Outline::of(expression),
+            extent: expression.extent,
+            once: OnceLock::new(),
+        }
+    }
+
+    /// The spread of the total of some `throws`.
+    pub fn spread(&self, throws: usize) -> Spread {
+        if throws == 1 { self.once.get_or_init(|| self.sum(1)).clone() } else { self.sum(throws) }
+    }
+
+    fn sum(&self, throws: usize) -> Spread {
+        let support = self.support.repeated(throws);
+        let outline = self.outline.repeated(throws as f64);
+        let [below, above] = [self.extent.is_open_below(), self.extent.is_open_above()];
+        let reach = BULK_DEVIATIONS * outline.deviation;
+        // The tail of an explosion falls more slowly than a normal one.
+        let reach = |is_open: bool| if is_open { reach + outline.jump.min(reach) } else { reach };
+        let spread = Spread::between(support.least(), support.most())
+            .bulk((outline.low - reach(below)) as i128, (outline.high + reach(above)) as i128);
+        // A rare face surprises by its own size, however small the deviation.
+        let scale = outline.jump + 3.0 * outline.deviation;
+        if below || above {
+            return spread.scale(scale).unbounded(below, above);
+        }
+        let spread = spread.scale(scale.min((support.most() - support.least()) as f64));
+        match support.values() {
+            Some(values) => spread.possible(values),
+            None => spread,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::notation::tests::{expression, read};
+    use crate::dice::solver::expression_tests::solved;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::cases(300))]
+
+        #[test]
+        fn the_support_and_the_outline_fit_the_solver(text in expression(4, 3)) {
+            let expression = read(&text).unwrap();
+            let totals = solved::<f64>(&text);
+            let support = Support::of_expression(&expression);
+            prop_assert!(support.least() <= totals.values[0]);
+            prop_assert!(support.most() >= totals.values[totals.values.len() - 1]);
+            if let Some(values) = support.values() {
+                prop_assert!(totals.values.iter().all(|value| values.binary_search(value).is_ok()));
+                // Long chains of explosions are truncated, or make too many values to follow.
+                prop_assert!(text.contains('!') || values == totals.values);
+            }
+            let Outline { low, high, deviation, .. } = Outline::of(&expression);
+            prop_assert!((low - 1e-6..=high + 1e-6).contains(&totals.mean()));
+            prop_assert!(totals.variance().sqrt() <= 1.5 * deviation + 1e-6);
+        }
+    }
+}

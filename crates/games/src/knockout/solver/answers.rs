@@ -1,0 +1,73 @@
+//! Asks the solver for what a config measures, part by part, as far as it reaches.
+
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+use oddsworks_core::contract::{Exact, Scalar};
+use oddsworks_core::error::Result;
+use oddsworks_core::input::from_float;
+use oddsworks_core::rows::Layout;
+
+use super::{Solution, Unit};
+use crate::knockout::{Knockout, METRICS, Player};
+
+pub fn answer<N: Scalar>(rules: &Knockout, exact: &mut Exact<N>) {
+    if rules.field.is_uncertain() {
+        exact.affords(f64::INFINITY, "uncertain skills");
+        return;
+    }
+    let players = rules.field.listed.iter().map(|player| super::Player {
+        first_shot: &player.skill.exact,
+        rebound: &player.rebound.exact,
+    });
+    let game = super::Game::new(players.collect(), &rules.lineup.line, &rules.lineup.shuffled);
+
+    let all_places = rules.place.is_measured();
+    let is_wanted =
+        rules.win.is_measured() || all_places || rules.duels.has_mean() || rules.shots.has_mean();
+    let work = if game.needs_every_order() {
+        "so many unequal players in random order"
+    } else {
+        "more than 24 unequal players"
+    };
+    if is_wanted && exact.affords(game.seconds::<N>(all_places), work) {
+        let Solution { places, duels, shots } = game.solve::<N>(all_places);
+        let places_of = |player: usize| places.iter().map(move |place| place[player].clone());
+        exact.chances(rules.win, places[0].iter().cloned());
+        exact.chances(rules.place, (0..rules.field.size).flat_map(places_of));
+        exact.means(rules.duels, [duels]);
+        exact.means(rules.shots, [shots]);
+    }
+
+    for (metric, unit, work) in [
+        (rules.duels, Unit::Duels, "the distribution of so long a game's duels"),
+        (rules.shots, Unit::Shots, "the distribution of so long a game's shots"),
+    ] {
+        let Some(horizon) = exact.horizon(metric, 0).map(|value| value.max(1)) else { continue };
+        if exact.affords(game.distribution_seconds::<N>(horizon as f64), work) {
+            exact.distribution(metric, 0, (0..).zip(game.distribution(unit, horizon as usize)));
+        }
+    }
+}
+
+/// The rows of `metric` for `players` in the order given, exactly or to the digits of a float.
+pub fn chances(players: Arc<[Player]>, metric: &str, fractions: bool) -> Result<Vec<RBig>> {
+    let mut layout = Layout::wanting(METRICS, [metric]);
+    let game = Knockout::new(players, &mut layout)?;
+    let layout = layout.finish()?;
+    match fractions {
+        true => all_rows(&game, &layout),
+        false => Ok(all_rows(&game, &layout)?.into_iter().map(from_float).collect()),
+    }
+}
+
+fn all_rows<N: Scalar>(game: &Knockout, layout: &Arc<Layout>) -> Result<Vec<N>> {
+    let mut exact = Exact::<N>::new(layout.clone());
+    answer(game, &mut exact);
+    exact.reach.check(|| {
+        let mut survey = Exact::<f64>::survey(layout.clone());
+        answer(game, &mut survey);
+        survey.reach
+    })?;
+    Ok(exact.values.into_iter().flatten().collect())
+}

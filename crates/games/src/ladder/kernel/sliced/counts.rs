@@ -1,0 +1,147 @@
+//! Counts where the balls of 512 ladders have ended: each ball, those at home, and whole outcomes.
+//!
+//! An outcome is counted under a code with a field of bits for each line: how many balls to the
+//! right of its own have a lower number.
+
+use fearless_simd::prelude::*;
+use oddsworks_core::contract::Scores;
+use oddsworks_core::simd::Word;
+
+use super::balls::{self, Balls};
+use super::numbers::{all_or_none, bits_for, decode, exceeds, increment};
+use super::tally::{self, tally};
+use crate::ladder::Ladder;
+use crate::ladder::limits::MOST_OUTCOME_LINES;
+use crate::ladder::outcomes::Ends;
+
+const OUTCOME_BALL_BITS: usize = bits_for(MOST_OUTCOME_LINES);
+
+/// What is not measured stays empty.
+pub struct Counts<'a> {
+    ladder: &'a Ladder,
+    /// By start, then by end.
+    ends: Vec<u64>,
+    /// By the number of balls at home.
+    homes: Vec<u64>,
+    /// By code.
+    outcomes: Vec<u64>,
+}
+
+impl<'a> Counts<'a> {
+    pub fn new(ladder: &'a Ladder) -> Self {
+        let lines = ladder.lines;
+        let mut counts = Self { ladder, ends: Vec::new(), homes: Vec::new(), outcomes: Vec::new() };
+        if ladder.end.is_measured() {
+            counts.ends = vec![0; lines * lines];
+        }
+        if ladder.home.is_measured() {
+            counts.homes = vec![0; lines + 1];
+        }
+        if ladder.outcome.is_measured() {
+            counts.outcomes =
+                vec![0; 1 << (0..lines).map(|line| field_bits(lines, line)).sum::<usize>()];
+        }
+        counts
+    }
+
+    /// Counts the ladders in `lanes`.
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, balls: &Balls<S>, lanes: Word<S>) {
+        if !self.ends.is_empty() {
+            self.add_ends(balls, lanes);
+        }
+        if !self.homes.is_empty() {
+            self.add_homes(balls, lanes);
+        }
+        if !self.outcomes.is_empty() {
+            self.add_outcomes(balls, lanes);
+        }
+    }
+
+    #[inline(always)]
+    fn add_ends<S: Simd>(&mut self, balls: &Balls<S>, lanes: Word<S>) {
+        let lines = self.ladder.lines;
+        let reach = self.ladder.levels as usize;
+        let bits = bits_for(lines);
+        let mut ball = [lanes; balls::MOST_BITS];
+        // The ladders in which each half of the ball's number has each value.
+        let mut low = [lanes; 1 << (balls::MOST_BITS / 2)];
+        let mut high = low;
+        for end in 0..lines {
+            balls.read(end, &mut ball);
+            decode(&ball[..bits / 2], lanes, &mut low);
+            decode(&ball[bits / 2..bits], lanes, &mut high);
+            for start in end.saturating_sub(reach)..lines.min(end + reach + 1) {
+                let here = low[start & ((1 << (bits / 2)) - 1)] & high[start >> (bits / 2)];
+                self.ends[start * lines + end] += here.count_ones().reduce_sum();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_homes<S: Simd>(&mut self, balls: &Balls<S>, lanes: Word<S>) {
+        let lines = self.ladder.lines;
+        let mut ball = [lanes; balls::MOST_BITS];
+        let mut at_home = [Word::splat(lanes.simd, 0); balls::MOST_BITS + 1];
+        let at_home = &mut at_home[..bits_for(lines + 1)];
+        for line in 0..lines {
+            balls.read(line, &mut ball);
+            let mut is_home = lanes;
+            for (bit, word) in ball[..bits_for(lines)].iter().enumerate() {
+                is_home &= !(*word ^ all_or_none(line, bit));
+            }
+            increment(at_home, is_home);
+        }
+        tally(at_home, lanes, &mut self.homes);
+    }
+
+    #[inline(always)]
+    fn add_outcomes<S: Simd>(&mut self, balls: &Balls<S>, lanes: Word<S>) {
+        let lines = self.ladder.lines;
+        let none = Word::splat(lanes.simd, 0);
+        let mut by_line = [[none; OUTCOME_BALL_BITS]; MOST_OUTCOME_LINES];
+        for (line, ball) in by_line[..lines].iter_mut().enumerate() {
+            balls.read(line, ball);
+        }
+        let mut code = [none; tally::MOST_BITS];
+        let mut bits = 0;
+        for line in 0..lines {
+            let mut field = [none; OUTCOME_BALL_BITS];
+            for later in &by_line[line + 1..lines] {
+                increment(&mut field, exceeds(&by_line[line], later));
+            }
+            // The field's spare bits are 0, and the next one is written over them.
+            for (word, bit) in code[bits..].iter_mut().zip(field) {
+                *word = bit;
+            }
+            bits += field_bits(lines, line);
+        }
+        tally(&code[..bits], lanes, &mut self.outcomes);
+    }
+
+    pub fn report(&self, scores: &mut Scores) {
+        for (row, &hits) in self.ends.iter().enumerate() {
+            scores.add_hits(self.ladder.end, row, hits);
+        }
+        for (at_home, &trials) in (0..).zip(&self.homes) {
+            scores.add_value(self.ladder.home, 0, at_home, trials);
+        }
+        if !self.outcomes.is_empty() {
+            for (row, ends) in Ends::all(self.ladder.lines).enumerate() {
+                scores.add_hits(self.ladder.outcome, row, self.outcomes[code_of(&ends)]);
+            }
+        }
+    }
+}
+
+fn field_bits(lines: usize, line: usize) -> usize {
+    bits_for(lines - line)
+}
+
+fn code_of(ends: &[usize]) -> usize {
+    let mut fields = [0; MOST_OUTCOME_LINES];
+    for (start, &end) in ends.iter().enumerate() {
+        fields[end] = ends[..start].iter().filter(|&&other| other > end).count();
+    }
+    (0..ends.len()).rfold(0, |code, line| code << field_bits(ends.len(), line) | fields[line])
+}

@@ -1,0 +1,28 @@
+//! The built-in games of oddsworks, a folder each.
+//!
+//! In each, `kernel/` plays and `solver/` works out the exact answer. Only `rules.rs` knows both.
+
+pub mod dice;
+pub mod knockout;
+pub mod ladder;
+mod random_dice;
+
+use oddsworks_core::contract::GameType;
+
+pub fn built_in() -> Vec<GameType> {
+    vec![
+        GameType::of::<knockout::Knockout>(),
+        GameType::of::<dice::Dice>(),
+        GameType::of::<ladder::Ladder>(),
+        GameType::of::<random_dice::RandomDice>(),
+    ]
+}
+
+#[cfg(test)]
+mod audits;
+#[cfg(test)]
+mod noise_tests;
+#[cfg(test)]
+mod table_tests;
+#[cfg(test)]
+mod testing;

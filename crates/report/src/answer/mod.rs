@@ -1,0 +1,41 @@
+//! An experiment's answer, in sentences.
+//!
+//! Whatever is called clear rests on intervals that hold together over all that was compared, so it
+//! is wrong no more often than one interval is.
+
+mod contests;
+mod point;
+mod ranking;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+pub use contests::Contests;
+
+use super::design::Design;
+use super::track::Tracked;
+use super::wording::Wording;
+
+const MOST_SENTENCES: usize = 8;
+
+/// The first is the one that matters most.
+pub fn sentences(design: &Design, tracked: &[Tracked], wording: &Wording) -> Vec<String> {
+    let mut sentences = if design.dimensions.is_empty() {
+        point::sentences(&design.points[0], wording)
+    } else {
+        sweep::sentences(design, tracked, wording)
+    };
+    sentences.truncate(MOST_SENTENCES);
+    sentences
+}
+
+/// "a, b and c", or "a, b, c and 5 more".
+fn a_few(names: impl ExactSizeIterator<Item = String>) -> String {
+    const MOST: usize = 4;
+    let count = names.len();
+    let mut shown = Vec::from_iter(names.take(if count > MOST { MOST - 1 } else { MOST }));
+    if count > shown.len() {
+        shown.push(format!("{} more", oddsworks_core::text::grouped((count - shown.len()) as u64)));
+    }
+    oddsworks_core::text::listed(&shown)
+}

@@ -1,0 +1,175 @@
+//! The CSV files. Their columns are part of the public interface.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use oddsworks_core::parallel;
+use oddsworks_core::rows::Quantity;
+use oddsworks_core::study::{Convergence, Experiment, Outcome};
+use oddsworks_core::text::{decimal, printable};
+
+const WHAT: [&str; 5] = ["experiment", "game", "metric", "subject", "target"];
+/// Rows formatted in parallel before they are written out.
+const ROWS_A_BATCH: usize = 50_000;
+
+pub fn write_estimates(out: &mut impl Write, outcomes: &[Outcome]) -> io::Result<()> {
+    let columns =
+        "trials hits estimate std_error ci_low ci_high exact error p_value verdict stopped_by";
+    write_table(
+        out,
+        columns,
+        outcomes,
+        |outcome| &outcome.experiment,
+        |outcome, rows| {
+            for finding in &outcome.findings {
+                let estimate = finding.estimate;
+                let cells = [
+                    outcome.trials.to_string(),
+                    finding.hits.map(|hits| hits.to_string()).unwrap_or_default(),
+                    number(estimate.value),
+                    number(estimate.std_error),
+                    number(estimate.low),
+                    number(estimate.high),
+                    number(finding.exact),
+                    number(finding.exact.map(|exact| estimate.value - exact)),
+                    number(finding.p_value),
+                    finding.verdict.word().into(),
+                    outcome.stopped_by.word().into(),
+                ];
+                rows.push(&finding.quantity, &cells)?;
+            }
+            Ok(())
+        },
+    )
+}
+
+pub fn write_convergence(out: &mut impl Write, studies: &[Convergence]) -> io::Result<()> {
+    let columns =
+        "trials replicates mean_estimate exact rmse predicted_rmse coverage mean_half_width";
+    write_table(
+        out,
+        columns,
+        studies,
+        |study| &study.pooled.experiment,
+        |study, rows| {
+            for (index, finding) in study.pooled.findings.iter().enumerate() {
+                for (trials, point) in
+                    study.curve.iter().map(|step| (step.trials, &step.points[index]))
+                {
+                    let cells = [
+                        trials.to_string(),
+                        study.replicates.to_string(),
+                        number(point.mean_estimate),
+                        number(finding.exact),
+                        number(point.rmse),
+                        number(point.predicted_rmse),
+                        number(point.coverage),
+                        number(point.mean_half_width),
+                    ];
+                    rows.push(&finding.quantity, &cells)?;
+                }
+            }
+            Ok(())
+        },
+    )
+}
+
+/// Each experiment comes with its exact values, already spelt out.
+pub fn write_exact(out: &mut impl Write, solved: &[(Experiment, Vec<String>)]) -> io::Result<()> {
+    write_table(
+        out,
+        "exact",
+        solved,
+        |entry| &entry.0,
+        |(experiment, values), rows| {
+            let mut pairs = experiment.setup.rows().quantities().into_iter().zip(values);
+            pairs
+                .try_for_each(|(quantity, value)| rows.push(&quantity, std::slice::from_ref(value)))
+        },
+    )
+}
+
+/// One experiment's rows, with the cells that they all share.
+struct Rows<'a> {
+    writer: csv::Writer<Vec<u8>>,
+    leading: [Cow<'a, str>; 2],
+    swept: Vec<Cow<'a, str>>,
+}
+
+impl Rows<'_> {
+    fn push(&mut self, quantity: &Quantity, cells: &[String]) -> io::Result<()> {
+        let what =
+            [&quantity.metric, &quantity.subject, &quantity.target].map(|text| text_cell(text));
+        let leading = self.leading.iter().chain(&what).map(AsRef::<str>::as_ref);
+        let fields = leading
+            .chain(cells.iter().map(String::as_str))
+            .chain(self.swept.iter().map(AsRef::as_ref));
+        Ok(self.writer.write_record(fields)?)
+    }
+}
+
+fn write_table<T: Sync>(
+    out: &mut impl Write,
+    columns: &str,
+    items: &[T],
+    experiment_of: impl Fn(&T) -> &Experiment + Sync,
+    fill: impl Fn(&T, &mut Rows) -> io::Result<()> + Sync,
+) -> io::Result<()> {
+    let mut swept_keys = Vec::new();
+    for key in items.iter().flat_map(|item| &experiment_of(item).swept).map(|swept| &*swept.key) {
+        if key != "trials" && !swept_keys.contains(&key) {
+            swept_keys.push(key);
+        }
+    }
+    let mut header: Vec<String> =
+        WHAT.into_iter().chain(columns.split(' ')).map(Into::into).collect();
+    for &key in &swept_keys {
+        // A key such as `exact` must not share its column's name with the solver's value.
+        header.push(if header.iter().any(|name| name == key) {
+            format!("sweep.{key}")
+        } else {
+            key.into()
+        });
+    }
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(header.iter().map(|name| text_cell(name).into_owned()))?;
+    out.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
+
+    let format = |item: &T| {
+        let experiment = experiment_of(item);
+        let mut rows = Rows {
+            writer: csv::Writer::from_writer(Vec::new()),
+            leading: [&*experiment.name, &experiment.setup.name].map(text_cell),
+            swept: swept_keys
+                .iter()
+                .map(|key| text_cell(experiment.swept_value(key).unwrap_or_default()))
+                .collect(),
+        };
+        fill(item, &mut rows)?;
+        rows.writer.into_inner().map_err(csv::IntoInnerError::into_error)
+    };
+    let widest = items.iter().map(|item| experiment_of(item).setup.row_count).max().unwrap_or(1);
+    for batch in items.chunks(ROWS_A_BATCH.div_ceil(widest.max(1))) {
+        let texts: Vec<io::Result<Vec<u8>>> = parallel::map(batch, format);
+        texts.into_iter().try_for_each(|text| out.write_all(&text?))?;
+    }
+    Ok(())
+}
+
+/// Empty where there is no finite value.
+pub fn number(value: impl Into<Option<f64>>) -> String {
+    // Readers choke on subnormal numbers, which hold few digits anyway.
+    let normal = |value: f64| if value.is_subnormal() { 0.0 } else { value };
+    value.into().filter(|value| value.is_finite()).map(normal).map(decimal).unwrap_or_default()
+}
+
+/// Users' text as a cell that neither a spreadsheet nor a terminal will act on.
+pub fn text_cell(text: &str) -> Cow<'_, str> {
+    let digits =
+        |part: &str| part.starts_with(|c: char| c.is_ascii_digit()) && part.parse::<f64>().is_ok();
+    let is_negative_number = text.strip_prefix('-').is_some_and(digits);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) && !is_negative_number {
+        return format!("'{}", printable(text)).into();
+    }
+    printable(text)
+}

@@ -1,0 +1,238 @@
+//! Estimates written to the digits that their intervals support. Chances are percentages.
+
+use oddsworks_core::stats::Estimate;
+use oddsworks_core::study::Finding;
+use oddsworks_core::text::{decimal, grouped, rounded};
+
+/// Below this, a chance is also given as "1 in N".
+const RARE: f64 = 1e-3;
+/// An interval that reaches this much further on one side than on the other is not written with `±`.
+const MAX_LOPSIDEDNESS: f64 = 1.5;
+
+fn magnitude(value: f64) -> i32 {
+    value.abs().log10().floor() as i32
+}
+
+/// The power of ten of the last digit worth writing, which `half_width` moves by 0.5 to 5.
+pub fn last_place(half_width: f64) -> i32 {
+    magnitude(2.0 * half_width)
+}
+
+/// `value` to the digit worth ten to the power of `place`.
+pub fn to_place(value: f64, place: i32) -> String {
+    if value == 0.0 && place < -12 || value.abs() < 0.5 * 10f64.powi(place) && place > 0 {
+        return "0".into();
+    }
+    if !(-12..=0).contains(&place) {
+        return rounded(value, (magnitude(value) - place + 1).clamp(1, 15) as usize);
+    }
+    let text = format!("{value:.*}", place.unsigned_abs() as usize);
+    if text.contains(|digit| ('1'..='9').contains(&digit)) { text } else { text.replace('-', "") }
+}
+
+/// How a row's numbers are written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    Plain,
+    Percent,
+}
+
+impl Unit {
+    pub fn of(finding: &Finding) -> Self {
+        if finding.quantity.is_chance() { Self::Percent } else { Self::Plain }
+    }
+
+    pub fn sign(self) -> &'static str {
+        if self == Self::Percent { "%" } else { "" }
+    }
+
+    /// The power of ten by which it multiplies a value.
+    fn shift(self) -> i32 {
+        if self == Self::Percent { 2 } else { 0 }
+    }
+
+    pub fn scaled(self, value: f64) -> f64 {
+        value * 10f64.powi(self.shift())
+    }
+
+    /// `value` to `place`, with no sign.
+    pub fn bare(self, value: f64, place: i32) -> String {
+        to_place(self.scaled(value), place + self.shift())
+    }
+
+    /// `value` to at most so many significant `digits`.
+    pub fn rounded(self, value: f64, digits: usize) -> String {
+        rounded(self.scaled(value), digits) + self.sign()
+    }
+}
+
+/// The last place of an estimate. A chance never rounds to 0 or 1 unless it is that.
+pub fn place(finding: &Finding) -> i32 {
+    let value = finding.estimate.value;
+    let half_width = finding.estimate.half_width();
+    match finding.hits {
+        Some(_) if value == 0.0 || value == 1.0 => -2,
+        Some(_) => last_place(half_width).min(magnitude(value.min(1.0 - value))).min(-2),
+        // However wide its interval, a mean of 2 is not written as 0.
+        None if half_width.is_normal() => last_place(half_width).min(magnitude(value).max(0)),
+        None if !finding.quantity.has_variance() => magnitude(value) - 1,
+        // A mean of one trial, or one that cannot vary.
+        None if value.fract() == 0.0 => 0,
+        None => magnitude(value) - 5,
+    }
+}
+
+/// `44.0%`.
+pub fn supported(finding: &Finding) -> String {
+    let unit = Unit::of(finding);
+    unit.bare(finding.estimate.value, place(finding)) + unit.sign()
+}
+
+/// `44.0 ± 0.1%`. The margin reaches the further end of `interval`. Where that would mislead, as
+/// by reaching below 0, the ends are given.
+pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
+    let Estimate { value, low, high, .. } = interval;
+    let unit = Unit::of(finding);
+    let [near, margin] = [(high - value).min(value - low), (high - value).max(value - low)];
+    if !finding.quantity.has_variance() {
+        return format!(
+            "about {}, with no margin since its variance is infinite",
+            supported(finding)
+        );
+    }
+    if finding.exact == Some(value) && interval.std_error == 0.0 || !margin.is_normal() {
+        return supported(finding);
+    }
+    let up_to = |place: i32| (margin / 10f64.powi(place)).ceil() * 10f64.powi(place);
+    let coarse = magnitude(margin);
+    let place = place(finding);
+    let text = match finding.hits {
+        Some(0) => format!("under {}%", unit.bare(up_to(coarse), coarse)),
+        Some(_) if value == 1.0 => format!("over {}%", unit.bare(1.0 - up_to(coarse), coarse)),
+        _ if margin > MAX_LOPSIDEDNESS * near || low > 0.0 && value <= up_to(place) => {
+            format!("{} ({})", supported(finding), ends(finding, interval))
+        }
+        _ => format!(
+            "{} ± {}{}",
+            unit.bare(value, place),
+            unit.bare(up_to(place), place),
+            unit.sign()
+        ),
+    };
+    if unit == Unit::Plain || value >= RARE {
+        return text;
+    }
+    match finding.exact.filter(|&exact| exact > 0.0 && low <= value / 2.0) {
+        Some(exact) => format!("{text}; the exact probability is {}", rounded(exact, 3)),
+        None if value == 0.0 => text,
+        None => {
+            let digits = (magnitude(value) - place + 1).clamp(1, 3) as usize;
+            let odds: f64 = rounded(1.0 / value, digits).parse().unwrap_or_default();
+            format!("{text}, or 1 in {}", grouped(odds as u64))
+        }
+    }
+}
+
+/// `0.000002% to 0.0006%`, rounded outwards. An end of a chance is never rounded to 0 or 1.
+fn ends(finding: &Finding, interval: Estimate) -> String {
+    let unit = Unit::of(finding);
+    let end = |end: f64, round: fn(f64) -> f64| {
+        let room = if unit == Unit::Percent { end.min(1.0 - end) } else { end.abs() };
+        let place = if room > 0.0 { place(finding).min(magnitude(room)) } else { place(finding) };
+        unit.bare(round(end / 10f64.powi(place)) * 10f64.powi(place), place) + unit.sign()
+    };
+    format!("{} to {}", end(interval.low, f64::floor), end(interval.high, f64::ceil))
+}
+
+/// By how much `first` exceeds `second`: `6.6 points`.
+pub fn lead(first: &Finding, second: &Finding) -> String {
+    let gap = first.estimate.value - second.estimate.value;
+    let doubt = first.estimate.half_width().hypot(second.estimate.half_width());
+    let place =
+        if doubt.is_normal() { last_place(doubt).min(magnitude(gap)) } else { place(first) };
+    match (Unit::of(first), Unit::of(first).bare(gap, place)) {
+        (Unit::Percent, gap) if gap == "1" => "1 point".into(),
+        (Unit::Percent, gap) => format!("{gap} points"),
+        (Unit::Plain, gap) => gap,
+    }
+}
+
+/// `44.0% (43.91% to 44.10%), exactly 44.04%`.
+pub fn in_full(finding: &Finding) -> String {
+    let estimate = finding.estimate;
+    let unit = Unit::of(finding);
+    let mut text = supported(finding);
+    let finer = |value: f64| match estimate.half_width() {
+        half_width if half_width.is_normal() => {
+            let own =
+                if value > 0.0 && unit == Unit::Percent { magnitude(value) } else { i32::MAX };
+            unit.bare(value, own.min(last_place(half_width) - 1))
+        }
+        _ => decimal(unit.scaled(value)),
+    };
+    let sign = unit.sign();
+    if estimate.half_width().is_finite() {
+        text += &format!(" ({}{sign} to {}{sign})", finer(estimate.low), finer(estimate.high));
+    }
+    if let Some(exact) = finding.exact {
+        text += &format!(", exactly {}", unit.rounded(exact, 7));
+    }
+    text
+}
+
+/// `value` as a decimal, with the places that show an uncertainty of `half_width` to two digits. One
+/// that is too small for those places keeps three digits of its own.
+pub fn to_precision(value: f64, half_width: f64) -> String {
+    if !value.is_finite() {
+        return "-".into();
+    }
+    if !half_width.is_normal() || value.abs() >= 1e15 {
+        return decimal(value);
+    }
+    let places = (1 - magnitude(half_width)).clamp(0, 15);
+    if value != 0.0 && magnitude(value) < 1 - places.max(1) && value.abs() < 0.1 {
+        return rounded(value, 3);
+    }
+    format!("{value:.*}", places as usize)
+}
+
+/// `0.439 to 0.441`, for a table.
+pub fn interval(estimate: Estimate) -> String {
+    match estimate.half_width() {
+        width if width.is_finite() => format!(
+            "{} to {}",
+            to_precision(estimate.low, width),
+            to_precision(estimate.high, width)
+        ),
+        _ => "none".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::outcome_with;
+
+    #[test]
+    fn digits_follow_the_trials() {
+        let written = |hits, trials| {
+            let finding = &outcome_with(&[hits, trials - hits]).findings[0];
+            with_margin(finding, finding.estimate)
+        };
+        assert_eq!(written(44, 100), "44 ± 11%");
+        assert_eq!(written(440_020, 1_000_000), "44.0 ± 0.1%");
+        assert_eq!(written(4_400_200_000, 10_000_000_000), "44.002 ± 0.001%");
+        assert_eq!(written(230, 100_000_000), "0.00023 ± 0.00004%, or 1 in 430,000");
+        assert_eq!(written(999_999, 1_000_000), "99.9999% (99.9994% to 99.999998%)");
+        assert_eq!(written(1, 1_000_000), "0.0001% (0.000002% to 0.0006%), or 1 in 1,000,000");
+        assert_eq!(written(0, 1_000_000), "under 0.0004%");
+        assert_eq!(written(1_000, 1_000), "over 99.6%");
+    }
+
+    #[test]
+    fn places_reach_either_side_of_the_point() {
+        let written = [(1234.0, 2), (-0.004, -2), (-0.016, -2), (3.0, 1), (1.26e-20, -21)];
+        let written = written.map(|(value, place)| to_place(value, place));
+        assert_eq!(written, ["1200", "0.00", "-0.02", "0", "1.3e-20"]);
+    }
+}

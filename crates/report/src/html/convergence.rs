@@ -1,0 +1,101 @@
+//! A convergence study: error and coverage against trials.
+
+use std::slice;
+
+use maud::html;
+use oddsworks_core::stats::Measured;
+use oddsworks_core::study::Convergence;
+use oddsworks_core::text::{counted, shortened};
+
+use super::chart::lines::{Guide, Lines, Mark, Series};
+use super::chart::{Scale, Spacing};
+use super::figure::{Figure, Gallery};
+use super::section::{Section, opening};
+use super::{audit, point};
+use crate::digits::Unit;
+use crate::story::Story;
+use crate::summary::{conclusions, error_name};
+use crate::wording::capitalised;
+
+pub fn section(study: &Convergence, room: usize) -> Section {
+    let experiment = &study.pooled.experiment;
+    let name = shortened(&experiment.title(), 200).into_owned();
+    let mut gallery = Gallery::new(&name, room);
+    let story = Story::of(slice::from_ref(&study.pooled));
+    let summary = audit::summary(story.design.points);
+    let audit = audit::details(&story, &summary, &mut gallery);
+    let answers = conclusions(study).map(|conclusion| capitalised(&conclusion) + ".");
+    let replicates = counted(study.replicates, "replicate");
+    let particulars = format!(
+        "{}, {replicates} at each count, seed {}",
+        experiment.setup.name, experiment.settings.seed
+    );
+    let charts = error_chart(study).into_iter().chain(coverage_chart(study));
+    let pooled = point::figures(&study.pooled, &story.wording);
+    let body = html! {
+        (gallery.hang(opening(&story, &answers, &particulars), charts))
+        details {
+            summary { "All replicates together: " (counted(study.pooled.trials, "trial")) }
+            (gallery.hang(opening(&story, &story.answers, &story.particulars), pooled))
+        }
+        (audit)
+        (gallery.note())
+    };
+    Section { name, headline: answers.join(" "), audit: summary, body }
+}
+
+/// With bars of two standard errors.
+fn mark(trials: u64, Measured { value, std_error }: Measured, unit: Unit) -> Mark {
+    let most = if unit == Unit::Percent { 1.0 } else { f64::INFINITY };
+    let number = unit.rounded(value, if unit == Unit::Percent { 3 } else { 2 });
+    Mark {
+        x: trials as f64,
+        low: (value - 2.0 * std_error).max(0.0),
+        value,
+        high: (value + 2.0 * std_error).min(most),
+        hover: format!(
+            "{}: {number} ± {}",
+            counted(trials, "trial"),
+            unit.rounded(2.0 * std_error, 1)
+        ),
+        number,
+    }
+}
+
+fn lines(
+    study: &Convergence,
+    y_title: &str,
+    unit: Unit,
+    marks: Vec<Mark>,
+    guide: Guide,
+) -> Option<Lines> {
+    let trials = study.curve.iter().map(|step| step.trials as f64);
+    (!marks.is_empty()).then(|| Lines {
+        x: Scale::logarithmic(trials, 5.0, Unit::Plain),
+        x_title: "trials".into(),
+        y_title: y_title.into(),
+        unit,
+        series: vec![Series { name: String::new(), marks, stands_out: false }],
+        guide: Some(guide),
+    })
+}
+
+fn error_chart(study: &Convergence) -> Option<Figure> {
+    let steps = study.curve.iter().filter(|step| step.error.value > 0.0);
+    let marks = steps.clone().map(|step| mark(step.trials, step.error, Unit::Plain)).collect();
+    let predicted = steps.map(|step| [step.trials as f64, step.predicted_error]).collect();
+    let lines = lines(study, error_name(study), Unit::Plain, marks, Guide::Curve(predicted))?;
+    let caption = "Both axes are logarithmic. Dots are measured over all rows, with bars of two standard errors. The dashed line is the prediction.";
+    Some(Figure::new("error against trials", caption, lines.draw(Spacing::Logarithmic)))
+}
+
+fn coverage_chart(study: &Convergence) -> Option<Figure> {
+    let marks = study
+        .curve
+        .iter()
+        .filter_map(|step| Some(mark(step.trials, step.coverage?, Unit::Percent)));
+    let stated = Guide::Level(study.pooled.experiment.settings.confidence);
+    let lines = lines(study, "coverage", Unit::Percent, marks.collect(), stated)?;
+    let caption = "The share of intervals that hold the exact value, with bars of two standard errors. The dashed line is the stated confidence.";
+    Some(Figure::new("coverage against trials", caption, lines.draw(Spacing::Linear)))
+}

@@ -1,0 +1,135 @@
+//! A chart with its caption, and the room that the page has for charts.
+
+use std::fmt::Write;
+
+use maud::{Markup, html};
+use oddsworks_core::text::{counted, printable};
+
+use super::chart::{Drawing, WIDTH};
+
+pub struct Figure {
+    pub title: String,
+    /// Whole sentences.
+    pub caption: String,
+    pub drawing: Drawing,
+}
+
+/// What goes beside figures.
+pub struct Text {
+    pub markup: Markup,
+    /// A guess, in the units of drawings.
+    pub height: f64,
+}
+
+/// Sets figures on the page while their bytes fit.
+pub struct Gallery<'a> {
+    /// The experiment's, for the titles and the names of saved files.
+    name: &'a str,
+    room: usize,
+    left_out: usize,
+}
+
+impl Figure {
+    pub fn new(title: impl Into<String>, caption: impl Into<String>, drawing: Drawing) -> Self {
+        Self { title: title.into(), caption: caption.into(), drawing }
+    }
+
+    fn markup(&self, experiment: &str, side: &str) -> Markup {
+        let title = printable(&self.title);
+        let height = self.drawing.height.ceil();
+        html! {
+            figure class=(side) {
+                figcaption {
+                    b { (title) "." } " " (printable(&self.caption)) " "
+                    a download={ (file_stem(&format!("{experiment} {title}"))) ".svg" } href=(data_url(&self.standing_alone(experiment))) { "Save as SVG" }
+                }
+                svg role="img" aria-label=(title) viewBox={ "0 0 " (WIDTH) " " (height) }
+                    font-family="sans-serif" font-size="12" fill="currentColor" { (self.drawing.shapes) }
+            }
+        }
+    }
+
+    /// A file with its own title, background and size.
+    fn standing_alone(&self, experiment: &str) -> String {
+        const MARGIN: f64 = 8.0;
+        let title = format!("{experiment}: {}", self.title);
+        let heading = super::chart::heading(&title);
+        let width = WIDTH + 2.0 * MARGIN;
+        let height = (heading.height + self.drawing.height + 2.0 * MARGIN).ceil();
+        let file = html! {
+            svg xmlns="http://www.w3.org/2000/svg" width=(1.5 * width) height=(1.5 * height) viewBox={ "0 0 " (width) " " (height) }
+                font-family="sans-serif" font-size="12" color="#1a1a1a" fill="currentColor" {
+                title { (printable(&title)) }
+                desc { (printable(&self.caption)) }
+                rect width="100%" height="100%" fill="#fff" {}
+                g transform={ "translate(" (MARGIN) " " (MARGIN) ")" } { (heading.shapes) }
+                g transform={ "translate(" (MARGIN) " " (MARGIN + heading.height) ")" } { (self.drawing.shapes) }
+            }
+        };
+        // HTML allows these two in a name, and XML does not.
+        file.into_string().replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    }
+}
+
+impl<'a> Gallery<'a> {
+    pub fn new(name: &'a str, room: usize) -> Self {
+        Self { name, room, left_out: 0 }
+    }
+
+    /// Two columns, which `text` starts. Each figure goes under the one that is shorter so far.
+    pub fn hang(&mut self, text: Text, figures: impl IntoIterator<Item = Figure>) -> Markup {
+        const CAPTION: f64 = 60.0;
+        let mut heights = [text.height, 0.0];
+        let mut hung = String::new();
+        for figure in figures {
+            let column = usize::from(heights[1] < heights[0]);
+            let markup = figure.markup(self.name, ["left", "right"][column]).into_string();
+            match self.room.checked_sub(markup.len()) {
+                Some(room) => {
+                    self.room = room;
+                    heights[column] += CAPTION + figure.drawing.height;
+                    hung += &markup;
+                }
+                None => self.left_out += 1,
+            }
+        }
+        html! { .columns { div class=[(!hung.is_empty()).then_some("left")] { (text.markup) } (maud::PreEscaped(hung)) } }
+    }
+
+    /// Says what did not fit.
+    pub fn note(&self) -> Markup {
+        html! {
+            @if self.left_out > 0 { p.note { "Left to the CSV, to keep this page small: " (counted(self.left_out, "more chart")) "." } }
+        }
+    }
+}
+
+/// For the end of a caption, where only so many of `all` are `shown`.
+pub fn left_out(shown: usize, all: usize, noun: &str) -> String {
+    if shown < all {
+        format!(" {shown} of {}; the rest is left to the CSV.", counted(all, noun))
+    } else {
+        String::new()
+    }
+}
+
+fn file_stem(title: &str) -> String {
+    let words = title.split(|character: char| !character.is_alphanumeric());
+    let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+    words.join("-").to_lowercase().chars().take(60).collect()
+}
+
+/// Percent-encoding little more than it must keeps the page smaller than base 64 would.
+fn data_url(svg: &str) -> String {
+    // All users' text has its double quotes escaped by now, so these are those of attributes.
+    let svg = svg.replace('\'', "&apos;").replace('"', "'");
+    let mut url = String::from("data:image/svg+xml,");
+    for byte in svg.bytes() {
+        if byte.is_ascii_alphanumeric() || b" -.,:;=/'()".contains(&byte) {
+            url.push(char::from(byte));
+        } else {
+            let _ = write!(url, "%{byte:02X}");
+        }
+    }
+    url
+}

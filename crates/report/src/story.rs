@@ -1,0 +1,88 @@
+//! All that the terminal and the page both say of an experiment.
+
+use std::slice;
+
+use oddsworks_core::study::{Outcome, pooled};
+
+use super::answer;
+use super::design::Design;
+use super::track::Tracked;
+use super::view;
+use super::wording::Wording;
+
+/// A sweep of no more points than this also shows each in full.
+const MOST_POINTS_IN_FULL: usize = 3;
+
+/// Of a whole sweep, or of one point.
+pub struct Story<'a> {
+    pub design: Design<'a>,
+    pub wording: Wording,
+    /// Empty for one point.
+    pub tracked: Vec<Tracked<'a>>,
+    /// What was played.
+    pub opening: String,
+    pub answers: Vec<String>,
+    /// What the margins in the answers cover.
+    pub margins: String,
+    pub particulars: String,
+}
+
+impl<'a> Story<'a> {
+    pub fn of(points: &'a [Outcome]) -> Self {
+        let design = Design::of(points);
+        let wording = Wording::of(points);
+        let tracked = if design.dimensions.is_empty() { Vec::new() } else { Tracked::all(points) };
+        let answers = match pooled(points) {
+            Some(pooled) => Story::of(&pooled).answers,
+            None => answer::sentences(&design, &tracked, &wording),
+        };
+        let margins = margins(points, &answers, &wording);
+        Self {
+            opening: design.sentence(&wording),
+            answers,
+            margins,
+            particulars: view::particulars(points),
+            design,
+            wording,
+            tracked,
+        }
+    }
+
+    pub fn is_sweep(&self) -> bool {
+        !self.design.dimensions.is_empty()
+    }
+
+    pub fn shows_every_point(&self) -> bool {
+        self.is_sweep() && self.design.points.len() <= MOST_POINTS_IN_FULL
+    }
+
+    pub fn first(&self) -> &'a Outcome {
+        &self.design.points[0]
+    }
+
+    pub fn at(&self, point: usize) -> Self {
+        Self::of(slice::from_ref(&self.design.points[point]))
+    }
+
+    /// Where each of the rows that the answer follows is highest.
+    pub fn best_points(&self) -> Vec<usize> {
+        self.tracked.iter().flat_map(Tracked::followed).map(|track| track.highest()).collect()
+    }
+}
+
+fn margins(points: &[Outcome], answers: &[String], wording: &Wording) -> String {
+    let seed = |point: &Outcome| point.experiment.settings.seed;
+    let has_replicates = points.iter().any(|point| seed(point) != seed(&points[0]));
+    let has_margins = answers.iter().any(|answer| answer.contains('±'))
+        || !points[0].percentiles.is_empty()
+        || wording.about.caveat.is_some();
+    let confidence = view::confidence(&points[0]);
+    let sentences = [
+        has_replicates.then(|| "Seeds are replicates, so the answer pools their trials.".into()),
+        has_margins.then(|| {
+            format!("Margins cover the simulation's error alone, at {confidence} confidence.")
+        }),
+        wording.about.caveat.clone(),
+    ];
+    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+}

@@ -1,0 +1,148 @@
+//! What the audit and the stopping rule have to say, in sentences.
+
+use oddsworks_core::study::{Outcome, Settings, Shortfall, StoppedBy, Verdict};
+use oddsworks_core::text::{counted, decimal, grouped, listed, rounded};
+
+/// Warnings of one kind that are spelt out before the rest are only counted.
+const MOST_WARNINGS: usize = 5;
+
+pub struct Summary {
+    pub verdict: Verdict,
+    pub capped: bool,
+    /// What follows the verdict's word and a colon.
+    pub detail: String,
+}
+
+pub fn verdict(outcomes: &[&Outcome]) -> Summary {
+    let count = |verdict| outcomes.iter().map(|outcome| outcome.count(verdict)).sum::<usize>();
+    let unseen: usize = outcomes.iter().map(|outcome| outcome.unseen()).sum();
+    let agree = count(Verdict::Ok) - unseen;
+    let contradict = count(Verdict::Mismatch);
+    let unchecked = count(Verdict::Unchecked);
+    let all = counted(agree + unseen + contradict + unchecked, "estimate");
+    let number = |count: usize| grouped(count as u64);
+    let rest = [(unseen, "could not show at these trials"), (unchecked, "had no exact value")];
+    let rest: Vec<String> = rest
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, why)| format!("{} {why}", number(*count)))
+        .collect();
+    let rest = listed(&rest);
+    let (verdict, said) = match agree {
+        _ if contradict > 0 => {
+            (Verdict::Mismatch, format!("exact values contradict {} of {all}", number(contradict)))
+        }
+        0 if unseen == 0 => {
+            (Verdict::Unchecked, format!("{all} with no exact value to check against"))
+        }
+        0 => (Verdict::Unchecked, format!("of {all}, {rest}")),
+        1 if rest.is_empty() => (Verdict::Ok, "the estimate agrees with its exact value".into()),
+        _ if rest.is_empty() => (Verdict::Ok, format!("all {all} agree with their exact values")),
+        _ => (
+            Verdict::Ok,
+            format!("{} of {all} agree with their exact values, while {rest}", number(agree)),
+        ),
+    };
+    let capped = outcomes.iter().filter(|outcome| outcome.stopped_by == StoppedBy::Cap).count();
+    let shortfall = if capped > 0 {
+        format!(", but {} fell short of the precision target", counted(capped, "experiment"))
+    } else {
+        String::new()
+    };
+    Summary { verdict, capped: capped > 0, detail: format!("{said}{shortfall}") }
+}
+
+pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
+    let mismatches = outcomes.iter().flat_map(|outcome| {
+        outcome.findings.iter().filter(|finding| finding.verdict == Verdict::Mismatch).map(
+            move |finding| {
+                let [estimate, exact] = [finding.estimate.value, finding.exact.unwrap_or_default()]
+                    .map(|value| rounded(value, 8));
+                format!(
+                    "`{}`: {} is estimated at {estimate}, but is exactly {exact}",
+                    outcome.experiment.title(),
+                    finding.label()
+                )
+            },
+        )
+    });
+    let unsolved = outcomes.iter().filter_map(|outcome| {
+let work = outcome.out_of_reach?;
+        let title = outcome.experiment.title();
+        Some(format!("`{title}`: the exact answer for {work} is out of reach, so those rows are unchecked; `exact = false` silences this"))
+    });
+    let unbounded = outcomes.iter().flat_map(|outcome| {
+let rows = outcome.findings.iter().filter(|finding| !finding.quantity.has_variance());
+rows.map(|finding| format!(
+"`{}`: the mean of {} has no interval, since its variance is infinite; `{}_at_least` gives its percentiles",
+outcome.experiment.title(), finding.label(), finding.quantity.metric))
+});
+    let capped = outcomes.iter().filter_map(|outcome| shortfall(outcome));
+    [
+        the_first_few(mismatches),
+        the_first_few(unsolved),
+        the_first_few(unbounded),
+        the_first_few(capped),
+    ]
+    .concat()
+}
+
+fn shortfall(outcome: &Outcome) -> Option<String> {
+    let Shortfall { row, trials } = outcome.shortfall?;
+    let finding = &outcome.findings[row];
+    let advice = match trials {
+        Some(trials) => {
+            format!("is furthest from it, and about {} trials would do", grouped(round_up(trials)))
+        }
+        None if finding.hits == Some(0) => {
+            "was never hit, so leave it out of `focus` or add a `half_width`".into()
+        }
+        None => "may be 0, so leave it out of `focus` or add a `half_width`".into(),
+    };
+    Some(format!(
+        "`{}` reached its cap of {} before {}: {} {advice}",
+        outcome.experiment.title(),
+        counted(outcome.trials, "trial"),
+        target(&outcome.experiment.settings)?,
+        finding.label()
+    ))
+}
+
+fn target(settings: &Settings) -> Option<String> {
+    let absolute =
+        settings.half_width.map(|width| format!("an absolute half_width of {}", decimal(width)));
+    let relative = settings
+        .relative_error
+        .map(|share| format!("a relative_error of {}%", rounded(100.0 * share, 12)));
+    [relative, absolute]
+        .into_iter()
+        .flatten()
+        .reduce(|first, second| format!("{first} or {second}"))
+}
+
+/// The precision that was aimed at, and whether the intervals hold together.
+pub fn precision(outcome: &Outcome) -> Option<String> {
+    let settings = &outcome.experiment.settings;
+    let reached = if outcome.stopped_by == StoppedBy::Cap { "short of" } else { "to" };
+    let rows = if settings.focus.is_empty() { "" } else { " for the rows in focus" };
+    let target = target(settings).map(|target| format!("{reached} {target}{rows}"));
+    let together = settings
+        .simultaneous
+        .then(|| format!("{} holding together", counted(settings.family, "interval")));
+    [target, together].into_iter().flatten().reduce(|first, second| format!("{first}, {second}"))
+}
+
+pub fn the_first_few(mut warnings: impl Iterator<Item = String>) -> Vec<String> {
+    let mut shown: Vec<String> = warnings.by_ref().take(MOST_WARNINGS).collect();
+    shown.extend(
+        Some(warnings.count())
+            .filter(|&more| more > 0)
+            .map(|more| format!("and {more} more like that")),
+    );
+    shown
+}
+
+/// To two significant digits.
+fn round_up(number: u64) -> u64 {
+    number.next_multiple_of(10u64.pow(number.ilog10().saturating_sub(1)))
+}

@@ -1,0 +1,177 @@
+//! The shapes that the terminal and the page both arrange rows in.
+
+use oddsworks_core::rows::{Content, Group, Shape};
+use oddsworks_core::study::{Finding, Outcome};
+use oddsworks_core::text::{counted, grouped, rounded};
+
+/// The points of each sweep, together.
+pub fn groups(outcomes: &[Outcome]) -> impl Iterator<Item = &[Outcome]> {
+    outcomes.chunk_by(|a, b| a.experiment.name == b.experiment.name)
+}
+
+/// The findings of one metric, with what its game says of them.
+#[derive(Clone, Copy)]
+pub struct MetricView<'a> {
+    pub outcome: &'a Outcome,
+    pub group: &'a Group,
+    pub findings: &'a [Finding],
+}
+
+/// One of those findings.
+#[derive(Clone, Copy)]
+pub struct RowView<'a> {
+    pub outcome: &'a Outcome,
+    pub group: &'a Group,
+    pub finding: &'a Finding,
+}
+
+impl<'a> MetricView<'a> {
+    pub fn rows(self) -> impl Iterator<Item = RowView<'a>> + Clone {
+        let Self { outcome, group, findings } = self;
+        findings.iter().map(move |finding| RowView { outcome, group, finding })
+    }
+
+    /// Whether it is the `_exactly` or the `_at_least` of a distribution.
+    pub fn is_part(self) -> bool {
+        matches!(self.group.content, Content::Part(..))
+    }
+
+    /// Whether the findings are chances by subject and target.
+    pub fn is_matrix(self) -> bool {
+        self.group.labels.shape != Shape::List && matches!(self.group.content, Content::Chances)
+    }
+
+    pub fn is_contests(self) -> bool {
+        self.is_matrix() && self.group.labels.shape == Shape::Contests
+    }
+
+    pub fn never_happened(self) -> bool {
+        self.findings.iter().all(|finding| finding.hits == Some(0))
+    }
+
+    pub fn has_focus(self) -> bool {
+        self.findings.iter().any(|finding| finding.is_in_focus)
+    }
+
+    /// One over the number of targets, where each subject has exactly one of them in a trial.
+    pub fn even_share(self) -> Option<f64> {
+        let targets = self.group.labels.targets.len();
+        let is_shared_out = |findings: &[Finding]| {
+            findings.iter().map(|finding| finding.hits).sum::<Option<u64>>()
+                == Some(self.outcome.trials)
+        };
+        let has_targets =
+            targets > 1 && matches!(self.group.labels.shape, Shape::Grid | Shape::List);
+        (has_targets && !self.is_part() && self.findings.chunks(targets).all(is_shared_out))
+            .then(|| 1.0 / targets as f64)
+    }
+
+    pub fn cell(self, subject: usize, target: usize) -> Option<RowView<'a>> {
+        let finding = &self.findings[self.group.labels.row(subject, target)?];
+        Some(RowView { outcome: self.outcome, group: self.group, finding })
+    }
+
+    /// All the rows in their order. Of more than `most`: up to `most_leading` that lead, then the
+    /// highest and the lowest few, in descending order.
+    pub fn prominent(self, most: usize, most_leading: usize) -> Vec<RowView<'a>> {
+        let mut rows = Vec::from_iter(self.rows());
+        if rows.len() <= most {
+            return rows;
+        }
+        sort_descending(&mut rows);
+        let middle = most - most / 4..rows.len() - most / 4;
+        let mut leading = 0;
+        let kept = rows.into_iter().enumerate().filter(|(rank, row)| {
+            leading += usize::from(row.leads());
+            !middle.contains(rank) || row.leads() && leading <= most_leading
+        });
+        kept.map(|(_, row)| row).collect()
+    }
+}
+
+impl RowView<'_> {
+    pub fn value(self) -> f64 {
+        self.finding.estimate.value
+    }
+
+    /// Whether it is in focus, or about a subject that the sweep moves.
+    pub fn leads(self) -> bool {
+        let quantity = &self.finding.quantity;
+        let is_pair = self.group.labels.shape == Shape::Pairs;
+        self.finding.is_in_focus
+            || is_moved(self.outcome, &quantity.subject)
+            || is_pair && is_moved(self.outcome, &quantity.target)
+    }
+}
+
+/// Whether a swept key is the entry of `subject` in a table.
+pub fn is_moved(outcome: &Outcome, subject: &str) -> bool {
+    let mut entries = outcome.experiment.swept.iter().filter_map(|swept| swept.key.split_once('.'));
+    entries.any(|(_, entry)| entry == subject)
+}
+
+pub fn sort_descending(rows: &mut [RowView]) {
+    rows.sort_by(|a, b| b.value().total_cmp(&a.value()));
+}
+
+/// Those with a row that `focus` names come first, and then those with chosen `values`.
+pub fn metrics(outcome: &Outcome) -> Vec<MetricView<'_>> {
+    let view =
+        |group| MetricView { outcome, group, findings: &outcome.findings[group.rows.clone()] };
+    let mut metrics = Vec::from_iter(outcome.rows.groups.iter().map(view));
+    let settings = &outcome.experiment.settings;
+    metrics.sort_by_cached_key(|metric| {
+        let is_named =
+            metric.findings.iter().any(|finding| settings.is_in_focus(&finding.quantity));
+        [!is_named, !metric.has_focus()]
+    });
+    metrics
+}
+
+/// The game, the trials, the seed and the precision of an experiment, over all its `points`.
+pub fn particulars(points: &[Outcome]) -> String {
+    let first = &points[0];
+    let mut parts = vec![first.experiment.setup.name.to_string()];
+    let trials = points.iter().map(|point| point.trials);
+    let most = trials.clone().max().unwrap_or_default();
+    let trials = match trials.min().filter(|&least| least < most) {
+        Some(least) => format!("{} to {} trials", grouped(least), grouped(most)),
+        None => counted(most, "trial"),
+    };
+    parts.push(match points.len() {
+        1 => trials,
+        count => format!("{} of {trials}", counted(count, "point")),
+    });
+    let seed = first.experiment.settings.seed;
+    if points.iter().all(|point| point.experiment.settings.seed == seed) {
+        parts.push(format!("seed {seed}"));
+    }
+    let precision = super::precision(first);
+    if points.iter().all(|point| super::precision(point) == precision) {
+        parts.extend(precision);
+    }
+    parts.join(", ")
+}
+
+/// `95%`.
+pub fn confidence(outcome: &Outcome) -> String {
+    format!("{}%", rounded(100.0 * outcome.experiment.settings.confidence, 12))
+}
+
+/// Up to `most` of `count` indices, evenly spread, with the first and the last.
+pub fn evenly(count: usize, most: usize) -> Vec<usize> {
+    if count <= most {
+        (0..count).collect()
+    } else {
+        (0..most).map(|step| step * (count - 1) / (most - 1).max(1)).collect()
+    }
+}
+
+/// Those of `evenly`, and up to as many again that are `wanted`, ascending.
+pub fn evenly_with(count: usize, most: usize, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+    let mut indices = evenly(count, most);
+    indices.extend((0..count).filter(|&index| wanted(index)).take(most));
+    indices.sort_unstable();
+    indices.dedup();
+    indices
+}

@@ -1,0 +1,27 @@
+//! The list of games that configs can name.
+
+use oddsworks_core::contract::{GameType, Rules};
+
+/// The games that a config can name. The default is the built-in ones.
+#[derive(Debug, Clone)]
+pub struct Games(pub(crate) Vec<GameType>);
+
+impl Default for Games {
+    fn default() -> Self {
+        Self(oddsworks_games::built_in())
+    }
+}
+
+impl Games {
+    /// Adds a game. It takes the place of any that has the same name.
+    #[must_use]
+    pub fn with<R: Rules>(mut self) -> Self {
+        self.0.retain(|game| game.name != R::NAME);
+        self.0.push(GameType::of::<R>());
+        self
+    }
+
+    pub(crate) fn names(&self) -> Vec<&'static str> {
+        self.0.iter().map(|game| game.name).collect()
+    }
+}
