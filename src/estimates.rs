@@ -84,17 +84,17 @@ impl<'a> Row<'a> {
 
     /// What is measured, such as `win`.
     pub fn metric(&self) -> &'a str {
-        &self.finding.quantity.metric
+        &self.finding.estimand.metric
     }
 
     /// Who it is measured for. It may be empty.
     pub fn subject(&self) -> &'a str {
-        &self.finding.quantity.subject
+        &self.finding.estimand.subject
     }
 
     /// The other party or the outcome. It may be empty.
     pub fn target(&self) -> &'a str {
-        &self.finding.quantity.target
+        &self.finding.estimand.target
     }
 
     /// The value of a swept key in this row, as it reads in the CSV.

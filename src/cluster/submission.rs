@@ -152,7 +152,7 @@ impl Submission {
         let folder = Folder::open(&self.out, Kind::Run)?;
         folder.check_spares(&self.config.paths)?;
         let mut played = load(&folder)?;
-        let shards = (1..=limits::SHARDS.most()).map(|index| Plan::shard_folder(&self.out, index));
+        let shards = (1..=limits::SHARDS.max()).map(|index| Plan::shard_folder(&self.out, index));
         for path in shards.filter(|path| path.is_dir()) {
             let shard = Folder::open(&path, Kind::Run)?;
             let ledger = load(&shard)?;

@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
         self.rows += setup.row_count;
         self.bins += setup.bins;
         for (limit, so_far) in [(limits::ROWS, self.rows), (limits::BINS, self.bins)] {
-            if so_far as u64 > limit.most() {
+            if so_far as u64 > limit.max() {
                 return Err(limit
                     .refuse(&format!("at least {}", grouped(so_far as u64)))
                     .help("sweep fewer points, or split the config"));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use oddsworks_core::error::Result;
 use oddsworks_core::input::choose;
 use oddsworks_core::limits;
-use oddsworks_core::rows::Quantity;
+use oddsworks_core::rows::Estimand;
 use oddsworks_core::study::{Experiment, Focus};
 use oddsworks_core::value::{Table, Value};
 
@@ -17,9 +17,9 @@ pub fn read(given: &Value, points: &[&mut Experiment]) -> Result<Arc<[Focus]>> {
     given.locate(limits::FOCUSES.check(given.items().len()))?;
     let mut rows = BTreeSet::new();
     for same_game in points.chunk_by(|a, b| Arc::ptr_eq(&a.setup, &b.setup)) {
-        let quantities = same_game[0].setup.rows().quantities().into_iter();
+        let estimands = same_game[0].setup.rows().estimands().into_iter();
         rows.extend(
-            quantities.map(|Quantity { metric, subject, target, .. }| [metric, subject, target]),
+            estimands.map(|Estimand { metric, subject, target, .. }| [metric, subject, target]),
         );
     }
     let of = format!("in experiment `{}`", points[0].name);

@@ -129,7 +129,7 @@ impl Builder {
         };
         match form {
             Form::Whole(limit) => {
-                bounded("integer", json!(limit.range.start()), json!(limit.most()))
+                bounded("integer", json!(limit.range.start()), json!(limit.max()))
             }
             Form::Number(range) => bounded("number", json!(range.start()), json!(range.end())),
             Form::Flag => json!({ "type": "boolean" }),

@@ -12,9 +12,9 @@ use serde::Serialize;
 use crate::config::Config;
 
 /// A sweep over large dice would otherwise repeat their faces thousands of times.
-const MOST_PARAMETER_CHARACTERS: usize = 2_000;
+const MAX_PARAMETER_CHARACTERS: usize = 2_000;
 
-pub struct Record<'a> {
+pub struct RunRecord<'a> {
     pub command: &'static str,
     pub config: &'a Config,
     pub format_version: u32,
@@ -68,7 +68,7 @@ struct Resolved<'a> {
     block_size: u64,
 }
 
-impl Record<'_> {
+impl RunRecord<'_> {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let json = Json {
             program: env!("CARGO_PKG_NAME"),
@@ -106,7 +106,7 @@ fn resolved(experiment: &Experiment) -> Resolved<'_> {
         swept: swept
             .iter()
             .map(|Swept { key, cell, .. }| {
-                (key.to_string(), shortened(cell, MOST_PARAMETER_CHARACTERS).into())
+                (key.to_string(), shortened(cell, MAX_PARAMETER_CHARACTERS).into())
             })
             .collect(),
         stream_version: identity.version,

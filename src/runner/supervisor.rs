@@ -14,7 +14,7 @@ use oddsworks_core::text::{counted, duration};
 use rayon::ThreadPool;
 
 use super::job::{Task, play_pilots};
-use super::record::Record;
+use super::record::RunRecord;
 use super::report::Results;
 use super::{Job, Report};
 use crate::config::Config;
@@ -149,7 +149,7 @@ impl<'a> Supervisor<'a> {
         }
         report.seconds = start.elapsed().as_secs_f64();
         if let Some(folder) = &self.folder {
-            let record = Record {
+            let record = RunRecord {
                 command,
                 config: &report.config,
                 format_version: FORMAT_VERSION,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use oddsworks_core::engine::{Counts, Key, Ledger, Piece};
+use oddsworks_core::engine::{Counts, Ledger, Piece, SeriesId};
 use oddsworks_core::error::{Error, Result};
 use oddsworks_core::value::Snapshot;
 use serde::{Deserialize, Serialize};
@@ -83,9 +83,9 @@ pub fn write(out: &mut impl Write, manifest: &Manifest, ledger: &Ledger) -> io::
         out.write_all(line).map(|()| line.clear())
     };
     end_line(&mut line)?;
-    for (key, &Piece { ref trials, ragged, sealed, ref tally }) in ledger.pieces() {
+    for (key, &Piece { ref trials, ragged, sealed, ref counts }) in ledger.pieces() {
         let key = format!("{key:032x}");
-        let counts = Cow::Borrowed(&**tally);
+        let counts = Cow::Borrowed(&**counts);
         serde_json::to_writer(
             &mut line,
             &Record { key, from: trials.start, to: trials.end, ragged, sealed, counts },
@@ -142,8 +142,8 @@ fn parse(body: &[u8], version: u32) -> Option<Contents> {
     for line in lines {
         let Record { key, from, to, ragged, sealed, counts } = serde_json::from_str(line).ok()?;
         let trials = (from < to).then_some(from..to)?;
-        let piece = Piece { trials, ragged, sealed, tally: counts.into_owned().into() };
-        ledger.insert(Key::from_str_radix(&key, 16).ok()?, piece);
+        let piece = Piece { trials, ragged, sealed, counts: counts.into_owned().into() };
+        ledger.insert(SeriesId::from_str_radix(&key, 16).ok()?, piece);
     }
     if version == 1 {
         return Some(Contents::Format1(serde_json::from_str(header).ok()?, ledger));
@@ -157,12 +157,12 @@ mod tests {
     use super::*;
 
     fn sample() -> (Stored, Vec<u8>) {
-        let mut tally = Counts::new(2);
-        tally.add_values(1, -(1 << 90), 1 << 120);
+        let mut counts = Counts::new(2);
+        counts.add_values(1, -(1 << 90), 1 << 120);
         let mut ledger = Ledger::default();
         ledger.insert(
-            Key::MAX,
-            Piece { trials: 0..7, ragged: true, sealed: true, tally: tally.into() },
+            SeriesId::MAX,
+            Piece { trials: 0..7, ragged: true, sealed: true, counts: counts.into() },
         );
         let config = Config::parse("[[experiment]]\ngame = 'knockout'\nplayers = [0.3, 0.5]\nmetrics = ['shots', 'shots_exactly']\nvalues = 3").unwrap();
         let stored = Stored { manifest: Manifest::new(&config, Some(3)), ledger };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use oddsworks_core::contract::Setup;
 use oddsworks_core::engine::{
-    Bin, Counts, Histogram, Identity, Key, Ledger, Model, Purpose, Request, Series,
+    Bin, Counts, Histogram, Identity, Ledger, Model, Purpose, Request, Series, SeriesId,
 };
 use oddsworks_core::rows::{Cuts, FARTHEST};
 use oddsworks_core::stats::{Look, Target, clopper_pearson, trials_for_half_width};
@@ -40,7 +40,7 @@ pub fn migrate(header: Header, mut ledger: Ledger, games: &Games) -> (Stored, Ve
     let (read, mut misread) = games.restore_in_part(&config);
 
     let mut experiments = Vec::new();
-    let mut unexplained = HashSet::<Key>::from_iter(ledger.pieces().map(|(key, _)| key));
+    let mut unexplained = HashSet::<SeriesId>::from_iter(ledger.pieces().map(|(key, _)| key));
     for mut experiment in read {
         let today = experiment.setup.clone();
         let of_version = |version| {
@@ -79,10 +79,10 @@ pub fn add_histograms(ledger: &mut Ledger, experiments: &[Experiment]) {
     for experiment in experiments.iter().filter(|each| each.setup.has_distributions) {
         for series in stored_series(ledger, experiment, &experiment.setup) {
             for piece in
-                ledger.pieces_mut(series.key()).filter(|piece| piece.tally.histograms.is_empty())
+                ledger.pieces_mut(series.key()).filter(|piece| piece.counts.histograms.is_empty())
             {
                 let layout = experiment.setup.game().layout();
-                let counts: &mut Counts = Arc::make_mut(&mut piece.tally);
+                let counts: &mut Counts = Arc::make_mut(&mut piece.counts);
                 let mut tails =
                     counts.split_off(layout.rows.count()).into_iter().map(|tail| tail as u64);
                 let trials = piece.trials.end - piece.trials.start;

@@ -122,7 +122,7 @@ fn entrances<'a>(all: &'a [Source], modules: &[&'a str]) -> Vec<&'a str> {
 fn kernels_and_solvers_cannot_reach_each_other() {
     let all = sources("crates/games/src");
     let sides = [
-        (&["kernel"][..], ["Batch", "Kernel", "simd"]),
+        (&["kernel"][..], ["Batch", "Kernel", "Generator"]),
         (&["solver", "puzzles"][..], ["Exact", "Scalar", "Solves"]),
     ];
     let wiring = ["Rules", "rules", "AnyGame", "GameType", "Setup", "of_value", "study"];

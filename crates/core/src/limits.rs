@@ -49,7 +49,7 @@ impl Limit {
     }
 
     #[doc(hidden)]
-    pub fn most(&self) -> u64 {
+    pub fn max(&self) -> u64 {
         *self.range.end()
     }
 
@@ -65,7 +65,7 @@ impl Limit {
     #[doc(hidden)]
     pub fn refuse(&self, given: &str) -> Error {
         let least = grouped(*self.range.start());
-        let most = grouped(self.most());
+        let most = grouped(self.max());
         Error::input(format!(
             "{} must be from {least} to the limit of {most}, not {given}",
             self.what

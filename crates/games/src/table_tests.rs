@@ -1,6 +1,6 @@
 //! Ways to write a table, which the tests of rosters and dice files use too.
 
-use oddsworks_core::input::table::Table;
+use oddsworks_core::input::table::Sheet;
 use oddsworks_core::input::{Cell, Source, all_rows};
 use oddsworks_core::limits::SWEEP_POINTS;
 use proptest::prelude::*;
@@ -33,7 +33,7 @@ pub fn name() -> impl Strategy<Value = String> {
 fn read(text: &str) -> Vec<Vec<String>> {
     let source = Source::new("f", text);
     let is_header = |cells: &[Cell], _| cells.iter().any(|cell| cell.text == "key");
-    let table = Table::find(&source, is_header).unwrap();
+    let table = Sheet::find(&source, is_header).unwrap();
     let index = usize::from(table.header[0].text.is_empty());
     let text = |cell: &Cell| {
         assert!(source.text[cell.offset..].starts_with(if cell.quoted {
@@ -52,7 +52,7 @@ fn read(text: &str) -> Vec<Vec<String>> {
 #[test]
 fn quotes_that_never_close_do_not_stall_the_search_for_a_header() {
     let source = Source::new("f", &"x\"y\",\"z\n".repeat(500_000));
-    assert!(Table::find(&source, |_, _| false).is_none());
+    assert!(Sheet::find(&source, |_, _| false).is_none());
 }
 
 proptest! {

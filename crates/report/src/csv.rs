@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use oddsworks_core::parallel;
-use oddsworks_core::rows::Quantity;
+use oddsworks_core::rows::Estimand;
 use oddsworks_core::study::{Convergence, Experiment, Outcome};
 use oddsworks_core::text::{decimal, printable};
 
 const WHAT: [&str; 5] = ["experiment", "game", "metric", "subject", "target"];
-/// Rows formatted in parallel before they are written out.
+/// CsvWriter formatted in parallel before they are written out.
 const ROWS_A_BATCH: usize = 50_000;
 
 pub fn write_estimates(out: &mut impl Write, outcomes: &[Outcome]) -> io::Result<()> {
@@ -36,7 +36,7 @@ pub fn write_estimates(out: &mut impl Write, outcomes: &[Outcome]) -> io::Result
                     finding.verdict.word().into(),
                     outcome.stopped_by.word().into(),
                 ];
-                rows.push(&finding.quantity, &cells)?;
+                rows.push(&finding.estimand, &cells)?;
             }
             Ok(())
         },
@@ -66,7 +66,7 @@ pub fn write_convergence(out: &mut impl Write, studies: &[Convergence]) -> io::R
                         number(point.coverage),
                         number(point.mean_half_width),
                     ];
-                    rows.push(&finding.quantity, &cells)?;
+                    rows.push(&finding.estimand, &cells)?;
                 }
             }
             Ok(())
@@ -82,24 +82,24 @@ pub fn write_exact(out: &mut impl Write, solved: &[(Experiment, Vec<String>)]) -
         solved,
         |entry| &entry.0,
         |(experiment, values), rows| {
-            let mut pairs = experiment.setup.rows().quantities().into_iter().zip(values);
+            let mut pairs = experiment.setup.rows().estimands().into_iter().zip(values);
             pairs
-                .try_for_each(|(quantity, value)| rows.push(&quantity, std::slice::from_ref(value)))
+                .try_for_each(|(estimand, value)| rows.push(&estimand, std::slice::from_ref(value)))
         },
     )
 }
 
 /// One experiment's rows, with the cells that they all share.
-struct Rows<'a> {
+struct CsvWriter<'a> {
     writer: csv::Writer<Vec<u8>>,
     leading: [Cow<'a, str>; 2],
     swept: Vec<Cow<'a, str>>,
 }
 
-impl Rows<'_> {
-    fn push(&mut self, quantity: &Quantity, cells: &[String]) -> io::Result<()> {
+impl CsvWriter<'_> {
+    fn push(&mut self, estimand: &Estimand, cells: &[String]) -> io::Result<()> {
         let what =
-            [&quantity.metric, &quantity.subject, &quantity.target].map(|text| text_cell(text));
+            [&estimand.metric, &estimand.subject, &estimand.target].map(|text| text_cell(text));
         let leading = self.leading.iter().chain(&what).map(AsRef::<str>::as_ref);
         let fields = leading
             .chain(cells.iter().map(String::as_str))
@@ -113,7 +113,7 @@ fn write_table<T: Sync>(
     columns: &str,
     items: &[T],
     experiment_of: impl Fn(&T) -> &Experiment + Sync,
-    fill: impl Fn(&T, &mut Rows) -> io::Result<()> + Sync,
+    fill: impl Fn(&T, &mut CsvWriter) -> io::Result<()> + Sync,
 ) -> io::Result<()> {
     let mut swept_keys = Vec::new();
     for key in items.iter().flat_map(|item| &experiment_of(item).swept).map(|swept| &*swept.key) {
@@ -137,7 +137,7 @@ fn write_table<T: Sync>(
 
     let format = |item: &T| {
         let experiment = experiment_of(item);
-        let mut rows = Rows {
+        let mut rows = CsvWriter {
             writer: csv::Writer::from_writer(Vec::new()),
             leading: [&*experiment.name, &experiment.setup.name].map(text_cell),
             swept: swept_keys

@@ -8,8 +8,8 @@ use oddsworks_core::text::{counted, listed, width};
 use super::labels;
 use super::wording::Wording;
 
-const MOST_VALUE_COLUMNS: usize = 40;
-const MOST_VALUES_LISTED: usize = 4;
+const MAX_VALUE_COLUMNS: usize = 40;
+const MAX_VALUES_LISTED: usize = 4;
 
 pub struct Design<'a> {
     pub points: &'a [Outcome],
@@ -107,7 +107,7 @@ impl<'a> Dimension<'a> {
         let number = |cell: &&str| cell.parse().ok().filter(|number: &f64| number.is_finite());
         // Seeds are numbers only by accident.
         let numbers = cells.iter().map(number).collect::<Option<_>>().filter(|_| name != "seed");
-        let fits = |label: &str| width(label) <= MOST_VALUE_COLUMNS;
+        let fits = |label: &str| width(label) <= MAX_VALUE_COLUMNS;
         let labels = labels::distinct(&labels::differences(&cells), fits);
         Self { keys: vec![SweptKey { name, labels, numbers }], step_of }
     }
@@ -167,7 +167,7 @@ impl<'a> Dimension<'a> {
         let [first, last] = [0, steps.len() - 1].map(|end| self.value(steps[end]));
         let values = match self.keys[..] {
             [_, _, ..] => counted(steps.len(), "case"),
-            _ if steps.len() <= MOST_VALUES_LISTED => {
+            _ if steps.len() <= MAX_VALUES_LISTED => {
                 listed(&Vec::from_iter(steps.iter().map(|&step| self.value(step))))
             }
             _ if self.numbers().is_none() => counted(steps.len(), "value"),

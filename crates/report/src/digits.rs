@@ -39,7 +39,7 @@ pub enum Unit {
 
 impl Unit {
     pub fn of(finding: &Finding) -> Self {
-        if finding.quantity.is_chance() { Self::Percent } else { Self::Plain }
+        if finding.estimand.is_chance() { Self::Percent } else { Self::Plain }
     }
 
     pub fn sign(self) -> &'static str {
@@ -75,7 +75,7 @@ pub fn place(finding: &Finding) -> i32 {
         Some(_) => last_place(half_width).min(magnitude(value.min(1.0 - value))).min(-2),
         // However wide its interval, a mean of 2 is not written as 0.
         None if half_width.is_normal() => last_place(half_width).min(magnitude(value).max(0)),
-        None if !finding.quantity.has_variance() => magnitude(value) - 1,
+        None if !finding.estimand.has_variance() => magnitude(value) - 1,
         // A mean of one trial, or one that cannot vary.
         None if value.fract() == 0.0 => 0,
         None => magnitude(value) - 5,
@@ -94,7 +94,7 @@ pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
     let Estimate { value, low, high, .. } = interval;
     let unit = Unit::of(finding);
     let [near, margin] = [(high - value).min(value - low), (high - value).max(value - low)];
-    if !finding.quantity.has_variance() {
+    if !finding.estimand.has_variance() {
         return format!(
             "about {}, with no margin since its variance is infinite",
             supported(finding)

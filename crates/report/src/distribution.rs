@@ -67,7 +67,7 @@ pub fn distributions(outcome: &Outcome) -> Vec<Vec<DistributionView<'_>>> {
             let first = *exactly.first().or(at_least.first())?;
             Some(DistributionView {
                 metric: &first.group.metric,
-                subject: &first.finding.quantity.subject,
+                subject: &first.finding.estimand.subject,
                 percentiles,
                 values: axis.values.iter().map(|value| value.parse().unwrap_or(f64::NAN)).collect(),
                 has_chosen_values: distribution.has_chosen_values,

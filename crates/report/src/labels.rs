@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use oddsworks_core::text::printable;
 
 /// No label is longer, which also bounds the work of cutting one.
-const MOST_CHARACTERS: usize = 80;
+const MAX_CHARACTERS: usize = 80;
 
 /// `text`, made printable and cut at its end until it `fits`.
 pub fn fitted(text: &str, fits: impl Fn(&str) -> bool) -> String {
     let text = printable(text);
-    let mut cut: String = text.chars().take(MOST_CHARACTERS).collect();
+    let mut cut: String = text.chars().take(MAX_CHARACTERS).collect();
     if cut == text && fits(&cut) {
         return cut;
     }
@@ -69,7 +69,7 @@ fn excerpt(name: &str, parting: usize, fits: impl Fn(&str) -> bool) -> String {
     let mut choices = heads.iter().flat_map(|head| starts.clone().map(move |start| (head, start)));
     let choice = choices.find(|&(head, start)| {
         let needed = printable(&format!("{head}…{}…", &name[start..end])).into_owned();
-        head.len() < start && needed.chars().count() < MOST_CHARACTERS && fits(&needed)
+        head.len() < start && needed.chars().count() < MAX_CHARACTERS && fits(&needed)
     });
     match choice {
         Some((head, start)) => fitted(&format!("{head}…{}", &name[start..]), fits),

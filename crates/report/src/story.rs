@@ -11,7 +11,7 @@ use super::view;
 use super::wording::Wording;
 
 /// A sweep of no more points than this also shows each in full.
-const MOST_POINTS_IN_FULL: usize = 3;
+const MAX_POINTS_IN_FULL: usize = 3;
 
 /// Of a whole sweep, or of one point.
 pub struct Story<'a> {
@@ -53,7 +53,7 @@ impl<'a> Story<'a> {
     }
 
     pub fn shows_every_point(&self) -> bool {
-        self.is_sweep() && self.design.points.len() <= MOST_POINTS_IN_FULL
+        self.is_sweep() && self.design.points.len() <= MAX_POINTS_IN_FULL
     }
 
     pub fn first(&self) -> &'a Outcome {

@@ -8,12 +8,12 @@ use oddsworks_core::study::Outcome;
 use super::view::{self, MetricView, RowView, evenly, sort_descending};
 
 /// As many as one chart can tell apart.
-pub const MOST_TRACKS: usize = 12;
-const MOST_IN_FOCUS: usize = 4 * MOST_TRACKS;
+pub const MAX_TRACKS: usize = 12;
+const MAX_IN_FOCUS: usize = 4 * MAX_TRACKS;
 /// The points that are searched for rows, where not all points have the same.
-const MOST_POINTS_SEARCHED: usize = 60;
+const MAX_POINTS_SEARCHED: usize = 60;
 
-/// One quantity at every point.
+/// One estimand at every point.
 pub struct Track<'a> {
     /// At some point that has it.
     pub row: RowView<'a>,
@@ -26,8 +26,8 @@ pub struct Tracked<'a> {
     /// At the point where it has the most rows.
     pub metric: MetricView<'a>,
     pub tracks: Vec<Track<'a>>,
-    /// How many quantities the metric has in all.
-    pub quantities: usize,
+    /// How many estimands the metric has in all.
+    pub estimands: usize,
 }
 
 impl<'a> Track<'a> {
@@ -36,7 +36,7 @@ impl<'a> Track<'a> {
         let at = metrics.iter().map(|metric| {
             let MetricView { outcome, group, findings } = (*metric)?;
             let is_it = |&at: &usize| {
-                findings.get(at).is_some_and(|each| each.quantity.is_same(&row.finding.quantity))
+                findings.get(at).is_some_and(|each| each.estimand.is_same(&row.finding.estimand))
             };
             guess = [guess].into_iter().chain(0..findings.len()).find(is_it)?;
             Some(RowView { outcome, group, finding: &findings[guess] })
@@ -59,7 +59,7 @@ impl<'a> Tracked<'a> {
     /// For each metric of the sweep. Those with a row in focus come first.
     pub fn all(points: &'a [Outcome]) -> Vec<Self> {
         let by_point = Vec::from_iter(points.iter().map(view::metrics));
-        let name = |metric: &MetricView<'a>| &*metric.findings[0].quantity.metric;
+        let name = |metric: &MetricView<'a>| &*metric.findings[0].estimand.metric;
         let mut names = Vec::from_iter(by_point.iter().flatten().map(name));
         let mut seen = HashSet::new();
         names.retain(|name| seen.insert(*name));
@@ -72,32 +72,32 @@ impl<'a> Tracked<'a> {
 
     fn of(metrics: &[Option<MetricView<'a>>]) -> Option<Self> {
         let metric = *metrics.iter().flatten().rev().max_by_key(|each| each.findings.len())?;
-        let searched = evenly(metrics.len(), MOST_POINTS_SEARCHED);
+        let searched = evenly(metrics.len(), MAX_POINTS_SEARCHED);
         let others = searched.into_iter().filter_map(|point| metrics[point]);
         let mut seen = HashSet::new();
         let rows = [metric].into_iter().chain(others).flat_map(MetricView::rows).filter(|row| {
-            seen.insert([&row.finding.quantity.subject, &row.finding.quantity.target])
+            seen.insert([&row.finding.estimand.subject, &row.finding.estimand.target])
         });
         let rows = Vec::from_iter(rows);
         let tracks = chosen(metric, &rows).into_iter().map(|row| Track::of(row, metrics)).collect();
-        Some(Self { metric, tracks, quantities: rows.len() })
+        Some(Self { metric, tracks, estimands: rows.len() })
     }
 
     /// The few tracks that the experiment is plainly about, if there are such.
     pub fn followed(&self) -> Vec<&Track<'a>> {
-        const MOST: usize = 3;
+        const MAX: usize = 3;
         let those = |is_wanted: fn(RowView) -> bool| {
             Vec::from_iter(self.tracks.iter().filter(|track| is_wanted(track.row)))
         };
         let choices =
             [those(|row| row.finding.is_in_focus), those(|row| row.leads()), those(|_| true)];
-        let most = [MOST, MOST, 1];
+        let most = [MAX, MAX, 1];
         let choice = choices.into_iter().zip(most).find(|(tracks, _)| !tracks.is_empty());
         match choice {
             Some((tracks, most)) if tracks.len() <= most => tracks,
             // Nothing else speaks for chosen values of a distribution.
             Some((tracks, _)) if self.metric.is_part() => {
-                evenly(tracks.len(), MOST).into_iter().map(|index| tracks[index]).collect()
+                evenly(tracks.len(), MAX).into_iter().map(|index| tracks[index]).collect()
             }
             _ => Vec::new(),
         }
@@ -111,31 +111,31 @@ fn chosen<'a>(metric: MetricView<'a>, rows: &[RowView<'a>]) -> Vec<RowView<'a>> 
     let spread = |rows: Vec<RowView<'a>>, most| {
         Vec::from_iter(evenly(rows.len(), most).into_iter().map(|index| rows[index]))
     };
-    let in_focus = spread(those(&|row| row.finding.is_in_focus), MOST_IN_FOCUS);
+    let in_focus = spread(those(&|row| row.finding.is_in_focus), MAX_IN_FOCUS);
     if metric.is_part() {
-        return spread(in_focus, MOST_TRACKS);
+        return spread(in_focus, MAX_TRACKS);
     }
-    if !metric.is_matrix() && rows.len() <= MOST_TRACKS {
+    if !metric.is_matrix() && rows.len() <= MAX_TRACKS {
         return rows.into();
     }
     let mut chosen = in_focus;
     let is_other = |row: RowView| {
-        chosen.iter().all(|own| own.finding.quantity.subject != row.finding.quantity.subject)
+        chosen.iter().all(|own| own.finding.estimand.subject != row.finding.estimand.subject)
     };
     let moved = those(&|row| row.leads() && !row.finding.is_in_focus && is_other(row));
-    chosen.extend(spread(moved, MOST_TRACKS));
+    chosen.extend(spread(moved, MAX_TRACKS));
     if !metric.is_matrix() {
         let mut others = those(&|row| !row.leads());
         sort_descending(&mut others);
         chosen.extend(others.into_iter().take(8usize.saturating_sub(chosen.len())));
     } else if chosen.is_empty() {
-        let first = &rows[0].finding.quantity.subject;
+        let first = &rows[0].finding.estimand.subject;
         let some = match metric.group.labels.shape {
             Shape::Contests => one_way(metric),
             Shape::Pairs => rows.into(),
-            _ => those(&|row| row.finding.quantity.subject == *first),
+            _ => those(&|row| row.finding.estimand.subject == *first),
         };
-        chosen = spread(some, MOST_TRACKS);
+        chosen = spread(some, MAX_TRACKS);
     }
     chosen
 }

@@ -4,7 +4,7 @@ use oddsworks_core::study::{Outcome, Settings, Shortfall, StoppedBy, Verdict};
 use oddsworks_core::text::{counted, decimal, grouped, listed, rounded};
 
 /// Warnings of one kind that are spelt out before the rest are only counted.
-const MOST_WARNINGS: usize = 5;
+const MAX_WARNINGS: usize = 5;
 
 pub struct Summary {
     pub verdict: Verdict,
@@ -72,10 +72,10 @@ let work = outcome.out_of_reach?;
         Some(format!("`{title}`: the exact answer for {work} is out of reach, so those rows are unchecked; `exact = false` silences this"))
     });
     let unbounded = outcomes.iter().flat_map(|outcome| {
-let rows = outcome.findings.iter().filter(|finding| !finding.quantity.has_variance());
+let rows = outcome.findings.iter().filter(|finding| !finding.estimand.has_variance());
 rows.map(|finding| format!(
 "`{}`: the mean of {} has no interval, since its variance is infinite; `{}_at_least` gives its percentiles",
-outcome.experiment.title(), finding.label(), finding.quantity.metric))
+outcome.experiment.title(), finding.label(), finding.estimand.metric))
 });
     let capped = outcomes.iter().filter_map(|outcome| shortfall(outcome));
     [
@@ -133,7 +133,7 @@ pub fn precision(outcome: &Outcome) -> Option<String> {
 }
 
 pub fn the_first_few(mut warnings: impl Iterator<Item = String>) -> Vec<String> {
-    let mut shown: Vec<String> = warnings.by_ref().take(MOST_WARNINGS).collect();
+    let mut shown: Vec<String> = warnings.by_ref().take(MAX_WARNINGS).collect();
     shown.extend(
         Some(warnings.count())
             .filter(|&more| more > 0)

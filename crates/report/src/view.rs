@@ -96,11 +96,11 @@ impl RowView<'_> {
 
     /// Whether it is in focus, or about a subject that the sweep moves.
     pub fn leads(self) -> bool {
-        let quantity = &self.finding.quantity;
+        let estimand = &self.finding.estimand;
         let is_pair = self.group.labels.shape == Shape::Pairs;
         self.finding.is_in_focus
-            || is_moved(self.outcome, &quantity.subject)
-            || is_pair && is_moved(self.outcome, &quantity.target)
+            || is_moved(self.outcome, &estimand.subject)
+            || is_pair && is_moved(self.outcome, &estimand.target)
     }
 }
 
@@ -122,7 +122,7 @@ pub fn metrics(outcome: &Outcome) -> Vec<MetricView<'_>> {
     let settings = &outcome.experiment.settings;
     metrics.sort_by_cached_key(|metric| {
         let is_named =
-            metric.findings.iter().any(|finding| settings.is_in_focus(&finding.quantity));
+            metric.findings.iter().any(|finding| settings.is_in_focus(&finding.estimand));
         [!is_named, !metric.has_focus()]
     });
     metrics

@@ -9,9 +9,9 @@ use oddsworks_core::text::shortened;
 
 use super::view::{RowView, evenly};
 
-const MOST_NAME_CHARACTERS: usize = 80;
+const MAX_NAME_CHARACTERS: usize = 80;
 /// Describing a point may mean reading its keys again.
-const MOST_POINTS_COMPARED: usize = 24;
+const MAX_POINTS_COMPARED: usize = 24;
 
 pub struct Wording {
     /// Of a sweep: the first point's, less what other points do not share.
@@ -25,7 +25,7 @@ impl Wording {
         let about = |point: usize| points[point].experiment.setup.game().about();
         let mut wording = Self { about: about(0), is_general: true };
         let first_columns = wording.about.columns.clone();
-        for other in evenly(points.len(), MOST_POINTS_COMPARED).into_iter().skip(1).map(about) {
+        for other in evenly(points.len(), MAX_POINTS_COMPARED).into_iter().skip(1).map(about) {
             wording.is_general &= other.sentence == wording.about.sentence;
             let is_shared =
                 |name: &String, caption: &mut String| other.captions.get(name) == Some(caption);
@@ -42,16 +42,16 @@ impl Wording {
     /// The caption of a subject.
     pub fn subject(&self, name: &str) -> String {
         let caption = self.about.captions.get(name).map_or(name, String::as_str);
-        shortened(caption, MOST_NAME_CHARACTERS).into()
+        shortened(caption, MAX_NAME_CHARACTERS).into()
     }
 
     fn target(&self, row: RowView) -> String {
-        let name = &row.finding.quantity.target;
+        let name = &row.finding.estimand.target;
         match (&row.group.content, row.group.labels.shape) {
             (Content::Chances | Content::Means(_), Shape::Contests | Shape::Pairs) => {
                 self.subject(name)
             }
-            _ => shortened(name, MOST_NAME_CHARACTERS).into(),
+            _ => shortened(name, MAX_NAME_CHARACTERS).into(),
         }
     }
 
@@ -63,7 +63,7 @@ impl Wording {
             _ => &row.group.metric.relation,
         };
         let is_part = matches!(row.group.content, Content::Part(..));
-        match [&*self.subject(&row.finding.quantity.subject), &*self.target(row)] {
+        match [&*self.subject(&row.finding.estimand.subject), &*self.target(row)] {
             ["", ""] => row.group.metric.name.clone(),
             ["", value] if is_part => format!("{} {relation} {value}", row.group.metric.name),
             [name, ""] | ["", name] => name.into(),
@@ -73,9 +73,9 @@ impl Wording {
 
     /// The label, after the metric's name if it lacks that.
     pub fn full_label(&self, row: RowView) -> String {
-        let quantity = &row.finding.quantity;
+        let estimand = &row.finding.estimand;
         let is_part = matches!(row.group.content, Content::Part(..));
-        if quantity.subject.is_empty() && (is_part || quantity.target.is_empty()) {
+        if estimand.subject.is_empty() && (is_part || estimand.target.is_empty()) {
             return self.label(row);
         }
         format!("{} {}", row.group.metric.name, self.label(row))
@@ -85,7 +85,7 @@ impl Wording {
     pub fn named(&self, row: RowView) -> String {
         let metric = &row.group.metric;
         let noun =
-            if row.finding.quantity.subject.is_empty() { &metric.target } else { &metric.subject };
+            if row.finding.estimand.subject.is_empty() { &metric.target } else { &metric.subject };
         let label = self.label(row);
         let is_number =
             row.group.labels.shape == Shape::List && !label.contains(char::is_alphabetic);
@@ -94,22 +94,22 @@ impl Wording {
 
     /// For a sentence: `the chance for Ana to win`.
     pub fn phrase(&self, row: RowView) -> String {
-        let quantity = &row.finding.quantity;
+        let estimand = &row.finding.estimand;
         let metric = &row.group.metric;
-        let subject = self.subject(&quantity.subject);
+        let subject = self.subject(&estimand.subject);
         match (&row.group.content, &metric.verb) {
             (Content::Part(part, _), _) => {
                 let bound = if *part == Part::AtLeast { "at least" } else { "exactly" };
                 let whose = if subject.is_empty() { subject } else { format!(" ({subject})") };
                 format!(
                     "the chance that the {}{whose} is {bound} {}",
-                    metric.meaning, quantity.target
+                    metric.meaning, estimand.target
                 )
             }
             (Content::Chances, Some(verb)) if !subject.is_empty() => {
                 format!("the chance for {subject} to {verb} {}", self.target(row)).trim_end().into()
             }
-            _ if quantity.names().is_empty() => meaning(row),
+            _ if estimand.names().is_empty() => meaning(row),
             _ => format!("{} ({})", meaning(row), self.named(row)),
         }
     }

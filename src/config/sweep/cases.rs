@@ -8,7 +8,7 @@ use oddsworks_core::input::{Cell, Separator, all_rows, table};
 use oddsworks_core::limits::SWEEP_POINTS;
 use oddsworks_core::value::{Entry, Table, Value};
 
-use super::{Change, Column, Columns, Step, cells};
+use super::{Change, Columns, Step, SweptKey, cells};
 
 struct Case {
     place: Value,
@@ -18,7 +18,7 @@ struct Case {
 
 #[derive(Default)]
 pub struct Design {
-    columns: Vec<Arc<Column>>,
+    columns: Vec<Arc<SweptKey>>,
     cases: Vec<Case>,
 }
 
@@ -42,7 +42,7 @@ impl Design {
     pub fn steps(
         &self,
         experiment: &Table,
-        has_counts: impl Fn(&Column) -> bool,
+        has_counts: impl Fn(&SweptKey) -> bool,
     ) -> Result<Vec<Step>> {
         let value = |case: &Case, at: usize| case.values.get(at).cloned().flatten();
         // A key that some cases leave out may be set too, as their default.
@@ -53,7 +53,7 @@ impl Design {
         }
         let mut seen = HashSet::new();
         let step = |case: &Case| {
-            let change = |(at, column): (usize, &Arc<Column>)| {
+            let change = |(at, column): (usize, &Arc<SweptKey>)| {
                 let default = experiment.get(column.key.name).filter(|_| column.entry.is_none());
                 match value(case, at).or(default.cloned()) {
                     Some(value) => Change::new(column, value, has_counts(column)),
@@ -127,7 +127,7 @@ fn from_file(path: &Value, columns: &mut Columns) -> Result<Design> {
         keys > 0
             && (!separator.is_spaces() || 2 * keys > cells.len() && !cells.iter().any(is_several))
     };
-    let table = table::Table::find(source, is_header).ok_or_else(|| {
+    let table = table::Sheet::find(source, is_header).ok_or_else(|| {
         let help = format!(
             "start it with a line of keys, such as `{}`",
             names[..names.len().min(2)].join(",")
@@ -146,7 +146,7 @@ fn from_file(path: &Value, columns: &mut Columns) -> Result<Design> {
     }
     let case = |row: Result<Vec<Cell>>| {
         let row = row?;
-        let value = |(&at, column): (&usize, &Arc<Column>)| {
+        let value = |(&at, column): (&usize, &Arc<SweptKey>)| {
             (!row[at].is_missing()).then(|| column.checked(file.of_cell(&row[at])?)).transpose()
         };
         let values = used.iter().zip(&design.columns).map(value).collect::<Result<_>>()?;

@@ -9,7 +9,7 @@ use oddsworks_core::value::{Form, Key, Table, Value};
 
 use crate::config::keys;
 
-pub struct Column {
+pub struct SweptKey {
     /// As in the CSV: `KEY` or `KEY.ENTRY`.
     pub name: Arc<str>,
     pub key: &'static Key,
@@ -24,7 +24,7 @@ pub struct Columns<'a> {
     taken: Vec<Arc<str>>,
 }
 
-impl Column {
+impl SweptKey {
     /// A game stops at its first wrong value, so a file's plain faults are found here, all at once.
     pub fn checked(&self, value: Value) -> Result<Value> {
         match self.entry.as_ref().and(self.key.form.entry()).unwrap_or(&self.key.form) {
@@ -51,7 +51,7 @@ impl<'a> Columns<'a> {
         Self { experiment, keys: keys::in_sweep(game), taken: Vec::new() }
     }
 
-    pub fn add(&mut self, key: &Value, entry: Option<&Value>) -> Result<Arc<Column>> {
+    pub fn add(&mut self, key: &Value, entry: Option<&Value>) -> Result<Arc<SweptKey>> {
         let column = self.read(key, entry)?;
         if self.taken.contains(&column.name) {
             return Err(column
@@ -64,7 +64,7 @@ impl<'a> Columns<'a> {
     }
 
     /// `written` is `KEY`, or without an `entry` of its own, `KEY.ENTRY`.
-    pub fn read(&self, written: &Value, entry: Option<&Value>) -> Result<Column> {
+    pub fn read(&self, written: &Value, entry: Option<&Value>) -> Result<SweptKey> {
         let (name, entry) = match written.text()?.split_once('.') {
             Some((name, after)) if entry.is_none() => (name, Some(written.with_text(after))),
             _ => (written.text()?, entry.cloned()),
@@ -72,10 +72,15 @@ impl<'a> Columns<'a> {
         let names = Vec::from_iter(self.keys.iter().map(|key| key.name));
         let key = self.keys[written.locate(choose("key", name, &names))?];
         let Some(entry) = entry else {
-            return Ok(Column { name: key.name.into(), key, entry: None, place: written.clone() });
+            return Ok(SweptKey {
+                name: key.name.into(),
+                key,
+                entry: None,
+                place: written.clone(),
+            });
         };
         let name = self.entry_name(key, &entry)?;
-        Ok(Column {
+        Ok(SweptKey {
             name: format!("{}.{name}", key.name).into(),
             key,
             entry: Some(entry.with_text(&name)),

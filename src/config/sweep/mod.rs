@@ -6,7 +6,7 @@ mod column;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use column::{Column, Columns};
+use column::{Columns, SweptKey};
 use oddsworks_core::contract::GameType;
 use oddsworks_core::error::Result;
 use oddsworks_core::limits::SWEEP_POINTS;
@@ -23,7 +23,7 @@ type Step = Vec<Change>;
 
 #[derive(Clone)]
 pub struct Change {
-    pub column: Arc<Column>,
+    pub column: Arc<SweptKey>,
     /// `None` in a case that leaves the key out.
     value: Option<Value>,
     /// How the value reads in the key's column.
@@ -31,7 +31,7 @@ pub struct Change {
 }
 
 impl Change {
-    fn new(column: &Arc<Column>, value: Value, has_counts: bool) -> Self {
+    fn new(column: &Arc<SweptKey>, value: Value, has_counts: bool) -> Self {
         let cell = if has_counts { value.cell_with_counts() } else { value.cell() };
         Self { column: column.clone(), cell: cell.into(), value: Some(value) }
     }
@@ -54,7 +54,7 @@ impl Sweep {
             columns.keys.iter().flat_map(|key| key.counts_if).filter(|flag| is_ever_true(flag)),
         );
         let has_counts =
-            |column: &Column| column.key.counts_if.is_some_and(|it| flags.contains(&it));
+            |column: &SweptKey| column.key.counts_if.is_some_and(|it| flags.contains(&it));
         let steps = cases.as_ref().map(|cases| cases.steps(experiment, has_counts)).transpose()?;
         let mut sweep = Self { axes: Vec::from_iter(steps) };
         for (column, given) in &swept {
@@ -64,7 +64,7 @@ impl Sweep {
         Ok(sweep)
     }
 
-    fn cross(&mut self, column: &Arc<Column>, given: &Value, has_counts: bool) -> Result<()> {
+    fn cross(&mut self, column: &Arc<SweptKey>, given: &Value, has_counts: bool) -> Result<()> {
         let values = if has_counts {
             given.series_of_counts(&SWEEP_POINTS)?
         } else {
@@ -127,7 +127,7 @@ impl Sweep {
 }
 
 /// Each column of `sweep`, with its list or range.
-fn swept(sweep: &Value, columns: &mut Columns) -> Result<Vec<(Arc<Column>, Value)>> {
+fn swept(sweep: &Value, columns: &mut Columns) -> Result<Vec<(Arc<SweptKey>, Value)>> {
     let mut swept = Vec::new();
     for Entry { key, value } in sweep.entries().ok_or_else(|| sweep.expected("a table"))? {
         // A range holds numbers, so a table of lists and ranges is of entries.

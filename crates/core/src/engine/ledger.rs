@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Counts;
 
 /// A hash of everything that determines a series' counts.
-pub type Key = u128;
+pub type SeriesId = u128;
 
 /// The counts of a range of trials. They cannot be split again, only used whole.
 #[derive(Debug, Clone, PartialEq)]
@@ -18,19 +18,19 @@ pub struct Piece {
     pub ragged: bool,
     /// Some run ended here, so the boundary is worth keeping.
     pub sealed: bool,
-    pub tally: Arc<Counts>,
+    pub counts: Arc<Counts>,
 }
 
 impl Piece {
     /// Takes in the piece that starts where this one ends.
     pub fn extend(&mut self, next: &Piece) {
-        Arc::make_mut(&mut self.tally).add(&next.tally);
+        Arc::make_mut(&mut self.counts).add(&next.counts);
         (self.trials.end, self.ragged, self.sealed) = (next.trials.end, next.ragged, next.sealed);
     }
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Ledger(BTreeMap<Key, Vec<Piece>>);
+pub struct Ledger(BTreeMap<SeriesId, Vec<Piece>>);
 
 /// How best to make up a range of trials from pieces.
 pub struct Cover<'a> {
@@ -39,26 +39,26 @@ pub struct Cover<'a> {
 }
 
 impl Ledger {
-    pub fn pieces(&self) -> impl Iterator<Item = (Key, &Piece)> {
+    pub fn pieces(&self) -> impl Iterator<Item = (SeriesId, &Piece)> {
         self.0.iter().flat_map(|(&key, pieces)| pieces.iter().map(move |piece| (key, piece)))
     }
 
-    pub fn pieces_mut(&mut self, key: Key) -> impl Iterator<Item = &mut Piece> {
+    pub fn pieces_mut(&mut self, key: SeriesId) -> impl Iterator<Item = &mut Piece> {
         self.0.get_mut(&key).into_iter().flatten()
     }
 
-    pub fn has(&self, key: Key) -> bool {
+    pub fn has(&self, key: SeriesId) -> bool {
         self.0.contains_key(&key)
     }
 
     /// Files the pieces of one key under another too.
-    pub fn copy(&mut self, from: Key, to: Key) {
+    pub fn copy(&mut self, from: SeriesId, to: SeriesId) {
         let pieces = self.0.get(&from).cloned().unwrap_or_default();
         pieces.into_iter().for_each(|piece| self.insert(to, piece));
     }
 
     /// A range that is already there has the same counts, and is kept once.
-    pub fn insert(&mut self, key: Key, piece: Piece) {
+    pub fn insert(&mut self, key: SeriesId, piece: Piece) {
         let order = |piece: &Piece| (piece.trials.end, piece.trials.start);
         let pieces = self.0.entry(key).or_insert_with(|| Vec::with_capacity(1));
         if let Err(index) = pieces.binary_search_by_key(&order(&piece), order) {
@@ -71,7 +71,7 @@ impl Ledger {
     }
 
     /// The disjoint pieces that cover the most of `wanted`, and what they leave.
-    pub fn cover(&self, key: Key, wanted: &Range<u64>) -> Cover<'_> {
+    pub fn cover(&self, key: SeriesId, wanted: &Range<u64>) -> Cover<'_> {
         let fits = |piece: &&Piece| {
             let ends_well =
                 piece.trials.end == wanted.end || (piece.trials.end < wanted.end && !piece.ragged);
@@ -109,12 +109,16 @@ impl Ledger {
     }
 
     /// The counts of `wanted`, or the ranges that are missing.
-    pub fn total(&self, key: Key, wanted: &Range<u64>) -> Result<Arc<Counts>, Vec<Range<u64>>> {
+    pub fn total(
+        &self,
+        key: SeriesId,
+        wanted: &Range<u64>,
+    ) -> Result<Arc<Counts>, Vec<Range<u64>>> {
         let Cover { pieces, gaps } = self.cover(key, wanted);
         if !gaps.is_empty() {
             return Err(gaps);
         }
-        let tallies = pieces.into_iter().map(|piece| piece.tally.clone());
+        let tallies = pieces.into_iter().map(|piece| piece.counts.clone());
         let total = tallies.reduce(|mut total, next| {
             Arc::make_mut(&mut total).add(&next);
             total
@@ -153,10 +157,10 @@ mod tests {
     fn ledger(ranges: &[Range<u64>]) -> Ledger {
         let mut ledger = Ledger::default();
         for trials in ranges.iter().cloned() {
-            let mut tally = Counts::new(1);
-            tally.add_hits(0, trials.clone().map(|trial| 1 << trial).sum());
+            let mut counts = Counts::new(1);
+            counts.add_hits(0, trials.clone().map(|trial| 1 << trial).sum());
             let ragged = trials.end % 2 == 1;
-            ledger.insert(0, Piece { trials, ragged, sealed: false, tally: tally.into() });
+            ledger.insert(0, Piece { trials, ragged, sealed: false, counts: counts.into() });
         }
         ledger
     }

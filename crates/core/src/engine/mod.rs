@@ -10,7 +10,7 @@ mod shard;
 
 pub use counts::Counts;
 pub use histogram::{Bin, Histogram, MAX_BINS, Recorder};
-pub use ledger::{Key, Ledger, Piece};
+pub use ledger::{Ledger, Piece, SeriesId};
 pub use model::{Blocks, Identity, Model, Played, Purpose, Series, block_size};
 pub use play::{Engine, Request};
 pub use progress::Progress;

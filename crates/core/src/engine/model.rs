@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Counts, Key};
+use super::{Counts, SeriesId};
 use crate::error::Result;
 use crate::simd::{CpuPath, Stream};
 use crate::text::shortened;
@@ -129,11 +129,11 @@ impl<'a> Series<'a> {
     }
 
     /// The name under which this series' counts are kept.
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> SeriesId {
         let Identity { version, measures_sha256, .. } = self.model.identity();
         let hash = Sha256::new().chain_update(self.stream_key()).chain_update(measures_sha256);
         let hash: [u8; 32] = hash.chain_update(version.to_le_bytes()).finalize().into();
-        Key::from_be_bytes(std::array::from_fn(|index| hash[index]))
+        SeriesId::from_be_bytes(std::array::from_fn(|index| hash[index]))
     }
 
     /// The blocks that hold `trials`, which starts on a block's boundary.

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::{Counts, Key, Ledger, Piece, Played, Progress, Series};
+use super::{Counts, Ledger, Piece, Played, Progress, Series, SeriesId};
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::simd::CpuPath;
@@ -44,13 +44,13 @@ pub struct Engine {
 struct State {
     ledger: Ledger,
     /// What has come in so far of each gap that is being played.
-    open: Vec<(Key, Vec<Piece>)>,
+    open: Vec<(SeriesId, Vec<Piece>)>,
     progress: Progress,
 }
 
 struct Gap<'a> {
     request: &'a Request<'a>,
-    key: Key,
+    key: SeriesId,
     trials: Range<u64>,
     sealed: bool,
     /// The trials that fill a chunk, going by the last one that was timed. It is 0 before that.
@@ -93,7 +93,7 @@ impl Engine {
 
     /// The counts of each request, playing on the current rayon pool what the ledger lacks.
     pub fn play(&self, requests: &[Request]) -> Result<Vec<Arc<Counts>>> {
-        let keys: Vec<Key> = parallel::map(requests, |request| request.series.key());
+        let keys: Vec<SeriesId> = parallel::map(requests, |request| request.series.key());
         let gaps = self.plan(requests, &keys);
         let work: f64 = gaps.iter().map(|gap| gap.work(&gap.trials)).sum();
         self.state().progress.work_planned += work;
@@ -117,7 +117,7 @@ impl Engine {
     }
 
     /// The ranges to play. Requests on one series share them, shortest first.
-    fn plan<'a>(&self, requests: &'a [Request<'a>], keys: &[Key]) -> Vec<Gap<'a>> {
+    fn plan<'a>(&self, requests: &'a [Request<'a>], keys: &[SeriesId]) -> Vec<Gap<'a>> {
         let mut order: Vec<usize> = (0..requests.len()).collect();
         order.sort_by_key(|&index| requests[index].trials.end);
         let mut state = self.state();
@@ -128,7 +128,8 @@ impl Engine {
             let request = &requests[index];
             let key = keys[index];
             let cover = planned.cover(key, &request.trials);
-            let stored = cover.pieces.iter().filter(|piece| !Arc::ptr_eq(&piece.tally, &no_counts));
+            let stored =
+                cover.pieces.iter().filter(|piece| !Arc::ptr_eq(&piece.counts, &no_counts));
             state.progress.reused +=
                 stored.map(|piece| u128::from(length(&piece.trials))).sum::<u128>();
 
@@ -212,9 +213,9 @@ impl Gap<'_> {
         })
     }
 
-    fn piece(&self, trials: Range<u64>, tally: Arc<Counts>) -> Piece {
+    fn piece(&self, trials: Range<u64>, counts: Arc<Counts>) -> Piece {
         let ragged = !trials.end.is_multiple_of(self.request.series.block_size());
-        Piece { ragged, sealed: self.sealed && trials.end == self.trials.end, trials, tally }
+        Piece { ragged, sealed: self.sealed && trials.end == self.trials.end, trials, counts }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A file of names or other labels.
 
-use super::table::{Table, content, is_comment};
+use super::table::{Sheet, content, is_comment};
 use super::{Cell, Line, Separator, Source, all_rows};
 use crate::error::Result;
 use crate::limits::Limit;
@@ -17,7 +17,7 @@ pub fn read_list(
     // `Player One` is no header, so spaces must be wide.
     let is_header =
         |cells: &[Cell], by| cells.len() > 1 && cells.iter().any(heads) && by != Separator::Space;
-    if let Some(table) = Table::find(source, is_header) {
+    if let Some(table) = Sheet::find(source, is_header) {
         let column = table.header.iter().position(heads).unwrap_or(0);
         table.note_unused_columns(|at| at == column);
         let rows = all_rows(table.rows(limit)?)?;
@@ -36,7 +36,7 @@ pub fn read_list(
             return Ok(cells.into_iter().map(|cell| cell.text).collect());
         }
     }
-    if let Some(extra) = lines.get(limit.most() as usize + 1) {
+    if let Some(extra) = lines.get(limit.max() as usize + 1) {
         source.locate(extra.offset, limit.check(lines.len()))?;
     }
     let mut labels = Vec::new();

@@ -9,14 +9,14 @@ use crate::stats::Bounds;
 
 /// One thing to estimate: a row of `estimates.csv`.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Quantity {
+pub struct Estimand {
     pub metric: Arc<str>,
     pub subject: Arc<str>,
     pub target: Arc<str>,
     pub kind: Kind,
 }
 
-impl Quantity {
+impl Estimand {
     pub fn chance(metric: impl Into<Arc<str>>) -> Self {
         Self {
             metric: metric.into(),
@@ -26,13 +26,13 @@ impl Quantity {
         }
     }
 
-    /// Who or what the quantity is about.
+    /// Who or what the estimand is about.
     #[must_use]
     pub fn subject(self, subject: impl Into<Arc<str>>) -> Self {
         Self { subject: subject.into(), ..self }
     }
 
-    /// The other party, or the outcome, where the quantity is one cell of a matrix.
+    /// The other party, or the outcome, where the estimand is one cell of a matrix.
     #[must_use]
     pub fn target(self, target: impl Into<Arc<str>>) -> Self {
         Self { target: target.into(), ..self }
@@ -51,7 +51,7 @@ impl Quantity {
         !matches!(self.kind, Kind::Mean(Bounds { has_variance: false, .. }))
     }
 
-    /// Whether `other` is this quantity at another point of a sweep.
+    /// Whether `other` is this estimand at another point of a sweep.
     pub fn is_same(&self, other: &Self) -> bool {
         (&self.metric, &self.subject, &self.target)
             == (&other.metric, &other.subject, &other.target)

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Labels, Metric, Quantity};
+use super::{Estimand, Kind, Labels, Metric};
 use crate::input::{exact_text, to_float};
 use crate::text::decimal;
 
@@ -84,25 +84,25 @@ impl Rows {
     }
 
     /// In the order of the counts.
-    pub fn quantities(&self) -> Vec<Quantity> {
-        let mut quantities = Vec::with_capacity(self.count());
+    pub fn estimands(&self) -> Vec<Estimand> {
+        let mut estimands = Vec::with_capacity(self.count());
         for group in &self.groups {
-            let metric = Quantity::chance(group.name());
+            let metric = Estimand::chance(group.name());
             for (row, label) in group.labels.iter().enumerate() {
                 let own =
                     metric.clone().subject(label.subject.clone()).target(label.target.clone());
                 match &group.content {
-                    Content::Chances => quantities.push(own),
-                    Content::Means(kinds) => quantities.push(Quantity { kind: kinds[row], ..own }),
+                    Content::Chances => estimands.push(own),
+                    Content::Means(kinds) => estimands.push(Estimand { kind: kinds[row], ..own }),
                     Content::Part(_, position) => {
                         let own = metric.clone().subject(own.names());
                         let values = &self.distributions[*position].axes[row].values;
-                        quantities.extend(values.iter().map(|at| own.clone().target(at.clone())));
+                        estimands.extend(values.iter().map(|at| own.clone().target(at.clone())));
                     }
                 }
             }
         }
-        quantities
+        estimands
     }
 
     /// Whether both name their rows alike, whatever they say of them.

@@ -10,10 +10,10 @@ use crate::input::to_float;
 use crate::stats::Bounds;
 
 /// A distribution has a row for every possible value, up to this many.
-pub const MOST_POSSIBLE_VALUES: usize = 1_000;
-const MOST_BULK_VALUES: u128 = 200;
+pub const MAX_POSSIBLE_VALUES: usize = 1_000;
+const MAX_BULK_VALUES: u128 = 200;
 /// It stands for the least of a value with no lower bound.
-const NO_LEAST: i128 = i128::MIN;
+const NO_MIN: i128 = i128::MIN;
 
 /// Where the values of a mean can lie. Intervals and the audit need that at few trials, and it
 /// gives the mean's distribution its default values.
@@ -80,14 +80,14 @@ impl Spread {
     /// Opens the ends of a value that can pass them, although no run will see that.
     #[doc(hidden)]
     pub fn unbounded(self, below: bool, above: bool) -> Self {
-        let least = if below { NO_LEAST } else { self.least };
+        let least = if below { NO_MIN } else { self.least };
         Self { least, most: self.most.filter(|_| !above), ..self }
     }
 
     /// Lists the possible values, ascending. It has no effect if they are too many.
     #[doc(hidden)]
     pub fn possible(self, values: Vec<i128>) -> Self {
-        Self { possible: (values.len() <= MOST_POSSIBLE_VALUES).then(|| values.into()), ..self }
+        Self { possible: (values.len() <= MAX_POSSIBLE_VALUES).then(|| values.into()), ..self }
     }
 
     /// For a game that counts in steps of `unit`, which is positive. Its solver gives means as
@@ -104,7 +104,7 @@ impl Spread {
 
     #[doc(hidden)]
     pub fn lists_every_value(&self) -> bool {
-        let is_few = |most: i128| most.abs_diff(self.least) < MOST_POSSIBLE_VALUES as u128;
+        let is_few = |most: i128| most.abs_diff(self.least) < MAX_POSSIBLE_VALUES as u128;
         self.possible.is_some() || self.most.is_some_and(is_few)
     }
 
@@ -122,7 +122,7 @@ impl Spread {
         // Steps of 1, 2, 5, 10, ... give round values.
         let steps = (0..38).flat_map(|power| [1, 2, 5].map(|factor| factor * 10i128.pow(power)));
         let mut steps =
-            steps.filter(|&step| to.abs_diff(from) / step as u128 + 1 < MOST_BULK_VALUES);
+            steps.filter(|&step| to.abs_diff(from) / step as u128 + 1 < MAX_BULK_VALUES);
         let step = steps.next().unwrap_or(i128::MAX);
         let first = from.div_euclid(step) + 1;
         [from].into_iter().chain((first..=to.div_euclid(step)).map(|count| count * step)).collect()
@@ -131,7 +131,7 @@ impl Spread {
     /// The least and the greatest possible value, where there are such.
     #[doc(hidden)]
     pub fn ends(&self) -> [Option<i128>; 2] {
-        [Some(self.least).filter(|&least| least != NO_LEAST), self.most]
+        [Some(self.least).filter(|&least| least != NO_MIN), self.most]
     }
 
     /// Roughly the bins of its histogram.

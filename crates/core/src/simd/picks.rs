@@ -31,9 +31,9 @@ pub struct Picker {
 impl Picker {
     /// Bytes that `fill` may write past what it was asked for.
     pub const SLACK: usize = 8 * GROUP_BYTES;
-    pub const MOST_BYTE_SIDES: usize = 64;
+    pub const MAX_BYTE_SIDES: usize = 64;
 
-    /// Picks a byte each, from up to `MOST_BYTE_SIDES` sides.
+    /// Picks a byte each, from up to `MAX_BYTE_SIDES` sides.
     pub fn of_bytes(sides: usize) -> Self {
         Self::cheapest(sides, true)
     }
@@ -46,7 +46,7 @@ impl Picker {
     /// More picks a lane save random bits but fail the test more often. The choice is part of the
     /// stream, so its guess at the instructions for a pick never changes.
     fn cheapest(sides: usize, bytes: bool) -> Self {
-        debug_assert!(sides > 0 && (!bytes || sides <= Self::MOST_BYTE_SIDES));
+        debug_assert!(sides > 0 && (!bytes || sides <= Self::MAX_BYTE_SIDES));
         let candidates = (1..=4).filter_map(|groups| {
             let picks = groups << u32::from(bytes);
             let outcomes = (sides as u32).checked_pow(picks).filter(|&all| all <= 1 << 16)?;
@@ -255,7 +255,7 @@ mod tests {
     #[test]
     fn the_vectors_give_the_picks_of_their_twin() {
         let pairs = (1..=70).chain([255, 256, 257, 1_000]).map(Picker::of_pairs);
-        for picker in (1..=Picker::MOST_BYTE_SIDES).map(Picker::of_bytes).chain(pairs) {
+        for picker in (1..=Picker::MAX_BYTE_SIDES).map(Picker::of_bytes).chain(pairs) {
             CpuPath::all().into_iter().for_each(|path| path.run(Compare(picker)));
         }
     }

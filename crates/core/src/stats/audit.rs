@@ -16,7 +16,7 @@ pub fn chance_p_value(hits: u64, trials: u64, exact: f64) -> f64 {
     (2.0 * tail.0).min(1.0)
 }
 
-/// The normal test, guarded against samples too small to have seen the quantity's tail.
+/// The normal test, guarded against samples too small to have seen the estimand's tail.
 ///
 /// `scale` is the size of the largest likely surprise in one trial. An error of `d` can come from
 /// such surprises, seen or missed, with a variance near `scale * d`, so the test never assumes much

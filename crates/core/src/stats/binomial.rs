@@ -7,7 +7,7 @@ use libm::{exp, lgamma, log};
 use super::normal;
 
 /// Beyond this many hits and misses, the Peizer-Pratt approximation is good to nine digits.
-const MOST_FOR_FRACTION: f64 = 1e6;
+const MAX_FOR_FRACTION: f64 = 1e6;
 
 /// The chance of `hits` or more in `trials`, and its derivative by the chance `p`. `q` is `1 - p`,
 /// passed separately so that neither loses digits.
@@ -24,7 +24,7 @@ pub fn at_least(hits: u64, trials: u64, p: f64, q: f64) -> (f64, f64) {
 /// The regularised incomplete beta function and its derivative, at `x` with `y = 1 - x`.
 pub fn beta_tail(a: f64, b: f64, x: f64, y: f64) -> (f64, f64) {
     let kernel = beta_kernel(a, b, x, y);
-    let value = if a.min(b) > MOST_FOR_FRACTION {
+    let value = if a.min(b) > MAX_FOR_FRACTION {
         peizer_pratt(a, b, x, y)
     } else if a * y >= b * x {
         kernel / continued_fraction(a, b, x, y)
@@ -114,7 +114,7 @@ mod tests {
 
             #[test]
             fn the_two_methods_meet(b in 6.0..12.0f64, z in 0.0..6.0f64) {
-                let a = MOST_FOR_FRACTION;
+                let a = MAX_FOR_FRACTION;
     let b = 10f64.powf(b).round();
                 let x = (a - z * (a * b / (a + b)).sqrt()) / (a + b);
                 prop_assert!((peizer_pratt(a, b, x, 1.0 - x) / beta_tail(a, b, x, 1.0 - x).0 - 1.0).abs() < 1e-8);

@@ -71,7 +71,7 @@ fn lower_end(hits: u64, trials: u64, tail: f64, z: f64) -> (f64, f64) {
     chances(odds)
 }
 
-/// The count, sum and sum of squares of a quantity's values.
+/// The count, sum and sum of squares of an estimand's values.
 #[derive(Debug, Clone, Copy)]
 pub struct Moments {
     pub trials: u64,
@@ -119,10 +119,10 @@ pub struct IntervalCache {
 }
 
 impl IntervalCache {
-    const MOST_ENTRIES: usize = 1 << 17;
+    const MAX_ENTRIES: usize = 1 << 17;
 
     pub fn chance(&mut self, hits: u64, trials: u64, error_rate: f64) -> Estimate {
-        if self.chances.len() == Self::MOST_ENTRIES {
+        if self.chances.len() == Self::MAX_ENTRIES {
             self.chances.clear();
         }
         let key = (hits, trials, error_rate.to_bits());

@@ -25,14 +25,14 @@ pub struct Convergence {
     pub curve: Vec<Curve>,
     /// Of the logarithm of the error against that of the trials. `None` without two counts that err.
     pub slope: Option<Measured>,
-    /// `None` where no uncertain quantity has an exact value.
+    /// `None` where no uncertain estimand has an exact value.
     pub coverage: Option<Measured>,
 }
 
 /// The replicates at one trial count.
 pub struct Curve {
     pub trials: u64,
-    /// By quantity.
+    /// By estimand.
     pub points: Vec<Point>,
     /// Root mean square over the chances, or over the means where no chance is uncertain.
     pub error: Measured,
@@ -103,13 +103,13 @@ pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
     let mut rest = &all[..];
     let take = |experiment| {
         rest.split_off(..trial_counts(experiment).len() * *replicates as usize)
-            .expect("a tally a request")
+            .expect("each request has its counts")
     };
     let tallies: Vec<&[Arc<Counts>]> = experiments.iter().map(take).collect();
 
     let pool = |tallies: &&[Arc<Counts>]| {
         let mut total = Counts::default();
-        tallies.iter().for_each(|tally| total.add(tally));
+        tallies.iter().for_each(|counts| total.add(counts));
         Arc::new(total)
     };
     let totals: Vec<Arc<Counts>> = parallel::map(&tallies, pool);
@@ -160,7 +160,7 @@ impl Curve {
     /// Rows of one replicate are correlated, so uncertainties come from the spread between replicates.
     fn new(pooled: &Outcome, trials: u64, tallies: &[Arc<Counts>]) -> Result<Self> {
         let variances: Vec<f64> = (pooled.findings.iter())
-            .map(|finding| match finding.exact.filter(|_| finding.quantity.is_chance()) {
+            .map(|finding| match finding.exact.filter(|_| finding.estimand.is_chance()) {
                 Some(chance) => chance * (1.0 - chance),
                 None => finding.estimate.std_error.powi(2) * pooled.trials as f64,
             })
@@ -169,7 +169,7 @@ impl Curve {
             .findings
             .iter()
             .zip(&variances)
-            .any(|(finding, &variance)| finding.quantity.is_chance() && variance > 0.0);
+            .any(|(finding, &variance)| finding.estimand.is_chance() && variance > 0.0);
 
         let replicates = tallies.len() as f64;
         let error_rate = pooled.experiment.settings.error_rate();
@@ -181,8 +181,8 @@ impl Curve {
         let mut intervals = IntervalCache::default();
         let mut points = Vec::new();
         for (index, (finding, &variance)) in pooled.findings.iter().zip(&variances).enumerate() {
-            let estimate = |tally: &Arc<Counts>| {
-                Ok(sample(&finding.quantity, tally, index, trials)?
+            let estimate = |counts: &Arc<Counts>| {
+                Ok(sample(&finding.estimand, counts, index, trials)?
                     .estimate(error_rate, &mut intervals))
             };
             let estimates = tallies.iter().map(estimate).collect::<Result<Vec<_>>>()?;
@@ -197,7 +197,7 @@ impl Curve {
                 .iter()
                 .map(|each| f64::from((each.low - slack..=each.high + slack).contains(&centre)));
 
-            if variance > 0.0 && finding.quantity.is_chance() == by_chances {
+            if variance > 0.0 && finding.estimand.is_chance() == by_chances {
                 (erring_rows, variance_sum) = (erring_rows + 1.0, variance_sum + variance);
                 squared_errors
                     .iter_mut()

@@ -11,7 +11,7 @@ use crate::contract::{Rules, Setup, of_value};
 use crate::engine::Series;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::rows::{Kind, Quantity};
+use crate::rows::{Estimand, Kind};
 use crate::text::{counted, rounded, shortened};
 use crate::value::Value;
 
@@ -150,10 +150,10 @@ impl Experiment {
         let aimed = self
             .setup
             .rows()
-            .quantities()
+            .estimands()
             .into_iter()
             .filter(|each| self.settings.is_aimed_at(each));
-        let needs = aimed.map(|quantity| match quantity.kind {
+        let needs = aimed.map(|estimand| match estimand.kind {
             Kind::Chance => for_chances,
             Kind::Mean(bounds) => target.trials_for_any_mean(bounds),
         });
@@ -170,21 +170,21 @@ impl Experiment {
             game.check_playable()?;
             limits::ROWS.check(self.setup.row_count)?;
             if self.settings.target().is_some() {
-                self.check_target(&game.layout().rows.quantities())?;
+                self.check_target(&game.layout().rows.estimands())?;
             }
             self.check_sums_fit(self.likely_trials())
         };
         check().map_err(|error| self.blame(error))
     }
 
-    fn check_target(&self, quantities: &[Quantity]) -> Result<()> {
+    fn check_target(&self, estimands: &[Estimand]) -> Result<()> {
         let settings = &self.settings;
         settings.relative_error.map(limits::check_relative_error).transpose()?;
         if settings.half_width.is_none() && settings.trials.is_none() {
             return Err(Error::input("relative_error alone may never be met, as by a chance of 0")
                 .help("give `trials` as its cap, or a `half_width` that will also do"));
         }
-        if !quantities.iter().any(|each| settings.is_aimed_at(each)) {
+        if !estimands.iter().any(|each| settings.is_aimed_at(each)) {
             return Err(match settings.focus[..] {
                 [] => Error::input("half_width is about chances, and only means are measured")
                     .help("put a mean in `focus`, give `relative_error` or `trials` instead, or measure a chance too"),
@@ -192,13 +192,13 @@ impl Experiment {
                     .help("focus on a row that every point has"),
             });
         }
-        let is_hopeless = |each: &&Quantity| !each.has_variance() && settings.is_aimed_at(each);
-        if let Some(Quantity { metric, .. }) = quantities.iter().find(is_hopeless) {
+        let is_hopeless = |each: &&Estimand| !each.has_variance() && settings.is_aimed_at(each);
+        if let Some(Estimand { metric, .. }) = estimands.iter().find(is_hopeless) {
             return Err(Error::input(format!("the mean of `{metric}` can meet no precision target, since its variance is infinite"))
 .help(format!("leave it out of `focus` or `metrics`; `{metric}_at_least` has intervals")));
         }
         let is_for_a_mean =
-            quantities.iter().any(|each| !each.is_chance() && settings.is_in_focus(each));
+            estimands.iter().any(|each| !each.is_chance() && settings.is_in_focus(each));
         let check =
             if is_for_a_mean { limits::check_mean_half_width } else { limits::check_half_width };
         settings.half_width.map(check).transpose().map(drop)

@@ -10,7 +10,7 @@ use crate::contract::Exact;
 use crate::engine::Counts;
 use crate::error::{Error, Result};
 use crate::parallel;
-use crate::rows::{Content, Kind, Quantity, Rows};
+use crate::rows::{Content, Estimand, Kind, Rows};
 use crate::stats::{self, Estimate, IntervalCache, Moments, Sample};
 
 /// The experiments are turned into outcomes in about this many parts.
@@ -78,7 +78,7 @@ pub struct Shortfall {
 /// One row: its estimate, and what the audit made of it.
 #[derive(Debug, Clone)]
 pub struct Finding {
-    pub quantity: Quantity,
+    pub estimand: Estimand,
     /// `None` for a mean.
     pub hits: Option<u64>,
     /// `None` for a chance. Boxed, since most rows are chances.
@@ -181,16 +181,16 @@ impl Outcome {
         solved: Option<Arc<Exact<f64>>>,
         intervals: &mut IntervalCache,
     ) -> Result<Self> {
-        let finding = |(row, quantity): (usize, Quantity)| {
-            let sample = sample(&quantity, &stop.counts, row, stop.ending.trials)?;
+        let finding = |(row, estimand): (usize, Estimand)| {
+            let sample = sample(&estimand, &stop.counts, row, stop.ending.trials)?;
             let estimate = sample.estimate(stop.ending.error_rate, intervals);
             let exact = solved.as_ref().and_then(|solved| *solved.values.get(row)?);
-            let is_in_focus = experiment.settings.is_in_focus(&quantity);
-            Ok(Finding { is_in_focus, ..Finding::new(quantity, sample, estimate, exact)? })
+            let is_in_focus = experiment.settings.is_in_focus(&estimand);
+            Ok(Finding { is_in_focus, ..Finding::new(estimand, sample, estimate, exact)? })
         };
         let rows = experiment.setup.rows();
         let mut findings =
-            rows.quantities().into_iter().enumerate().map(finding).collect::<Result<Vec<_>>>()?;
+            rows.estimands().into_iter().enumerate().map(finding).collect::<Result<Vec<_>>>()?;
         for group in &rows.groups {
             let own = &mut findings[group.rows.clone()];
             if let Content::Part(_, position) = group.content
@@ -232,7 +232,7 @@ impl Outcome {
         if self.experiment.settings.simultaneous {
             return finding.estimate;
         }
-        let sample = match (&finding.moments, finding.quantity.kind) {
+        let sample = match (&finding.moments, finding.estimand.kind) {
             (Some(moments), Kind::Mean(bounds)) => Sample::Mean(**moments, bounds),
             _ => Sample::Chance { hits: finding.hits.unwrap_or(0), trials: self.trials },
         };
@@ -261,21 +261,21 @@ impl Outcome {
 
 impl Finding {
     fn new(
-        quantity: Quantity,
+        estimand: Estimand,
         sample: Sample,
         estimate: Estimate,
         exact: Option<f64>,
     ) -> Result<Self> {
         // Rounding may carry a certainty a hair past 1.
-        let range = if quantity.is_chance() { 0.0..=1.0 + 1e-9 } else { f64::MIN..=f64::MAX };
+        let range = if estimand.is_chance() { 0.0..=1.0 + 1e-9 } else { f64::MIN..=f64::MAX };
         if let Some(exact) = exact.filter(|exact| !range.contains(exact)) {
             return Err(Error::input(format!(
                 "{exact} cannot be the exact value of `{}`",
-                quantity.metric
+                estimand.metric
             )));
         }
-        let exact = exact.map(|exact| if quantity.is_chance() { exact.min(1.0) } else { exact });
-        let p_value = exact.filter(|_| quantity.has_variance()).map(|exact| match sample {
+        let exact = exact.map(|exact| if estimand.is_chance() { exact.min(1.0) } else { exact });
+        let p_value = exact.filter(|_| estimand.has_variance()).map(|exact| match sample {
             Sample::Chance { hits, trials } => stats::chance_p_value(hits, trials, exact),
             Sample::Mean(moments, bounds) => {
                 stats::mean_p_value(moments, exact / bounds.unit, bounds.scale)
@@ -286,7 +286,7 @@ impl Finding {
             Sample::Mean(moments, _) => (None, Some(Box::new(moments))),
         };
         Ok(Self {
-            quantity,
+            estimand,
             hits,
             moments,
             estimate,
@@ -299,18 +299,18 @@ impl Finding {
 
     /// The metric, the subject and the target.
     pub fn label(&self) -> String {
-        format!("{} {}", self.quantity.metric, self.quantity.names()).trim_end().into()
+        format!("{} {}", self.estimand.metric, self.estimand.names()).trim_end().into()
     }
 }
 
-pub fn sample(quantity: &Quantity, counts: &Counts, row: usize, trials: u64) -> Result<Sample> {
+pub fn sample(estimand: &Estimand, counts: &Counts, row: usize, trials: u64) -> Result<Sample> {
     let sum = counts.sum(row);
-    if let Kind::Mean(bounds) = quantity.kind {
+    if let Kind::Mean(bounds) = estimand.kind {
         return Ok(Sample::Mean(Moments { trials, sum, squares: counts.squares(row) }, bounds));
     }
     match u64::try_from(sum) {
         Ok(hits) if hits <= trials => Ok(Sample::Chance { hits, trials }),
-        _ => Err(Error::input(format!("`{}` has {sum} hits in {trials} trials", quantity.metric))
+        _ => Err(Error::input(format!("`{}` has {sum} hits in {trials} trials", estimand.metric))
             .help("count a chance at most once a trial")),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::limits;
-use crate::rows::Quantity;
+use crate::rows::Estimand;
 use crate::stats::Target;
 
 const DEFAULT_TRIALS: u64 = 1_000_000;
@@ -53,7 +53,7 @@ impl Settings {
 
     pub fn target(&self) -> Option<Target> {
         let Self { half_width, relative_error, .. } = *self;
-        let cap = self.trials.unwrap_or(limits::TRIALS.most());
+        let cap = self.trials.unwrap_or(limits::TRIALS.max());
         let target = Target { half_width, relative_error, error_rate: self.error_rate(), cap };
         half_width.or(relative_error).map(|_| target)
     }
@@ -62,16 +62,16 @@ impl Settings {
         self.target().map_or(self.fixed_trials(), |target| target.cap)
     }
 
-    pub fn is_in_focus(&self, quantity: &Quantity) -> bool {
-        self.focus.iter().any(|focus| focus.matches(quantity))
+    pub fn is_in_focus(&self, estimand: &Estimand) -> bool {
+        self.focus.iter().any(|focus| focus.matches(estimand))
     }
 
-    /// Whether a precision target applies to `quantity`.
-    pub fn is_aimed_at(&self, quantity: &Quantity) -> bool {
+    /// Whether a precision target applies to `estimand`.
+    pub fn is_aimed_at(&self, estimand: &Estimand) -> bool {
         if self.focus.is_empty() {
-            return quantity.is_chance() || self.relative_error.is_some();
+            return estimand.is_chance() || self.relative_error.is_some();
         }
-        self.is_in_focus(quantity)
+        self.is_in_focus(estimand)
     }
 }
 
@@ -84,11 +84,11 @@ pub struct Focus {
 }
 
 impl Focus {
-    pub fn matches(&self, quantity: &Quantity) -> bool {
+    pub fn matches(&self, estimand: &Estimand) -> bool {
         let fits =
             |wanted: &Option<Arc<str>>, name| wanted.as_ref().is_none_or(|wanted| wanted == name);
-        fits(&self.metric, &quantity.metric)
-            && fits(&self.subject, &quantity.subject)
-            && fits(&self.target, &quantity.target)
+        fits(&self.metric, &estimand.metric)
+            && fits(&self.subject, &estimand.subject)
+            && fits(&self.target, &estimand.target)
     }
 }

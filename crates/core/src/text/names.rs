@@ -16,10 +16,10 @@ pub fn letters(index: usize) -> String {
 /// "a, b and c", cut short where there are many.
 pub fn listed(items: &[impl AsRef<str>]) -> String {
     // Enough for every key of a game.
-    const MOST: usize = 30;
-    let mut shown: Vec<String> = items.iter().take(MOST).map(|item| item.as_ref().into()).collect();
-    if items.len() > MOST {
-        shown.push(format!("{} more", items.len() - MOST));
+    const MAX: usize = 30;
+    let mut shown: Vec<String> = items.iter().take(MAX).map(|item| item.as_ref().into()).collect();
+    if items.len() > MAX {
+        shown.push(format!("{} more", items.len() - MAX));
     }
     match shown.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml::de::DeValue;
 
-use super::written::{Content, Making, Origin};
+use super::written::{Data, Making, Origin};
 use super::{Entry, Value};
 use crate::error::Result;
 use crate::input::{Cell, Source};
@@ -15,7 +15,7 @@ impl Value {
     /// Stands for `text` at this value's place.
     #[doc(hidden)]
     pub fn with_text(&self, text: &str) -> Self {
-        Self { content: Content::Text(text.into()), ..self.clone() }
+        Self { content: Data::Text(text.into()), ..self.clone() }
     }
 
     /// `base`, a table or a list, with `value` as its entry `name`. Without one, a table of that entry.
@@ -27,7 +27,7 @@ impl Value {
             (Some(items), Some(position)) => {
                 let mut items = items.to_vec();
                 items[position] = value;
-                Content::List(items.into())
+                Data::List(items.into())
             }
             _ => {
                 let mut entries = base.and_then(Self::entries).unwrap_or_default().to_vec();
@@ -35,7 +35,7 @@ impl Value {
                     Some(position) => entries[position].value = value,
                     None => entries.push(Entry { key: name.clone(), value }),
                 }
-                Content::Table(entries.into())
+                Data::Table(entries.into())
             }
         };
         let making =
@@ -106,9 +106,9 @@ impl Value {
             return Err(place.error(message).help("write thousands with no separator"));
         }
         let content = match text.to_lowercase().parse() {
-            Ok(flag) => Content::Flag(flag),
-            Err(_) if cell.is_number() => Content::Step(text.replace(',', ".").into()),
-            Err(_) => Content::Text(text.into()),
+            Ok(flag) => Data::Flag(flag),
+            Err(_) if cell.is_number() => Data::Step(text.replace(',', ".").into()),
+            Err(_) => Data::Text(text.into()),
         };
         Ok(Self { content, ..place })
     }
@@ -119,10 +119,10 @@ impl Value {
             value: value.moved_by(shift),
         };
         let content = match &self.content {
-            Content::List(items) => {
-                Content::List(items.iter().map(|item| item.moved_by(shift)).collect())
+            Data::List(items) => {
+                Data::List(items.iter().map(|item| item.moved_by(shift)).collect())
             }
-            Content::Table(entries) => Content::Table(entries.iter().map(moved).collect()),
+            Data::Table(entries) => Data::Table(entries.iter().map(moved).collect()),
             single => single.clone(),
         };
         Self { content, ..self.at(self.offset + shift) }

@@ -19,7 +19,7 @@ use crate::text::{decimal, letters};
 pub struct Value {
     pub(super) origin: Arc<Origin>,
     pub(super) offset: usize,
-    pub(super) content: Content,
+    pub(super) content: Data,
     pub(super) making: Making,
 }
 
@@ -39,7 +39,7 @@ pub(super) struct Origin {
 }
 
 #[derive(Clone)]
-pub(super) enum Content {
+pub(super) enum Data {
     Flag(bool),
     /// In base ten.
     Number(Arc<str>),
@@ -81,7 +81,7 @@ impl Value {
     /// If it is neither.
     pub fn flag(&self) -> Result<bool, Error> {
         match self.content {
-            Content::Flag(flag) => Ok(flag),
+            Data::Flag(flag) => Ok(flag),
             _ => Err(self.expected("true or false")),
         }
     }
@@ -151,18 +151,16 @@ impl Value {
         let child =
             |value: &toml::Spanned<_>| Self::of_toml(origin, value.span().start, value.get_ref());
         let content = match toml {
-            DeValue::Boolean(flag) => Content::Flag(*flag),
-            DeValue::String(text) => Content::Text(text.as_ref().into()),
-            DeValue::Float(float) => Content::Number(float.as_str().into()),
-            DeValue::Integer(whole) if whole.radix() == 10 => {
-                Content::Number(whole.as_str().into())
-            }
+            DeValue::Boolean(flag) => Data::Flag(*flag),
+            DeValue::String(text) => Data::Text(text.as_ref().into()),
+            DeValue::Float(float) => Data::Number(float.as_str().into()),
+            DeValue::Integer(whole) if whole.radix() == 10 => Data::Number(whole.as_str().into()),
             DeValue::Integer(whole) => u128::from_str_radix(whole.as_str(), whole.radix())
-                .map_or(Content::Other, |whole| Content::Number(whole.to_string().into())),
-            DeValue::Array(items) => Content::List(items.iter().map(child).collect()),
+                .map_or(Data::Other, |whole| Data::Number(whole.to_string().into())),
+            DeValue::Array(items) => Data::List(items.iter().map(child).collect()),
             DeValue::Table(table) => {
                 let entries = table.iter().map(|(key, value)| {
-                    let content = Content::Text(key.get_ref().as_ref().into());
+                    let content = Data::Text(key.get_ref().as_ref().into());
                     let key = Self {
                         origin: origin.clone(),
                         offset: key.span().start,
@@ -171,9 +169,9 @@ impl Value {
                     };
                     Entry { key, value: child(value) }
                 });
-                Content::Table(entries.collect())
+                Data::Table(entries.collect())
             }
-            DeValue::Datetime(_) => Content::Other,
+            DeValue::Datetime(_) => Data::Other,
         };
         Self { origin: origin.clone(), offset, content, making: Making::Written }
     }
@@ -181,7 +179,7 @@ impl Value {
     /// Stands for `number` at this value's place.
     #[doc(hidden)]
     pub fn standing_for(&self, number: &RBig) -> Self {
-        Self { content: Content::Step(exact_text(number).into()), ..self.clone() }
+        Self { content: Data::Step(exact_text(number).into()), ..self.clone() }
     }
 
     #[doc(hidden)]
@@ -215,14 +213,14 @@ impl Value {
     #[doc(hidden)]
     pub fn as_text(&self) -> Option<&str> {
         match &self.content {
-            Content::Text(text) | Content::Step(text) => Some(text),
+            Data::Text(text) | Data::Step(text) => Some(text),
             _ => None,
         }
     }
 
     pub(super) fn spelling(&self) -> Option<&str> {
         match &self.content {
-            Content::Number(digits) => Some(digits),
+            Data::Number(digits) => Some(digits),
             _ => self.as_text(),
         }
     }
@@ -249,14 +247,14 @@ impl Value {
 
     #[doc(hidden)]
     pub fn list(&self) -> Option<&[Self]> {
-        let Content::List(items) = &self.content else { return None };
+        let Data::List(items) = &self.content else { return None };
         Some(items)
     }
 
     /// In the order written.
     #[doc(hidden)]
     pub fn entries(&self) -> Option<&[Entry]> {
-        let Content::Table(entries) = &self.content else { return None };
+        let Data::Table(entries) = &self.content else { return None };
         Some(entries)
     }
 
@@ -319,7 +317,7 @@ impl Value {
         self.spelt(|value, spelling| {
             match (&value.content, value.origin.inputs.text_of(spelling)) {
                 (_, Some(file)) => format!("{spelling:?}:{file:?}"),
-                (Content::Text(_), None) => format!("{spelling:?}"),
+                (Data::Text(_), None) => format!("{spelling:?}"),
                 _ => value.number().map_or(spelling.into(), |number| exact_text(&number)),
             }
         })
@@ -327,12 +325,12 @@ impl Value {
 
     fn spelt(&self, single: fn(&Self, &str) -> String) -> String {
         match &self.content {
-            Content::Flag(flag) => flag.to_string(),
-            Content::List(items) => {
+            Data::Flag(flag) => flag.to_string(),
+            Data::List(items) => {
                 let items: Vec<String> = items.iter().map(|item| item.spelt(single)).collect();
                 format!("[{}]", items.join(", "))
             }
-            Content::Table(entries) => {
+            Data::Table(entries) => {
                 let entry = |Entry { key, value }: &Entry| {
                     format!("{} = {}", key.as_text().unwrap_or_default(), value.spelt(single))
                 };

@@ -9,7 +9,7 @@ use rand::Rng;
 use super::limits;
 
 /// A drawn skill stays below 1, so that its player can be knocked out.
-pub const MOST_SKILL: f64 = 1.0 - f64::EPSILON / 2.0;
+pub const MAX_SKILL: f64 = 1.0 - f64::EPSILON / 2.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Belief {
@@ -85,7 +85,7 @@ impl Sampler {
         let shift = log(first / (1.0 - first)) / steepness;
         let weight = a * exp(shift);
         let fit = (a + b) * log((a + b) / (b + weight)) + (a + steepness) * shift;
-        (fit >= log(4.0 * first * first * second)).then(|| (weight / (b + weight)).min(MOST_SKILL))
+        (fit >= log(4.0 * first * first * second)).then(|| (weight / (b + weight)).min(MAX_SKILL))
     }
 
     pub fn draw(self, rng: &mut impl Rng) -> f64 {

@@ -1,6 +1,6 @@
 //! The crude cost of a game, which sets the size of its blocks.
 
-use super::limits::MOST_DUELS_A_GAME;
+use super::limits::MAX_DUELS_A_GAME;
 use super::outlook::{Outlook, Shooting};
 use super::{Field, Knockout};
 
@@ -18,7 +18,7 @@ pub fn frozen_duels(field: &Field, outlook: &Outlook) -> f64 {
         duels += (ahead + 1) as f64 / exposure;
     }
     // Players who are safe in different ways mislead it.
-    if duels > MOST_DUELS_A_GAME { outlook.duels.mean } else { duels }
+    if duels > MAX_DUELS_A_GAME { outlook.duels.mean } else { duels }
 }
 
 pub fn frozen_cost(game: &Knockout) -> f64 {

@@ -3,7 +3,7 @@
 use oddsworks_core::error::{Error, Result};
 use oddsworks_core::text::{listed, rounded};
 
-use super::limits::{MOST_DUELS_A_GAME, MOST_SHOTS_A_DUEL};
+use super::limits::{MAX_DUELS_A_GAME, MAX_SHOTS_A_DUEL};
 use super::outlook::{Shooting, Style};
 use super::tails::Tail;
 use super::{Field, Knockout, Lineup, Player};
@@ -68,10 +68,10 @@ pub fn check_ends_in_time(game: &Knockout) -> Result<()> {
         }))
     };
     let players = &game.field.listed;
-    if game.outlook.duels.mean > MOST_DUELS_A_GAME {
+    if game.outlook.duels.mean > MAX_DUELS_A_GAME {
         let duels = rounded(game.outlook.duels.mean, 1);
         let what = format!(
-            "are so hard to knock out that it takes about {duels} duels, past the limit of {MOST_DUELS_A_GAME}"
+            "are so hard to knock out that it takes about {duels} duels, past the limit of {MAX_DUELS_A_GAME}"
         );
         return too_long(safest_pair(players), what);
     }
@@ -79,11 +79,11 @@ pub fn check_ends_in_time(game: &Knockout) -> Result<()> {
     let neighbours = worst_neighbours(&game.field, &game.lineup, |player| player.rebound.hit);
     let usual_shots =
         |pair: &[&Player; 2]| pair[0].skill.miss * pair[1].skill.miss * shots_after_misses(*pair);
-    let slow = neighbours.into_iter().find(|pair| usual_shots(pair) > MOST_SHOTS_A_DUEL);
+    let slow = neighbours.into_iter().find(|pair| usual_shots(pair) > MAX_SHOTS_A_DUEL);
     let is_counted =
-        |&pair: &_| game.shots.is_measured() && shots_after_misses(pair) > MOST_SHOTS_A_DUEL;
+        |&pair: &_| game.shots.is_measured() && shots_after_misses(pair) > MAX_SHOTS_A_DUEL;
     if let Some(pair) = slow.or_else(|| slowest_pair(players).filter(is_counted)) {
-        let limit = MOST_SHOTS_A_DUEL;
+        let limit = MAX_SHOTS_A_DUEL;
         let what = format!("score so rarely that a duel passes the limit of {limit:e} shots");
         return too_long(pair, what);
     }

@@ -1,7 +1,7 @@
 //! The kernels against the solver.
 
 use oddsworks::Config;
-use oddsworks_core::rows::{Kind, Quantity};
+use oddsworks_core::rows::{Estimand, Kind};
 use oddsworks_core::text::letters;
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
@@ -34,7 +34,7 @@ fn means(keys: &str) -> Vec<Mean> {
     let text = format!("[[experiment]]\ngame = 'knockout'\nmetrics = ['duels', 'shots']\n{keys}");
     let Ok(config) = Config::parse(&text) else { return Vec::new() };
     let setup = &config.experiments()[0].setup;
-    let mean = |(quantity, exact): (Quantity, Option<f64>)| match quantity.kind {
+    let mean = |(estimand, exact): (Estimand, Option<f64>)| match estimand.kind {
         Kind::Mean(bounds) => Mean { exact: exact.unwrap(), scale: bounds.scale },
         Kind::Chance => unreachable!(),
     };
@@ -42,7 +42,7 @@ fn means(keys: &str) -> Vec<Mean> {
         .game()
         .layout()
         .rows
-        .quantities()
+        .estimands()
         .into_iter()
         .zip(setup.solve::<f64>().values)
         .map(mean)

@@ -28,7 +28,7 @@ pub fn read(table: &Table, layout: &mut Layout) -> Result<Ladder> {
         let level = row(table.require("density", "0.3 or \"uniform\"")?)?;
         Ladder::new(lines, level, value.whole(&limits::LADDER_ROWS)?, layout)?
     };
-    let most = limits::MOST_OUTCOME_LINES;
+    let most = limits::MAX_OUTCOME_LINES;
     if ladder.outcome.is_measured() && lines > most {
         return Err(given
             .error(format!("the metric `outcome` has a limit of {most} lines, not {lines}"))

@@ -43,7 +43,7 @@ impl Ladder {
         let end = layout.chances("end", || Labels::ranks((0..lines).map(letters)))?;
         let home = layout.means("home", Labels::one, |_| home_spread(lines, &level, levels))?;
         // The reader refuses more lines, once it can tell that the metric is asked for.
-        let listed = Ends::all(lines.min(limits::MOST_OUTCOME_LINES));
+        let listed = Ends::all(lines.min(limits::MAX_OUTCOME_LINES));
         let outcome =
             layout.chances("outcome", || Labels::grid([""], listed.map(|ends| ends.label())))?;
         Ok(Self { lines, level, levels, end, home, outcome })

@@ -49,7 +49,7 @@ fn the_edges_of_every_kernel_agree_with_the_solver() {
 
 #[test]
 fn every_trial_has_exactly_one_outcome() {
-    for lines in [5, 40, super::kernel::MOST_SLICED_LINES as u64 + 1] {
+    for lines in [5, 40, super::kernel::MAX_SLICED_LINES as u64 + 1] {
         assert_outcomes_a_trial(&format!("game = 'ladder'\nlines = {lines}\nrungs = 3"), lines);
     }
     assert_outcomes_a_trial("game = 'ladder'\nlines = 5\nrows = 3\ndensity = 0.4", 5);
@@ -65,7 +65,7 @@ fn every_trial_has_exactly_one_outcome() {
 #[test]
 fn the_most_rungs_are_all_laid() {
     // On two lines, one rung more or less would turn the outcome round.
-    for rungs in [super::limits::RUNGS.most() - 1, super::limits::RUNGS.most()] {
+    for rungs in [super::limits::RUNGS.max() - 1, super::limits::RUNGS.max()] {
         audit(&format!("game = 'ladder'\nlines = 2\nrungs = {rungs}"), 3);
     }
 }

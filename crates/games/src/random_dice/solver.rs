@@ -10,7 +10,7 @@ use oddsworks_core::parallel;
 use super::{Model, Set};
 
 /// Past this, there are too many dice to list.
-const MOST_SIDES: usize = 12;
+const MAX_SIDES: usize = 12;
 
 #[derive(Debug, PartialEq)]
 pub struct Solution {
@@ -45,7 +45,7 @@ pub fn seconds(set: Set) -> f64 {
     // The sets are counted in 128 bits.
     let bits_a_die =
         if set.model == Model::Proper { 2.0 * sides } else { sides * libm::log2(sides) };
-    if set.sides > MOST_SIDES || bits_a_die * set.size as f64 >= 128.0 {
+    if set.sides > MAX_SIDES || bits_a_die * set.size as f64 >= 128.0 {
         return f64::INFINITY;
     }
     let comparing = dice * dice * sides * 1.5e-9;

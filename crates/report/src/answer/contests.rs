@@ -9,7 +9,7 @@ use crate::view::{MetricView, RowView};
 use crate::wording::Wording;
 
 /// The search for a cycle tries every one among eight rivals within this many steps.
-const MOST_STEPS: usize = 50_000;
+const MAX_STEPS: usize = 50_000;
 const LONGEST_CYCLE: usize = 8;
 
 pub struct Contests<'a> {
@@ -101,7 +101,7 @@ impl<'a> Contests<'a> {
             _ => format!(
                 "{}, and {} most narrowly: {}.",
                 self.gist(wording),
-                wording.subject(&edge.wins.finding.quantity.target),
+                wording.subject(&edge.wins.finding.estimand.target),
                 score(edge.wins, edge.losses)
             ),
         });
@@ -119,7 +119,7 @@ impl<'a> Contests<'a> {
             _ if !sentences.is_empty() => sentences,
             [wins, losses] => {
                 let [one, other] =
-                    [wins, losses].map(|row| wording.subject(&row.finding.quantity.subject));
+                    [wins, losses].map(|row| wording.subject(&row.finding.estimand.subject));
                 let score = score(wins, losses);
                 vec![format!("Neither {one} nor {other} clearly beats the other: {score}.")]
             }
@@ -129,11 +129,11 @@ impl<'a> Contests<'a> {
 }
 
 fn winner(edge: Edge, wording: &Wording) -> String {
-    wording.subject(&edge.wins.finding.quantity.subject)
+    wording.subject(&edge.wins.finding.estimand.subject)
 }
 
 fn beats(edge: Edge, wording: &Wording) -> String {
-    let loser = wording.subject(&edge.wins.finding.quantity.target);
+    let loser = wording.subject(&edge.wins.finding.estimand.target);
     format!("{} beats {loser}", winner(edge, wording))
 }
 
@@ -158,7 +158,7 @@ impl Search<'_, '_> {
             }
         }
         for next in path[0] + 1..self.contests.edges.len() {
-            let has_room = path.len() < LONGEST_CYCLE && self.steps < MOST_STEPS;
+            let has_room = path.len() < LONGEST_CYCLE && self.steps < MAX_STEPS;
             if has_room && self.contests.edge(last, next).is_some() && !path.contains(&next) {
                 path.push(next);
                 self.extend(path);

@@ -16,7 +16,7 @@ use super::design::Design;
 use super::track::Tracked;
 use super::wording::Wording;
 
-const MOST_SENTENCES: usize = 8;
+const MAX_SENTENCES: usize = 8;
 
 /// The first is the one that matters most.
 pub fn sentences(design: &Design, tracked: &[Tracked], wording: &Wording) -> Vec<String> {
@@ -25,15 +25,15 @@ pub fn sentences(design: &Design, tracked: &[Tracked], wording: &Wording) -> Vec
     } else {
         sweep::sentences(design, tracked, wording)
     };
-    sentences.truncate(MOST_SENTENCES);
+    sentences.truncate(MAX_SENTENCES);
     sentences
 }
 
 /// "a, b and c", or "a, b, c and 5 more".
 fn a_few(names: impl ExactSizeIterator<Item = String>) -> String {
-    const MOST: usize = 4;
+    const MAX: usize = 4;
     let count = names.len();
-    let mut shown = Vec::from_iter(names.take(if count > MOST { MOST - 1 } else { MOST }));
+    let mut shown = Vec::from_iter(names.take(if count > MAX { MAX - 1 } else { MAX }));
     if count > shown.len() {
         shown.push(format!("{} more", oddsworks_core::text::grouped((count - shown.len()) as u64)));
     }

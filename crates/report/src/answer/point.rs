@@ -3,23 +3,23 @@
 use oddsworks_core::study::{Outcome, Percentiles};
 use oddsworks_core::text::{counted, grouped, listed};
 
-use super::ranking::{Place, Ranking};
+use super::ranking::{Rank, Ranking};
 use super::{Contests, a_few};
 use crate::digits::{Unit, lead, supported, with_margin};
 use crate::distribution::{DistributionView, distributions, prominent};
 use crate::view::{self, MetricView, RowView};
 use crate::wording::{Wording, capitalised, meaning};
 
-const MOST_ROWS_IN_FOCUS: usize = 4;
-const MOST_VALUES: usize = 8;
-const MOST_DISTRIBUTIONS: usize = 3;
+const MAX_ROWS_IN_FOCUS: usize = 4;
+const MAX_VALUES: usize = 8;
+const MAX_DISTRIBUTIONS: usize = 3;
 
 pub fn sentences(outcome: &Outcome, wording: &Wording) -> Vec<String> {
     let metrics = view::metrics(outcome);
     let mut sentences = Vec::new();
     for &metric in &metrics {
         let in_focus = Vec::from_iter(metric.rows().filter(|row| row.finding.is_in_focus));
-        if in_focus.len() <= MOST_ROWS_IN_FOCUS && (metric.is_part() || metric.findings.len() > 1) {
+        if in_focus.len() <= MAX_ROWS_IN_FOCUS && (metric.is_part() || metric.findings.len() > 1) {
             sentences.extend(in_focus.into_iter().map(|row| of_row(row, wording)));
         } else if metric.is_part() {
             sentences.push(of_values(&in_focus, wording));
@@ -30,7 +30,7 @@ pub fn sentences(outcome: &Outcome, wording: &Wording) -> Vec<String> {
         }
     }
     for subjects in distributions(outcome) {
-        let shown = prominent(&subjects, MOST_DISTRIBUTIONS).into_iter().take(MOST_DISTRIBUTIONS);
+        let shown = prominent(&subjects, MAX_DISTRIBUTIONS).into_iter().take(MAX_DISTRIBUTIONS);
         sentences.extend(shown.map(|subject| of_distribution(subject, wording)));
     }
     sentences
@@ -49,7 +49,7 @@ fn of_values(rows: &[RowView], wording: &Wording) -> String {
     let each = |index: usize| {
         format!("{} for {}", supported(rows[index].finding), wording.label(rows[index]))
     };
-    let mut shown = Vec::from_iter(view::evenly(rows.len(), MOST_VALUES).into_iter().map(each));
+    let mut shown = Vec::from_iter(view::evenly(rows.len(), MAX_VALUES).into_iter().map(each));
     if shown.len() < rows.len() {
         shown.push(format!("{} in the CSV", counted(rows.len() - shown.len(), "more row")));
     }
@@ -74,10 +74,10 @@ pub fn is_a_race(metric: MetricView) -> bool {
 }
 
 /// `Ana is likeliest to win`, or `the mean gain is highest for A and B`.
-pub fn leaders(places: &[Place], wording: &Wording) -> String {
+pub fn leaders(places: &[Rank], wording: &Wording) -> String {
     let row = places[0].row;
     let names = a_few(places.iter().map(|place| wording.named(place.row)));
-    match row.group.metric.verb.as_ref().filter(|_| row.finding.quantity.target.is_empty()) {
+    match row.group.metric.verb.as_ref().filter(|_| row.finding.estimand.target.is_empty()) {
         Some(verb) if places.len() == 1 => format!("{names} is likeliest to {verb}"),
         Some(verb) => format!("{names} are likeliest to {verb}"),
         None => format!("{} is highest for {names}", meaning(row)),
@@ -114,7 +114,7 @@ fn race(metric: MetricView, wording: &Wording) -> String {
 pub fn no_leader(row: RowView) -> String {
     let metric = &row.group.metric;
     let noun =
-        if row.finding.quantity.subject.is_empty() { &metric.target } else { &metric.subject };
+        if row.finding.estimand.subject.is_empty() { &metric.target } else { &metric.subject };
     match &metric.verb {
         Some(verb) => format!("no {noun} is clearly likeliest to {verb}"),
         None => format!("no {noun} is clearly highest in {}", meaning(row)),
@@ -144,7 +144,7 @@ pub fn spread(metric: MetricView, claims: usize, wording: &Wording) -> String {
         return format!("is {} throughout", range(ranking.lowest().row, ranking.highest().row));
     };
     let share = Unit::Percent.rounded(even, 3);
-    let is_off = |place: &Place| place.interval.low > even || place.interval.high < even;
+    let is_off = |place: &Rank| place.interval.low > even || place.interval.high < even;
     if ranking.places.iter().any(is_off) {
         format!("is clearly uneven, from {low} to {high} where an even share is {share}")
     } else {

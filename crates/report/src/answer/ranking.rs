@@ -9,11 +9,11 @@ pub const ROUNDING: f64 = 1e-11;
 
 pub struct Ranking<'a> {
     /// Highest first.
-    pub places: Vec<Place<'a>>,
+    pub places: Vec<Rank<'a>>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct Rank<'a> {
     /// Among the rows as they were given.
     pub index: usize,
     pub row: RowView<'a>,
@@ -28,22 +28,22 @@ impl<'a> Ranking<'a> {
         let mut intervals = IntervalCache::default();
         let mut places = Vec::from_iter(rows.iter().enumerate().map(|(index, &row)| {
             let family = rows.len() * rankings;
-            Place { index, row, interval: row.outcome.among(family, row.finding, &mut intervals) }
+            Rank { index, row, interval: row.outcome.among(family, row.finding, &mut intervals) }
         }));
         places.sort_by(|a, b| b.row.value().total_cmp(&a.row.value()));
         Self { places }
     }
 
-    pub fn highest(&self) -> Place<'a> {
+    pub fn highest(&self) -> Rank<'a> {
         self.places[0]
     }
 
-    pub fn lowest(&self) -> Place<'a> {
+    pub fn lowest(&self) -> Rank<'a> {
         self.places[self.places.len() - 1]
     }
 
     /// The highest, and the others that are not clearly below it.
-    pub fn contenders(&self) -> Vec<Place<'a>> {
+    pub fn contenders(&self) -> Vec<Rank<'a>> {
         let bar = self.highest().interval.low;
         self.places.iter().copied().filter(|place| place.interval.high >= bar).collect()
     }
@@ -54,7 +54,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// Those with the highest exact value, if all have one.
-    pub fn exactly_highest(&self) -> Option<Vec<Place<'a>>> {
+    pub fn exactly_highest(&self) -> Option<Vec<Rank<'a>>> {
         let values = self.places.iter().map(|place| place.row.finding.exact);
         let values: Vec<f64> = values.collect::<Option<_>>()?;
         let top = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
@@ -67,7 +67,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// What the exact values make of a lead that the estimates leave open. It starts with a space.
-    pub fn settled(&self, name: impl Fn(Place) -> String) -> String {
+    pub fn settled(&self, name: impl Fn(Rank) -> String) -> String {
         match self.exactly_highest() {
             None => String::new(),
             Some(tied) if tied.len() == self.places.len() => {

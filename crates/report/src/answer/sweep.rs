@@ -3,7 +3,7 @@
 use oddsworks_core::text::{counted, listed, rounded};
 
 use super::point::{is_a_race, leaders, no_leader, range, spread};
-use super::ranking::{Place, Ranking};
+use super::ranking::{Rank, Ranking};
 use super::{Contests, a_few};
 use crate::design::Design;
 use crate::digits::{supported, with_margin};
@@ -13,8 +13,8 @@ use crate::view::{self, MetricView};
 use crate::wording::{Wording, capitalised, meaning};
 
 /// Past these, the answer is given at the ends of the sweep and not at each point.
-const MOST_POINTS_JUDGED: usize = 200;
-const MOST_GISTS: usize = 5;
+const MAX_POINTS_JUDGED: usize = 200;
+const MAX_GISTS: usize = 5;
 
 pub fn sentences(design: &Design, tracked: &[Tracked], wording: &Wording) -> Vec<String> {
     let mut sentences = Vec::new();
@@ -44,13 +44,13 @@ pub fn sentences(design: &Design, tracked: &[Tracked], wording: &Wording) -> Vec
 fn best_point(design: &Design, track: &Track, wording: &Wording) -> Vec<String> {
     let points = Vec::from_iter((0..track.at.len()).filter(|&point| track.at[point].is_some()));
     let ranking = Ranking::of(track.at.iter().flatten().copied(), 1);
-    let name = |place: Place| design.point(points[place.index]);
+    let name = |place: Rank| design.point(points[place.index]);
     // Once the key has been named, its value will do.
-    let again = |place: Place| match &design.dimensions[..] {
+    let again = |place: Rank| match &design.dimensions[..] {
         [only] if only.has_one_key() => only.value(only.step_of[points[place.index]]),
         _ => name(place),
     };
-    let and_where = |place: Place| format!("{} at {}", supported(place.row.finding), again(place));
+    let and_where = |place: Rank| format!("{} at {}", supported(place.row.finding), again(place));
     let highest = ranking.highest();
     let lowest = ranking.lowest();
     let phrase = capitalised(&wording.phrase(track.row));
@@ -94,7 +94,7 @@ fn best_point(design: &Design, track: &Track, wording: &Wording) -> Vec<String> 
 /// The range of the exact values, where no trial had the event. It starts with a space.
 fn tiny_exact_values(ranking: &Ranking) -> String {
     let unseen =
-        |place: &Place| place.row.finding.exact.filter(|_| place.row.finding.hits == Some(0));
+        |place: &Rank| place.row.finding.exact.filter(|_| place.row.finding.hits == Some(0));
     let Some(exact) = ranking.places.iter().map(unseen).collect::<Option<Vec<f64>>>() else {
         return String::new();
     };
@@ -148,7 +148,7 @@ fn of_metric(design: &Design, metric: MetricView, wording: &Wording) -> Vec<Stri
         return vec![Vec::from_iter(ends).join(" ")];
     }
     let judged =
-        if count <= MOST_POINTS_JUDGED { Vec::from_iter(0..count) } else { vec![0, count - 1] };
+        if count <= MAX_POINTS_JUDGED { Vec::from_iter(0..count) } else { vec![0, count - 1] };
     let mut gists: Vec<Gist> = Vec::new();
     for &point in &judged {
         let Some(own) = at(design, metric, point) else { continue };
@@ -158,15 +158,15 @@ fn of_metric(design: &Design, metric: MetricView, wording: &Wording) -> Vec<Stri
             None => gists.push(Gist { text, points: vec![point] }),
         }
     }
-    if gists.len() > MOST_GISTS {
+    if gists.len() > MAX_GISTS {
         gists.sort_by_key(|gist| std::cmp::Reverse(gist.points.len()));
     }
     let sentence = |Gist { text, points }: &Gist| match points.len() {
         all if all == count => format!("At every point, {text}."),
         _ => format!("At {}, {text}.", whereabouts(design, points)),
     };
-    let mut sentences = Vec::from_iter(gists.iter().take(MOST_GISTS).map(sentence));
-    let rest: usize = gists.iter().skip(MOST_GISTS).map(|gist| gist.points.len()).sum();
+    let mut sentences = Vec::from_iter(gists.iter().take(MAX_GISTS).map(sentence));
+    let rest: usize = gists.iter().skip(MAX_GISTS).map(|gist| gist.points.len()).sum();
     if rest > 0 {
         sentences.push(format!("The answer differs again at {}.", counted(rest, "other point")));
     }

@@ -11,7 +11,7 @@ use crate::story::Story;
 use crate::verdict::{Summary, verdict};
 use crate::view::{self, RowView};
 
-const MOST_ROWS: usize = 24;
+const MAX_ROWS: usize = 24;
 
 pub fn summary(points: &[Outcome]) -> Summary {
     verdict(&Vec::from_iter(points))
@@ -98,7 +98,7 @@ pub fn details(story: &Story, summary: &Summary, gallery: &mut Gallery) -> Marku
 /// Mismatches, rows in focus, and then an even spread of the others, checked ones if there are any.
 fn sample<'a>(all: impl Iterator<Item = Placed<'a>> + Clone) -> Vec<Placed<'a>> {
     let has_checked = all.clone().any(|each| each.row.finding.exact.is_some());
-    let is_short = all.clone().count() <= MOST_ROWS;
+    let is_short = all.clone().count() <= MAX_ROWS;
     let rank = |each: &Placed| match each.row.finding {
         finding if finding.verdict == Verdict::Mismatch => 0,
         finding if finding.is_in_focus => 1,
@@ -109,7 +109,7 @@ fn sample<'a>(all: impl Iterator<Item = Placed<'a>> + Clone) -> Vec<Placed<'a>> 
     let mut shown = Vec::new();
     for wanted in 0..=3 {
         let those = all.clone().filter(|each| rank(each) == wanted);
-        let chosen = view::evenly(those.clone().count(), MOST_ROWS - shown.len());
+        let chosen = view::evenly(those.clone().count(), MAX_ROWS - shown.len());
         let those = those.enumerate().filter(|(index, _)| chosen.binary_search(index).is_ok());
         shown.extend(those.map(|(_, each)| each));
     }

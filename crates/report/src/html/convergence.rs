@@ -7,7 +7,7 @@ use oddsworks_core::stats::Measured;
 use oddsworks_core::study::Convergence;
 use oddsworks_core::text::{counted, shortened};
 
-use super::chart::lines::{Guide, Lines, Mark, Series};
+use super::chart::lines::{Curve, Guide, Lines, Mark};
 use super::chart::{Scale, Spacing};
 use super::figure::{Figure, Gallery};
 use super::section::{Section, opening};
@@ -75,7 +75,7 @@ fn lines(
         x_title: "trials".into(),
         y_title: y_title.into(),
         unit,
-        series: vec![Series { name: String::new(), marks, stands_out: false }],
+        series: vec![Curve { name: String::new(), marks, stands_out: false }],
         guide: Some(guide),
     })
 }

@@ -7,18 +7,18 @@ use oddsworks_core::study::{Percentiles, Step};
 use oddsworks_core::text::decimal;
 
 use super::chart::histogram::Histogram;
-use super::chart::lines::{Lines, Mark, Series};
+use super::chart::lines::{Curve, Lines, Mark};
 use super::chart::{Scale, Spacing};
 use super::figure::{Figure, left_out};
 use crate::digits::{Unit, last_place};
 use crate::distribution::{DistributionView, prominent};
-use crate::track::MOST_TRACKS;
+use crate::track::MAX_TRACKS;
 use crate::view::{RowView, evenly_with};
 use crate::wording::{Wording, capitalised};
 
-const MOST_HISTOGRAMS: usize = 6;
-const MOST_BARS: usize = 1_000;
-const MOST_CURVE_MARKS: usize = 100;
+const MAX_HISTOGRAMS: usize = 6;
+const MAX_BARS: usize = 1_000;
+const MAX_CURVE_MARKS: usize = 100;
 /// Tails with less than this share are left off a linear axis.
 const UNSEEN: f64 = 0.001;
 
@@ -30,7 +30,7 @@ pub struct Named<'v, 'a> {
 
 pub fn figures(subjects: &[DistributionView], wording: &Wording) -> Vec<Figure> {
     let mut figures = Vec::new();
-    let compared = prominent(subjects, MOST_TRACKS).into_iter().take(MOST_TRACKS);
+    let compared = prominent(subjects, MAX_TRACKS).into_iter().take(MAX_TRACKS);
     let compared =
         Vec::from_iter(compared.map(|view| Named { name: wording.subject(view.subject), view }));
     let Some(first) = compared.first() else { return figures };
@@ -38,7 +38,7 @@ pub fn figures(subjects: &[DistributionView], wording: &Wording) -> Vec<Figure> 
     if compared.len() > 1 {
         figures.push(curves(&first.view.metric.name, &compared, &remark));
     }
-    let shown = Vec::from_iter(prominent(subjects, MOST_HISTOGRAMS).into_iter().take(MOST_TRACKS));
+    let shown = Vec::from_iter(prominent(subjects, MAX_HISTOGRAMS).into_iter().take(MAX_TRACKS));
     let shared = Vec::from_iter(
         shown.iter().flat_map(|view| &view.percentiles.steps).map(|step| step.value),
     );
@@ -68,7 +68,7 @@ fn marks(view: &DistributionView, rows: &[RowView], relation: &str) -> Vec<Mark>
         range.contains(value) || is_pointed || is_chosen && row.value() > 0.0 && row.value() < 1.0
     });
     let mark = |(&value, row): (&f64, &RowView)| {
-        Mark::of(value, &format!("{relation} {}", row.finding.quantity.target), row.finding)
+        Mark::of(value, &format!("{relation} {}", row.finding.estimand.target), row.finding)
     };
     shown.map(mark).collect()
 }
@@ -87,7 +87,7 @@ fn pointed(view: &DistributionView, rows: &[RowView]) -> Vec<f64> {
         Vec::from_iter(pairs.map(|(value, _)| *value))
     };
     let choices = [those(&|row| row.finding.is_in_focus), those(&|_| view.has_chosen_values)];
-    choices.into_iter().find(|values| (1..=MOST_TRACKS).contains(&values.len())).unwrap_or_default()
+    choices.into_iter().find(|values| (1..=MAX_TRACKS).contains(&values.len())).unwrap_or_default()
 }
 
 /// The chance of at least each value.
@@ -99,7 +99,7 @@ fn cumulative(view: &DistributionView, name: &str) -> Vec<Mark> {
         bare_mark(view, step.value, &format!("{relation} {}", decimal(step.value)), step.tail)
     }));
     curve.sort_by(|a, b| a.x.total_cmp(&b.x));
-    thinned(curve, MOST_CURVE_MARKS, &pointed(view, &view.at_least))
+    thinned(curve, MAX_CURVE_MARKS, &pointed(view, &view.at_least))
 }
 
 /// A bar for each step of the bulk. Where those are ranges, they are `width` wide.
@@ -143,13 +143,13 @@ fn histogram(view: &DistributionView, shared: &[f64], wording: &Wording) -> Figu
     {
         caption += " Each bar is one value, and values between them have none.";
     }
-    caption += &left_out(bars.len().min(MOST_BARS), bars.len(), "bar");
+    caption += &left_out(bars.len().min(MAX_BARS), bars.len(), "bar");
     let mut bars_in_focus = pointed(view, &view.exactly);
     bars_in_focus.retain(|_| view.exactly.iter().any(|row| row.finding.is_in_focus));
     let histogram = Histogram {
         x_title: name.into(),
         bars_title: if is_binned { "within" } else { "exactly" }.into(),
-        bars: thinned(bars, MOST_BARS, &bars_in_focus),
+        bars: thinned(bars, MAX_BARS, &bars_in_focus),
         bar_reach,
         curve: cumulative(view, name),
         bars_in_focus,
@@ -159,7 +159,7 @@ fn histogram(view: &DistributionView, shared: &[f64], wording: &Wording) -> Figu
     Figure::new(format!("{}: distribution", view.name(wording)), caption, histogram.draw())
 }
 
-fn lines(name: &str, series: Vec<Series>) -> Lines {
+fn lines(name: &str, series: Vec<Curve>) -> Lines {
     let values = Vec::from_iter(series.iter().flat_map(|each| &each.marks).map(|mark| mark.x));
     Lines {
         x: Scale::snug(&values),
@@ -178,7 +178,7 @@ pub fn curves(title: &str, compared: &[Named], remark: &str) -> Figure {
         let mut marks = cumulative(view, &format!("{name}, {}", metric.name));
         // Where a curve leaves the chart says nothing.
         marks.iter_mut().for_each(|mark| mark.number.clear());
-        Series { name: name.clone(), marks, stands_out: false }
+        Curve { name: name.clone(), marks, stands_out: false }
     };
     let lines = lines(&metric.name, compared.iter().map(series).collect());
     let caption = format!("The chance that the {} is at least each value.{remark}", metric.meaning);
@@ -191,11 +191,11 @@ pub fn far_tails(title: &str, compared: &[Named]) -> Option<Figure> {
     let series = |Named { name, view }: &Named| {
         let seen = view.values.iter().zip(&view.at_least).filter(|(_, row)| row.value() > 0.0);
         let marks = seen.map(|(&value, row)| {
-            let name = format!("{name}, {} ≥ {}", metric.name, row.finding.quantity.target);
+            let name = format!("{name}, {} ≥ {}", metric.name, row.finding.estimand.target);
             Mark::of(value, name.trim_start_matches(", "), row.finding)
         });
-        let marks = thinned(marks.collect(), MOST_CURVE_MARKS, &pointed(view, &view.at_least));
-        Series { name: name.clone(), marks, stands_out: false }
+        let marks = thinned(marks.collect(), MAX_CURVE_MARKS, &pointed(view, &view.at_least));
+        Curve { name: name.clone(), marks, stands_out: false }
     };
     let lines = lines(&metric.name, compared.iter().map(series).collect());
     let caption = format!(

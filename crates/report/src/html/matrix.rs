@@ -12,8 +12,8 @@ use crate::digits::{Unit, supported};
 use crate::view::{MetricView, RowView, evenly_with};
 use crate::wording::{Wording, capitalised};
 
-const MOST_A_SIDE: usize = 40;
-const MOST_RIVALS: usize = 20;
+const MAX_A_SIDE: usize = 40;
+const MAX_RIVALS: usize = 20;
 
 pub fn figures(matrix: MetricView, wording: &Wording) -> Vec<Figure> {
     let mut figures = vec![heat_map(matrix, wording)];
@@ -35,12 +35,12 @@ fn subjects(matrix: MetricView, most: usize) -> Vec<usize> {
 
 fn heat_map(matrix: MetricView, wording: &Wording) -> Figure {
     let Group { metric, labels, .. } = matrix.group;
-    let subjects = subjects(matrix, MOST_A_SIDE);
+    let subjects = subjects(matrix, MAX_A_SIDE);
     let in_focus = matrix.findings.iter().filter(|finding| finding.is_in_focus).count();
     let is_pointed =
         |row: RowView| row.finding.is_in_focus && 2 * in_focus <= matrix.findings.len();
     let targets = match labels.shape {
-        Shape::Grid => evenly_with(labels.targets.len(), MOST_A_SIDE, |target| {
+        Shape::Grid => evenly_with(labels.targets.len(), MAX_A_SIDE, |target| {
             let mut rows = subjects.iter().filter_map(|&subject| matrix.cell(subject, target));
             in_focus < labels.targets.len() && rows.any(is_pointed)
         }),
@@ -134,7 +134,7 @@ impl Shading {
 fn who_beats_whom(matrix: MetricView, wording: &Wording) -> Figure {
     let names = &matrix.group.labels.subjects;
     let rivals =
-        subjects(matrix, if names.len() > MOST_RIVALS { MOST_RIVALS / 2 } else { MOST_RIVALS });
+        subjects(matrix, if names.len() > MAX_RIVALS { MAX_RIVALS / 2 } else { MAX_RIVALS });
     let contests = Contests::of(matrix, 1);
     let pairs = (0..rivals.len()).flat_map(|from| (0..rivals.len()).map(move |to| [from, to]));
     let arrows = pairs.filter_map(|[from, to]| {

@@ -23,10 +23,10 @@ use section::Section;
 /// contents and the config.
 const SECTION_BYTES: usize = 3_600_000;
 /// Where experiments are many, each still gets this much for its charts, until the page is full.
-const LEAST_BYTES_EACH: usize = 900_000;
-const MOST_SECTIONS: usize = 200;
-const MOST_HEADLINE_CHARACTERS: usize = 300;
-const MOST_CONFIG_CHARACTERS: usize = 50_000;
+const MIN_BYTES_EACH: usize = 900_000;
+const MAX_SECTIONS: usize = 200;
+const MAX_HEADLINE_CHARACTERS: usize = 300;
+const MAX_CONFIG_CHARACTERS: usize = 50_000;
 
 pub fn estimates_page(outcomes: &[Outcome], config: &Snapshot) -> String {
     let groups = Vec::from_iter(view::groups(outcomes));
@@ -48,12 +48,12 @@ pub fn convergence_page(studies: &[Convergence], config: &Snapshot) -> String {
 /// Charts give way before answers do: some room is held back for the text of each later section.
 fn sections<T>(items: &[T], section: impl Fn(&T, usize) -> Section) -> Vec<Section> {
     const TEXT_BYTES: usize = 8_000;
-    let items = &items[..items.len().min(MOST_SECTIONS)];
+    let items = &items[..items.len().min(MAX_SECTIONS)];
     let mut sections = Vec::new();
     let mut room = SECTION_BYTES;
     for (item, left) in items.iter().zip((1..=items.len()).rev()) {
         let for_charts = room.saturating_sub(left * TEXT_BYTES);
-        let made = section(item, (for_charts / left).max(LEAST_BYTES_EACH).min(for_charts));
+        let made = section(item, (for_charts / left).max(MIN_BYTES_EACH).min(for_charts));
         room = room.saturating_sub(made.body.0.len() + made.headline.len() + 2 * made.name.len());
         sections.push(made);
         if room == 0 {
@@ -121,7 +121,7 @@ fn contents(sections: &[Section], config: &Snapshot) -> Markup {
                     li {
                         a href={ "#experiment-" (index + 1) } { (printable(&section.name)) }
                         @if sections.len() > 1 {
-                            span { (printable(&shortened(&section.headline, MOST_HEADLINE_CHARACTERS))) }
+                            span { (printable(&shortened(&section.headline, MAX_HEADLINE_CHARACTERS))) }
                             (audit::badge(&section.audit))
                         }
                     }
@@ -135,7 +135,7 @@ fn contents(sections: &[Section], config: &Snapshot) -> Markup {
 fn config_section(config: &Snapshot) -> Markup {
     let files = config.files.iter().map(|(name, text)| format!("\n# ---- {name} ----\n{text}"));
     let all: String = [config.text.clone()].into_iter().chain(files).collect();
-    let shown = shortened(&all, MOST_CONFIG_CHARACTERS);
+    let shown = shortened(&all, MAX_CONFIG_CHARACTERS);
     html! {
         section #config {
             h2 { "Config" }

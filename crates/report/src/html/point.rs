@@ -4,7 +4,7 @@ use oddsworks_core::study::Outcome;
 use oddsworks_core::text::grouped;
 
 use super::chart::bars::{self, Bar};
-use super::chart::lines::{Guide, Lines, Mark, Series};
+use super::chart::lines::{Curve, Guide, Lines, Mark};
 use super::chart::{Scale, Spacing, spacings};
 use super::figure::{Figure, left_out};
 use super::{distribution, matrix};
@@ -13,13 +13,13 @@ use crate::distribution::distributions;
 use crate::view::{self, MetricView, RowView, evenly, sort_descending};
 use crate::wording::{Wording, capitalised, meaning};
 
-const MOST_BARS: usize = 60;
+const MAX_BARS: usize = 60;
 /// Of a list that is too long to draw whole.
-const MOST_EXTREMES: usize = 20;
-const MOST_LEADING_BARS: usize = 300;
+const MAX_EXTREMES: usize = 20;
+const MAX_LEADING_BARS: usize = 300;
 /// Up to this many bars keep the order of their rows.
-const MOST_BARS_UNSORTED: usize = 12;
-const MOST_RANKS: usize = 100;
+const MAX_BARS_UNSORTED: usize = 12;
+const MAX_RANKS: usize = 100;
 
 pub fn figures(outcome: &Outcome, wording: &Wording) -> Vec<Figure> {
     let metrics = view::metrics(outcome);
@@ -31,7 +31,7 @@ pub fn figures(outcome: &Outcome, wording: &Wording) -> Vec<Figure> {
         if metric.is_matrix() && metric.findings.len() > 1 {
             figures.extend(matrix::figures(metric, wording));
             let leading = Vec::from_iter(metric.rows().filter(|row| row.leads()));
-            if (1..=MOST_BARS.min(metric.findings.len() - 1)).contains(&leading.len()) {
+            if (1..=MAX_BARS.min(metric.findings.len() - 1)).contains(&leading.len()) {
                 let title = format!("{}: chosen rows", metric.group.metric.name);
                 figures.extend(bar_charts(&title, &leading, "", wording));
             }
@@ -59,8 +59,8 @@ pub fn figures(outcome: &Outcome, wording: &Wording) -> Vec<Figure> {
 fn list(metric: MetricView, wording: &Wording) -> Vec<Figure> {
     let all = metric.findings.len();
     let mut rows =
-        metric.prominent(if all > MOST_BARS { MOST_EXTREMES } else { all }, MOST_LEADING_BARS);
-    if rows.len() > MOST_BARS_UNSORTED {
+        metric.prominent(if all > MAX_BARS { MAX_EXTREMES } else { all }, MAX_LEADING_BARS);
+    if rows.len() > MAX_BARS_UNSORTED {
         sort_descending(&mut rows);
     }
     let remark = match left_out(rows.len(), all, "row") {
@@ -94,13 +94,13 @@ fn bar_charts(title: &str, rows: &[RowView], remark: &str, wording: &Wording) ->
         Figure::new(format!("{title}{}", spacing.remark()), &caption, drawing)
     };
     // A long chart is not worth drawing twice, when its numbers are beside its bars.
-    let most = if rows.len() > MOST_EXTREMES { 1 } else { spacings.len() };
+    let most = if rows.len() > MAX_EXTREMES { 1 } else { spacings.len() };
     spacings.iter().take(most).map(figure).collect()
 }
 
 /// For the title of an axis.
 pub fn kind(row: RowView) -> &'static str {
-    if row.finding.quantity.is_chance() { "chance" } else { "mean" }
+    if row.finding.estimand.is_chance() { "chance" } else { "mean" }
 }
 
 /// The shape of a list that is too long to name its rows.
@@ -111,13 +111,13 @@ fn ranked(metric: MetricView, wording: &Wording) -> Option<Figure> {
         let name = format!("{}, at rank {}", wording.label(rows[rank]), grouped(rank as u64 + 1));
         Mark::of(rank as f64 + 1.0, &name, rows[rank].finding)
     };
-    let marks = evenly(rows.len(), MOST_RANKS).into_iter().map(mark).collect();
+    let marks = evenly(rows.len(), MAX_RANKS).into_iter().map(mark).collect();
     let lines = Lines {
         x: Scale::snug(&[1.0, rows.len() as f64]),
         x_title: "rank".into(),
         y_title: kind(rows[0]).into(),
         unit: Unit::of(rows[0].finding),
-        series: vec![Series { name: String::new(), marks, stands_out: false }],
+        series: vec![Curve { name: String::new(), marks, stands_out: false }],
         guide: metric.even_share().map(Guide::Level),
     };
     let spacing = *spacings(lines.values(), lines.unit).last()?;

@@ -10,10 +10,10 @@ use crate::story::Story;
 use crate::verdict::Summary;
 use crate::view::{evenly_with, is_moved};
 
-const MOST_TABLE_ROWS: usize = 60;
-const MOST_TABLE_COLUMNS: usize = 12;
-const MOST_CELL_CHARACTERS: usize = 200;
-const MOST_SENTENCE_CHARACTERS: usize = 2_000;
+const MAX_TABLE_ROWS: usize = 60;
+const MAX_TABLE_COLUMNS: usize = 12;
+const MAX_CELL_CHARACTERS: usize = 200;
+const MAX_SENTENCE_CHARACTERS: usize = 2_000;
 
 pub struct Section {
     pub name: String,
@@ -27,7 +27,7 @@ impl Section {
     /// Its charts take up to `room` bytes.
     pub fn of(points: &[Outcome], room: usize) -> Self {
         let story = Story::of(points);
-        let name = shortened(&points[0].experiment.name, MOST_CELL_CHARACTERS).into_owned();
+        let name = shortened(&points[0].experiment.name, MAX_CELL_CHARACTERS).into_owned();
         let mut gallery = Gallery::new(&name, room);
         let summary = audit::summary(points);
         // A failed audit matters more than any chart of the answer, so it gets its room first.
@@ -76,7 +76,7 @@ fn some_points(story: &Story, gallery: &mut Gallery) -> Markup {
 }
 
 pub fn opening(story: &Story, answers: &[String], particulars: &str) -> Text {
-    let sentence = |text| printable(&shortened(text, MOST_SENTENCE_CHARACTERS)).into_owned();
+    let sentence = |text| printable(&shortened(text, MAX_SENTENCE_CHARACTERS)).into_owned();
     let table = if story.shows_every_point() {
         html! {}
     } else {
@@ -96,12 +96,12 @@ pub fn opening(story: &Story, answers: &[String], particulars: &str) -> Text {
 
 fn table(story: &Story) -> Markup {
     let columns = &story.wording.about.columns;
-    let columns = &columns[..columns.len().min(MOST_TABLE_COLUMNS)];
+    let columns = &columns[..columns.len().min(MAX_TABLE_COLUMNS)];
     let Some(names) = columns.first() else { return html! {} };
     let is_moved = |row: &usize| is_moved(story.first(), &names.cells[*row]);
-    let rows = (0..names.cells.len()).filter(|row| *row < MOST_TABLE_ROWS || is_moved(row));
+    let rows = (0..names.cells.len()).filter(|row| *row < MAX_TABLE_ROWS || is_moved(row));
     let rows = Vec::from_iter(rows);
-    let cell = |text: &str| printable(&shortened(text, MOST_CELL_CHARACTERS)).into_owned();
+    let cell = |text: &str| printable(&shortened(text, MAX_CELL_CHARACTERS)).into_owned();
     html! {
         table.played {
             tr { @for column in columns { th { (cell(&column.heading)) } } }

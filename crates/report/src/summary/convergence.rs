@@ -6,12 +6,12 @@ use oddsworks_core::stats::Measured;
 use oddsworks_core::study::{Convergence, Verdict};
 use oddsworks_core::text::{grouped, printable};
 
-use super::{MOST_GROUPS, left_out};
+use super::{MAX_GROUPS, left_out};
 use crate::Grid;
 
 pub fn convergence_summary(studies: &[Convergence]) -> String {
     let mut text = String::new();
-    for study in studies.iter().take(MOST_GROUPS) {
+    for study in studies.iter().take(MAX_GROUPS) {
         let experiment = &study.pooled.experiment;
         let seed = experiment.settings.seed;
         let _ = writeln!(
@@ -33,7 +33,7 @@ pub fn convergence_summary(studies: &[Convergence]) -> String {
         text.extend(conclusions(study).map(|conclusion| format!("  {conclusion}\n")));
         text += "\n";
     }
-    text + &left_out("", studies.len().saturating_sub(MOST_GROUPS), "more experiment")
+    text + &left_out("", studies.len().saturating_sub(MAX_GROUPS), "more experiment")
 }
 
 pub fn error_name(study: &Convergence) -> &'static str {

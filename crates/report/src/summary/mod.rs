@@ -12,17 +12,17 @@ use oddsworks_core::text::{counted, printable, shortened, width};
 use super::story::Story;
 use super::view;
 
-const MOST_GROUPS: usize = 30;
+const MAX_GROUPS: usize = 30;
 /// Experiments that start past this line give their answers without their tables.
-const MOST_LINES_WITH_TABLES: usize = 300;
+const MAX_LINES_WITH_TABLES: usize = 300;
 const LINE_COLUMNS: usize = 100;
 
 pub fn summary(outcomes: &[Outcome]) -> String {
     let mut text = String::new();
     let mut groups = view::groups(outcomes);
-    for story in groups.by_ref().take(MOST_GROUPS).map(Story::of) {
+    for story in groups.by_ref().take(MAX_GROUPS).map(Story::of) {
         let name = &story.first().experiment.name;
-        if text.lines().count() > MOST_LINES_WITH_TABLES {
+        if text.lines().count() > MAX_LINES_WITH_TABLES {
             text += &opening(name, &story);
         } else if !story.is_sweep() {
             text += &in_full(&story.first().experiment.title(), &story);

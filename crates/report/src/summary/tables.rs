@@ -16,12 +16,12 @@ use crate::track::Track;
 use crate::view::{self, MetricView, RowView, evenly_with};
 use crate::wording::Wording;
 
-const MOST_ROWS: usize = 32;
+const MAX_ROWS: usize = 32;
 /// Of a list that is too long to show whole.
-const MOST_EXTREMES: usize = 12;
-const MOST_POINTS: usize = 12;
-const MOST_COLUMNS: usize = 10;
-const MOST_NAME_COLUMNS: usize = 32;
+const MAX_EXTREMES: usize = 12;
+const MAX_POINTS: usize = 12;
+const MAX_COLUMNS: usize = 10;
+const MAX_NAME_COLUMNS: usize = 32;
 /// What the headings of a table's columns share.
 const HEADING_COLUMNS: usize = 96;
 
@@ -29,13 +29,13 @@ pub fn of_point(outcome: &Outcome, wording: &Wording) -> String {
     let metrics = view::metrics(outcome);
     let subjects = distributions(outcome).concat();
     let in_focus = metrics.iter().flat_map(|metric| metric.rows());
-    let mut listed = Vec::from_iter(in_focus.filter(|row| row.finding.is_in_focus).take(MOST_ROWS));
+    let mut listed = Vec::from_iter(in_focus.filter(|row| row.finding.is_in_focus).take(MAX_ROWS));
     let has_focus = !listed.is_empty();
 
     let lists = metrics.iter().filter(|metric| !metric.is_matrix() && !metric.is_part());
     let lists = lists.flat_map(|list| {
-        let most = if list.findings.len() > MOST_ROWS { MOST_EXTREMES } else { MOST_ROWS };
-        list.prominent(most, MOST_EXTREMES)
+        let most = if list.findings.len() > MAX_ROWS { MAX_EXTREMES } else { MAX_ROWS };
+        list.prominent(most, MAX_EXTREMES)
     });
     listed.extend(lists.filter(|row| !row.finding.is_in_focus));
     let matrices = Vec::from_iter(metrics.iter().copied().filter(|metric| metric.is_matrix()));
@@ -45,7 +45,7 @@ pub fn of_point(outcome: &Outcome, wording: &Wording) -> String {
         tables.rotate_left(1);
     }
     if !subjects.is_empty() {
-        let shown = prominent(&subjects, MOST_ROWS).into_iter().take(MOST_ROWS);
+        let shown = prominent(&subjects, MAX_ROWS).into_iter().take(MAX_ROWS);
         tables.push(percentiles(shown.map(|view| (view.name(wording), view.percentiles)), outcome));
     }
     let others = metrics.iter().filter(|metric| !metric.is_matrix());
@@ -63,11 +63,11 @@ fn list(rows: &[RowView], wording: &Wording) -> String {
     let Some(first) = rows.first() else { return String::new() };
     let interval = format!("{} interval", view::confidence(first.outcome));
     let mut table = Grid::with_header(["", "", "estimate", &interval, "exact"]);
-    let name = |row: &RowView| match &row.finding.quantity {
-        quantity if quantity.subject.is_empty() => quantity.target.to_string(),
+    let name = |row: &RowView| match &row.finding.estimand {
+        estimand if estimand.subject.is_empty() => estimand.target.to_string(),
         _ => wording.label(*row),
     };
-    for (row, name) in rows.iter().zip(cut(rows.iter().map(name), MOST_NAME_COLUMNS)) {
+    for (row, name) in rows.iter().zip(cut(rows.iter().map(name), MAX_NAME_COLUMNS)) {
         let finding = row.finding;
         let precise = |value| to_precision(value, finding.estimate.half_width());
         let flag = if finding.verdict == Verdict::Mismatch { "mismatch" } else { "" };
@@ -77,7 +77,7 @@ fn list(rows: &[RowView], wording: &Wording) -> String {
             finding.exact.map_or("-".into(), precise),
             flag.into(),
         ];
-        table.push([&*finding.quantity.metric, &name], numbers);
+        table.push([&*finding.estimand.metric, &name], numbers);
     }
     table.aligned("  ")
 }
@@ -101,16 +101,16 @@ fn matrix(matrix: MetricView, wording: &Wording) -> String {
         return format!("  {}: never happened\n", metric.name);
     }
     let is_moved = |subject: &usize| view::is_moved(matrix.outcome, &labels.subjects[*subject]);
-    let subjects = (0..labels.subjects.len()).filter(|each| *each < MOST_COLUMNS || is_moved(each));
+    let subjects = (0..labels.subjects.len()).filter(|each| *each < MAX_COLUMNS || is_moved(each));
     let subjects = Vec::from_iter(subjects);
-    let columns = labels.targets.len().min(MOST_COLUMNS);
+    let columns = labels.targets.len().min(MAX_COLUMNS);
     let widest = findings.iter().map(|finding| finding.estimate.half_width()).fold(0.0, f64::max);
 
     let headings = labels.targets[..columns].iter().map(ToString::to_string);
-    let headings = cut(headings, (HEADING_COLUMNS / columns).min(MOST_NAME_COLUMNS) - 2);
+    let headings = cut(headings, (HEADING_COLUMNS / columns).min(MAX_NAME_COLUMNS) - 2);
     let mut grid = Grid::with_header([String::new()].into_iter().chain(headings));
     let names = subjects.iter().map(|&subject| wording.subject(&labels.subjects[subject]));
-    for (&subject, name) in subjects.iter().zip(cut(names, MOST_NAME_COLUMNS)) {
+    for (&subject, name) in subjects.iter().zip(cut(names, MAX_NAME_COLUMNS)) {
         let cells = (0..columns).map(|target| matrix.cell(subject, target));
         grid.push([name], cells.map(|row| cell(row, |_| last_place(widest).min(-2))));
     }
@@ -139,7 +139,7 @@ fn cell(row: Option<RowView>, place: impl Fn(RowView) -> i32) -> String {
 pub fn of_sweep(story: &Story) -> String {
     let Story { design, wording, .. } = story;
     let best = story.best_points();
-    let points = evenly_with(design.points.len(), MOST_POINTS, |point| best.contains(&point));
+    let points = evenly_with(design.points.len(), MAX_POINTS, |point| best.contains(&point));
     let tracks = story.tracked.iter().flat_map(|tracked| &tracked.tracks);
     let mut tracks =
         Vec::from_iter(tracks.filter(|track| track.row.leads() || !track.never_happened()));
@@ -151,20 +151,20 @@ pub fn of_sweep(story: &Story) -> String {
     if !tracks.is_empty() {
         let first = tracks[0].row;
         let is_alike =
-            |track: &&Track| track.row.finding.quantity.metric == first.finding.quantity.metric;
+            |track: &&Track| track.row.finding.estimand.metric == first.finding.estimand.metric;
         let has_one_metric = tracks.len() > 1 && tracks.iter().all(is_alike);
         if has_one_metric {
             let _ = writeln!(
                 text,
                 "  {}: {}",
-                first.finding.quantity.metric, first.group.metric.meaning
+                first.finding.estimand.metric, first.group.metric.meaning
             );
         }
         let headings = tracks.iter().map(|track| match track.row {
             row if has_one_metric => wording.label(row),
             row => wording.full_label(row),
         });
-        let headings = cut(headings, (HEADING_COLUMNS / tracks.len()).min(MOST_NAME_COLUMNS));
+        let headings = cut(headings, (HEADING_COLUMNS / tracks.len()).min(MAX_NAME_COLUMNS));
         let keys = design.dimensions.iter().map(|dimension| dimension.name());
         let mut grid = Grid::with_header(keys.chain(headings));
         let columns = Vec::from_iter(tracks.iter().map(|track| {
@@ -187,14 +187,14 @@ pub fn of_sweep(story: &Story) -> String {
     if subjects.peek().is_some() {
         text += &percentiles(subjects, story.first());
     }
-    let quantities: usize = story.tracked.iter().map(|tracked| tracked.quantities).sum();
-    if points.len() < design.points.len() || tracks.len() < quantities {
+    let estimands: usize = story.tracked.iter().map(|tracked| tracked.estimands).sum();
+    if points.len() < design.points.len() || tracks.len() < estimands {
         let _ = writeln!(
             text,
             "  ({}, and {} of {} at each; the rest is in the CSV)",
             counted(points.len(), "point"),
             tracks.len(),
-            counted(quantities, "estimate")
+            counted(estimands, "estimate")
         );
     }
     text

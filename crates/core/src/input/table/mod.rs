@@ -15,7 +15,7 @@ const MAX_TITLES: usize = 1_000;
 /// Far more than any reader takes.
 const MAX_ROWS: usize = 100_000;
 
-pub struct Table<'a> {
+pub struct Sheet<'a> {
     pub source: &'a Source,
     pub header: Vec<Cell>,
     /// The header's, which holds for every row.
@@ -26,7 +26,7 @@ pub struct Table<'a> {
     pub runs_on: bool,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Sheet<'a> {
     /// The header is the last line that `is_header` accepts before the numbers start.
     pub fn find(
         source: &'a Source,
@@ -116,7 +116,7 @@ impl<'a> Table<'a> {
 
     /// Each row with a cell for every heading, or its fault. More than `limit` are refused.
     pub fn rows(&self, limit: &Limit) -> Result<Vec<Result<Vec<Cell>>>> {
-        if let Some(extra) = self.body.get(limit.most() as usize) {
+        if let Some(extra) = self.body.get(limit.max() as usize) {
             self.source.locate(extra.offset, limit.check(self.body.len()))?;
         }
         if self.separator.is_spaces() {

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::Table;
+use super::Sheet;
 use crate::error::Result;
 use crate::input::{Cell, Line, Separator, Source, are_apart, has_digit, is_one_space, join};
 use crate::text::width;
@@ -12,7 +12,7 @@ const HELP: &str = "write `-` in an empty cell and put quotes round one of sever
                     or separate the cells with commas";
 const AMBIGUOUS: &str = "it is ambiguous which column this value is in";
 
-pub fn rows(table: &Table) -> Vec<Result<Vec<Cell>>> {
+pub fn rows(table: &Sheet) -> Vec<Result<Vec<Cell>>> {
     let headings = spans(table.source, &table.header);
     let rows = Vec::from_iter(table.body.iter().map(|&line| row(table, &headings, line)));
     let has_numbers = |at: usize| rows.iter().flatten().any(|row| row[at].is_number());
@@ -31,8 +31,8 @@ pub fn rows(table: &Table) -> Vec<Result<Vec<Cell>>> {
 }
 
 /// A wide gap always ends a cell. Single spaces do so only as far as the header needs them to.
-fn row(table: &Table, headings: &[Range<usize>], line: Line) -> Result<Vec<Cell>> {
-    let Table { source, separator, runs_on, .. } = *table;
+fn row(table: &Sheet, headings: &[Range<usize>], line: Line) -> Result<Vec<Cell>> {
+    let Sheet { source, separator, runs_on, .. } = *table;
     let count = headings.len();
     let phrases = Separator::Gap.split(source, line)?;
     let mut row = Separator::Space.split(source, line)?;

@@ -8,7 +8,7 @@ use super::{Ending, Experiment, Outcome, Shortfall, StoppedBy};
 use crate::engine::{Counts, Engine, Purpose, Request};
 use crate::error::Result;
 use crate::parallel;
-use crate::rows::Quantity;
+use crate::rows::Estimand;
 use crate::stats::{IntervalCache, Look, Sample, Target};
 
 enum Stage {
@@ -89,7 +89,7 @@ impl Stage {
                 experiment.ending.unwrap_or(Ending::after(settings.fixed_trials(), settings)),
             );
         };
-        let has_means = aimed_at(experiment).iter().any(|(_, quantity)| !quantity.is_chance());
+        let has_means = aimed_at(experiment).iter().any(|(_, estimand)| !estimand.is_chance());
         Self::Pilot { round: 0, trials: target.pilot_trials(has_means), earlier: Arc::default() }
     }
 
@@ -154,13 +154,13 @@ pub fn judge(
 }
 
 /// The rows that the precision target applies to, with their positions.
-pub fn aimed_at(experiment: &Experiment) -> Vec<(usize, Quantity)> {
-    let rows = experiment.setup.rows().quantities().into_iter().enumerate();
-    rows.filter(|(_, quantity)| experiment.settings.is_aimed_at(quantity)).collect()
+pub fn aimed_at(experiment: &Experiment) -> Vec<(usize, Estimand)> {
+    let rows = experiment.setup.rows().estimands().into_iter().enumerate();
+    rows.filter(|(_, estimand)| experiment.settings.is_aimed_at(estimand)).collect()
 }
 
-fn samples(rows: &[(usize, Quantity)], counts: &Counts, trials: u64) -> Result<Vec<Sample>> {
-    rows.iter().map(|(row, quantity)| sample(quantity, counts, *row, trials)).collect()
+fn samples(rows: &[(usize, Estimand)], counts: &Counts, trials: u64) -> Result<Vec<Sample>> {
+    rows.iter().map(|(row, estimand)| sample(estimand, counts, *row, trials)).collect()
 }
 
 #[cfg(test)]

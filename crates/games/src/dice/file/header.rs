@@ -1,6 +1,6 @@
 //! Tells the header of a dice file from its dice, and what each column holds.
 
-use oddsworks_core::input::table::Table;
+use oddsworks_core::input::table::Sheet;
 use oddsworks_core::input::{Cell, Line, Separator, Source, has_digit, words};
 
 use super::line::{has_three_numbers, split_faces};
@@ -121,7 +121,7 @@ fn rejoin(header: &mut Vec<Cell>) {
     });
 }
 
-pub fn roles(table: &mut Table) -> Vec<Role> {
+pub fn roles(table: &mut Sheet) -> Vec<Role> {
     if table.separator == Separator::Space {
         rejoin(&mut table.header);
     }

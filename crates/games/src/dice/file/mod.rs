@@ -13,7 +13,7 @@ use crate::dice::{DiceSet, Die, Shape, limits};
 use header::is_header;
 use line::{is_title, split_line, uncommented};
 use oddsworks_core::error::Result;
-use oddsworks_core::input::table::{Table, content};
+use oddsworks_core::input::table::{Sheet, content};
 use oddsworks_core::input::{Cell, Line, Names, Source, all_rows, parse_number};
 use oddsworks_core::text::letters;
 
@@ -58,7 +58,7 @@ fn entries(source: &Source) -> Result<Vec<Result<Entry>>> {
     let lines = uncommented(content(source));
     // Titles and the header are above any expression.
     let top = line::first_expression(source, &lines).unwrap_or(usize::MAX);
-    let table = Table::find(source, |cells, by| {
+    let table = Sheet::find(source, |cells, by| {
         cells.iter().all(|cell| cell.offset < top) && is_header(source, &lines, cells, by)
     });
     let separator = table.as_ref().map(|table| table.separator);
@@ -74,7 +74,7 @@ fn entries(source: &Source) -> Result<Vec<Result<Entry>>> {
         }
     }
     let entries = match table {
-        Some(table) => table::entries(Table { body, ..table })?,
+        Some(table) => table::entries(Sheet { body, ..table })?,
         None => body.iter().map(|&line| split_line(source, line, false)).collect(),
     };
     doubts::check_entries(source, entries, separator)

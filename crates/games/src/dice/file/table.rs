@@ -1,7 +1,7 @@
 //! The dice under a header.
 
 use oddsworks_core::error::Result;
-use oddsworks_core::input::table::Table;
+use oddsworks_core::input::table::Sheet;
 use oddsworks_core::input::{Cell, Line, Separator};
 
 use super::Entry;
@@ -9,13 +9,13 @@ use super::header::{Role, roles};
 use super::line::{expression, split_line, split_name};
 use crate::dice::limits;
 
-pub fn entries(mut table: Table) -> Result<Vec<Result<Entry>>> {
+pub fn entries(mut table: Sheet) -> Result<Vec<Result<Entry>>> {
     let roles = &roles(&mut table);
     let has_name = roles[0] == Role::Name;
     let only_has_faces = roles[usize::from(has_name)..].iter().all(|&role| role == Role::Face);
     table.runs_on =
         only_has_faces || roles.iter().position(|&it| it == Role::Face) == Some(roles.len() - 1);
-    let Table { source, separator, .. } = table;
+    let Sheet { source, separator, .. } = table;
     let rows = table.rows(&limits::DICE)?;
     let has_numbers = |&at: &usize| rows.iter().flatten().any(|row| row[at].is_number());
     let unused = (0..roles.len()).filter(|&at| roles[at] == Role::Unused);

@@ -11,20 +11,20 @@
 //! ```
 
 mod buffer;
-mod census;
 mod lists;
 mod pools;
+mod value_counter;
 
 use fearless_simd::{i8x64, prelude::*, u8x64};
 
 use super::Dice;
-use census::Census;
 use lists::Lists;
 use oddsworks_core::contract::{Kernel, Scores};
 use oddsworks_core::engine::Blocks;
 use oddsworks_core::rows::Means;
 use oddsworks_core::simd::{Generator, Stream};
 pub use pools::{frozen_cost, lane_bytes};
+use value_counter::ValueCounter;
 
 /// Throws the dice of a batch.
 trait Thrower<S: Simd> {
@@ -34,11 +34,17 @@ trait Thrower<S: Simd> {
     /// Writes 1 where `die` beats `other`, -1 where it loses and 0 where they tie.
     fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]);
 
-    /// An empty census of the totals of `die`.
-    fn census(&self, game: &Dice, die: usize) -> Census;
+    /// An empty value_counter of the totals of `die`.
+    fn value_counter(&self, game: &Dice, die: usize) -> ValueCounter;
 
-    /// Adds the totals of `die` in the first `trials` lanes to its `census`.
-    fn count(&self, die: usize, trials: usize, census: &mut Census, scores: &mut Scores);
+    /// Adds the totals of `die` in the first `trials` lanes to its `value_counter`.
+    fn count(
+        &self,
+        die: usize,
+        trials: usize,
+        value_counter: &mut ValueCounter,
+        scores: &mut Scores,
+    );
 }
 
 impl Dice {
@@ -60,7 +66,7 @@ impl Dice {
 impl Kernel for Dice {
     #[inline(always)]
     fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
-        let mut table = Table::new(random.simd, self);
+        let mut table = Workspace::new(random.simd, self);
         let batch = 64 * self.batch_vectors();
         for block in blocks {
             random.start(block.stream, Stream::MAIN_LANES);
@@ -68,12 +74,16 @@ impl Kernel for Dice {
                 table.play_matches(random, batch.min(block.trials - done), scores);
             }
         }
-        table.totals.into_iter().chain(table.profits).for_each(|census| census.finish(scores));
+        table
+            .totals
+            .into_iter()
+            .chain(table.profits)
+            .for_each(|value_counter| value_counter.finish(scores));
     }
 }
 
 /// The working space of a batch.
-struct Table<'a, S: Simd> {
+struct Workspace<'a, S: Simd> {
     game: &'a Dice,
     thrower: Box<dyn Thrower<S>>,
     signs: Vec<i8x64<S>>,
@@ -82,11 +92,11 @@ struct Table<'a, S: Simd> {
     /// By die: dice beaten less dice lost to. Empty unless a metric needs it.
     margins: Vec<Vec<i8x64<S>>>,
     /// By die. Empty unless they are measured.
-    totals: Vec<Census>,
-    profits: Vec<Census>,
+    totals: Vec<ValueCounter>,
+    profits: Vec<ValueCounter>,
 }
 
-impl<'a, S: Simd> Table<'a, S> {
+impl<'a, S: Simd> Workspace<'a, S> {
     #[inline(always)]
     fn new(simd: S, game: &'a Dice) -> Self {
         debug_assert!(game.rolls <= i16::MAX as usize, "a lead fits 16 bits");
@@ -99,10 +109,10 @@ impl<'a, S: Simd> Table<'a, S> {
         };
         let rows = |metric: Means| 0..if metric.is_measured() { game.dice.len() } else { 0 };
         let opponents = game.dice.len() as i128 - 1;
-        let profit = |die| Census::new(game.profit, die, -opponents..=opponents);
+        let profit = |die| ValueCounter::new(game.profit, die, -opponents..=opponents);
         Self {
             game,
-            totals: rows(game.total).map(|die| thrower.census(game, die)).collect(),
+            totals: rows(game.total).map(|die| thrower.value_counter(game, die)).collect(),
             profits: rows(game.profit).map(profit).collect(),
             thrower,
             leads: vec![vec![[0; 64]; vectors]; if game.rolls > 1 { game.pairs() } else { 0 }],
@@ -116,8 +126,8 @@ impl<'a, S: Simd> Table<'a, S> {
         for roll in 0..self.game.rolls {
             self.thrower.roll(random, trials.next_multiple_of(64));
             if roll == 0 {
-                for (die, census) in self.totals.iter_mut().enumerate() {
-                    self.thrower.count(die, trials, census, scores);
+                for (die, value_counter) in self.totals.iter_mut().enumerate() {
+                    self.thrower.count(die, trials, value_counter, scores);
                 }
             }
             if self.game.compares() {
@@ -172,8 +182,8 @@ impl<'a, S: Simd> Table<'a, S> {
             if game.loses_to_all.is_measured() {
                 scores.add_hits(game.loses_to_all, die, count(margins, -opponents));
             }
-            if let Some(census) = self.profits.get_mut(die) {
-                census.add_vectors(margins, trials, scores);
+            if let Some(value_counter) = self.profits.get_mut(die) {
+                value_counter.add_vectors(margins, trials, scores);
             }
             margins.fill(i8x64::splat(margins[0].simd, 0));
         }

@@ -35,7 +35,7 @@ impl Twin {
     /// By die, a total for each of `lanes`.
     fn roll(&self, words: Words, lanes: usize) -> Vec<Vec<i128>> {
         let game = &self.0;
-        let bytes = game.dice.iter().all(|die| die.faces().len() <= Picker::MOST_BYTE_SIDES);
+        let bytes = game.dice.iter().all(|die| die.faces().len() <= Picker::MAX_BYTE_SIDES);
         let picker = if bytes { Picker::of_bytes } else { Picker::of_pairs };
         let mut totals = vec![vec![0; lanes]; game.dice.len()];
         for ((die, &throws), totals) in game.dice.iter().zip(&game.throws).zip(&mut totals) {

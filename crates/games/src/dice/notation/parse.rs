@@ -23,7 +23,7 @@ pub fn parse(
     implied_cap: Option<usize>,
     place: impl Fn(usize) -> Place,
 ) -> Result<Notation> {
-    if let Some((offset, _)) = text.char_indices().nth(limits::EXPRESSION_LENGTH.most() as usize) {
+    if let Some((offset, _)) = text.char_indices().nth(limits::EXPRESSION_LENGTH.max() as usize) {
         limits::EXPRESSION_LENGTH
             .check(text.chars().count())
             .map_err(|error| error.at(place(offset)))?;

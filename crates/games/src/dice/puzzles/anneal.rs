@@ -15,7 +15,7 @@ use oddsworks_core::parallel;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-use super::wager::{Run, Table, Wager};
+use super::wager::{Picks, Run, Wager};
 use crate::dice::limits::WAGER_VALUES;
 
 const CLIMBS: u64 = 64;
@@ -28,7 +28,7 @@ pub struct Annealing {
     dice: usize,
     sides: i64,
     values: usize,
-    tables: Vec<Table>,
+    tables: Vec<Picks>,
     work: usize,
 }
 
@@ -48,7 +48,7 @@ impl Annealing {
             return Err(Error::input(message).help("use more --dice, or fewer --opponents"));
         }
         let values = WAGER_VALUES.check(values).map_err(|error| error.help("narrow --faces"))?;
-        let tables = Table::all(dice, opponents);
+        let tables = Picks::all(dice, opponents);
         Ok(Self { dice, sides: sides as i64, values: values as usize, tables, work: WORK })
     }
 

@@ -44,10 +44,10 @@ impl Search {
     pub fn new(length: usize, sides: usize, values: u64, reversing: bool) -> Result<Self> {
         let space = (1..=sides as u64)
             .fold(UBig::ONE, |ways, side| ways * (UBig::from(values) + side - 1u8) / side);
-        if space > SEARCH_SPACE.most().into() {
+        if space > SEARCH_SPACE.max().into() {
             let size = u128::try_from(&space)
                 .map_or_else(|_| format!("about 1e{}", space.to_string().len() - 1), grouped);
-            let limit = grouped(SEARCH_SPACE.most());
+            let limit = grouped(SEARCH_SPACE.max());
             return Err(Error::input(format!(
                 "the space is too large: {size} different dice, past the limit of {limit}"
             ))

@@ -17,12 +17,12 @@ pub struct Run {
 }
 
 /// One choice of dice by the opponents.
-pub struct Table {
+pub struct Picks {
     pub taken: Vec<usize>,
     pub free: Vec<usize>,
 }
 
-impl Table {
+impl Picks {
     pub fn all(dice: usize, opponents: usize) -> Vec<Self> {
         let table = |taken: u32| {
             let (taken, free) = (0..dice).partition(|die| taken >> die & 1 == 1);
@@ -116,7 +116,7 @@ impl Wager {
     }
 
     /// The profit of the best reply.
-    pub fn profit(&self, table: &Table) -> i64 {
+    pub fn profit(&self, table: &Picks) -> i64 {
         let reply = |die: usize, throws: usize| {
             let mut reply = Reply { beats_each: true, profit: 0 };
             for lead in table.taken.iter().map(|&other| self.leads[die][other][throws]) {
@@ -162,7 +162,7 @@ mod tests {
             };
             let dice = Vec::from_iter(dice.into_iter().map(die));
             let counters = Counters::new(&dice, THROWS, true, 1).unwrap();
-            for table in Table::all(dice.len(), opponents) {
+            for table in Picks::all(dice.len(), opponents) {
                 let profit = RBig::from(wager.profit(&table)) / RBig::from(256);
                 prop_assert_eq!(profit, counters.best(&table.taken).unwrap().profit);
             }

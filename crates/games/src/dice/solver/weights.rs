@@ -68,7 +68,7 @@ impl<N: Number> Weights<N> {
         let terms: Vec<_> =
             terms.filter(|term| term.part.len() > 0 && !term.factor.is_zero()).collect();
         let Some(least) = terms.iter().map(Term::least).min() else { return Self::NONE };
-        let most = terms.iter().map(Term::most).fold(least, i128::max);
+        let most = terms.iter().map(Term::max).fold(least, i128::max);
         let products: usize = terms.iter().map(|term| term.part.len()).sum();
         if most - least >= (SLOTS_A_PRODUCT * products) as i128 {
             return Self::gather(terms.iter().flat_map(|term| {
@@ -80,7 +80,7 @@ impl<N: Number> Weights<N> {
         let mut slots = vec![N::ZERO; (most - least) as usize + 1];
         for term in &terms {
             term.add_to(
-                &mut slots[(term.least() - least) as usize..=(term.most() - least) as usize],
+                &mut slots[(term.least() - least) as usize..=(term.max() - least) as usize],
             );
         }
         let filled = (least..).zip(&slots).filter(|(_, weight)| !weight.is_zero());
@@ -112,7 +112,7 @@ impl<N: Number> Term<'_, N> {
         self.part.values[0] + self.shift
     }
 
-    fn most(&self) -> i128 {
+    fn max(&self) -> i128 {
         self.part.values[self.part.len() - 1] + self.shift
     }
 

@@ -46,14 +46,14 @@ impl Sketch {
         let reach = BULK_DEVIATIONS * outline.deviation;
         // The tail of an explosion falls more slowly than a normal one.
         let reach = |is_open: bool| if is_open { reach + outline.jump.min(reach) } else { reach };
-        let spread = Spread::between(support.least(), support.most())
+        let spread = Spread::between(support.least(), support.max())
             .bulk((outline.low - reach(below)) as i128, (outline.high + reach(above)) as i128);
         // A rare face surprises by its own size, however small the deviation.
         let scale = outline.jump + 3.0 * outline.deviation;
         if below || above {
             return spread.scale(scale).unbounded(below, above);
         }
-        let spread = spread.scale(scale.min((support.most() - support.least()) as f64));
+        let spread = spread.scale(scale.min((support.max() - support.least()) as f64));
         match support.values() {
             Some(values) => spread.possible(values),
             None => spread,
@@ -77,7 +77,7 @@ mod tests {
             let totals = solved::<f64>(&text);
             let support = Support::of_expression(&expression);
             prop_assert!(support.least() <= totals.values[0]);
-            prop_assert!(support.most() >= totals.values[totals.values.len() - 1]);
+            prop_assert!(support.max() >= totals.values[totals.values.len() - 1]);
             if let Some(values) = support.values() {
                 prop_assert!(totals.values.iter().all(|value| values.binary_search(value).is_ok()));
                 // Long chains of explosions are truncated, or make too many values to follow.

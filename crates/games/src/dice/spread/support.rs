@@ -1,14 +1,14 @@
 //! The values that a total can take.
 
 use dashu_int::ops::Gcd;
-use oddsworks_core::rows::MOST_POSSIBLE_VALUES;
+use oddsworks_core::rows::MAX_POSSIBLE_VALUES;
 
 use crate::dice::notation::{Bounds, Expression, Faces, Node, Operator, Pool};
 
 /// A product of two totals is followed through this many pairs of values.
 const MAX_PRODUCTS: usize = 20_000;
 
-/// Runs of consecutive values, ascending and apart. Past `MOST_POSSIBLE_VALUES` runs the gaps are
+/// Runs of consecutive values, ascending and apart. Past `MAX_POSSIBLE_VALUES` runs the gaps are
 /// filled in, so it may hold impossible values but lacks no possible one.
 #[derive(Debug, Clone)]
 pub struct Support(Vec<Bounds>);
@@ -32,18 +32,18 @@ impl Support {
             touches
         });
         let support = Self(runs);
-        if support.0.len() > MOST_POSSIBLE_VALUES { support.filled() } else { support }
+        if support.0.len() > MAX_POSSIBLE_VALUES { support.filled() } else { support }
     }
 
     fn filled(&self) -> Self {
-        Self::between(self.least(), self.most())
+        Self::between(self.least(), self.max())
     }
 
     pub fn least(&self) -> i128 {
         self.0[0].least
     }
 
-    pub fn most(&self) -> i128 {
+    pub fn max(&self) -> i128 {
         self.0[self.0.len() - 1].most
     }
 
@@ -54,12 +54,12 @@ impl Support {
     /// `None` if they are too many to list.
     pub fn values(&self) -> Option<Vec<i128>> {
         let values = self.0.iter().flat_map(|run| run.least..=run.most);
-        (self.len() <= MOST_POSSIBLE_VALUES as u128).then(|| values.collect())
+        (self.len() <= MAX_POSSIBLE_VALUES as u128).then(|| values.collect())
     }
 
     fn plus(&self, other: &Self) -> Self {
         // A sum has about as many values as both its terms together, or more.
-        if self.0.len() + other.0.len() > MOST_POSSIBLE_VALUES + 1 {
+        if self.0.len() + other.0.len() > MAX_POSSIBLE_VALUES + 1 {
             return self.filled().plus(&other.filled());
         }
         let add =
@@ -103,7 +103,7 @@ impl Support {
         }
         // Longer chains reach the rest of the bounds, as in `min(d6!, 900)`.
         let Bounds { least, most } = expression.bounds;
-        let ends = [Self::between(least, support.least()), Self::between(support.most(), most)];
+        let ends = [Self::between(least, support.least()), Self::between(support.max(), most)];
         ends.iter().fold(support, |support, end| support.or(&end.within(expression.bounds)))
     }
 
@@ -129,7 +129,7 @@ impl Support {
                 _ => Self(vec![expression.bounds]),
             },
             Operator::Max => a.or(&b).within(Bounds::at_least(a.least().max(b.least()))),
-            Operator::Min => a.or(&b).within(Bounds::at_most(a.most().min(b.most()))),
+            Operator::Min => a.or(&b).within(Bounds::at_most(a.max().min(b.max()))),
             Operator::AtLeast => difference().scored(Some(Bounds::at_least(0))),
             Operator::Above => difference().scored(Some(Bounds::at_least(1))),
             Operator::Equal => difference().scored(Some(Bounds::only(0))),
@@ -160,9 +160,9 @@ impl Support {
     /// Of the sum of `times` such totals.
     pub fn repeated(&self, times: usize) -> Self {
         let start = self.least() * times as i128;
-        let filled = Self::between(start, self.most() * times as i128);
+        let filled = Self::between(start, self.max() * times as i128);
         // The sum has more values than this, and the runs alone settle it for a long list.
-        let is_long = |values: usize| (values - 1) * times >= MOST_POSSIBLE_VALUES;
+        let is_long = |values: usize| (values - 1) * times >= MAX_POSSIBLE_VALUES;
         let values = if is_long(self.0.len()) { None } else { self.values() };
         let Some(values) = values.filter(|values| !is_long(values.len())) else { return filled };
         // Counted in their common step, the sums soon merge into a few runs.

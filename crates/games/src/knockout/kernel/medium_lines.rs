@@ -17,7 +17,7 @@ use super::rounds;
 use super::shooters::{Pair, Shooters};
 use super::tables::{FirstShots, gather, split_code};
 use super::weights::Weights;
-use super::{Lines, MOST_IN_MEDIUM_LINES as SEATS, at_most};
+use super::{Lines, MAX_IN_MEDIUM_LINES as SEATS, at_most};
 use crate::knockout::Knockout;
 
 /// The rows that are appended before the history is moved back.

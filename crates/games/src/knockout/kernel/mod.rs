@@ -39,8 +39,8 @@ use shooters::{Pair, Shooters};
 use short_lines::ShortLines;
 
 /// A pair of this many players fits in a byte.
-pub const MOST_IN_SHORT_LINES: usize = 16;
-const MOST_IN_MEDIUM_LINES: usize = 64;
+pub const MAX_IN_SHORT_LINES: usize = 16;
+const MAX_IN_MEDIUM_LINES: usize = 64;
 /// The scorer's byte counters hold four shots for each of this many duels.
 const LONGEST_STRETCH: f64 = 60.0;
 
@@ -93,12 +93,12 @@ impl Kernel for Knockout {
 
 impl Knockout {
     pub(super) fn has_short_lines(&self) -> bool {
-        self.field.size <= MOST_IN_SHORT_LINES && !self.has_long_lines()
+        self.field.size <= MAX_IN_SHORT_LINES && !self.has_long_lines()
     }
 
     /// The others hold tables of chances, which drawn skills would change.
     pub(super) fn has_long_lines(&self) -> bool {
-        self.field.size > MOST_IN_MEDIUM_LINES || self.field.is_uncertain()
+        self.field.size > MAX_IN_MEDIUM_LINES || self.field.is_uncertain()
     }
 
     /// The duels between restarts, which balances their cost against the lanes that wait for one.

@@ -27,11 +27,11 @@ const BULGE: [f32; 5] = [1.048_637, -2.128_038, 1.469_951, -0.447_182, 0.056_572
 /// Adding this leaves no bits for a fraction, and the whole part in the lowest ones.
 const WHOLE: f32 = (3 << 22) as f32;
 /// Below this, the bits that are not drawn yet move the logarithm by more than its error allows.
-const LEAST_QUICK: i32 = (1 << 18) + 1;
+const MIN_QUICK: i32 = (1 << 18) + 1;
 /// Counts from this one on are worked out in double precision.
-const MOST_QUICK_ROUNDS: u8 = 60;
+const MAX_QUICK_ROUNDS: u8 = 60;
 /// Only a uniform number of 0 gets here: games whose duels could come near it are refused.
-const MOST_ROUNDS: u64 = 1 << 42;
+const MAX_ROUNDS: u64 = 1 << 42;
 
 pub struct Rounds<S: Simd> {
     pub random: Generator<S>,
@@ -73,7 +73,7 @@ impl<S: Simd> Rounds<S> {
         shots: &mut Lengths<S>,
     ) {
         let simd = self.random.simd;
-        debug_assert!(stretch.len() * usize::from(MOST_QUICK_ROUNDS) <= u16::MAX.into());
+        debug_assert!(stretch.len() * usize::from(MAX_QUICK_ROUNDS) <= u16::MAX.into());
         vectorized!(simd, {
             let mut random = self.random;
             let mut totals = [u16x32::splat(simd, 0); 2];
@@ -116,7 +116,7 @@ impl<S: Simd> Rounds<S> {
                 quick[part] = quick_rounds(bits[part], f32x16::load_array_ref(simd, scales));
             }
             let quick = to_bytes(quick);
-            let sure = quick.simd_lt(MOST_QUICK_ROUNDS);
+            let sure = quick.simd_lt(MAX_QUICK_ROUNDS);
             for lane in lanes_of((contests.lanes & !sure).to_bitmask()) {
                 shots.add(lane, 2 * self.exact_rounds(bits[lane / 16][lane % 16], miss_rate(lane)));
             }
@@ -128,7 +128,7 @@ impl<S: Simd> Rounds<S> {
     fn exact_rounds(&mut self, bits: u32, miss_rate: f64) -> u64 {
         let uniform =
             (u64::from(bits) << 32 | self.low_bits.next_u64() >> 32) as f64 / (1u128 << 64) as f64;
-        MOST_ROUNDS.min((-libm::log(uniform) / miss_rate) as u64)
+        MAX_ROUNDS.min((-libm::log(uniform) / miss_rate) as u64)
     }
 }
 
@@ -153,8 +153,8 @@ fn plain_rounds<S: Simd>(bits: &[u32x16<S>; 4], scales: &[f32; 64]) -> Option<u8
     }
     let rounds = to_bytes(wholes);
     let least = bits[0].min(bits[1]).min(bits[2].min(bits[3]));
-    let is_plain = closest.simd_lt(0.5 - 2.0 * LOG_ERROR) & least.simd_ge(2 * LEAST_QUICK as u32);
-    (is_plain.all_true() && rounds.simd_lt(MOST_QUICK_ROUNDS).all_true()).then_some(rounds)
+    let is_plain = closest.simd_lt(0.5 - 2.0 * LOG_ERROR) & least.simd_ge(2 * MIN_QUICK as u32);
+    (is_plain.all_true() && rounds.simd_lt(MAX_QUICK_ROUNDS).all_true()).then_some(rounds)
 }
 
 /// `-ln(x / 2^31)`. A float's bits are its base-2 logarithm but for a bulge, which a polynomial in
@@ -177,7 +177,7 @@ fn quick_rounds<S: Simd>(bits: u32x16<S>, scale: f32x16<S>) -> i32x16<S> {
     let whole = (rounds - 0.5) + WHOLE;
     let from_middle = (rounds - 0.5 - (whole - WHOLE)).abs();
     let in_doubt =
-        (from_middle + (scale + 1.0) * LOG_ERROR).simd_ge(0.5) | high_bits.simd_lt(LEAST_QUICK);
+        (from_middle + (scale + 1.0) * LOG_ERROR).simd_ge(0.5) | high_bits.simd_lt(MIN_QUICK);
     (whole.bitcast::<i32x16<S>>() - WHOLE.to_bits() as i32) | in_doubt.to_vector()
 }
 

@@ -11,17 +11,17 @@
 use fearless_simd::{mask8x64, prelude::*, u8x64, u16x32};
 use oddsworks_core::simd::Generator;
 
-use super::MOST_IN_SHORT_LINES;
+use super::MAX_IN_SHORT_LINES;
 
 /// Fills `ranks` with the numbers from 0 on, in a random order for each lane. Returns the lanes in
 /// which every order was equally likely.
 #[inline(always)]
 pub fn shuffle<S: Simd>(random: &mut Generator<S>, ranks: &mut [u8x64<S>]) -> u64 {
     // By the number of choices, the low bytes that would make some picks more likely than others.
-    const UNFAIR: [u8; MOST_IN_SHORT_LINES + 1] = {
-        let mut unfair = [0; MOST_IN_SHORT_LINES + 1];
+    const UNFAIR: [u8; MAX_IN_SHORT_LINES + 1] = {
+        let mut unfair = [0; MAX_IN_SHORT_LINES + 1];
         let mut choices = 1;
-        while choices <= MOST_IN_SHORT_LINES {
+        while choices <= MAX_IN_SHORT_LINES {
             unfair[choices] = (256 % choices) as u8;
             choices += 1;
         }

@@ -14,7 +14,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 use fearless_simd::{f64x8, prelude::*, u64x8};
 use oddsworks_core::simd::{Generator, vectorized};
 
-use crate::knockout::belief::{Belief, MOST_SKILL, Sampler};
+use crate::knockout::belief::{Belief, MAX_SKILL, Sampler};
 
 const VECTORS: usize = 8;
 const CANDIDATES: usize = 8 * VECTORS;
@@ -77,7 +77,7 @@ impl Skills {
                 let share = f64x8::splat(simd, 1.0) / (weights[part] + b);
                 let fit = log(share * (a + b)) * (a + b) + shifts[part] * (a + steepness);
                 passed |= fit.simd_ge(bars[part]).to_bitmask() << (8 * part);
-                (weights[part] * share).min(MOST_SKILL).store_array(skills);
+                (weights[part] * share).min(MAX_SKILL).store_array(skills);
             }
             let mut left = 0;
             for (index, &skill) in skills.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use dashu_ratio::RBig;
 use oddsworks_core::error::Result;
-use oddsworks_core::input::table::{Table, content, is_comment};
+use oddsworks_core::input::table::{Sheet, content, is_comment};
 use oddsworks_core::input::{Cell, Chance, Line, Separator, Source, choose, has_digit};
 
 use super::shots::{Shots, number, pair};
@@ -46,8 +46,8 @@ impl Columns {
         has(NAME) && (has(SKILL) || has(SHARE) || has_shots)
     }
 
-    pub fn of(table: &Table, rows: &[&Vec<Cell>]) -> Result<Self> {
-        let Table { source, header, .. } = table;
+    pub fn of(table: &Sheet, rows: &[&Vec<Cell>]) -> Result<Self> {
+        let Sheet { source, header, .. } = table;
         let first = |known| find(header, known).next();
         let heading = |column: usize| spelling(&header[column].text);
         let is_free_throws = |at: usize| heading(at).starts_with('f');
@@ -113,7 +113,7 @@ fn find(header: &[Cell], known: &str) -> impl Iterator<Item = usize> {
 }
 
 /// Single spaces split the heading `Player Name`.
-pub fn rejoin_name(Table { header, separator, .. }: &mut Table) {
+pub fn rejoin_name(Sheet { header, separator, .. }: &mut Sheet) {
     header.dedup_by(|next, cell| {
         let is_one = *separator == Separator::Space
             && [&*cell, next].map(|it| spelling(&it.text)) == ["player", "name"];
@@ -123,12 +123,12 @@ pub fn rejoin_name(Table { header, separator, .. }: &mut Table) {
 }
 
 /// Without a header, only a name and a skill are beyond doubt.
-pub fn without_header(source: &Source) -> Result<Table<'_>> {
+pub fn without_header(source: &Source) -> Result<Sheet<'_>> {
     let body: Vec<Line> = content(source).filter(|&line| !is_comment(line)).collect();
     let header = ["name", "skill"].map(|text| Cell { text: text.into(), ..Cell::default() });
     let table = |separator, body: &[_]| {
         let (header, body) = (header.to_vec(), body.to_vec());
-        Table { source, header, separator, body, runs_on: false }
+        Sheet { source, header, separator, body, runs_on: false }
     };
     let top = &body[..body.iter().take(50).take_while(|line| line.text.len() < 1_000).count()];
     let skills_under = |&separator: &Separator| {

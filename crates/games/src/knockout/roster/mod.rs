@@ -11,7 +11,7 @@ use crate::knockout::belief::Belief;
 use crate::knockout::{Player, limits};
 use columns::Columns;
 use oddsworks_core::error::{Error, Result};
-use oddsworks_core::input::table::{Table, check_is_no_summary};
+use oddsworks_core::input::table::{Sheet, check_is_no_summary};
 use oddsworks_core::input::{Cell, Chance, Names, Source, all_rows};
 use shots::Shots;
 
@@ -73,7 +73,7 @@ impl Listing {
 }
 
 fn listings(source: &Source) -> Result<Vec<Listing>> {
-    let table = Table::find(source, Columns::is_header);
+    let table = Sheet::find(source, Columns::is_header);
     let mut table = table.map_or_else(|| columns::without_header(source), Ok)?;
     columns::rejoin_name(&mut table);
     let rows = table.rows(&limits::PLAYERS)?;

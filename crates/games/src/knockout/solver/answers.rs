@@ -11,20 +11,23 @@ use oddsworks_core::rows::Layout;
 use super::{Solution, Unit};
 use crate::knockout::{Knockout, METRICS, Player};
 
-pub fn answer<N: Scalar>(rules: &Knockout, exact: &mut Exact<N>) {
-    if rules.field.is_uncertain() {
+pub fn answer<N: Scalar>(knockout: &Knockout, exact: &mut Exact<N>) {
+    if knockout.field.is_uncertain() {
         exact.affords(f64::INFINITY, "uncertain skills");
         return;
     }
-    let players = rules.field.listed.iter().map(|player| super::Player {
+    let players = knockout.field.listed.iter().map(|player| super::Player {
         first_shot: &player.skill.exact,
         rebound: &player.rebound.exact,
     });
-    let game = super::Game::new(players.collect(), &rules.lineup.line, &rules.lineup.shuffled);
+    let game =
+        super::Game::new(players.collect(), &knockout.lineup.line, &knockout.lineup.shuffled);
 
-    let all_places = rules.place.is_measured();
-    let is_wanted =
-        rules.win.is_measured() || all_places || rules.duels.has_mean() || rules.shots.has_mean();
+    let all_places = knockout.place.is_measured();
+    let is_wanted = knockout.win.is_measured()
+        || all_places
+        || knockout.duels.has_mean()
+        || knockout.shots.has_mean();
     let work = if game.needs_every_order() {
         "so many unequal players in random order"
     } else {
@@ -33,15 +36,15 @@ pub fn answer<N: Scalar>(rules: &Knockout, exact: &mut Exact<N>) {
     if is_wanted && exact.affords(game.seconds::<N>(all_places), work) {
         let Solution { places, duels, shots } = game.solve::<N>(all_places);
         let places_of = |player: usize| places.iter().map(move |place| place[player].clone());
-        exact.chances(rules.win, places[0].iter().cloned());
-        exact.chances(rules.place, (0..rules.field.size).flat_map(places_of));
-        exact.means(rules.duels, [duels]);
-        exact.means(rules.shots, [shots]);
+        exact.chances(knockout.win, places[0].iter().cloned());
+        exact.chances(knockout.place, (0..knockout.field.size).flat_map(places_of));
+        exact.means(knockout.duels, [duels]);
+        exact.means(knockout.shots, [shots]);
     }
 
     for (metric, unit, work) in [
-        (rules.duels, Unit::Duels, "the distribution of so long a game's duels"),
-        (rules.shots, Unit::Shots, "the distribution of so long a game's shots"),
+        (knockout.duels, Unit::Duels, "the distribution of so long a game's duels"),
+        (knockout.shots, Unit::Shots, "the distribution of so long a game's shots"),
     ] {
         let Some(horizon) = exact.horizon(metric, 0).map(|value| value.max(1)) else { continue };
         if exact.affords(game.distribution_seconds::<N>(horizon as f64), work) {

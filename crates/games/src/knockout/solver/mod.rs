@@ -19,7 +19,7 @@ use oddsworks_core::number::Number;
 pub use lengths::Unit;
 
 /// Two layers of sets of this many players fit in about half a GiB.
-const MOST_UNEQUAL_PLAYERS: usize = 24;
+const MAX_UNEQUAL_PLAYERS: usize = 24;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Player<'a> {

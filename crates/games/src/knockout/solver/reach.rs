@@ -2,9 +2,9 @@
 
 use oddsworks_core::number::{bits, reduction_seconds};
 
-use super::{Game, MOST_UNEQUAL_PLAYERS, Number, unequal};
+use super::{Game, MAX_UNEQUAL_PLAYERS, Number, unequal};
 
-const MOST_BYTES: f64 = 1e9;
+const MAX_BYTES: f64 = 1e9;
 /// For a ring's place in a map, beside its chances.
 const RING_BYTES: f64 = 200.0;
 
@@ -38,7 +38,7 @@ impl Game<'_> {
         let bits = 2.0 * horizon * self.digits();
         let step = if N::EXACT { 12.0 * reduction_seconds(bits) } else { 1.5e-8 };
         let seat_bytes = horizon * if N::EXACT { 64.0 + bits / 8.0 } else { 8.0 } + 40.0;
-        if seat_bytes * 2.0 > MOST_BYTES {
+        if seat_bytes * 2.0 > MAX_BYTES {
             return f64::INFINITY;
         }
         if self.all_are_equal() {
@@ -62,14 +62,14 @@ impl Game<'_> {
         let size = self.line.len();
         let orders = if self.needs_every_order() { factorial(self.shuffled.len()) } else { 1.0 };
         let rings = |left: usize| choose(size, left) * orders.min(factorial(left.max(1) - 1));
-        (size <= MOST_UNEQUAL_PLAYERS).then(|| (0..=size).map(rings).collect())
+        (size <= MAX_UNEQUAL_PLAYERS).then(|| (0..=size).map(rings).collect())
     }
 }
 
 /// Two layers of rings are held at once.
 fn fit_in_memory(rings: &[f64], seat_bytes: f64) -> bool {
     let bytes = |left: usize| rings[left] * (RING_BYTES + left as f64 * seat_bytes);
-    (1..rings.len()).all(|left| bytes(left - 1) + bytes(left) < MOST_BYTES)
+    (1..rings.len()).all(|left| bytes(left - 1) + bytes(left) < MAX_BYTES)
 }
 
 fn choose(all: usize, chosen: usize) -> f64 {

@@ -6,12 +6,12 @@
 use oddsworks_core::parallel;
 
 use super::lap::{Duel, Length, lap};
-use super::{MOST_UNEQUAL_PLAYERS as MOST, Number, Player, Solution};
+use super::{MAX_UNEQUAL_PLAYERS as MAX, Number, Player, Solution};
 
-const PASCAL: [[usize; MOST + 2]; MOST + 1] = {
-    let mut table = [[0; MOST + 2]; MOST + 1];
+const PASCAL: [[usize; MAX + 2]; MAX + 1] = {
+    let mut table = [[0; MAX + 2]; MAX + 1];
     let mut n = 0;
-    while n <= MOST {
+    while n <= MAX {
         table[n][0] = 1;
         let mut k = 1;
         while k <= n {
@@ -117,7 +117,7 @@ impl<N: Number> Game<N> {
 fn set_ranked(mut rank: usize, left: usize) -> Vec<usize> {
     let mut members = vec![0; left];
     for k in (1..=left).rev() {
-        members[k - 1] = (0..=MOST).rfind(|&n| binomial(n, k) <= rank).unwrap_or(0);
+        members[k - 1] = (0..=MAX).rfind(|&n| binomial(n, k) <= rank).unwrap_or(0);
         rank -= binomial(members[k - 1], k);
     }
     members

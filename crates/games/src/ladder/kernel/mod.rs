@@ -8,10 +8,10 @@ use oddsworks_core::contract::{Batch, Scores};
 use super::{Ladder, Level};
 
 /// Past this, sweeping every gap to lay a few rungs costs more than laying each alone.
-pub const MOST_SLICED_LINES: usize = 65;
+pub const MAX_SLICED_LINES: usize = 65;
 
 pub fn play(ladder: &Ladder, batch: &mut Batch, scores: &mut Scores) {
-    if ladder.lines <= MOST_SLICED_LINES || !matches!(ladder.level, Level::OneRung) {
+    if ladder.lines <= MAX_SLICED_LINES || !matches!(ladder.level, Level::OneRung) {
         batch.run(&sliced::Sliced(ladder), scores);
     } else {
         batch.run(&swaps::Swaps(ladder), scores);

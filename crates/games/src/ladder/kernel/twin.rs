@@ -8,7 +8,7 @@ use oddsworks_core::simd::CpuPath;
 use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::ladder::limits::MOST_OUTCOME_LINES;
+use crate::ladder::limits::MAX_OUTCOME_LINES;
 use crate::ladder::outcomes::Ends;
 use crate::testing::fixed_requests;
 
@@ -75,7 +75,7 @@ fn count(ladders: &[Ladder]) -> Vec<i128> {
         *outcomes.entry(ends).or_default() += 1;
     }
     let mut rows = [cells, vec![home], homes].concat();
-    if lines <= MOST_OUTCOME_LINES {
+    if lines <= MAX_OUTCOME_LINES {
         rows.extend(Ends::all(lines).map(|ends| outcomes.get(&ends[..]).copied().unwrap_or(0)));
     }
     rows

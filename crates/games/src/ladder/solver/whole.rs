@@ -8,8 +8,8 @@ use oddsworks_core::number::{Number, product_seconds, reduction_seconds};
 
 use super::Level;
 
-const MOST_LINES: usize = 9;
-const MOST_BYTES: f64 = 1e9;
+const MAX_LINES: usize = 9;
+const MAX_BYTES: f64 = 1e9;
 
 /// Weights in proportion to the chances, in the order of `Ends::all`.
 pub fn solve<N: Number>(lines: usize, level: Level, levels: u64) -> Vec<N> {
@@ -18,12 +18,12 @@ pub fn solve<N: Number>(lines: usize, level: Level, levels: u64) -> Vec<N> {
 
 /// Rough seconds that `solve` takes on one core, with the reducing of its weights.
 pub fn seconds<N: Number>(lines: usize, level: Level, levels: u64) -> f64 {
-    if lines > MOST_LINES {
+    if lines > MAX_LINES {
         return f64::INFINITY;
     }
     let outcomes = factorial(lines) as f64;
     let bits = if N::EXACT { level.bits(lines) * levels as f64 } else { 0.0 };
-    if outcomes * (256.0 + bits / 2.0) > MOST_BYTES {
+    if outcomes * (256.0 + bits / 2.0) > MAX_BYTES {
         return f64::INFINITY;
     }
     let last_steps = if N::EXACT { reduction_seconds(bits) } else { 0.0 };

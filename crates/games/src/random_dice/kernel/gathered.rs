@@ -5,7 +5,7 @@ use fearless_simd::{i8x64, i16x32, mask8x32, prelude::*, u8x32, u16x32};
 
 use super::SETS;
 
-pub const MOST_SIDES: usize = 64;
+pub const MAX_SIDES: usize = 64;
 /// The faces that are counted in one pass over the sides: as many as registers allow.
 const FACES_A_PASS: usize = 4;
 const NO_FACE: u8 = u8::MAX;
@@ -25,7 +25,7 @@ impl Gathered {
     /// Adds the `kept` lanes of `candidates`, which go by side.
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, simd: S, candidates: &[[u16; SETS]], kept: u64) {
-        debug_assert!(self.dice < SETS && candidates.len() <= MOST_SIDES);
+        debug_assert!(self.dice < SETS && candidates.len() <= MAX_SIDES);
         let mask = mask8x32::from_bitmask(simd, kept);
         let first = self.dice % SETS;
         for (faces, side) in self.faces.iter_mut().zip(candidates) {

@@ -14,7 +14,7 @@ pub mod sequences;
 use fearless_simd::{i16x32, i32x16, prelude::*};
 
 use super::{Model, RandomDice};
-use crate::random_dice::limits::MOST_DICE;
+use crate::random_dice::limits::MAX_DICE;
 use multisets::Multisets;
 use oddsworks_core::contract::{Kernel, Scores};
 use oddsworks_core::engine::Blocks;
@@ -91,7 +91,7 @@ impl Kinds {
         vectorized!(simd, {
             let mut tied = 0;
             let mut cycle = 0;
-            let mut beats = [[0; MOST_DICE]; MOST_DICE];
+            let mut beats = [[0; MAX_DICE]; MAX_DICE];
             for (last, counts) in dice.chunks_exact(sides).enumerate() {
                 for (earlier, others) in dice.chunks_exact(sides).take(last).enumerate() {
                     let [even, odd] = leads(simd, counts, others);

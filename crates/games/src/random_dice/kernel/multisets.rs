@@ -19,10 +19,10 @@ use fearless_simd::{i16x32, prelude::*};
 use oddsworks_core::simd::{Generator, Word, lanes_of};
 
 use super::{Maker, SETS};
-use crate::random_dice::limits::MOST_PROPER_SIDES;
+use crate::random_dice::limits::MAX_PROPER_SIDES;
 
 const CANDIDATES: usize = 8;
-const MOST_PARTS: usize = (2 * MOST_PROPER_SIDES - 1).div_ceil(64);
+const MAX_PARTS: usize = (2 * MAX_PROPER_SIDES - 1).div_ceil(64);
 
 pub struct Multisets {
     /// Also the number of the middle place.
@@ -31,7 +31,7 @@ pub struct Multisets {
     /// By part of 64 places, the bits that are places.
     masks: Vec<u64>,
     /// By part, then by candidate, the bars before the turn.
-    rows: [[u64; CANDIDATES]; MOST_PARTS],
+    rows: [[u64; CANDIDATES]; MAX_PARTS],
     /// By candidate, the steps by which its bars move up.
     turns: [u64; CANDIDATES],
     /// By candidate, the bars that go round the end.
@@ -48,7 +48,7 @@ impl Multisets {
             bars: sides - 1,
             places,
             masks: (0..places).step_by(64).map(mask).collect(),
-            rows: [[0; CANDIDATES]; MOST_PARTS],
+            rows: [[0; CANDIDATES]; MAX_PARTS],
             turns: [0; CANDIDATES],
             wrapping: [0; CANDIDATES],
             waiting: 0,
@@ -108,7 +108,7 @@ impl Maker for Multisets {
     fn make<S: Simd>(&mut self, random: &mut Generator<S>, counts: &mut [i16x32<S>]) {
         let Self { bars, places, .. } = *self;
         // By face, the place of the bar that ends its run.
-        let mut run_ends = [0; MOST_PROPER_SIDES];
+        let mut run_ends = [0; MAX_PROPER_SIDES];
         run_ends[bars] = places;
         for lane in 0..SETS {
             while self.waiting == 0 {

@@ -64,7 +64,7 @@ impl Maker for Sequences {
 
     #[inline(always)]
     fn make<S: Simd>(&mut self, random: &mut Generator<S>, counts: &mut [i16x32<S>]) {
-        if self.rounds.sides <= gathered::MOST_SIDES && has_shuffle(random.simd) {
+        if self.rounds.sides <= gathered::MAX_SIDES && has_shuffle(random.simd) {
             while self.gathered.dice < SETS {
                 let kept = self.rounds.next(random);
                 self.gathered.add(random.simd, self.rounds.faces(), kept);

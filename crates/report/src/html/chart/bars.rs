@@ -11,7 +11,7 @@ use crate::digits::{Unit, in_full, supported};
 
 const ROW: f64 = 19.0;
 const TOP: f64 = 2.0;
-const MOST_LABEL_WIDTH: f64 = 190.0;
+const MAX_LABEL_WIDTH: f64 = 190.0;
 
 pub struct Bar<'a> {
     /// Bars in a row that share one are set under it.
@@ -23,7 +23,7 @@ pub struct Bar<'a> {
 
 /// Of one or more `bars`. A logarithmic axis has no zero for them to start from, so it gets dots.
 pub fn draw(bars: &[Bar], spacing: Spacing, axis_title: &str) -> Drawing {
-    let labels = svg::distinct(bars.iter().map(|bar| &bar.label), MOST_LABEL_WIDTH);
+    let labels = svg::distinct(bars.iter().map(|bar| &bar.label), MAX_LABEL_WIDTH);
     let headings = bars.iter().map(|bar| bar.heading.as_deref().unwrap_or_default());
     let headings = svg::distinct(headings, WIDTH * 0.85);
     let numbers = Vec::from_iter(bars.iter().map(|bar| supported(bar.finding)));

@@ -10,7 +10,7 @@ use super::svg::{self, Drawing, INK, Spot, WIDTH, at, segment, spot, text};
 const RADIUS: f64 = 100.0;
 const CENTRE: Spot = Spot { x: WIDTH / 2.0, y: RADIUS + 28.0 };
 /// Up to this many rivals, there is room for a number on each arrow.
-const MOST_RIVALS_NUMBERED: usize = 5;
+const MAX_RIVALS_NUMBERED: usize = 5;
 
 pub struct Arrow {
     pub from: usize,
@@ -40,7 +40,7 @@ pub fn draw(rivals: &[String], arrows: &[Arrow]) -> Drawing {
             circle cx=(at(x)) cy=(at(y)) r="5" fill=(INK) {}
             (text(place(rival, RADIUS + if anchor == "middle" { 18.0 } else { 11.0 }), anchor, label))
         }
-        @for each in arrows.iter().filter(|_| rivals.len() <= MOST_RIVALS_NUMBERED) {
+        @for each in arrows.iter().filter(|_| rivals.len() <= MAX_RIVALS_NUMBERED) {
             // Only the arrows round the edge have free space beside them.
             @if [1, rivals.len() - 1].contains(&each.from.abs_diff(each.to)) {
                 @let [from, to] = [each.from, each.to].map(|rival| place(rival, RADIUS));

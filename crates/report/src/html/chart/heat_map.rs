@@ -7,8 +7,8 @@ use super::style::{BLUE, ORANGE};
 use super::svg::{self, Drawing, INK, Spot, TEXT, WIDTH, at, spot, text, upright_text};
 use crate::digits::{Unit, in_full, place};
 
-const MOST_ROW_LABEL_WIDTH: f64 = 130.0;
-const MOST_COLUMN_LABEL_WIDTH: f64 = 110.0;
+const MAX_ROW_LABEL_WIDTH: f64 = 130.0;
+const MAX_COLUMN_LABEL_WIDTH: f64 = 110.0;
 /// Text stays legible over this, on a light page and a dark one.
 const DEEPEST: f64 = 0.72;
 const PALEST: f64 = 0.04;
@@ -45,8 +45,8 @@ pub struct ColourKey {
 
 impl HeatMap<'_> {
     pub fn draw(&self) -> Drawing {
-        let rows = svg::distinct(&self.rows.names, MOST_ROW_LABEL_WIDTH);
-        let columns = svg::distinct(&self.columns.names, MOST_COLUMN_LABEL_WIDTH);
+        let rows = svg::distinct(&self.rows.names, MAX_ROW_LABEL_WIDTH);
+        let columns = svg::distinct(&self.columns.names, MAX_COLUMN_LABEL_WIDTH);
         let left = 26.0 + svg::widest(&rows);
         let width = ((WIDTH - left - 8.0) / columns.len() as f64).min(84.0);
         // Letters and numbers can be counted off between their labels, but names cannot.

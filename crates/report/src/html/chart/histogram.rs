@@ -14,7 +14,7 @@ const BARS_TOP: f64 = 20.0;
 const BARS_BOTTOM: f64 = 160.0;
 const CURVE_TOP: f64 = 184.0;
 const CURVE_BOTTOM: f64 = 284.0;
-const MOST_NUMBERS: usize = 12;
+const MAX_NUMBERS: usize = 12;
 
 pub struct Histogram {
     pub x_title: String,
@@ -78,7 +78,7 @@ impl Histogram {
                     @if low.y - high.y > 1.0 { (segment(low, high, INK, svg::at(((right - left) / 3.0).clamp(0.3, 1.2)))) }
                 }))
             }
-            @for bar in tallest.into_iter().take(MOST_NUMBERS) {
+            @for bar in tallest.into_iter().take(MAX_NUMBERS) {
                 @let [left, right] = sides(bar);
                 (notes.write(&bar.number, spot(left.midpoint(right), frame.y.place(bar.high) + 3.0), &[Side::Above, Side::AboveRight]))
             }
@@ -93,7 +93,7 @@ impl Histogram {
         notes.avoid_curve(&spots);
         let is_in_focus = |mark: &&Mark| self.curve_in_focus.contains(&mark.x);
         let below = |share: f64| self.curve.iter().find(|mark| mark.value <= share);
-        let mut numbered = Vec::from_iter(self.curve.iter().filter(is_in_focus).take(MOST_NUMBERS));
+        let mut numbered = Vec::from_iter(self.curve.iter().filter(is_in_focus).take(MAX_NUMBERS));
         for mark in [0.5, 0.05, 0.95].into_iter().filter_map(below).filter(|mark| mark.value > 0.0)
         {
             if numbered.iter().all(|other| other.x != mark.x) {

@@ -1,4 +1,4 @@
-//! Series of estimates over an axis of numbers.
+//! Curve of estimates over an axis of numbers.
 
 use maud::{Markup, html};
 use oddsworks_core::study::Finding;
@@ -13,20 +13,20 @@ use crate::digits::{Unit, in_full, supported};
 const TOP: f64 = 22.0;
 const BOTTOM: f64 = 230.0;
 /// Past this, most of a series' markers are small.
-const MOST_FULL_MARKERS: usize = 30;
+const MAX_FULL_MARKERS: usize = 30;
 /// Past this, only the last mark of each series has its number.
-const MOST_SERIES_NUMBERED: usize = 2;
+const MAX_SERIES_NUMBERED: usize = 2;
 
 pub struct Lines {
     pub x: Scale,
     pub x_title: String,
     pub y_title: String,
     pub unit: Unit,
-    pub series: Vec<Series>,
+    pub series: Vec<Curve>,
     pub guide: Option<Guide>,
 }
 
-pub struct Series {
+pub struct Curve {
     pub name: String,
     /// By ascending `x`.
     pub marks: Vec<Mark>,
@@ -70,7 +70,7 @@ impl Lines {
 
     pub fn draw(&self, spacing: Spacing) -> Drawing {
         let frame = self.frame(spacing);
-        let style = |(index, series): (usize, &Series)| {
+        let style = |(index, series): (usize, &Curve)| {
             let mut style = Style::nth(index);
             style.is_heavy = series.stands_out;
             style
@@ -136,7 +136,7 @@ impl Lines {
             let place = |mark: &Mark| frame.place(mark.x, mark.value);
             written +=
                 &notes.write(&last.number, place(last), &[0.0, 4.0, -4.0].map(Side::Right)).0;
-            if self.series.len() <= MOST_SERIES_NUMBERED || series.stands_out {
+            if self.series.len() <= MAX_SERIES_NUMBERED || series.stands_out {
                 let peak = marks.iter().map(|mark| mark.value).fold(last.value, f64::max);
                 let stride = marks.len().div_ceil(10).max(1);
                 let mut marks = Vec::from_iter(marks.into_iter().enumerate());
@@ -152,7 +152,7 @@ impl Lines {
     }
 }
 
-impl Series {
+impl Curve {
     fn placed(&self, frame: &Frame) -> impl Iterator<Item = &Mark> {
         self.marks.iter().filter(|mark| frame.y.can_place(mark.value))
     }
@@ -163,7 +163,7 @@ impl Series {
 
     /// An estimate of 0 has no place on a logarithmic axis, so there only its interval is drawn.
     fn draw(&self, frame: &Frame, style: Style) -> Markup {
-        let stride = if self.marks.len() > MOST_FULL_MARKERS { self.marks.len() / 10 } else { 1 };
+        let stride = if self.marks.len() > MAX_FULL_MARKERS { self.marks.len() / 10 } else { 1 };
         html! {
             (style.curve(self.spots(frame)))
             @for (index, mark) in self.marks.iter().enumerate() {

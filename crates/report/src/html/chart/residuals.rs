@@ -11,7 +11,7 @@ use crate::digits::{Unit, in_full};
 
 const ROW: f64 = 17.0;
 const TOP: f64 = 2.0;
-const MOST_LABEL_WIDTH: f64 = 190.0;
+const MAX_LABEL_WIDTH: f64 = 190.0;
 
 pub struct Residual<'a> {
     label: String,
@@ -35,7 +35,7 @@ impl<'a> Residual<'a> {
 }
 
 pub fn draw(residuals: &[Residual]) -> Drawing {
-    let labels = svg::distinct(residuals.iter().map(|each| &each.label), MOST_LABEL_WIDTH);
+    let labels = svg::distinct(residuals.iter().map(|each| &each.label), MAX_LABEL_WIDTH);
     let offsets = residuals.iter().flat_map(|each| each.offsets).chain([2.0]);
     let scale = Scale::linear(offsets.flat_map(|offset| [offset, -offset]), 6.0, Unit::Plain);
     let margin = overhang(&scale);

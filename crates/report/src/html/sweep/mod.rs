@@ -8,10 +8,10 @@ use super::figure::{Figure, left_out};
 use crate::design::Design;
 use crate::distribution::{distributions, prominent};
 use crate::story::Story;
-use crate::track::{MOST_TRACKS, Track, Tracked};
+use crate::track::{MAX_TRACKS, Track, Tracked};
 use crate::view::evenly;
 
-const MOST_PANELS: usize = 6;
+const MAX_PANELS: usize = 6;
 
 pub fn figures(story: &Story) -> Vec<Figure> {
     let mut figures = Vec::new();
@@ -40,13 +40,13 @@ struct Charts<'s, 'a> {
 /// For each distribution, the curves of its first subject at some of the points.
 fn compared_distributions(story: &Story) -> Vec<Figure> {
     let design = &story.design;
-    let most = if design.points.len() > MOST_TRACKS { 8 } else { MOST_TRACKS };
+    let most = if design.points.len() > MAX_TRACKS { 8 } else { MAX_TRACKS };
     let points = evenly(design.points.len(), most);
     let by_point =
         Vec::from_iter(points.iter().map(|&at| distributions(&design.points[at]).concat()));
     let mut figures = Vec::new();
     for subjects in distributions(story.first()) {
-        for wanted in prominent(&subjects, 1).into_iter().take(MOST_PANELS) {
+        for wanted in prominent(&subjects, 1).into_iter().take(MAX_PANELS) {
             let compared =
                 Vec::from_iter(points.iter().zip(&by_point).filter_map(|(&point, views)| {
                     let view = views.iter().find(|view| view.is_same(wanted))?;

@@ -1,19 +1,19 @@
 //! Charts along the first dimension of a sweep.
 
-use super::{Charts, MOST_PANELS};
+use super::{Charts, MAX_PANELS};
 use crate::design::Design;
 use crate::digits::Unit;
 use crate::html::chart::bars::{self, Bar};
-use crate::html::chart::lines::{Guide, Lines, Mark, Series};
+use crate::html::chart::lines::{Curve, Guide, Lines, Mark};
 use crate::html::chart::{Scale, Spacing, spacings};
 use crate::html::figure::{Figure, left_out};
 use crate::html::point::kind;
-use crate::track::{MOST_TRACKS, Track};
+use crate::track::{MAX_TRACKS, Track};
 use crate::view::{self, RowView, evenly, evenly_with};
 use crate::wording::{capitalised, meaning};
 
-const MOST_MARKS: usize = 100;
-const MOST_BARS: usize = 48;
+const MAX_MARKS: usize = 100;
+const MAX_BARS: usize = 48;
 
 /// A track over points that differ only on the first dimension.
 struct Strand<'s, 'a> {
@@ -31,7 +31,7 @@ impl<'a> Charts<'_, 'a> {
         let alone = |track: &Track<'a>| {
             let highest = track.highest();
             let is_best = |slice: usize| slices[slice].contains(&highest);
-            let most = if slices.len() > MOST_TRACKS { MOST_TRACKS - 1 } else { MOST_TRACKS };
+            let most = if slices.len() > MAX_TRACKS { MAX_TRACKS - 1 } else { MAX_TRACKS };
             let shown = evenly_with(slices.len(), most, is_best);
             let strands = shown.iter().map(|&slice| &slices[slice]);
             let strands = strands.map(|points| Strand { name: others(points), track, points });
@@ -44,14 +44,14 @@ impl<'a> Charts<'_, 'a> {
         }
         // Among its rivals, the row that the answer follows may look flat.
         let mut figures = Vec::from_iter(self.tracked.followed().into_iter().flat_map(alone));
-        let panels = evenly(slices.len(), MOST_PANELS);
-        let remark = left_out(tracks.len(), self.tracked.quantities, "row")
+        let panels = evenly(slices.len(), MAX_PANELS);
+        let remark = left_out(tracks.len(), self.tracked.estimands, "row")
             + &left_out(panels.len(), slices.len(), "combination");
         for points in panels.iter().map(|&panel| &slices[panel]) {
             let present =
                 tracks.iter().filter(|track| points.iter().any(|&at| track.at[at].is_some()));
             let strand = |track| Strand { name: self.label(track), track, points };
-            for strands in Vec::from_iter(present.map(strand)).chunks(MOST_TRACKS) {
+            for strands in Vec::from_iter(present.map(strand)).chunks(MAX_TRACKS) {
                 let metric = &self.tracked.metric.group.metric.name;
                 figures.extend(self.chart(metric, &others(points), strands, &remark));
             }
@@ -122,9 +122,9 @@ impl<'a> Charts<'_, 'a> {
                 let name = format!("{}, {}", self.label(strand.track), self.design.point(point));
                 Mark::of(numbers[axis.step_of[point]], &name, row.finding)
             };
-            Series {
+            Curve {
                 name: strand.name.clone(),
-                marks: self.rows(strand, MOST_MARKS).into_iter().map(mark).collect(),
+                marks: self.rows(strand, MAX_MARKS).into_iter().map(mark).collect(),
                 stands_out: strand.track.row.leads() && !do_all_lead,
             }
         };
@@ -152,7 +152,7 @@ impl<'a> Charts<'_, 'a> {
             caption += " The horizontal axis is logarithmic.";
         }
         caption +=
-            &left_out(strands[0].points.len().min(MOST_MARKS), strands[0].points.len(), "point");
+            &left_out(strands[0].points.len().min(MAX_MARKS), strands[0].points.len(), "point");
         let figure = |&spacing: &Spacing| {
             Figure::new(format!("{title}{}", spacing.remark()), &caption, lines.draw(spacing))
         };
@@ -163,7 +163,7 @@ impl<'a> Charts<'_, 'a> {
     fn bars(&self, title: &str, caption: String, strands: &[Strand<'_, 'a>]) -> Vec<Figure> {
         let axis = &self.design.dimensions[0];
         let do_all_lead = strands.iter().all(|strand| strand.track.row.leads());
-        let most = (MOST_BARS / strands.len()).max(2);
+        let most = (MAX_BARS / strands.len()).max(2);
         let mut bars = Vec::new();
         for strand in strands {
             for (point, row) in self.rows(strand, most) {

@@ -1,6 +1,6 @@
 //! Heat maps over the first two dimensions of a sweep.
 
-use super::{Charts, MOST_PANELS};
+use super::{Charts, MAX_PANELS};
 use crate::design::{Design, Dimension};
 use crate::digits::Unit;
 use crate::html::chart::heat_map::{Cell, ColourKey, HeatMap, Names};
@@ -11,7 +11,7 @@ use crate::track::Track;
 use crate::view::evenly_with;
 use crate::wording::capitalised;
 
-const MOST_CELLS_A_SIDE: usize = 40;
+const MAX_CELLS_A_SIDE: usize = 40;
 
 impl Charts<'_, '_> {
     /// For the rows that the answer follows or else for the first.
@@ -28,7 +28,7 @@ impl Charts<'_, '_> {
         for track in &tracks {
             let highest = track.highest();
             let is_best = |slice: usize| slices[slice].contains(&highest);
-            let shown = evenly_with(slices.len(), MOST_PANELS / tracks.len(), is_best);
+            let shown = evenly_with(slices.len(), MAX_PANELS / tracks.len(), is_best);
             let remark = left_out(shown.len(), slices.len(), "combination");
             figures
                 .extend(shown.iter().filter_map(|&at| self.heat_map(track, &slices[at], &remark)));
@@ -43,7 +43,7 @@ impl Charts<'_, '_> {
         let steps = |dimension: &Dimension| {
             let order = dimension.ordered();
             let is_best = |index: usize| order[index] == dimension.step_of[highest];
-            let shown = evenly_with(order.len(), MOST_CELLS_A_SIDE, is_best);
+            let shown = evenly_with(order.len(), MAX_CELLS_A_SIDE, is_best);
             Vec::from_iter(shown.into_iter().map(|index| order[index]))
         };
         let [rows, columns] = [down, across].map(steps);

@@ -17,7 +17,7 @@ use oddsworks_core::simd::{look_up, vectorized};
 
 use super::reduced::{Reduced, ReducedDie};
 use super::{Picks, Totals};
-use crate::dice::kernel::census::Census;
+use crate::dice::kernel::value_counter::ValueCounter;
 
 /// A digit, three throws and a carry then add up to at most 255.
 const DIGIT_BITS: u32 = 6;
@@ -115,18 +115,24 @@ impl<S: Simd> Totals<S> for Digits<S> {
         })
     }
 
-    fn count(&self, die: usize, trials: usize, census: &mut Census, scores: &mut Scores) {
+    fn count(
+        &self,
+        die: usize,
+        trials: usize,
+        value_counter: &mut ValueCounter,
+        scores: &mut Scores,
+    ) {
         let totals = &self.dice[die].totals;
         vectorized!(self.simd, {
             if self.digits == 1 {
-                return census.add_vectors(totals, trials, scores);
+                return value_counter.add_vectors(totals, trials, scores);
             }
             for (done, digits) in (0..trials).step_by(64).zip(totals.chunks_exact(self.digits)) {
                 let lanes = 64.min(trials - done);
                 match self.digits as u32 * DIGIT_BITS {
-                    ..32 => census.add(&join::<S, i32>(digits)[..lanes], scores),
-                    32..64 => census.add(&join::<S, i64>(digits)[..lanes], scores),
-                    _ => census.add(&join::<S, i128>(digits)[..lanes], scores),
+                    ..32 => value_counter.add(&join::<S, i32>(digits)[..lanes], scores),
+                    32..64 => value_counter.add(&join::<S, i64>(digits)[..lanes], scores),
+                    _ => value_counter.add(&join::<S, i128>(digits)[..lanes], scores),
                 }
             }
         })

@@ -17,7 +17,7 @@ use fearless_simd::{i8x64, prelude::*};
 
 use super::Thrower;
 use super::buffer::Buffer;
-use super::census::Census;
+use super::value_counter::ValueCounter;
 use crate::dice::Dice;
 use digits::Digits;
 use oddsworks_core::contract::Scores;
@@ -43,7 +43,13 @@ trait Totals<S: Simd> {
     fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]);
 
     /// As `Thrower::count`.
-    fn count(&self, die: usize, trials: usize, census: &mut Census, scores: &mut Scores);
+    fn count(
+        &self,
+        die: usize,
+        trials: usize,
+        value_counter: &mut ValueCounter,
+        scores: &mut Scores,
+    );
 }
 
 pub struct Lists<S: Simd> {
@@ -105,13 +111,19 @@ impl<S: Simd> Thrower<S> for Lists<S> {
         self.totals.compare(die, other, signs);
     }
 
-    fn census(&self, game: &Dice, die: usize) -> Census {
+    fn value_counter(&self, game: &Dice, die: usize) -> ValueCounter {
         let own = &self.reduced.dice[die];
-        Census::new(game.total, die, own.start as i128..=own.most() as i128)
+        ValueCounter::new(game.total, die, own.start as i128..=own.max() as i128)
             .standing_for(self.reduced.origin, self.reduced.step)
     }
 
-    fn count(&self, die: usize, trials: usize, census: &mut Census, scores: &mut Scores) {
-        self.totals.count(die, trials, census, scores);
+    fn count(
+        &self,
+        die: usize,
+        trials: usize,
+        value_counter: &mut ValueCounter,
+        scores: &mut Scores,
+    ) {
+        self.totals.count(die, trials, value_counter, scores);
     }
 }

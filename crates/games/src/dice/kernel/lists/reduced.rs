@@ -23,7 +23,7 @@ pub struct ReducedDie {
 }
 
 impl ReducedDie {
-    pub fn most(&self) -> u128 {
+    pub fn max(&self) -> u128 {
         self.start + self.faces[self.faces.len() - 1] * self.throws as u128
     }
 }
@@ -47,11 +47,11 @@ impl Reduced {
         };
         let mut dice: Vec<ReducedDie> = dice().map(shift).collect();
         let step = divide_by_common_step(&mut dice) as i128;
-        Self { most: dice.iter().map(ReducedDie::most).max().unwrap_or(0), dice, origin, step }
+        Self { most: dice.iter().map(ReducedDie::max).max().unwrap_or(0), dice, origin, step }
     }
 
     pub fn has_byte_picks(&self) -> bool {
-        self.dice.iter().all(|die| die.faces.len() <= Picker::MOST_BYTE_SIDES)
+        self.dice.iter().all(|die| die.faces.len() <= Picker::MAX_BYTE_SIDES)
     }
 
     pub fn pickers(&self) -> Vec<Picker> {

@@ -9,7 +9,7 @@ use oddsworks_core::simd::vectorized;
 
 use super::reduced::{Reduced, ReducedDie};
 use super::{Picks, Totals};
-use crate::dice::kernel::census::Census;
+use crate::dice::kernel::value_counter::ValueCounter;
 
 /// A power of two, so that a mask can stand in for the bounds check.
 const TABLE: usize = 1024;
@@ -87,8 +87,14 @@ impl<S: Simd, T: Sum> Totals<S> for Sums<S, T> {
         })
     }
 
-    fn count(&self, die: usize, trials: usize, census: &mut Census, scores: &mut Scores) {
-        census.add(&self.totals[die][..trials], scores);
+    fn count(
+        &self,
+        die: usize,
+        trials: usize,
+        value_counter: &mut ValueCounter,
+        scores: &mut Scores,
+    ) {
+        value_counter.add(&self.totals[die][..trials], scores);
     }
 }
 

@@ -43,7 +43,7 @@ struct Rise {
 /// `None` where a pick takes 32 bits.
 pub fn picker(sides: usize) -> Option<Picker> {
     match sides {
-        ..=Picker::MOST_BYTE_SIDES => Some(Picker::of_bytes(sides)),
+        ..=Picker::MAX_BYTE_SIDES => Some(Picker::of_bytes(sides)),
         _ => {
             (sides < 1 << 16 && (1 << 16) % sides <= MAX_LEFT_OVER).then(|| Picker::of_pairs(sides))
         }
@@ -86,7 +86,7 @@ impl FaceThrower {
         let simd = random.simd;
         let out = &mut out[..count.next_multiple_of(64)];
         let picks = picks.with_room(out.len() + Picker::SLACK);
-        let has_bytes = self.sides <= Picker::MOST_BYTE_SIDES;
+        let has_bytes = self.sides <= Picker::MAX_BYTE_SIDES;
         match self.picker {
             Some(picker) => {
                 let pairs = if has_bytes { count.div_ceil(2) } else { count };

@@ -19,7 +19,7 @@ mod supply;
 use fearless_simd::{i8x64, i16x32, i32x16, i64x8, mask8x64, prelude::*};
 
 use super::Thrower;
-use super::census::Census;
+use super::value_counter::ValueCounter;
 use crate::dice::Dice;
 use crate::dice::notation::{Bounds, Node, Operator};
 pub use cost::{frozen_cost, lane_bytes};
@@ -165,13 +165,19 @@ impl<S: Simd, V: Lanes<S>> Thrower<S> for Machine<S, V> {
         })
     }
 
-    fn census(&self, game: &Dice, die: usize) -> Census {
+    fn value_counter(&self, game: &Dice, die: usize) -> ValueCounter {
         let Bounds { least, most } = self.programs[die].bounds;
-        Census::new(game.total, die, least..=most)
+        ValueCounter::new(game.total, die, least..=most)
     }
 
-    fn count(&self, die: usize, trials: usize, census: &mut Census, scores: &mut Scores) {
-        vectorized!(self.simd, census.add_vectors(&self.totals[die], trials, scores))
+    fn count(
+        &self,
+        die: usize,
+        trials: usize,
+        value_counter: &mut ValueCounter,
+        scores: &mut Scores,
+    ) {
+        vectorized!(self.simd, value_counter.add_vectors(&self.totals[die], trials, scores))
     }
 }
 

@@ -9,7 +9,7 @@ use oddsworks_core::simd::{Word, any};
 use super::numbers::{all_or_none, bits_for};
 
 /// Of a ball's number, on the most lines.
-pub const MOST_BITS: usize = 8;
+pub const MAX_BITS: usize = 8;
 
 /// Which start's ball is on each line.
 pub struct Balls<S: Simd> {

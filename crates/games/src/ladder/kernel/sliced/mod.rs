@@ -5,22 +5,22 @@
 //! where they end. All 512 ladders are always played, and at the end of a block only the first count.
 
 mod balls;
+mod count_values;
 mod countdown;
-mod counts;
 mod level;
 mod numbers;
 mod rows;
 mod rungs;
-mod tally;
+mod scorer;
 
 use fearless_simd::prelude::*;
 
 use super::{Ladder, Level};
 use balls::Balls;
-use counts::Counts;
 use oddsworks_core::contract::{Kernel, Scores};
 use oddsworks_core::engine::Blocks;
 use oddsworks_core::simd::{Coin, Generator, Stream, Word};
+use scorer::Scorer;
 
 const LANES: usize = 512;
 
@@ -47,7 +47,7 @@ impl Kernel for Sliced<'_> {
         let coins = self.coins();
         let mut balls = Balls::new(simd, lines);
         let mut rungs = vec![Word::splat(simd, 0); lines - 1];
-        let mut counts = Counts::new(self.0);
+        let mut counts = Scorer::new(self.0);
         for block in blocks {
             random.start(block.stream, Stream::MAIN_LANES);
             for done in (0..block.trials).step_by(LANES) {

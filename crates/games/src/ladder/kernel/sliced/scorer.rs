@@ -1,4 +1,4 @@
-//! Counts where the balls of 512 ladders have ended: each ball, those at home, and whole outcomes.
+//! Scorer where the balls of 512 ladders have ended: each ball, those at home, and whole outcomes.
 //!
 //! An outcome is counted under a code with a field of bits for each line: how many balls to the
 //! right of its own have a lower number.
@@ -8,16 +8,16 @@ use oddsworks_core::contract::Scores;
 use oddsworks_core::simd::Word;
 
 use super::balls::{self, Balls};
+use super::count_values::{self, count_values};
 use super::numbers::{all_or_none, bits_for, decode, exceeds, increment};
-use super::tally::{self, tally};
 use crate::ladder::Ladder;
-use crate::ladder::limits::MOST_OUTCOME_LINES;
+use crate::ladder::limits::MAX_OUTCOME_LINES;
 use crate::ladder::outcomes::Ends;
 
-const OUTCOME_BALL_BITS: usize = bits_for(MOST_OUTCOME_LINES);
+const OUTCOME_BALL_BITS: usize = bits_for(MAX_OUTCOME_LINES);
 
 /// What is not measured stays empty.
-pub struct Counts<'a> {
+pub struct Scorer<'a> {
     ladder: &'a Ladder,
     /// By start, then by end.
     ends: Vec<u64>,
@@ -27,7 +27,7 @@ pub struct Counts<'a> {
     outcomes: Vec<u64>,
 }
 
-impl<'a> Counts<'a> {
+impl<'a> Scorer<'a> {
     pub fn new(ladder: &'a Ladder) -> Self {
         let lines = ladder.lines;
         let mut counts = Self { ladder, ends: Vec::new(), homes: Vec::new(), outcomes: Vec::new() };
@@ -44,7 +44,7 @@ impl<'a> Counts<'a> {
         counts
     }
 
-    /// Counts the ladders in `lanes`.
+    /// Scorer the ladders in `lanes`.
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, balls: &Balls<S>, lanes: Word<S>) {
         if !self.ends.is_empty() {
@@ -63,9 +63,9 @@ impl<'a> Counts<'a> {
         let lines = self.ladder.lines;
         let reach = self.ladder.levels as usize;
         let bits = bits_for(lines);
-        let mut ball = [lanes; balls::MOST_BITS];
+        let mut ball = [lanes; balls::MAX_BITS];
         // The ladders in which each half of the ball's number has each value.
-        let mut low = [lanes; 1 << (balls::MOST_BITS / 2)];
+        let mut low = [lanes; 1 << (balls::MAX_BITS / 2)];
         let mut high = low;
         for end in 0..lines {
             balls.read(end, &mut ball);
@@ -81,8 +81,8 @@ impl<'a> Counts<'a> {
     #[inline(always)]
     fn add_homes<S: Simd>(&mut self, balls: &Balls<S>, lanes: Word<S>) {
         let lines = self.ladder.lines;
-        let mut ball = [lanes; balls::MOST_BITS];
-        let mut at_home = [Word::splat(lanes.simd, 0); balls::MOST_BITS + 1];
+        let mut ball = [lanes; balls::MAX_BITS];
+        let mut at_home = [Word::splat(lanes.simd, 0); balls::MAX_BITS + 1];
         let at_home = &mut at_home[..bits_for(lines + 1)];
         for line in 0..lines {
             balls.read(line, &mut ball);
@@ -92,18 +92,18 @@ impl<'a> Counts<'a> {
             }
             increment(at_home, is_home);
         }
-        tally(at_home, lanes, &mut self.homes);
+        count_values(at_home, lanes, &mut self.homes);
     }
 
     #[inline(always)]
     fn add_outcomes<S: Simd>(&mut self, balls: &Balls<S>, lanes: Word<S>) {
         let lines = self.ladder.lines;
         let none = Word::splat(lanes.simd, 0);
-        let mut by_line = [[none; OUTCOME_BALL_BITS]; MOST_OUTCOME_LINES];
+        let mut by_line = [[none; OUTCOME_BALL_BITS]; MAX_OUTCOME_LINES];
         for (line, ball) in by_line[..lines].iter_mut().enumerate() {
             balls.read(line, ball);
         }
-        let mut code = [none; tally::MOST_BITS];
+        let mut code = [none; count_values::MAX_BITS];
         let mut bits = 0;
         for line in 0..lines {
             let mut field = [none; OUTCOME_BALL_BITS];
@@ -116,7 +116,7 @@ impl<'a> Counts<'a> {
             }
             bits += field_bits(lines, line);
         }
-        tally(&code[..bits], lanes, &mut self.outcomes);
+        count_values(&code[..bits], lanes, &mut self.outcomes);
     }
 
     pub fn report(&self, scores: &mut Scores) {
@@ -139,7 +139,7 @@ fn field_bits(lines: usize, line: usize) -> usize {
 }
 
 fn code_of(ends: &[usize]) -> usize {
-    let mut fields = [0; MOST_OUTCOME_LINES];
+    let mut fields = [0; MAX_OUTCOME_LINES];
     for (start, &end) in ends.iter().enumerate() {
         fields[end] = ends[..start].iter().filter(|&&other| other > end).count();
     }

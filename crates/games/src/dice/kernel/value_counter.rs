@@ -17,7 +17,7 @@ const MAX_COMPARED: usize = 64;
 const MAX_KEPT: i128 = 1 << 16;
 const RECENT_LOG: u32 = 10;
 
-pub struct Census {
+pub struct ValueCounter {
     metric: Means,
     row: usize,
     /// A lane that holds `x` stands for `origin + step * x`.
@@ -36,7 +36,7 @@ struct Recent {
     trials: u64,
 }
 
-impl Census {
+impl ValueCounter {
     /// For lanes that hold `values`.
     pub fn new(metric: Means, row: usize, values: RangeInclusive<i128>) -> Self {
         let span = values.end() - values.start();
