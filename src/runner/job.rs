@@ -1,17 +1,12 @@
 //! What there is to do: a run, a shard of one, a convergence study or a merge.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use oddsworks_core::engine::{Engine, Ledger, Request, Shard};
 use oddsworks_core::error::{Error, Result};
-use oddsworks_core::study::{
-    Experiment, Options, Study, converge, estimate, estimate_from, next_requests,
-};
+use oddsworks_core::study::{Experiment, Study, converge, estimate, estimate_from, next_requests};
 
 use super::report::Results;
-use super::supervisor::Supervisor;
-use super::{Event, Report};
 use crate::Estimates;
 use crate::config::Config;
 use crate::games::Games;
@@ -126,20 +121,6 @@ impl Job {
     #[must_use]
     pub fn fresh(self) -> Self {
         Self { is_fresh: true, ..self }
-    }
-
-    /// Does the work. `watch` is called on this thread, many times a second, and cancels the job by
-    /// returning `Break`. A solver that is at work by then runs to its end in the background.
-    ///
-    /// # Errors
-    /// If the folder is in use or cannot be written, or the job is [cancelled](crate::ErrorKind::Cancelled).
-    /// What was played is kept in the folder.
-    pub fn execute(
-        self,
-        options: &Options,
-        mut watch: impl FnMut(Event<'_>) -> ControlFlow<()>,
-    ) -> Result<Report, Error> {
-        Supervisor::run(self, options, &mut watch)
     }
 
     pub(super) fn manifest(&self) -> Manifest {

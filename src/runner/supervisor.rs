@@ -39,6 +39,22 @@ pub enum Event<'a> {
 /// Hears of each event, and cancels the work by returning `Break`.
 pub type Watch<'a> = &'a mut dyn FnMut(Event<'_>) -> ControlFlow<()>;
 
+impl Job {
+    /// Does the work. `watch` is called on this thread, many times a second, and cancels the job by
+    /// returning `Break`. A solver that is at work by then runs to its end in the background.
+    ///
+    /// # Errors
+    /// If the folder is in use or cannot be written, or the job is [cancelled](crate::ErrorKind::Cancelled).
+    /// What was played is kept in the folder.
+    pub fn execute(
+        self,
+        options: &Options,
+        mut watch: impl FnMut(Event<'_>) -> ControlFlow<()>,
+    ) -> Result<Report, Error> {
+        Supervisor::run(self, options, &mut watch)
+    }
+}
+
 pub struct Supervisor<'a> {
     watch: Watch<'a>,
     is_cancelled: bool,
@@ -49,7 +65,7 @@ pub struct Supervisor<'a> {
 }
 
 impl<'a> Supervisor<'a> {
-    pub fn run(job: Job, options: &Options, watch: Watch<'a>) -> Result<Report> {
+    fn run(job: Job, options: &Options, watch: Watch<'a>) -> Result<Report> {
         if job.task.shard().is_some() && job.folder.is_none() {
             return Err(Error::input("a shard needs a folder to keep its counts in"));
         }

@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::catalog::Catalog;
-use super::format_1;
 use crate::config::Config;
 
 pub const FORMAT_VERSION: u32 = 2;
@@ -60,7 +59,7 @@ pub enum Contents {
     Absent,
     Damaged(&'static str),
     Whole(Box<Stored>),
-    Format1(format_1::Header, Ledger),
+    Format1(Format1Header, Ledger),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -150,6 +149,15 @@ fn parse(body: &[u8], version: u32) -> Option<Contents> {
     }
     let manifest: Manifest = serde_json::from_str(header).ok()?;
     manifest.catalog.is_sound().then(|| Contents::Whole(Stored { manifest, ledger }.into()))
+}
+
+/// The second line of a file of format 1.
+#[derive(Debug, PartialEq, Deserialize)]
+pub struct Format1Header {
+    /// One version stood for the random streams of all games.
+    pub stream: u32,
+    pub config: Snapshot,
+    pub shards: Option<ShardsDone>,
 }
 
 #[cfg(test)]

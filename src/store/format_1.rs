@@ -13,29 +13,23 @@ use oddsworks_core::stats::{Look, Target, clopper_pearson, trials_for_half_width
 use oddsworks_core::study::{
     Ending, Experiment, Judgement, aimed_at, judge, next_requests, trial_counts,
 };
-use oddsworks_core::value::Snapshot;
-use serde::Deserialize;
 
 use super::catalog::Catalog;
-use super::{Manifest, ShardsDone, Stored};
+use super::format::Format1Header;
+use super::{Manifest, Stored};
 use crate::games::Games;
 
 /// Release 0.1.0 stopped every explosion after this many further throws.
 const EXPLOSION_CAP: usize = 20;
 
-/// The second line of the file.
-#[derive(Debug, PartialEq, Deserialize)]
-pub struct Header {
-    /// One version stood for the random streams of all games.
-    pub stream: u32,
-    pub config: Snapshot,
-    pub shards: Option<ShardsDone>,
-}
-
 /// The tallies as format 2 has them, and the names of the experiments that are now read as other
 /// games. Their counts stay in the ledger, where no experiment finds them.
-pub fn migrate(header: Header, mut ledger: Ledger, games: &Games) -> (Stored, Vec<Arc<str>>) {
-    let Header { stream, mut config, shards } = header;
+pub fn migrate(
+    header: Format1Header,
+    mut ledger: Ledger,
+    games: &Games,
+) -> (Stored, Vec<Arc<str>>) {
+    let Format1Header { stream, mut config, shards } = header;
     config.implied_cap = Some(EXPLOSION_CAP);
     let (read, mut misread) = games.restore_in_part(&config);
 

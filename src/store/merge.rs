@@ -60,7 +60,7 @@ struct Found<'a> {
 impl<'a> Found<'a> {
     fn read(games: &Games, folders: &'a [PathBuf]) -> Result<Self> {
         let mut found = Self::default();
-        let mut older: Vec<(&PathBuf, format_1::Header, Ledger)> = Vec::new();
+        let mut older: Vec<(&PathBuf, super::format::Format1Header, Ledger)> = Vec::new();
         for folder in folders {
             match contents(folder)? {
                 Contents::Whole(stored) => {
@@ -70,7 +70,7 @@ impl<'a> Found<'a> {
                 // The migration needs all the counts of a config, so its shards are joined first.
                 Contents::Format1(header, ledger) => {
                     found.note(&header.shards);
-                    let is_alike = |other: &format_1::Header| {
+                    let is_alike = |other: &super::format::Format1Header| {
                         (other.stream, &other.config) == (header.stream, &header.config)
                     };
                     match older.iter_mut().find(|(_, other, _)| is_alike(other)) {

@@ -5,7 +5,7 @@
 
 use dashu_ratio::RBig;
 
-use super::layout::Span;
+use super::Span;
 use super::{Axis, Part, Spread, value_text};
 
 /// This is past any value that a game can count, and far enough from overflow to subtract.

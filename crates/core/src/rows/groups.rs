@@ -165,3 +165,9 @@ pub fn value_text(value: &RBig) -> String {
     let text = exact_text(value);
     if text.contains('/') { decimal(to_float(value)) } else { text }
 }
+
+#[derive(Debug, Clone, Copy)]
+pub struct Span {
+    pub start: usize,
+    pub len: usize,
+}

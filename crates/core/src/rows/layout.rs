@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use super::{Content, Cuts, Distribution, Group, Kind, Labels, Metric, Part, Rows, Spread};
+use super::{Content, Cuts, Distribution, Group, Kind, Labels, Metric, Part, Rows, Span, Spread};
 use crate::error::{Error, Result};
 use crate::input::choose;
 use crate::limits;
@@ -42,12 +42,6 @@ pub struct Means {
     pub(crate) rows: Option<Span>,
     /// Its place among the layout's `cuts`.
     pub(crate) distribution: Option<Span>,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct Span {
-    pub start: usize,
-    pub len: usize,
 }
 
 /// A metric's handle, which is `T`, or its name, which is slower. A name that the game has not laid

@@ -145,7 +145,7 @@ impl IntervalCache {
         let [student, normal] =
             *self.quantiles.entry((trials, error_rate.to_bits())).or_insert_with(|| {
                 let tail = error_rate / 2.0;
-                [normal::student_quantile(tail, (trials - 1) as f64), normal::quantile(tail)]
+                [super::student::quantile(tail, (trials - 1) as f64), normal::quantile(tail)]
             });
         let std_error = (moments.variance() / trials as f64).sqrt();
         let half_width = (student * std_error).max(bounds.blind_spot(normal) / trials as f64);

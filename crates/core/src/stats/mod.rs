@@ -10,6 +10,7 @@ mod interval;
 mod normal;
 mod precision;
 mod quantile;
+mod student;
 
 pub use audit::{chance_p_value, contradicted, mean_p_value};
 pub use fit::{Measured, mean_of, slope};

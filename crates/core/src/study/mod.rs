@@ -1,6 +1,7 @@
 //! From experiments to rows: plays them, solves them and compares the two.
 
 mod convergence;
+mod ending;
 mod exact;
 mod experiment;
 mod options;
@@ -11,10 +12,11 @@ mod settings;
 mod stopping;
 
 pub use convergence::{Convergence, Study, converge, trial_counts};
+pub use ending::{Ending, Shortfall, StoppedBy};
 pub use exact::solve_all;
 pub use experiment::{Experiment, Swept, check_names, distinct_but_for_trials};
 pub use options::Options;
-pub use outcome::{Ending, Finding, Outcome, Shortfall, StoppedBy, Verdict};
+pub use outcome::{Finding, Outcome, Verdict};
 pub use percentiles::{Percentile, Percentiles, Step};
 pub use replicates::pooled;
 pub use settings::{Focus, Settings};

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Experiment, Percentiles, Settings, solve_all};
+use super::{Ending, Experiment, Percentiles, Shortfall, StoppedBy, solve_all};
 use crate::contract::Exact;
 use crate::engine::Counts;
 use crate::error::{Error, Result};
@@ -28,21 +26,6 @@ pub enum Verdict {
     Unchecked,
 }
 
-/// Why an experiment ended when it did.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum StoppedBy {
-    /// It played the trials asked for.
-    Trials,
-    /// Every row that the target applies to met `half_width`.
-    HalfWidth,
-    /// It ran out of trials before it met its target.
-    Cap,
-    /// Every such row met `relative_error` or `half_width`, and some only the first.
-    RelativeError,
-}
-
 impl Verdict {
     #[doc(hidden)]
     pub fn word(self) -> &'static str {
@@ -52,27 +35,6 @@ impl Verdict {
             Self::Unchecked => "unchecked",
         }
     }
-}
-
-impl StoppedBy {
-    #[doc(hidden)]
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Trials => "trials",
-            Self::HalfWidth => "half_width",
-            Self::RelativeError => "relative_error",
-            Self::Cap => "cap",
-        }
-    }
-}
-
-/// Why an experiment ended at its cap.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Shortfall {
-    /// The one furthest from the target.
-    pub row: usize,
-    /// A cap that would very likely do. There is none for a row that may be 0.
-    pub trials: Option<u64>,
 }
 
 /// One row: its estimate, and what the audit made of it.
@@ -108,28 +70,6 @@ pub struct Outcome {
     /// There is one for each of the axes of `rows`.
     pub percentiles: Vec<Percentiles>,
     pub findings: Vec<Finding>,
-}
-
-/// Where and why an experiment stopped. The tallies file stores it as it is.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Ending {
-    pub trials: u64,
-    /// The error rate of each interval there.
-    pub error_rate: f64,
-    pub stopped_by: StoppedBy,
-    pub shortfall: Option<Shortfall>,
-}
-
-impl Ending {
-    /// The end of a run of fixed length.
-    pub fn after(trials: u64, settings: &Settings) -> Self {
-        Self {
-            trials,
-            error_rate: settings.error_rate(),
-            stopped_by: StoppedBy::Trials,
-            shortfall: None,
-        }
-    }
 }
 
 /// The counts at which an experiment stopped.
@@ -318,6 +258,7 @@ pub fn sample(estimand: &Estimand, counts: &Counts, row: usize, trials: u64) -> 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::study::Settings;
     use crate::testing::heads;
 
     /// 4,250 heads of 10,000 at a chance of 0.4 have a p-value of 3.8e-7.

@@ -6,7 +6,7 @@ use oddsworks_core::input::{Cell, Line, Separator, Source, is_number};
 
 use super::Entry;
 use super::header::{Heading, counts_up, headings};
-use super::line::split_faces;
+use super::line::{check_has_no_comma, split_faces};
 
 /// `Red,Blue,Green` above `2,1,3` may head a die a column.
 pub fn check_dice_are_rows(source: &Source, above: Line, first: Line) -> Result<()> {
@@ -100,12 +100,6 @@ fn check_is_a_die(source: &Source, first: &Entry, rest: &[&Entry]) -> Result<()>
         source.note(first.offset, "this line is read as a die; if it is a header, delete it");
     }
     Ok(())
-}
-
-pub fn check_has_no_comma(source: &Source, face: &Cell) -> Result<()> {
-    let message = || format!("`{}` is ambiguous: it may be one face or two", face.text);
-    let help = "write decimals with a point, and put a space after every comma";
-    if face.text.contains(',') { source.refuse(face.offset, message(), help) } else { Ok(()) }
 }
 
 fn one_face(entry: &Entry) -> Option<&Cell> {

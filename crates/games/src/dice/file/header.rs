@@ -1,9 +1,9 @@
 //! Tells the header of a dice file from its dice, and what each column holds.
 
 use oddsworks_core::input::table::Sheet;
-use oddsworks_core::input::{Cell, Line, Separator, Source, has_digit, words};
+use oddsworks_core::input::{Cell, Line, Separator, Source, has_digit, is_number, words};
 
-use super::line::{has_three_numbers, split_faces};
+use super::line::{has_three_numbers, split_faces, split_name, tokens};
 
 /// The earliest that a header has gives the names.
 const NAMES: &str = "name names die dice label colour color id no number index";
@@ -153,4 +153,24 @@ pub fn roles(table: &mut Sheet) -> Vec<Role> {
     };
     table.note_unused_columns(|at| role(at) != Role::Unused);
     (0..headings.len()).map(role).collect()
+}
+
+/// Mostly words, and not shaped like a die.
+pub fn is_title(line: Line) -> bool {
+    let tokens = tokens(line.text);
+    let is_date =
+        |token: &&str| token.split(['-', '/', '.']).filter(|part| has_digit(part)).count() > 2;
+    match split_name(line) {
+        Some((name, rest)) if rest.text.is_empty() => {
+            tokens.len() > 1 || headings(&[name]) != [Heading::Unknown]
+        }
+        Some((_, rest)) if words(rest.text).iter().all(|word| word.len() == 1) => {
+            tokens.iter().any(is_date)
+        }
+        _ => {
+            2 * tokens.iter().filter(|token| is_number(token)).count() < tokens.len()
+                && !tokens.last().is_some_and(|token| is_number(token))
+                && !has_three_numbers(line.text)
+        }
+    }
 }

@@ -2,13 +2,9 @@
 
 use oddsworks_core::error::Result;
 use oddsworks_core::input::{Cell, Line, Separator, Source};
-use oddsworks_core::input::{
-    are_apart, has_digit, has_open_quote, is_number, join, join_decimals, words,
-};
+use oddsworks_core::input::{are_apart, has_digit, has_open_quote, is_number, join, join_decimals};
 
 use super::Entry;
-use super::doubts::check_has_no_comma;
-use super::header::{Heading, headings};
 use crate::dice::notation::{parse, resembles};
 
 /// A name holds fewer spaces and other marks than this.
@@ -179,7 +175,7 @@ fn separator_of(text: &str) -> Separator {
     }
 }
 
-fn tokens(text: &str) -> Vec<&str> {
+pub fn tokens(text: &str) -> Vec<&str> {
     let is_mark = |c| is_separator(c) || "\"[]{}()".contains(c);
     text.split(is_mark).filter(|token| !token.is_empty()).collect()
 }
@@ -188,22 +184,8 @@ pub fn has_three_numbers(text: &str) -> bool {
     tokens(text).windows(3).any(|run| run.iter().all(|token| is_number(token)))
 }
 
-/// Mostly words, and not shaped like a die.
-pub fn is_title(line: Line) -> bool {
-    let tokens = tokens(line.text);
-    let is_date =
-        |token: &&str| token.split(['-', '/', '.']).filter(|part| has_digit(part)).count() > 2;
-    match split_name(line) {
-        Some((name, rest)) if rest.text.is_empty() => {
-            tokens.len() > 1 || headings(&[name]) != [Heading::Unknown]
-        }
-        Some((_, rest)) if words(rest.text).iter().all(|word| word.len() == 1) => {
-            tokens.iter().any(is_date)
-        }
-        _ => {
-            2 * tokens.iter().filter(|token| is_number(token)).count() < tokens.len()
-                && !tokens.last().is_some_and(|token| is_number(token))
-                && !has_three_numbers(line.text)
-        }
-    }
+pub fn check_has_no_comma(source: &Source, face: &Cell) -> Result<()> {
+    let message = || format!("`{}` is ambiguous: it may be one face or two", face.text);
+    let help = "write decimals with a point, and put a space after every comma";
+    if face.text.contains(',') { source.refuse(face.offset, message(), help) } else { Ok(()) }
 }

@@ -10,8 +10,8 @@ use dashu_ratio::RBig;
 
 use crate::dice::notation::{parse, resembles};
 use crate::dice::{DiceSet, Die, Shape, limits};
-use header::is_header;
-use line::{is_title, split_line, uncommented};
+use header::{is_header, is_title};
+use line::{split_line, uncommented};
 use oddsworks_core::error::Result;
 use oddsworks_core::input::table::{Sheet, content};
 use oddsworks_core::input::{Cell, Line, Names, Source, all_rows, parse_number};
