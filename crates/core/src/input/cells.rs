@@ -1,6 +1,9 @@
 //! Splits text into rows, and a row into cells that know their place. For cells, the `csv` crate's
 //! parser is called directly, since only it tells where a field starts.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use dashu_ratio::RBig;
 
 use super::{Line, Source, parse_number};
@@ -69,7 +72,23 @@ impl Separator {
 }
 
 fn fields(source: &Source, line: Line, delimiter: u8) -> Result<Vec<Cell>> {
-    let mut reader = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
+    thread_local! {
+        /// Building a reader takes a hundred times as long as reading a line with it.
+        static READERS: RefCell<BTreeMap<u8, csv_core::Reader>> = RefCell::default();
+    }
+    READERS.with_borrow_mut(|readers| {
+        let build = || csv_core::ReaderBuilder::new().delimiter(delimiter).build();
+        read_fields(readers.entry(delimiter).or_insert_with(build), source, line, delimiter)
+    })
+}
+
+fn read_fields(
+    reader: &mut csv_core::Reader,
+    source: &Source,
+    line: Line,
+    delimiter: u8,
+) -> Result<Vec<Cell>> {
+    reader.reset();
     let mut buffer = vec![0; line.text.len()];
     let mut cells = Vec::new();
     let mut rest = line.text;
