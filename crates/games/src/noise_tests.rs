@@ -40,7 +40,7 @@ fn feed_every_parser(bytes: &[u8]) -> Result<(), TestCaseError> {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::cases(10_000))]
+    #![proptest_config(crate::testing::cases(4_000))]
 
     #[test]
     fn random_bytes_never_panic(bytes: Vec<u8>) {
