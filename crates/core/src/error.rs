@@ -15,7 +15,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, Clone)]
 pub struct Error(Box<Details>);
 
-/// Whose move it is after an [`Error`].
+/// The category of an [`Error`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -23,7 +23,7 @@ pub enum ErrorKind {
     Input,
     /// The input was fine but the work failed, as on a full disk.
     Failed,
-    /// The caller stopped a [`Job`](crate::Job).
+    /// The caller stopped a `Job`.
     Cancelled,
 }
 
@@ -40,15 +40,15 @@ struct Details {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Place {
-    /// As messages name it. A config that was given as text is `config`.
+    /// The file's name as messages show it. A config that was given as text is `config`.
     pub file: String,
-    /// From 1.
+    /// The line, counting from 1.
     pub line: usize,
-    /// In characters, from 1.
+    /// The column in characters, counting from 1.
     pub column: usize,
     #[doc(hidden)]
     pub excerpt: String,
-    /// Terminal columns from the start of the excerpt to the point.
+    /// The number of terminal columns from the start of the excerpt to the point.
     #[doc(hidden)]
     pub indent: usize,
 }
@@ -113,12 +113,12 @@ impl Error {
         (&self.0.message, self.0.help.as_deref())
     }
 
-    /// Where in a file the fault is, if it is in one.
+    /// Where in a file the error is, if it is in one.
     pub fn place(&self) -> Option<&Place> {
         self.0.place.as_ref()
     }
 
-    /// The file or folder that could not be used, with the system's reason, if that is the fault.
+    /// The file or folder that could not be used, with the system's reason, if that is the cause.
     pub fn io_cause(&self) -> Option<(&Path, &io::Error)> {
         self.0.io.as_ref().map(|(path, cause)| (&**path, &**cause))
     }

@@ -20,7 +20,7 @@ pub const EXPERIMENTS: Limit =
     Limit::new("the number of experiments, sweeps expanded,", 1..=100_000);
 pub const ROWS: Limit = Limit::new("the number of rows of estimates", 1..=3_000_000);
 pub const VALUES: Limit = Limit::new("the number of `values`", 1..=10_000);
-/// Each distribution keeps up to 4,096 for its percentiles.
+/// Each distribution keeps up to 4,096 bins for its percentiles.
 pub const BINS: Limit =
     Limit::new("the number of bins in the distributions' histograms", 0..=50_000_000);
 pub const FOCUSES: Limit = Limit::new("the number of tables in `focus`", 1..=100);
@@ -33,12 +33,12 @@ pub const SHARDS: Limit = Limit::new("the number of shards", 1..=10_000);
 pub const NAME_LENGTH: Limit = Limit::new("the number of characters in a name", 1..=200);
 
 pub const INPUT_MEBIBYTES: u64 = 4;
-/// The TOML parser takes about 200 bytes for each.
+/// The TOML parser takes about 200 bytes for each value.
 pub const CONFIG_VALUES: Limit = Limit::new("the number of listed values in a config", 0..=500_000);
 pub const HALF_WIDTH: RangeInclusive<f64> = 1e-7..=0.5;
 pub const MEAN_HALF_WIDTH: RangeInclusive<f64> = 1e-7..=1e30;
 pub const RELATIVE_ERROR: RangeInclusive<f64> = 1e-7..=0.5;
-/// A sixteenth of what fits, which leaves room for luck and for a target's later looks.
+/// This is a sixteenth of what fits, which leaves room for luck and for a target's later looks.
 pub const SUM_OF_SQUARES: f64 = 1e37;
 pub const CONFIDENCE: RangeInclusive<f64> = 0.01..=0.999_999_999;
 

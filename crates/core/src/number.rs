@@ -6,7 +6,7 @@
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-/// The most that a solver is asked to do, in its own rough estimate of seconds on one core.
+/// A solver takes on work only if it estimates at most this many seconds on one core.
 pub const REACH_SECONDS: f64 = 40.0;
 
 #[doc(hidden)]
@@ -134,17 +134,17 @@ fn common_denominator(chances: &[RBig]) -> UBig {
     chances.iter().fold(UBig::ONE, widen)
 }
 
-/// The bits in the denominator of `number`.
+/// The number of bits in the denominator of `number`.
 pub fn bits(number: &RBig) -> f64 {
     dashu_int::ops::BitTest::bit_len(number.denominator()) as f64
 }
 
-/// Rough seconds to multiply integers of `bits` bits and add the product to a third.
+/// Estimates the seconds to multiply integers of `bits` bits and add the product to a third.
 pub fn product_seconds(bits: f64) -> f64 {
     1e-7 + 2e-9 * libm::pow(bits / 64.0, 1.6)
 }
 
-/// Rough seconds to reduce a fraction whose terms have `bits` bits.
+/// Estimates the seconds to reduce a fraction whose terms have `bits` bits.
 pub fn reduction_seconds(bits: f64) -> f64 {
     3e-7 + 6e-9 * (bits / 64.0) * (bits / 64.0 + 30.0)
 }

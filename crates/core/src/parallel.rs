@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-/// What `work` makes of each item, in order. An item should be worth a microsecond or more.
+/// Applies `work` to each item, keeping their order. An item should be worth a microsecond or more.
 pub fn map<I: Send, T: Send>(
     items: impl IntoIterator<Item = I>,
     work: impl Fn(I) -> T + Sync,
@@ -20,7 +20,7 @@ pub fn map<I: Send, T: Send>(
     slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
 }
 
-/// As `map`, or the error of the first item that has one.
+/// Like `map`, but returns the error of the first item that fails.
 pub fn try_map<I: Send, T: Send, E: Send>(
     items: impl IntoIterator<Item = I>,
     work: impl Fn(I) -> Result<T, E> + Sync,

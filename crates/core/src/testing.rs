@@ -1,4 +1,4 @@
-//! Shared by the unit tests.
+//! Helpers that the unit tests share.
 
 use proptest::test_runner::RngSeed;
 use rand::RngExt;
@@ -14,7 +14,7 @@ pub fn cases(cases: u32) -> proptest::test_runner::Config {
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..<_>::default() }
 }
 
-/// Whether a toss is heads.
+/// A game that counts whether a toss is heads.
 #[derive(Debug)]
 struct Heads(f64);
 
@@ -33,7 +33,7 @@ impl Rules for Heads {
     }
 }
 
-/// The tosses up to the first heads.
+/// A game that counts the tosses up to the first heads.
 #[derive(Debug)]
 struct Wait(f64);
 

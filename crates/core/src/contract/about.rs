@@ -1,4 +1,4 @@
-//! What was played, in words.
+//! A game's description of itself, for reports.
 
 use std::collections::HashMap;
 
@@ -47,7 +47,7 @@ impl About {
         self
     }
 
-    /// A sentence to follow the answer, on any doubt that its margins leave out.
+    /// Adds a sentence after the answer, about any uncertainty that its margins leave out.
     #[must_use]
     pub fn caveat(self, sentence: impl Into<String>) -> Self {
         Self { caveat: Some(sentence.into()), ..self }

@@ -21,7 +21,7 @@ pub trait AnyGame: Solves<f64> + Solves<RBig> + Send + Sync {
 
     fn identity(&self) -> Identity;
 
-    /// Roughly the bytes that describe it.
+    /// The approximate size of its description, in bytes.
     fn size(&self) -> usize;
 
     fn frozen_cost(&self) -> f64;
@@ -30,7 +30,7 @@ pub trait AnyGame: Solves<f64> + Solves<RBig> + Send + Sync {
 
     fn has_mean_time(&self) -> bool;
 
-    /// The seconds that so many trials take on one core.
+    /// Times this many trials on one core, in seconds.
     fn time(&self, path: CpuPath, trials: u64) -> f64;
 
     fn check_playable(&self) -> Result<()>;
@@ -67,7 +67,8 @@ pub fn of_value<R: Rules + Debug>(rules: R) -> Arc<dyn AnyGame> {
         .unwrap_or_else(|fault| unplayable(R::NAME, fault))
 }
 
-/// Stands in for a game that is not at hand, and gives `fault` when asked whether it can be played.
+/// A placeholder for a game that is unavailable. Asked whether it can be played, it returns
+/// `fault`.
 pub fn unplayable(name: &str, fault: Error) -> Arc<dyn AnyGame> {
     let rules =
         Unplayable { about: About::new(format!("A game of {name}, as it was stored.")), fault };

@@ -16,7 +16,8 @@ pub struct Batch {
 
 /// A game's vector code.
 pub trait Kernel {
-    /// Must start `random` on each block's stream, and carry nothing else from block to block.
+    /// Plays the blocks. It must start `random` on each block's stream, and carry nothing else from
+    /// block to block.
     fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores);
 }
 

@@ -46,7 +46,7 @@ pub trait Solves<N> {
 /// The exact values of a game's rows. Rows that get none are `unchecked`.
 #[derive(Debug)]
 pub struct Exact<N> {
-    /// By row. Empty in a survey, which only finds out the reach.
+    /// The value of each row. It is empty in a survey, which only finds out the solver's reach.
     #[doc(hidden)]
     pub values: Vec<Option<N>>,
     /// The values at the `PERCENTILES`, for each of the layout's `cuts`.
@@ -60,12 +60,12 @@ pub struct Exact<N> {
 /// How much of a game its solver takes on.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Reach {
-    /// Of one core, roughly.
+    /// The estimated running time on one core.
     pub seconds: f64,
     pub solves_some: bool,
-    /// What it has to leave out.
+    /// The work that is out of reach, if any.
     pub beyond: Option<&'static str>,
-    /// What would bring that within reach, where the game knows.
+    /// Advice that would bring that work within reach, if the game has any.
     pub help: Option<&'static str>,
 }
 
@@ -129,8 +129,8 @@ impl<N: Scalar> Exact<N> {
         self.fill(metric.resolve(&self.layout).rows, values);
     }
 
-    /// The value from which on the distribution of a `row` need not be told apart. `None` if it is
-    /// not measured.
+    /// The value from which on a `row`'s distribution may be lumped together, or `None` if the
+    /// distribution is not measured.
     pub fn horizon(&self, metric: impl Handle<Means>, row: usize) -> Option<i128> {
         self.layout.cuts[metric.resolve(&self.layout).distribution?.at(row)].horizon()
     }
@@ -173,7 +173,7 @@ impl<N: Scalar> Exact<N> {
         self.reach = Reach { beyond: Some(work), help: Some(help), ..self.reach };
     }
 
-    /// The least value that has a row in the distribution of a `row`, or a little less.
+    /// A lower bound on the values that have rows in the distribution of a `row`.
     #[doc(hidden)]
     pub fn lowest(&self, metric: Means, row: usize) -> Option<i128> {
         self.layout.cuts[metric.distribution?.at(row)].lowest()
@@ -211,7 +211,7 @@ impl<N: Scalar> Exact<N> {
     }
 }
 
-/// The least of the ascending values whose cumulative weight reaches `percent` of the `total`.
+/// The smallest of the ascending values whose cumulative weight reaches `percent` of the `total`.
 fn percentile<N: Scalar>(weights: &[(i128, N)], total: &N, percent: i32) -> Option<i128> {
     // Ten faces of a d20 make a half, even where rounding leaves their sum a hair short.
     let needed = total.times(&N::approximate(f64::from(percent) / 100.0 * (1.0 - 1e-12))?);

@@ -55,7 +55,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
     const TEMPLATE: &str = "";
     /// Raise it when the same game comes to be played differently, so that stored counts are not reused.
     const VERSION: u32 = 1;
-    /// The trials that it plays at once. `check` times no fewer.
+    /// The number of trials that it plays at once. `check` times at least this many.
     const LANES: u64 = 1;
 
     /// Plays the trials of `batch`. All randomness must come from it, and what is measured must
@@ -72,7 +72,8 @@ pub trait Rules: Sized + Send + Sync + 'static {
     /// called again with the same keys, and must then give the same game.
     ///
     /// # Errors
-    /// If the keys describe no game. [`Value::error`](crate::Value::error) points at the culprit.
+    /// Fails if the keys describe no game. [`Value::error`](crate::Value::error) points at the
+    /// culprit.
     fn read(keys: &Table, layout: &mut Layout) -> Result<Self, Error> {
         let _ = (keys, layout);
         Err(Error::input(format!("the game `{}` cannot be read from a config", Self::NAME))
@@ -83,7 +84,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
     /// has one row.
     ///
     /// # Errors
-    /// By default if the game has a mean, which needs its [`Spread`](crate::Spread).
+    /// By default it fails if the game has a mean, which needs its [`Spread`](crate::Spread).
     fn lay_out(&self, layout: &mut Layout) -> Result<(), Error> {
         if let Some(Metric { name, .. }) = Self::METRICS.iter().find(|metric| metric.is_mean) {
             return Err(Error::input(format!("the mean `{name}` is not laid out")).help(
@@ -102,7 +103,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
     /// Refuses a game that can be solved, but not played to its end.
     ///
     /// # Errors
-    /// With the reason.
+    /// Fails with the reason.
     fn check_playable(&self) -> Result<(), Error> {
         Ok(())
     }
@@ -115,14 +116,14 @@ pub trait Rules: Sized + Send + Sync + 'static {
         None
     }
 
-    /// Very roughly, nanoseconds a trial. It sets the block size and divides blocks among shards,
-    /// so changing it changes what a seed gives.
+    /// A rough cost, in nanoseconds per trial. It sets the block size and divides blocks among
+    /// shards, so changing it changes what a seed gives.
     fn frozen_cost(&self) -> f64 {
         100.0
     }
 
-    /// Where even one trial is slow: a shorter game for `check` to time, and how many times as long
-    /// this one takes.
+    /// If even one trial is slow, returns a shorter game for `check` to time, and how many times as
+    /// long this one takes.
     fn abridged(&self) -> Option<(Self, f64)> {
         None
     }

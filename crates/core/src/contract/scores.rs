@@ -15,7 +15,7 @@ use crate::rows::{Chances, Handle, Layout, Means};
 pub struct Scores {
     layout: Arc<Layout>,
     counts: Counts,
-    /// For each of the layout's `cuts`: the trials between them, and the histogram.
+    /// The bucket counts and the histogram for each of the layout's `cuts`.
     distributions: Vec<(Buckets, Recorder)>,
 }
 

@@ -11,13 +11,12 @@ use crate::simd::CpuPath;
 use crate::value::Table;
 
 pub struct Setup {
-    /// The name of the game.
     pub name: Arc<str>,
     pub row_count: usize,
     pub has_distributions: bool,
-    /// Roughly the bins of its histograms.
+    /// The approximate number of bins in its histograms.
     pub bins: usize,
-    /// Roughly the largest value that a mean counts in a trial.
+    /// The approximate largest value that one trial adds to a mean.
     pub largest_value: f64,
     held: Held,
     identity: OnceLock<Identity>,

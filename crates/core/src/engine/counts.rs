@@ -6,12 +6,12 @@ use super::Histogram;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
-    /// By row: the hits of a chance, or the sum of the values of a mean.
+    /// For each row, the hits of a chance or the sum of the values of a mean.
     sums: Vec<i128>,
-    /// By row, up to the last mean: the sum of the squared values.
+    /// For each row up to the last mean, the sum of the squared values.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     squares: Vec<i128>,
-    /// There is one for each row of each mean whose distribution is measured.
+    /// One histogram for each row of each mean whose distribution is measured.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub histograms: Vec<Histogram>,
 }
@@ -48,7 +48,7 @@ impl Counts {
             .for_each(|(ours, theirs)| ours.add(theirs));
     }
 
-    /// Takes away the sums that follow the first so many `rows`.
+    /// Removes and returns the sums after the first `rows`.
     pub fn split_off(&mut self, rows: usize) -> Vec<i128> {
         self.sums.split_off(rows.min(self.sums.len()))
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub const MAX_BINS: usize = 4_096;
-/// A `Recorder` holds this many before it drops bits, so that it seldom has to.
+/// A `Recorder` holds this many values before it drops bits, so that it seldom has to.
 const MAX_RECORDED: usize = 4 * MAX_BINS;
 const ALL_BITS: u32 = 127;
 
@@ -16,14 +16,14 @@ const ALL_BITS: u32 = 127;
 pub struct Histogram {
     /// The leading bits that a value keeps.
     bits: u32,
-    /// Ascending: each bin's end that is nearest to 0, and its trials.
+    /// The bins in ascending order, each as its end that is nearest to 0 and its number of trials.
     bins: Vec<(i128, u64)>,
     /// The trials whose values are known only to lie in a wider range.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     ranges: Vec<Bin>,
 }
 
-/// Trials whose values lie from `least` to `most`.
+/// The trials whose values lie from `min` to `max`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Bin {
     pub least: i128,
@@ -53,7 +53,7 @@ impl Histogram {
         *self = sum.tidied();
     }
 
-    /// In no particular order.
+    /// Returns the bins in no particular order.
     pub fn bins(&self) -> impl Iterator<Item = Bin> {
         let bin = |&(end, trials): &(i128, u64)| {
             let other_end = end ^ dropped_bits(end, self.bits);
@@ -88,7 +88,7 @@ impl Histogram {
     }
 }
 
-/// A histogram in the making, which takes a value at a time.
+/// Builds a histogram a value at a time.
 #[derive(Debug)]
 pub struct Recorder {
     bits: u32,

@@ -1,4 +1,4 @@
-//! The counts in hand, by series and range of trials.
+//! The counts so far, by series and range of trials.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -81,7 +81,7 @@ impl Ledger {
         let before =
             |piece: &Piece| usable.partition_point(|other| other.trials.end <= piece.trials.start);
 
-        // `most[n]` is the most trials that the first n pieces can cover.
+        // `covered[n]` is the largest number of trials that the first n pieces can cover.
         let mut most = vec![0];
         for (index, piece) in usable.iter().enumerate() {
             most.push(

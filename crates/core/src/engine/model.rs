@@ -19,10 +19,10 @@ pub trait Model: Send + Sync {
     fn play(&self, path: CpuPath, blocks: Blocks) -> Result<Played>;
 }
 
-/// All that decides a model's counts, but for the seed. The tallies file stores it as it is.
+/// Everything but the seed that decides a model's counts. The tallies file stores it as it is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
-    /// It goes up with any change to the counts that a seed gives for this game.
+    /// The stream version, which goes up with any change to the counts that a seed gives.
     pub version: u32,
     /// The start of the text that gives the rules and their parameters, without names.
     pub parameters: String,
@@ -32,7 +32,7 @@ pub struct Identity {
     pub measures: String,
     #[serde(with = "hex")]
     pub measures_sha256: [u8; 32],
-    /// Very roughly, nanoseconds a trial. Blocks and shards follow from it.
+    /// The game's frozen cost, in rough nanoseconds per trial. It sets the blocks and the shards.
     pub cost: f64,
 }
 
@@ -58,11 +58,12 @@ impl Identity {
 
 pub struct Played {
     pub counts: Counts,
-    /// Of 512 bits.
+    /// The number of 512-bit random words that were used.
     pub random_words: u64,
 }
 
-/// Trials in a block: a power of ten, so that round trial counts are whole blocks and can be added to.
+/// The number of trials in a block. It is a power of ten, so that round trial counts are whole
+/// blocks and can be added to.
 pub fn block_size(frozen_cost: f64) -> u64 {
     match frozen_cost {
         ..1.0 => 100_000,
@@ -156,7 +157,7 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    /// Trials that belong to no series, for a game of this crude `cost`.
+    /// Trials that belong to no series, for a game of this frozen `cost`.
     pub fn for_timing(cost: f64, trials: u64) -> Self {
         Self { key: [1, 2, 3, 4], size: block_size(cost), trials: 0..trials }
     }

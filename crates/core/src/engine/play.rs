@@ -12,11 +12,11 @@ use crate::error::{Error, Result};
 use crate::parallel;
 use crate::simd::CpuPath;
 
-/// Work handed to a thread at a time: long enough to hide the lock, short enough to lose.
+/// A thread takes this much work at a time: enough to hide the lock, and little to lose in a crash.
 const CHUNK_SECONDS: f64 = 0.02;
-/// Until a chunk has been timed, its size rests on a crude cost, which may be far too low.
+/// Until a chunk has been timed, its size rests on the frozen cost, which may be far too low.
 const UNTIMED_CHUNK_SECONDS: f64 = 0.001;
-/// Chunks a thread gets at least, so that none is left working alone for long.
+/// Each thread gets at least this many chunks, so that none is left working alone for long.
 const CHUNKS_A_THREAD: f64 = 16.0;
 
 /// A range of trials whose counts are wanted. It starts on a block's boundary.
@@ -43,7 +43,7 @@ pub struct Engine {
 #[derive(Default)]
 struct State {
     ledger: Ledger,
-    /// What has come in so far of each gap that is being played.
+    /// The finished pieces of each gap that is being played.
     open: Vec<(SeriesId, Vec<Piece>)>,
     progress: Progress,
 }
@@ -72,7 +72,7 @@ impl Engine {
         self.is_cancelled.store(true, Ordering::Relaxed);
     }
 
-    /// It is set once the work is cancelled.
+    /// The flag that is set once the work is cancelled.
     pub fn cancelled(&self) -> &AtomicBool {
         &self.is_cancelled
     }
@@ -81,7 +81,7 @@ impl Engine {
         self.state().progress
     }
 
-    /// Everything finished so far. May be called while `play` is at work.
+    /// Everything finished so far. It may be called while `play` is at work.
     pub fn snapshot(&self) -> Ledger {
         let state = self.state();
         let mut ledger = state.ledger.clone();
@@ -192,11 +192,12 @@ impl Engine {
 
 impl Gap<'_> {
     fn work(&self, trials: &Range<u64>) -> f64 {
-        // A game may guess no time at all, and chunks must still end.
+        // A game's cost may be 0, and chunks must still end.
         length(trials) as f64 * (self.request.series.cost() * 1e-9).clamp(1e-11, 1e6)
     }
 
-    /// Whole blocks, of no more than `max_work` unless one block is.
+    /// Splits the gap into chunks of whole blocks, each within `max_work` unless one block exceeds
+    /// it.
     fn chunks(&self, max_work: f64) -> impl Iterator<Item = Range<u64>> {
         let block = self.request.series.block_size();
         let trials_for = move |work: f64| (work / self.work(&(0..1))) as u64;
@@ -229,7 +230,7 @@ mod tests {
     use crate::engine::{Blocks, Identity, Model};
     use rand::Rng;
 
-    /// Counts its trials, and sums a random number a block.
+    /// A model that counts its trials, and sums one random number per block.
     struct Toy;
 
     impl Model for Toy {

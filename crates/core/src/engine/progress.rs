@@ -1,6 +1,6 @@
 //! How far the work has come.
 
-/// How far a [`Job`](crate::Job) has come.
+/// How far a `Job` has come.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Progress {
     #[doc(hidden)]
@@ -9,7 +9,7 @@ pub struct Progress {
     pub reused: u128,
     #[doc(hidden)]
     pub random_words: u128,
-    /// Work is in seconds by the games' crude costs, so that unlike games add up.
+    /// Work is in seconds by the games' frozen costs, so that different games add up.
     pub(super) work_done: f64,
     pub(super) work_planned: f64,
 }
@@ -30,7 +30,7 @@ impl Progress {
         self.share() < 0.999_999_9
     }
 
-    /// From 0 to 1, how much of the planned play is done. A precision target may then plan more.
+    /// The fraction of the planned work that is done. A precision target may then plan more.
     pub fn share(&self) -> f64 {
         if self.work_planned > 0.0 { (self.work_done / self.work_planned).min(1.0) } else { 1.0 }
     }

@@ -8,7 +8,7 @@ use super::Request;
 use crate::error::{Error, Result};
 use crate::limits;
 
-/// Part `index` of `count`, from 1.
+/// Part `index` of `count`, counting from 1.
 #[derive(Debug, Clone, Copy)]
 pub struct Shard {
     pub index: u64,

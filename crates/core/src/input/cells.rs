@@ -10,7 +10,7 @@ use super::{Line, Source, parse_number};
 use crate::error::Result;
 use crate::limits::Limit;
 
-/// More than the columns of a spreadsheet.
+/// This is more than the columns of a spreadsheet.
 const CELLS: Limit = Limit::new("the number of values in a line", 1..=20_000);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,7 +23,7 @@ pub enum Separator {
 
 #[derive(Debug, Clone, Default)]
 pub struct Cell {
-    /// Trimmed, and without its quotes.
+    /// The cell's text, trimmed and without its quotes.
     pub text: String,
     pub offset: usize,
     pub end: usize,
@@ -31,7 +31,7 @@ pub struct Cell {
 }
 
 impl Separator {
-    /// In order of precedence.
+    /// Every separator, in order of precedence.
     pub const ALL: [Self; 6] = {
         use Separator::*;
         [Char(b'\t'), Char(b';'), Char(b','), Char(b'|'), Gap, Space]
@@ -54,7 +54,7 @@ impl Separator {
         text[..rows.position().byte() as usize].trim_end_matches('\n')
     }
 
-    /// Without empty cells at the end, or the bars round a row of Markdown.
+    /// Splits a line into cells, dropping empty ones at the end and the bars round a Markdown row.
     pub fn split(self, source: &Source, line: Line) -> Result<Vec<Cell>> {
         if let Self::Char(delimiter) = self {
             let unbarred = line.text.trim().strip_prefix('|').and_then(|row| row.strip_suffix('|'));
@@ -123,17 +123,17 @@ impl Cell {
         parse_number(&self.text.replacen(',', ".", 1)).ok()
     }
 
-    /// Empty, or marked so, as by R or on a web page.
+    /// Whether the cell is empty, or marked as missing as by R or on a web page.
     pub fn is_missing(&self) -> bool {
         ["", "NA", "N/A", "n/a", "-", "--", "–", "—"].contains(&self.text.as_str())
     }
 
-    /// Its text, to be split further.
+    /// The cell's text as a line, to be split further.
     pub fn line(&self) -> Line<'_> {
         Line { offset: self.offset + usize::from(self.quoted), text: &self.text }
     }
 
-    /// As in `1,000`, where `mark` may also be a decimal mark.
+    /// Whether `mark` may separate thousands, as in `1,000`, as well as decimals.
     pub fn may_have_thousands(&self, mark: char) -> bool {
         self.text.trim_start_matches('-').split_once(mark).is_some_and(|(head, tail)| {
             (1..=3).contains(&head.len()) && !head.starts_with('0') && tail.len() == 3
@@ -182,12 +182,12 @@ pub fn has_digit(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
 }
 
-/// With a decimal point or a decimal comma.
+/// Whether `text` is a number, with a decimal point or a decimal comma.
 pub fn is_number(text: &str) -> bool {
     has_digit(text) && parse_number(&text.replacen(',', ".", 1)).is_ok()
 }
 
-/// The runs of letters, in lower case.
+/// The runs of letters in `text`, in lower case.
 pub fn words(text: &str) -> Vec<String> {
     let runs = text.split(|c: char| !c.is_alphabetic()).filter(|run| !run.is_empty());
     runs.map(str::to_lowercase).collect()

@@ -1,4 +1,4 @@
-//! One refusal for all the bad rows of a file.
+//! One error for all the bad rows of a file.
 
 use crate::error::{Error, Result};
 

@@ -1,4 +1,4 @@
-//! Users' text on its way in: encodings, tables, exact numbers and names.
+//! Parsing of users' text: encodings, tables, exact numbers and names.
 
 mod cells;
 mod faults;

@@ -16,7 +16,7 @@ impl Names {
         self.add_or_advise(name, "give each a name of its own")
     }
 
-    /// `help` is for a name that is taken.
+    /// Adds `name`, or fails with `help` if it is taken.
     pub fn add_or_advise(&mut self, name: &str, help: &str) -> Result<Arc<str>> {
         let name: Arc<str> = name.trim().into();
         limits::NAME_LENGTH.check(name.chars().count())?;

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::limits::Limit;
 use crate::text::shortened;
 
-/// Keeps every number within the range of an `f64`, and exact arithmetic on it quick.
+/// This limit keeps every number within the range of an `f64`, and exact arithmetic on it quick.
 const MAX_DIGITS: usize = 300;
 
 /// Reads `12`, `-0.45`, `1e7`, `1_000`, `9/20` or `45%`.

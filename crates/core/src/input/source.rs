@@ -10,9 +10,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use crate::error::{Error, Place, Result};
 use crate::text::{printable, shortened, width};
 
-/// Characters shown on each side of an error's place.
+/// An excerpt shows this many characters on each side of an error's place.
 const EXCERPT_REACH: usize = 50;
-/// Finding a note's line takes a pass over the file.
+/// Notes are limited because finding the line of each takes a pass over the file.
 const MAX_NOTES: usize = 100;
 
 /// A line of a user's file, or a stretch of one, and where it starts.
@@ -51,7 +51,7 @@ impl<'a> Line<'a> {
 #[derive(Debug)]
 pub struct Source {
     pub name: String,
-    /// Without a byte-order mark; every line ends in `\n` alone.
+    /// The text has no byte-order mark, and every line ends in `\n` alone.
     pub text: String,
     /// The `cap` of each explosion that has none, in a text that was stored in tallies format 1.
     pub implied_cap: Option<usize>,
@@ -134,8 +134,8 @@ impl Source {
         Err(self.error(offset, message).help(help))
     }
 
-    /// Leaves word of what was ignored or assumed at `offset`, for the user to see.
-    /// The same message is left once.
+    /// Records a note for the user on what was ignored or assumed at `offset`. Duplicates are
+    /// dropped.
     pub fn note(&self, offset: usize, message: impl Display) {
         let mut notes = self.notes();
         let message = format!(": {message}");
@@ -146,7 +146,7 @@ impl Source {
         }
     }
 
-    /// Notes that `line` plays no part.
+    /// Notes that `line` is ignored.
     pub fn ignore(&self, line: Line, what: &str) {
         let text = shortened(line.text.trim(), 60);
         self.note(line.offset, format!("ignored `{text}` as {what}"));

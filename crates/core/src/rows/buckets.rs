@@ -1,6 +1,6 @@
 //! Counts values between cuts, in about the same time however many cuts there are.
 
-/// Keeps the directory within the first cache.
+/// This many slots keep the directory within the L1 cache.
 const SLOTS_LOG: u32 = 12;
 
 #[derive(Debug)]
@@ -8,9 +8,9 @@ pub struct Buckets {
     cuts: Vec<i128>,
     /// The span of the cuts is divided into slots of `1 << shift` values.
     shift: u32,
-    /// By slot, the bucket of its first value.
+    /// The bucket of the first value in each slot.
     directory: Vec<u32>,
-    /// Bucket `n` holds the values that reach just `n` cuts.
+    /// Bucket `n` counts the values that reach exactly `n` cuts.
     pub(crate) buckets: Vec<u64>,
 }
 

@@ -17,10 +17,10 @@ pub struct Cuts {
     pub spread: Spread,
     /// The game's default values, in its units.
     pub defaults: Vec<i128>,
-    /// For each value with a row, in the game's units: the least that reaches it, and the least
-    /// that passes it.
+    /// For each value with a row, the smallest value that reaches it and the smallest that exceeds
+    /// it, in the game's units.
     points: Vec<[i128; 2]>,
-    /// Those and the defaults, ascending.
+    /// The points and the defaults together, in ascending order.
     pub(crate) cuts: Vec<i128>,
     /// The rows of each part that is measured.
     pub(crate) parts: Vec<(Part, Span)>,
@@ -55,12 +55,12 @@ impl Cuts {
         self.cuts.partition_point(|&other| other <= cut)
     }
 
-    /// The least value with a row, or a little less.
+    /// A lower bound on the values that have rows.
     pub(crate) fn lowest(&self) -> Option<i128> {
         self.points.first().map(|&[_, passed]| passed - 1)
     }
 
-    /// The least value that passes every row's.
+    /// The smallest value that exceeds the value of every row.
     pub(crate) fn horizon(&self) -> Option<i128> {
         self.points.last().map(|&[_, passed]| passed)
     }

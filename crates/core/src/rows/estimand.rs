@@ -26,13 +26,13 @@ impl Estimand {
         }
     }
 
-    /// Who or what the estimand is about.
+    /// Sets who or what the estimand is about.
     #[must_use]
     pub fn subject(self, subject: impl Into<Arc<str>>) -> Self {
         Self { subject: subject.into(), ..self }
     }
 
-    /// The other party, or the outcome, where the estimand is one cell of a matrix.
+    /// Sets the other party or the outcome, where the estimand is one cell of a matrix.
     #[must_use]
     pub fn target(self, target: impl Into<Arc<str>>) -> Self {
         Self { target: target.into(), ..self }

@@ -62,18 +62,18 @@ pub enum Part {
 pub struct Distribution {
     /// Whether the config chose the values, and not the game.
     pub has_chosen_values: bool,
-    /// There is one for each row of the mean.
+    /// One axis for each row of the mean.
     pub axes: Vec<Axis>,
 }
 
 /// The values of one row of a mean.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
-    /// Those that have rows, ascending, as the CSV spells them.
+    /// The values that have rows, in ascending order, as the CSV spells them.
     pub values: Vec<Arc<str>>,
     /// What the game counts as 1, as an exact fraction.
     pub unit: String,
-    /// The bounds of the possible values, in such units.
+    /// The bounds of the possible values, in that unit.
     pub least: Option<i128>,
     pub most: Option<i128>,
 }
@@ -83,7 +83,7 @@ impl Rows {
         self.groups.last().map_or(0, |group| group.rows.end)
     }
 
-    /// In the order of the counts.
+    /// Returns the estimands in the order of the counts.
     pub fn estimands(&self) -> Vec<Estimand> {
         let mut estimands = Vec::with_capacity(self.count());
         for group in &self.groups {
@@ -114,7 +114,7 @@ impl Rows {
             && self.axes().map(|axis| &axis.values).eq(other.axes().map(|axis| &axis.values))
     }
 
-    /// Those of every distribution, in the order of the histograms.
+    /// The axes of every distribution, in the order of the histograms.
     pub fn axes(&self) -> impl Iterator<Item = &Axis> {
         self.distributions.iter().flat_map(|distribution| &distribution.axes)
     }

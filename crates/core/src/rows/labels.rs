@@ -18,7 +18,7 @@ pub struct Labels {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Shape {
-    /// Rows that need only one name each.
+    /// A list of rows that need only one name each.
     List,
     Grid,
     Contests,

@@ -19,14 +19,14 @@ pub struct Layout {
     metrics: &'static [Metric],
     /// The names of the metrics that the config asks for.
     wanted: Vec<String>,
-    /// Those that the config asks distributions for, ascending.
+    /// The values at which the config asks for distribution rows, in ascending order.
     values: Option<Arc<[RBig]>>,
     /// The handles that were given out, by the name of their metric.
     chances: Vec<(&'static str, Chances)>,
     means: Vec<(&'static str, Means)>,
     #[doc(hidden)]
     pub rows: Arc<Rows>,
-    /// There is one for each row of each mean whose distribution is measured.
+    /// The cuts of each row of each mean whose distribution is measured.
     #[doc(hidden)]
     pub cuts: Vec<Cuts>,
     largest_value: f64,
@@ -40,7 +40,7 @@ pub struct Chances(pub Option<Span>);
 #[derive(Debug, Clone, Copy)]
 pub struct Means {
     pub(crate) rows: Option<Span>,
-    /// Its place among the layout's `cuts`.
+    /// The position of its distribution among the layout's `cuts`.
     pub(crate) distribution: Option<Span>,
 }
 
@@ -125,7 +125,7 @@ impl Layout {
     /// Lays out the chance called `name`. `labels` is called only if it is measured.
     ///
     /// # Errors
-    /// If the game has no such metric, or it is a mean.
+    /// Fails if the game has no such metric, or it is a mean.
     pub fn chances(
         &mut self,
         name: &str,
@@ -143,7 +143,7 @@ impl Layout {
     /// Lays out the mean called `name`, with the `spread` of each of its rows, and its distribution.
     ///
     /// # Errors
-    /// If the game has no such metric, or it is a chance.
+    /// Fails if the game has no such metric, or it is a chance.
     pub fn means(
         &mut self,
         name: &str,
@@ -284,7 +284,7 @@ impl Layout {
         Ok(self.into())
     }
 
-    /// Roughly the bins of all its histograms.
+    /// The approximate number of bins in all its histograms.
     #[doc(hidden)]
     pub fn bins(&self) -> usize {
         self.cuts.iter().map(|cuts| cuts.spread.bins()).sum()

@@ -12,7 +12,7 @@ use crate::stats::Bounds;
 /// A distribution has a row for every possible value, up to this many.
 pub const MAX_POSSIBLE_VALUES: usize = 1_000;
 const MAX_BULK_VALUES: u128 = 200;
-/// It stands for the least of a value with no lower bound.
+/// This stands for the minimum of a value with no lower bound.
 const NO_MIN: i128 = i128::MIN;
 
 /// Where the values of a mean can lie. Intervals and the audit need that at few trials, and it
@@ -23,9 +23,9 @@ pub struct Spread {
     most: Option<i128>,
     scale: f64,
     has_variance: bool,
-    /// Roughly the size of the largest value that a trial can give.
+    /// The approximate magnitude of the largest value that a trial can give.
     pub(crate) largest: f64,
-    /// The ends of the likely values.
+    /// The range in which nearly all values lie.
     bulk: [i128; 2],
     /// Every possible value, ascending, where they are few and leave gaps.
     possible: Option<Arc<[i128]>>,
@@ -34,7 +34,7 @@ pub struct Spread {
 }
 
 impl Spread {
-    /// A value that is never below `least` or above `most`.
+    /// A value that is never below `min` or above `max`.
     pub fn between(least: i128, most: i128) -> Self {
         let scale = most.abs_diff(least) as f64;
         let largest = least.abs().max(most.abs()) as f64;
@@ -71,13 +71,13 @@ impl Spread {
         Self { has_variance: false, ..self }
     }
 
-    /// For a bounded value whose trials land far less than its range from the mean.
+    /// Sets the scale of a bounded value whose trials land far closer to the mean than its range.
     #[doc(hidden)]
     pub fn scale(self, scale: f64) -> Self {
         Self { scale, ..self }
     }
 
-    /// Opens the ends of a value that can pass them, although no run will see that.
+    /// Removes the bounds of a value that can pass them, although no run will see that.
     #[doc(hidden)]
     pub fn unbounded(self, below: bool, above: bool) -> Self {
         let least = if below { NO_MIN } else { self.least };
@@ -90,14 +90,14 @@ impl Spread {
         Self { possible: (values.len() <= MAX_POSSIBLE_VALUES).then(|| values.into()), ..self }
     }
 
-    /// For a game that counts in steps of `unit`, which is positive. Its solver gives means as
+    /// Says that the game counts in steps of `unit`, which is positive. Its solver gives means as
     /// users see them, and everything else is in steps.
     #[doc(hidden)]
     pub fn unit(self, unit: RBig) -> Self {
         Self { unit: Some(unit.into()), ..self }
     }
 
-    /// What `steps` stand for.
+    /// The value that this many `steps` stand for.
     pub(crate) fn value(&self, steps: i128) -> RBig {
         self.unit.as_deref().map_or(steps.into(), |unit| unit * RBig::from(steps))
     }
@@ -128,13 +128,13 @@ impl Spread {
         [from].into_iter().chain((first..=to.div_euclid(step)).map(|count| count * step)).collect()
     }
 
-    /// The least and the greatest possible value, where there are such.
+    /// The minimum and the maximum, where they exist.
     #[doc(hidden)]
     pub fn ends(&self) -> [Option<i128>; 2] {
         [Some(self.least).filter(|&least| least != NO_MIN), self.most]
     }
 
-    /// Roughly the bins of its histogram.
+    /// The approximate number of bins in its histogram.
     pub(crate) fn bins(&self) -> usize {
         let span = self.bulk[1].abs_diff(self.bulk[0]).min(MAX_BINS as u128) as usize;
         self.possible.as_ref().map_or(span, |values| values.len())

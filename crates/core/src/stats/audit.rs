@@ -6,7 +6,7 @@ use super::{Moments, normal};
 /// The chance that a correct experiment, with its whole sweep, is reported as a mismatch.
 const FALSE_ALARM_RATE: f64 = 1e-6;
 
-/// Twice the smaller tail of the binomial.
+/// The two-sided p-value, which is twice the smaller tail of the binomial.
 pub fn chance_p_value(hits: u64, trials: u64, exact: f64) -> f64 {
     let tail = if hits as f64 >= exact * trials as f64 {
         at_least(hits, trials, exact, 1.0 - exact)
@@ -16,17 +16,17 @@ pub fn chance_p_value(hits: u64, trials: u64, exact: f64) -> f64 {
     (2.0 * tail.0).min(1.0)
 }
 
-/// The normal test, guarded against samples too small to have seen the estimand's tail.
+/// The z-test, guarded against samples too small to have seen the tail.
 ///
-/// `scale` is the size of the largest likely surprise in one trial. An error of `d` can come from
-/// such surprises, seen or missed, with a variance near `scale * d`, so the test never assumes much
+/// `scale` is the largest plausible deviation of one trial from the mean. Rare deviations of that
+/// size can cause an error of `d` with a variance near `scale * d`, so the test never assumes much
 /// less. With many trials `d` is small and the sample variance decides alone.
 pub fn mean_p_value(moments: Moments, exact: f64, scale: f64) -> f64 {
     let error = (moments.mean() - exact).abs();
     if error <= 1e-10 * exact.abs() {
         return 1.0;
     }
-    // `max` passes over the undefined variance of a single trial.
+    // `max` ignores the NaN variance of a single trial.
     let variance = moments.variance().max(8.0 * scale * error);
     2.0 * normal::tail(error / (variance / moments.trials as f64).sqrt())
 }

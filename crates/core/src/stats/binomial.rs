@@ -43,7 +43,7 @@ fn beta_kernel(a: f64, b: f64, x: f64, y: f64) -> f64 {
         * (a * b / (TAU * n)).sqrt()
 }
 
-/// `ln(n!)` less Stirling's formula.
+/// `ln(n!)` minus Stirling's approximation.
 fn stirling_error(n: f64) -> f64 {
     if n < 16.0 {
         return lgamma(n + 1.0) - (n + 0.5) * log(n) + n - 0.5 * log(TAU);
@@ -63,7 +63,8 @@ fn deviance(seen: f64, expected: f64, excess: f64) -> f64 {
     ratio * (excess + 2.0 * seen * series)
 }
 
-/// The fraction of DiDonato and Morris, by Lentz's method. Its terms are positive below the mean.
+/// The continued fraction of DiDonato and Morris, by Lentz's method. Its terms are positive below
+/// the mean.
 fn continued_fraction(a: f64, b: f64, x: f64, y: f64) -> f64 {
     let lead = a * y - b * x + 1.0;
     let mut value = a * lead / (a + 1.0);

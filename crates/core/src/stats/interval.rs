@@ -12,7 +12,7 @@ use super::normal;
 #[derive(Debug, Clone, Copy)]
 pub struct Estimate {
     pub value: f64,
-    /// Not a number for a mean of one trial or of infinite variance, and the ends are then infinite.
+    /// It is NaN for a mean of one trial or of infinite variance, and the ends are then infinite.
     pub std_error: f64,
     pub low: f64,
     pub high: f64,
@@ -94,24 +94,24 @@ impl Moments {
 /// What is known of a mean's values before any is seen. The first three are in steps of `unit`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
-    /// The size of the largest likely surprise in one trial.
+    /// The largest plausible deviation of one trial from the mean.
     pub scale: f64,
     pub least: Option<f64>,
     pub most: Option<f64>,
     pub unit: f64,
-    /// Without a finite variance, no interval covers as it says.
+    /// Without a finite variance, no interval has its nominal coverage.
     pub has_variance: bool,
 }
 
 impl Bounds {
-    /// How far surprises too rare to show in a sample's variance can move its sum, at the normal
-    /// quantile `z`. Divided by the trials, it is the least half-width of an interval.
+    /// How far deviations too rare to appear in a sample can move its sum, at the normal quantile
+    /// `z`. Divided by the trials, it is the minimum half-width of an interval.
     pub fn blind_spot(self, z: f64) -> f64 {
         4.0 * z * z * self.scale
     }
 }
 
-/// Remembers intervals, since many rows share their counts.
+/// Caches intervals, since many rows share their counts.
 #[derive(Default)]
 pub struct IntervalCache {
     chances: HashMap<(u64, u64, u64), Estimate>,
@@ -129,7 +129,7 @@ impl IntervalCache {
         *self.chances.entry(key).or_insert_with(|| clopper_pearson(hits, trials, error_rate))
     }
 
-    /// Student's interval, widened to its floor and clipped to the possible values.
+    /// Student's t interval, widened to the minimum half-width and clipped to the possible values.
     pub fn mean(&mut self, moments: Moments, bounds: Bounds, error_rate: f64) -> Estimate {
         let value = moments.mean();
         let trials = moments.trials;
@@ -178,7 +178,8 @@ mod tests {
 
     #[test]
     fn ends_match_independent_values() {
-        // From mpmath at 40 digits; the last from the normal limit with its continuity correction.
+        // These come from mpmath at 40 digits, and the last from the normal limit with a continuity
+        // correction.
         let cases = [
             (5, 10, 1.87086028447399e-01, 8.12913971552601e-01),
             (1, 1_000, 2.53174874912940e-05, 5.55892427982667e-03),

@@ -1,4 +1,4 @@
-//! The normal and Student distributions.
+//! The standard normal distribution.
 
 use std::f64::consts::{PI, SQRT_2};
 

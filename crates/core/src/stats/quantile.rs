@@ -2,8 +2,9 @@
 
 use super::binomial::at_least;
 
-/// The ranks, from 1, of the two sorted values between which the quantile at `level` lies, but for
-/// a chance of `error_rate`. Where the trials are too few to bound it, they are 0 or `trials + 1`.
+/// The ranks, from 1, of the two order statistics that enclose the quantile at `level` with
+/// confidence `1 - error_rate`. Where the trials are too few to bound it, they are 0 or
+/// `trials + 1`.
 pub fn quantile_ranks(level: f64, trials: u64, error_rate: f64) -> [u64; 2] {
     [
         trials + 1 - upper_rank(1.0 - level, level, trials, error_rate / 2.0),
@@ -11,7 +12,7 @@ pub fn quantile_ranks(level: f64, trials: u64, error_rate: f64) -> [u64; 2] {
     ]
 }
 
-/// The least count that a binomial of chance `p` reaches with a chance of at most `tail`.
+/// The smallest count that a binomial of chance `p` reaches with a chance of at most `tail`.
 fn upper_rank(p: f64, q: f64, trials: u64, tail: f64) -> u64 {
     let [mut likely, mut unlikely] = [0, trials + 1];
     while unlikely - likely > 1 {

@@ -10,7 +10,7 @@ use crate::limits;
 use crate::parallel;
 use crate::stats::{IntervalCache, Measured, mean_of, slope};
 
-/// What to play: independent replicates of each experiment at each count on its grid.
+/// A convergence study plays independent replicates of each experiment at each count on its grid.
 pub struct Study {
     pub experiments: Vec<Experiment>,
     pub replicates: u64,
@@ -21,20 +21,20 @@ pub struct Convergence {
     /// All replicates together, audited like a run.
     pub pooled: Outcome,
     pub replicates: u64,
-    /// By trial count.
+    /// One entry for each trial count.
     pub curve: Vec<Curve>,
-    /// Of the logarithm of the error against that of the trials. `None` without two counts that err.
+    /// The slope of log error against log trials. It needs two trial counts with a nonzero error.
     pub slope: Option<Measured>,
-    /// `None` where no uncertain estimand has an exact value.
+    /// It is `None` where no estimand that varies has an exact value.
     pub coverage: Option<Measured>,
 }
 
 /// The replicates at one trial count.
 pub struct Curve {
     pub trials: u64,
-    /// By estimand.
+    /// One point for each estimand.
     pub points: Vec<Point>,
-    /// Root mean square over the chances, or over the means where no chance is uncertain.
+    /// The root mean square error over the chances, or over the means if every chance is 0 or 1.
     pub error: Measured,
     pub predicted_error: f64,
     pub coverage: Option<Measured>,
@@ -42,7 +42,7 @@ pub struct Curve {
 
 pub struct Point {
     pub mean_estimate: f64,
-    /// About the exact value, or without one the standard deviation between replicates.
+    /// The error about the exact value, or without one the standard deviation between replicates.
     pub rmse: f64,
     pub predicted_rmse: f64,
     pub coverage: Option<f64>,
@@ -53,7 +53,7 @@ impl Study {
     pub fn new(experiments: &[Experiment], replicates: u64) -> Result<Self> {
         limits::REPLICATES.check(replicates)?;
         let mut experiments = distinct_but_for_trials(experiments);
-        // A study is of the coverage of single intervals.
+        // A study measures the coverage of single intervals.
         experiments.iter_mut().for_each(|each| each.settings.simultaneous = false);
         let mut runs = 0;
         let mut counts = 0;
@@ -78,8 +78,8 @@ impl Study {
     }
 }
 
-/// 100, 300, 1,000, ... up to half the trials, then the trials. The smaller counts together add
-/// less than the largest costs.
+/// The grid is 100, 300, 1,000, ... up to half the trials, and then the trials. The smaller counts
+/// together add less than the largest costs.
 pub fn trial_counts(experiment: &Experiment) -> Vec<u64> {
     let most = experiment.settings.fixed_trials();
     let steps = (2..16).flat_map(|power| [1, 3].map(|factor| factor * 10u64.pow(power)));

@@ -34,7 +34,7 @@ impl StoppedBy {
 /// Why an experiment ended at its cap.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Shortfall {
-    /// The one furthest from the target.
+    /// The row that is furthest from the target.
     pub row: usize,
     /// A cap that would very likely do. There is none for a row that may be 0.
     pub trials: Option<u64>,
@@ -44,7 +44,7 @@ pub struct Shortfall {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Ending {
     pub trials: u64,
-    /// The error rate of each interval there.
+    /// The error rate of each interval at the last look.
     pub error_rate: f64,
     pub stopped_by: StoppedBy,
     pub shortfall: Option<Shortfall>,

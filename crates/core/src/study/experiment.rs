@@ -18,15 +18,14 @@ use crate::value::Value;
 /// A swept key, with its value at one point.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Swept {
-    /// As the CSV's column is named: `KEY`, or `KEY.ENTRY` for one entry of a table.
+    /// The name of its column in the CSV: `KEY`, or `KEY.ENTRY` for one entry of a table.
     pub key: Arc<str>,
     pub cell: Arc<str>,
     /// Whether the key takes only whole numbers.
     pub is_whole: bool,
 }
 
-/// A game and how to play it. Get them from a [`Config`](crate::Config), or make one
-/// from a value of [`Rules`].
+/// A game and how to play it. Get them from a `Config`, or make one from a value of [`Rules`].
 ///
 /// The defaults are those of a config: seed 0, a million trials and 95% confidence.
 #[derive(Clone)]
@@ -42,7 +41,7 @@ pub struct Experiment {
     /// Where its precision target stopped it, if stored counts say so.
     #[doc(hidden)]
     pub ending: Option<Ending>,
-    /// Its table in the config.
+    /// The experiment's table in the config.
     #[doc(hidden)]
     pub place: Option<Value>,
 }
@@ -112,7 +111,7 @@ impl Experiment {
         self.swept.iter().find(|swept| *swept.key == *key).map(|swept| &*swept.cell)
     }
 
-    /// `count = 2, seed = 7`.
+    /// The point of the sweep, such as `count = 2, seed = 7`.
     #[doc(hidden)]
     pub fn point(&self) -> String {
         self.swept
@@ -142,7 +141,7 @@ impl Experiment {
         }
     }
 
-    /// The trials to expect at most, before any have been played.
+    /// The largest number of trials to expect, before any have been played.
     #[doc(hidden)]
     pub fn likely_trials(&self) -> u64 {
         let Some(target) = self.settings.target() else { return self.settings.fixed_trials() };
@@ -204,7 +203,7 @@ impl Experiment {
         settings.half_width.map(check).transpose().map(drop)
     }
 
-    /// Refuses `trials` at which a mean's sum of squares could come near the end of its 128 bits.
+    /// Refuses `trials` at which a mean's sum of squares could come near overflowing 128 bits.
     #[doc(hidden)]
     pub fn check_sums_fit(&self, trials: u64) -> Result<()> {
         let most_trials = (limits::SUM_OF_SQUARES / self.setup.largest_value.powi(2)) as u64;
@@ -229,7 +228,7 @@ impl fmt::Debug for Experiment {
     }
 }
 
-/// Rows go by their experiment's name, so two games that a program made cannot share one.
+/// Rows are identified by their experiment's name, so two games built in code cannot share one.
 pub fn check_names(experiments: &[Experiment]) -> Result<()> {
     let mut games = HashMap::new();
     for Experiment { name, setup, .. } in experiments.iter().filter(|each| each.place.is_none()) {

@@ -14,7 +14,7 @@ use crate::stats::{self, Estimate, IntervalCache, Moments, Sample};
 /// The experiments are turned into outcomes in about this many parts.
 const TASKS: usize = 32;
 
-/// What the audit made of an estimate.
+/// The audit's conclusion about an estimate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict {
@@ -37,13 +37,13 @@ impl Verdict {
     }
 }
 
-/// One row: its estimate, and what the audit made of it.
+/// One row's estimate, with the audit's conclusion.
 #[derive(Debug, Clone)]
 pub struct Finding {
     pub estimand: Estimand,
-    /// `None` for a mean.
+    /// It is `None` for a mean.
     pub hits: Option<u64>,
-    /// `None` for a chance. Boxed, since most rows are chances.
+    /// It is `None` for a chance, and boxed because most rows are chances.
     moments: Option<Box<Moments>>,
     pub estimate: Estimate,
     pub exact: Option<f64>,
@@ -58,16 +58,16 @@ pub struct Finding {
 pub struct Outcome {
     pub experiment: Experiment,
     pub trials: u64,
-    /// Of each interval, at the look where it stopped.
+    /// The error rate of each interval, at the look where the experiment stopped.
     error_rate: f64,
     pub stopped_by: StoppedBy,
     pub shortfall: Option<Shortfall>,
-    /// What the solver was asked for and had to leave out.
+    /// The work that the solver was asked for and had to leave out.
     pub out_of_reach: Option<&'static str>,
     pub(super) counts: Arc<Counts>,
     pub(super) solved: Option<Arc<Exact<f64>>>,
     pub rows: Arc<Rows>,
-    /// There is one for each of the axes of `rows`.
+    /// The percentiles for each of the axes of `rows`.
     pub percentiles: Vec<Percentiles>,
     pub findings: Vec<Finding>,
 }
@@ -104,7 +104,7 @@ impl Outcome {
         Ok(outcomes)
     }
 
-    /// Gives the verdicts of all the points of a sweep, which share one rate of false alarms.
+    /// Gives the verdicts of all the points of a sweep, which share one family-wise error rate.
     fn audit(sweep: &mut [Self]) {
         let findings = sweep.iter_mut().flat_map(|outcome| &mut outcome.findings);
         let checked: Vec<&mut Finding> =
@@ -162,7 +162,8 @@ impl Outcome {
         })
     }
 
-    /// The interval of `finding`, widened so that a `family` of such hold together.
+    /// The interval of `finding`, widened by Bonferroni's rule to hold simultaneously over a
+    /// `family`.
     pub fn among(
         &self,
         family: usize,
@@ -188,7 +189,7 @@ impl Outcome {
         self.findings.iter().filter(|finding| finding.verdict == verdict).count()
     }
 
-    /// The chances that were never hit, and were not expected to be even once. They agree with
+    /// Counts the chances that were never hit, and were expected less than once. They agree with
     /// their exact values only in that both are small.
     pub fn unseen(&self) -> usize {
         let is_unseen = |finding: &&Finding| {

@@ -28,7 +28,7 @@ pub struct Percentiles {
     pub is_grouped: bool,
 }
 
-/// The least value whose cumulative chance reaches a level.
+/// The smallest value whose cumulative probability reaches a level.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Percentile {
     /// The ends of its interval. One is missing where the trials are too few to bound it.
@@ -76,13 +76,13 @@ impl Percentiles {
 }
 
 impl Percentile {
-    /// Whether the trials leave more than one value open.
+    /// Whether its interval holds more than one value.
     pub fn is_range(&self) -> bool {
         self.low.is_none() || self.low != self.high
     }
 }
 
-/// `51`, `10 to 11`, or `10 to 11 (exactly 10)`.
+/// Writes `51`, `10 to 11`, or `10 to 11 (exactly 10)`.
 impl Display for Percentile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.low, &self.high) {
@@ -130,7 +130,7 @@ impl Sorted {
         found.filter(|_| rank > 0).map(|&(bin, _)| bin)
     }
 
-    /// The trials in the bins that start below `value`.
+    /// The number of trials in the bins that start below `value`.
     fn below(&self, value: i128) -> u64 {
         let before = self.by_least.partition_point(|(bin, _)| bin.least < value);
         self.by_least[..before].last().map_or(0, |&(_, so_far)| so_far)

@@ -8,15 +8,15 @@ use crate::engine::Counts;
 use crate::stats::IntervalCache;
 
 impl Swept {
-    /// Whether its key changes how a game is sampled, and not the game.
+    /// Whether `key` changes how a game is sampled, and not the game.
     pub fn is_about_sampling(key: &str) -> bool {
         ["seed", "trials", "confidence", "exact", "half_width", "relative_error", "simultaneous"]
             .contains(&key)
     }
 }
 
-/// One point for each game among `points`, with the trials of all its seeds. `None` if no two
-/// points share their game.
+/// One point for each game among `points`, with the trials of all its seeds. Returns `None` if no
+/// two points share their game.
 pub fn pooled(points: &[Outcome]) -> Option<Vec<Outcome>> {
     let mut positions = HashMap::new();
     let mut games: Vec<(Vec<Swept>, BTreeMap<u64, &Outcome>)> = Vec::new();

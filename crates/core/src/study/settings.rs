@@ -18,10 +18,10 @@ pub struct Settings {
     pub exact: bool,
     pub half_width: Option<f64>,
     pub relative_error: Option<f64>,
-    /// Empty where none is given.
+    /// It is empty if the config gives no focus.
     pub focus: Arc<[Focus]>,
     pub simultaneous: bool,
-    /// The rows of the whole sweep.
+    /// The number of rows in the whole sweep.
     pub family: usize,
 }
 
@@ -46,7 +46,7 @@ impl Settings {
         self.trials.unwrap_or(DEFAULT_TRIALS)
     }
 
-    /// Of each interval.
+    /// The error rate of each interval.
     pub fn error_rate(&self) -> f64 {
         (1.0 - self.confidence) / if self.simultaneous { self.family as f64 } else { 1.0 }
     }

@@ -38,7 +38,7 @@ pub fn rounded(value: f64, digits: usize) -> String {
     text
 }
 
-/// `1,234,567`.
+/// Groups digits in threes, as in `1,234,567`.
 pub fn grouped(number: impl Into<u128>) -> String {
     let mut text = number.into().to_string();
     for at in (1..text.len()).rev().skip(2).step_by(3) {
@@ -47,7 +47,7 @@ pub fn grouped(number: impl Into<u128>) -> String {
     text
 }
 
-/// `1 row` or `1,200 rows`.
+/// A number with its noun, such as `1 row` or `1,200 rows`.
 pub fn counted(number: impl TryInto<u128>, noun: &str) -> String {
     match number.try_into().unwrap_or_default() {
         1 => format!("1 {noun}"),

@@ -1,4 +1,4 @@
-//! Numbers and names on their way out. It imports nothing from the crate.
+//! Formatting of numbers and names. It imports nothing from the crate.
 
 mod format;
 mod names;

@@ -13,9 +13,9 @@ pub fn letters(index: usize) -> String {
     }
 }
 
-/// "a, b and c", cut short where there are many.
+/// Joins items as "a, b and c", cut short where there are many.
 pub fn listed(items: &[impl AsRef<str>]) -> String {
-    // Enough for every key of a game.
+    // This is enough for every key of a game.
     const MAX: usize = 30;
     let mut shown: Vec<String> = items.iter().take(MAX).map(|item| item.as_ref().into()).collect();
     if items.len() > MAX {

@@ -12,7 +12,7 @@ use crate::input::{Cell, Source};
 use crate::text::letters;
 
 impl Value {
-    /// Stands for `text` at this value's place.
+    /// A value that holds `text` and has this value's place.
     #[doc(hidden)]
     pub fn with_text(&self, text: &str) -> Self {
         Self { content: Data::Text(text.into()), ..self.clone() }
@@ -82,7 +82,7 @@ impl Value {
         Self { offset, ..self.clone() }
     }
 
-    /// What a cell of this file stands for. Only a list or a table needs TOML's spelling.
+    /// The value of a cell in this file. Only a list or a table needs TOML's spelling.
     #[doc(hidden)]
     pub fn of_cell(&self, cell: &Cell) -> Result<Self> {
         let place = self.at(cell.offset);

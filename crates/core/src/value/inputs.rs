@@ -11,7 +11,7 @@ use crate::limits;
 
 #[derive(Debug, Default)]
 pub struct Inputs {
-    /// `None` when reading a snapshot, which must not depend on the disk.
+    /// It is `None` when reading a snapshot, which must not depend on the disk.
     folder: Option<PathBuf>,
     /// The `cap` of each explosion that has none.
     pub implied_cap: Option<usize>,
@@ -20,9 +20,9 @@ pub struct Inputs {
 
 #[derive(Debug, Default)]
 struct State {
-    /// By the path written in the config.
+    /// The text of each file, by the path written in the config.
     texts: BTreeMap<String, String>,
-    /// By what they were read from.
+    /// The parsed values, by their type and what they were read from.
     readings: HashMap<(TypeId, String), Arc<dyn Any + Send + Sync>>,
     notes: Vec<String>,
     noted: HashSet<String>,
@@ -55,7 +55,7 @@ impl Inputs {
         self.state().texts.get(written).cloned()
     }
 
-    /// What `read` gave the first time that a `T` was asked for under `origin`.
+    /// Calls `read` the first time that a `T` is asked for under `origin`, and caches the result.
     pub fn remembered<T: Clone + Send + Sync + 'static>(
         &self,
         origin: String,
@@ -84,7 +84,7 @@ impl Inputs {
         self.state().notes.clone()
     }
 
-    /// Where the files were read from.
+    /// The paths that the files were read from.
     pub fn paths(&self) -> Vec<PathBuf> {
         let in_folder = |written: &String| Some(self.folder.as_ref()?.join(written));
         self.state().texts.keys().filter_map(in_folder).collect()

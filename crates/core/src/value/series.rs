@@ -32,7 +32,7 @@ impl Value {
         Ok(numbers.iter().map(|number| self.standing_for(number)).collect())
     }
 
-    /// As `series`, where a fraction is two counts: the step after `1/6` is `2/6`, and not `1/3`.
+    /// Like `series`, but a fraction is two counts: the step after `1/6` is `2/6`, and not `1/3`.
     #[doc(hidden)]
     pub fn series_of_counts(&self, limit: &Limit) -> Result<Vec<Self>> {
         let values = self.series(limit, false)?;

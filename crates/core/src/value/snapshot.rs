@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Snapshot {
     pub name: String,
     pub text: String,
-    /// By the path written in the config.
+    /// The text of each file, by the path written in the config.
     pub files: BTreeMap<String, String>,
     pub overrides: Overrides,
     /// The `cap` of each explosion that has none, in a config that was stored in format 1.

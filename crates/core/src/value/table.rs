@@ -22,10 +22,10 @@ impl Table {
         self.entries.iter().find(|(name, _)| *name == key).map(|(_, value)| value)
     }
 
-    /// What `read` makes of the value of `key`, if it is given.
+    /// Applies `read` to the value of `key`, if it is given.
     ///
     /// # Errors
-    /// If `read` fails.
+    /// Fails if `read` fails.
     pub fn read<T>(
         &self,
         key: &str,
@@ -37,7 +37,7 @@ impl Table {
     /// The value of `key`.
     ///
     /// # Errors
-    /// If it is not given. The user is shown `example`.
+    /// Fails if it is not given. The user is shown `example`.
     pub fn require(&self, key: &str, example: &str) -> Result<&Value, Error> {
         self.get(key).ok_or_else(|| {
             self.place
@@ -70,8 +70,8 @@ impl Table {
         self.place.locate(result)
     }
 
-    /// The one of `keys` that gives some things, such as a file of them, and the changes that a sweep
-    /// makes to those through `table`, the key that would have listed them.
+    /// Finds which of `keys` supplies some items, such as a file of them, and the changes that a
+    /// sweep makes to those items through `table`, the key that would have listed them.
     #[doc(hidden)]
     pub fn source_of(&self, keys: &[&str], table: &str) -> Result<Sourced<'_>> {
         let others = Vec::from_iter(keys.iter().copied().filter(|&key| key != table));

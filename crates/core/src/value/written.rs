@@ -23,7 +23,7 @@ pub struct Value {
     pub(super) making: Making,
 }
 
-/// Only a written value is all that its place in the file says.
+/// Where a value came from. Only a written one is fully described by its place in the file.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Making {
     Written,
@@ -41,7 +41,7 @@ pub(super) struct Origin {
 #[derive(Clone)]
 pub(super) enum Data {
     Flag(bool),
-    /// In base ten.
+    /// A number in base ten.
     Number(Arc<str>),
     Text(Arc<str>),
     /// A step of a range, which serves as a number or as text.
@@ -62,7 +62,7 @@ impl Value {
     /// The value as a whole number.
     ///
     /// # Errors
-    /// If it is none, or is outside `limit`.
+    /// Fails if it is not one, or is outside `limit`.
     pub fn whole(&self, limit: &Limit) -> Result<u64, Error> {
         self.numeric(|text| parse_whole(text, limit))
     }
@@ -70,7 +70,7 @@ impl Value {
     /// The value as a finite number, which may be written `0.45`, `"45%"` or `"9/20"`.
     ///
     /// # Errors
-    /// If it is none.
+    /// Fails if it is not one.
     pub fn float(&self) -> Result<f64, Error> {
         self.number().map(|number| to_float(&number))
     }
@@ -78,7 +78,7 @@ impl Value {
     /// The value as `true` or `false`.
     ///
     /// # Errors
-    /// If it is neither.
+    /// Fails if it is neither.
     pub fn flag(&self) -> Result<bool, Error> {
         match self.content {
             Data::Flag(flag) => Ok(flag),
@@ -89,7 +89,7 @@ impl Value {
     /// The value as text.
     ///
     /// # Errors
-    /// If it is not text.
+    /// Fails if it is not text.
     pub fn text(&self) -> Result<&str, Error> {
         self.as_text().ok_or_else(|| self.expected("text in quotes"))
     }
@@ -97,7 +97,7 @@ impl Value {
     /// The position of this text among `options`, in any case.
     ///
     /// # Errors
-    /// With the nearest option, if it is an unknown `what`.
+    /// Fails on an unknown `what`, and suggests the nearest option.
     pub fn choice(&self, what: &str, options: &[impl AsRef<str>]) -> Result<usize, Error> {
         self.locate(choose(what, self.text()?, options))
     }
@@ -110,7 +110,8 @@ impl Value {
     /// The items of a table with their names, or those of a list as A, B, ...
     ///
     /// # Errors
-    /// If it is neither, in which case `example` is shown, or their number is outside `limit`.
+    /// Fails if it is neither, in which case `example` is shown, or their number is outside
+    /// `limit`.
     pub fn named(&self, limit: &Limit, example: &str) -> Result<Vec<(Arc<str>, &Self)>, Error> {
         if let Some(items) = self.list() {
             self.locate(limit.check(items.len()))?;
@@ -130,7 +131,7 @@ impl Value {
     /// config's snapshot, so that shards and merges need only that.
     ///
     /// # Errors
-    /// If it cannot be read as text.
+    /// Fails if it cannot be read as text.
     pub fn file_text(&self) -> Result<String, Error> {
         self.read_file(|source| Ok(source.text.clone()))
     }
@@ -176,7 +177,7 @@ impl Value {
         Self { origin: origin.clone(), offset, content, making: Making::Written }
     }
 
-    /// Stands for `number` at this value's place.
+    /// A value that holds `number` and has this value's place.
     #[doc(hidden)]
     pub fn standing_for(&self, number: &RBig) -> Self {
         Self { content: Data::Step(exact_text(number).into()), ..self.clone() }
@@ -241,7 +242,7 @@ impl Value {
 
     #[doc(hidden)]
     pub fn real(&self, check: fn(f64) -> Result<f64>) -> Result<f64> {
-        // What is no number at all also gets the message with the allowed range.
+        // A value that is not a number also gets the message with the allowed range.
         self.locate(check(self.float().unwrap_or(f64::NAN)))
     }
 
@@ -251,14 +252,14 @@ impl Value {
         Some(items)
     }
 
-    /// In the order written.
+    /// The entries of a table, in the order written.
     #[doc(hidden)]
     pub fn entries(&self) -> Option<&[Entry]> {
         let Data::Table(entries) = &self.content else { return None };
         Some(entries)
     }
 
-    /// What `read` makes of the file that this value names. The points of a sweep share it.
+    /// Parses the file that this value names with `read`. The points of a sweep share the result.
     #[doc(hidden)]
     pub fn read_file<T: Clone + Send + Sync + 'static>(
         &self,
@@ -272,7 +273,7 @@ impl Value {
         }))
     }
 
-    /// What `read` makes of this value. The points of a sweep share it.
+    /// Parses this value with `read`. The points of a sweep share the result.
     #[doc(hidden)]
     pub fn read_once<T: Clone + Send + Sync + 'static>(
         &self,
@@ -291,7 +292,7 @@ impl Value {
         self.spelt(|_, spelling| standard(spelling))
     }
 
-    /// As `cell`, but a fraction keeps its two counts.
+    /// Like `cell`, but a fraction keeps its two counts.
     #[doc(hidden)]
     pub fn cell_with_counts(&self) -> String {
         self.spelt(|value, spelling| match value.counts() {

@@ -12,13 +12,13 @@ pub use summary::check_is_no_summary;
 /// A header ends within this many bytes, which keeps the search quick.
 const HEADER_REACH: usize = 100_000;
 const MAX_TITLES: usize = 1_000;
-/// Far more than any reader takes.
+/// This is far more rows than any reader accepts.
 const MAX_ROWS: usize = 100_000;
 
 pub struct Sheet<'a> {
     pub source: &'a Source,
     pub header: Vec<Cell>,
-    /// The header's, which holds for every row.
+    /// The header's separator, which applies to every row.
     pub separator: Separator,
     /// The rows below the header, without comments.
     pub body: Vec<Line<'a>>,
@@ -114,7 +114,7 @@ impl<'a> Sheet<'a> {
             && (0..2).any(|from| rows().all(|row| is_numbered(row, from) == Some(true)))
     }
 
-    /// Each row with a cell for every heading, or its fault. More than `limit` are refused.
+    /// Returns each row with a cell for every heading, or its error. More than `limit` are refused.
     pub fn rows(&self, limit: &Limit) -> Result<Vec<Result<Vec<Cell>>>> {
         if let Some(extra) = self.body.get(limit.max() as usize) {
             self.source.locate(extra.offset, limit.check(self.body.len()))?;
@@ -138,7 +138,8 @@ impl<'a> Sheet<'a> {
         Ok(self.body.iter().map(row).collect())
     }
 
-    /// As `Ana, 0,45` shows, or `Ana,0,45` under two headings where every row then fits.
+    /// Whether commas mark decimals, as in `Ana, 0,45`, or in `Ana,0,45` under two headings where
+    /// every row then fits.
     fn has_decimal_commas(&self) -> bool {
         let (mut is_spaced, mut is_wide, mut all_fit) = (false, false, !self.runs_on);
         for &line in self.body.iter().filter(|_| self.separator == Separator::Char(b',')) {
@@ -187,7 +188,7 @@ pub fn content(source: &Source) -> impl Iterator<Item = Line<'_>> {
     source.lines().filter(|&line| !is_layout(line))
 }
 
-/// Bare separators or brackets, a rule, a fence, or Excel's `sep=;`.
+/// Whether `line` is only separators or brackets, a rule, a fence, or Excel's `sep=;`.
 fn is_layout(line: Line) -> bool {
     let only = |marks: &str| line.text.chars().all(|c| is_invisible(c) || marks.contains(c));
     let is_rule =

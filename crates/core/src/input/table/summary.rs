@@ -1,4 +1,4 @@
-//! A spreadsheet's row of totals would pass for a player or a die.
+//! Detects a spreadsheet's row of totals, which would otherwise pass for a player or a die.
 
 use crate::error::Result;
 use crate::input::{Cell, Source, has_digit, words};

@@ -15,9 +15,9 @@ const PILOT_ERROR_RATE: f64 = 0.05;
 const FIRST_LOOK_SHARE: f64 = 0.9;
 /// At its smaller error rate a second look needs 2.3 times the trials of the first.
 const GROWTH: f64 = 2.5;
-/// The first pilot where nothing else sizes it.
+/// The length of the first pilot where nothing else sets it.
 const USUAL_PILOT: f64 = 400.0;
-/// Of the doubt about the trials needed, the share that a pilot of twice the length saves.
+/// Doubling the pilot saves this share of the uncertainty in the number of trials needed.
 const SAVED_BY_DOUBLING: f64 = 0.15;
 
 /// A row is done when it meets either bound. At least one is given.
@@ -41,7 +41,7 @@ pub enum Sample {
 pub struct Look {
     pub trials: u64,
     pub error_rate: f64,
-    /// The looks that came before it.
+    /// The number of earlier looks.
     pub number: u32,
 }
 
@@ -72,7 +72,7 @@ impl Target {
         (trials.ceil() as u64).min(self.cap)
     }
 
-    /// `None` if the pilot, of `trials` so far, should first be doubled.
+    /// Plans the first look, or returns `None` if the pilot, of `trials` so far, should be doubled.
     pub fn first_look(&self, pilot: &[Sample], trials: u64) -> Option<Look> {
         let needs = self.needs(pilot, FIRST_LOOK_SHARE * self.error_rate, PILOT_ERROR_RATE);
         let greatest =
@@ -87,8 +87,8 @@ impl Target {
         Some(self.look_at(most.ceil() as u64, sure.unwrap_or(self.cap)))
     }
 
-    /// A first look at `trials`, unless that reaches the cap or the trials that are `sure` to do. A look
-    /// there is the last, so it can have the whole error rate.
+    /// A first look at `trials`, unless that reaches the cap or the trials that are `sufficient` in
+    /// any case. A look there is the last, so it can have the whole error rate.
     pub fn look_at(&self, trials: u64, sure: u64) -> Look {
         match sure.min(self.cap) {
             last if trials < last => Look::only(trials, FIRST_LOOK_SHARE * self.error_rate),
@@ -96,7 +96,7 @@ impl Target {
         }
     }
 
-    /// `None` at the cap.
+    /// Returns `None` once the cap is reached.
     pub fn next_look(&self, look: Look) -> Option<Look> {
         let number = look.number + 1;
         let error_rate = (1.0 - FIRST_LOOK_SHARE) * self.error_rate / (1u64 << number) as f64;
@@ -121,7 +121,7 @@ impl Target {
             .map(|half_width| trials_for_half_width(half_width.min(0.5), 0.5, self.error_rate))
     }
 
-    /// The same for any mean within `bounds`, roughly.
+    /// A rough number of trials that meets the target for any mean within `bounds`.
     pub fn trials_for_any_mean(&self, bounds: Bounds) -> Option<u64> {
         let z = normal::quantile(self.error_rate / 2.0);
         self.half_width.map(|width| {
@@ -139,7 +139,7 @@ impl Target {
         (hardest, needs.get(hardest).filter(|need| need.most < 1e18).map(|need| need.most as u64))
     }
 
-    /// The half-width that is good enough around `value`. A share of 0 is never met.
+    /// The half-width that meets the target around `value`. A relative target is never met at 0.
     fn allowed(&self, value: f64) -> Option<f64> {
         let relative =
             self.relative_error.map(|share| share * value.abs()).filter(|&width| width > 0.0);

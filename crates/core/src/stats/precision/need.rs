@@ -1,9 +1,10 @@
-//! How many trials a target takes. Coverage never depends on getting this right, only cost does.
+//! The sample size that a target needs. An error here affects only the cost, and never the
+//! coverage.
 
 use super::{Sample, Target};
 use crate::stats::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson, normal};
 
-/// The trials that a row will turn out to need, by the luckiest and the unluckiest reading of a sample.
+/// The range of sample sizes that a row may need, going by a pilot sample.
 #[derive(Debug, Clone, Copy)]
 pub struct Need {
     pub least: f64,
@@ -11,7 +12,8 @@ pub struct Need {
 }
 
 impl Target {
-    /// For a look at `error_rate`, going by intervals at `doubt` around `samples`.
+    /// The sample sizes for a look at `error_rate`, from intervals at `pilot_error_rate` around
+    /// `samples`.
     pub(super) fn needs(&self, samples: &[Sample], error_rate: f64, doubt: f64) -> Vec<Need> {
         let z = normal::quantile(error_rate / 2.0);
         let mut intervals = IntervalCache::default();
@@ -23,13 +25,13 @@ impl Target {
     }
 
     fn need_of_chance(&self, Estimate { low, high, .. }: Estimate, z: f64) -> Need {
-        // An exact interval is wider than a normal one by up to this much, over the trials.
+        // An exact interval is wider than a normal one by up to this much, divided by the trials.
         let excess = 1.0 + z * z / 4.0;
         let trials = |chance: f64| match self.allowed(chance) {
             Some(width) => (z * z * chance * (1.0 - chance) / width + excess) / width,
             None => f64::INFINITY,
         };
-        // The need peaks at 1/2, or where the relative bound takes over from the absolute one.
+        // The size peaks at 1/2, or where the relative bound takes over from the absolute one.
         let peak = self.relative_error.map_or(0.5, |share| self.half_width.unwrap_or(0.0) / share);
         Need { least: trials(low).min(trials(high)), most: trials(peak.min(0.5).clamp(low, high)) }
     }
@@ -37,13 +39,13 @@ impl Target {
     fn need_of_mean(&self, moments: Moments, bounds: Bounds, z: f64) -> Need {
         let count = moments.trials as f64;
         let size = moments.mean().abs();
-        // `max` passes over the undefined variance of a single trial.
+        // `max` ignores the NaN variance of a single trial.
         let variance = moments.variance().max(0.0);
         let trials = |size: f64| match self.allowed(size * bounds.unit) {
             Some(width) => trials_for_mean(variance, width / bounds.unit, bounds, z),
             None => f64::INFINITY,
         };
-        // Two standard errors of the mean, and of the variance if its tail is not heavy.
+        // Allow two standard errors of the mean, and of the variance if its tail is not heavy.
         let reach =
             if size == 0.0 { bounds.scale / count } else { 2.0 * (variance / count).sqrt() };
         let of_variance = 2.0 * (3.0 / count).sqrt();

@@ -1,4 +1,4 @@
-//! The error rates of the rule's looks. study/stopping.rs tests the loop.
+//! The error rates of the rule's looks. study/stopping/tests.rs tests the loop.
 
 use super::*;
 use crate::stats::clopper_pearson;

@@ -12,7 +12,7 @@ use crate::rows::Estimand;
 use crate::stats::{IntervalCache, Look, Sample, Target};
 
 enum Stage {
-    /// `earlier` holds the rounds before this one, which plays `trials` more.
+    /// This round of the pilot plays `trials` more, and `earlier` holds the rounds before it.
     Pilot {
         round: u64,
         trials: u64,
@@ -24,18 +24,18 @@ enum Stage {
     Stopped(Stop),
 }
 
-/// What a precision target makes of a look.
+/// Whether a look meets the precision target.
 pub enum Judgement {
     Ended(Ending),
     Further(Look),
 }
 
-/// Plays what `engine` lacks.
+/// Estimates every row, playing the trials that `engine` lacks.
 pub fn estimate(experiments: &[Experiment], engine: &Engine) -> Result<Vec<Outcome>> {
     estimate_from(experiments, engine.cancelled(), |requests| engine.play(requests))
 }
 
-/// `counts` supplies those of each request, by playing or from storage.
+/// Like `estimate`, where `counts` supplies the counts of each request, by playing or from storage.
 pub fn estimate_from(
     experiments: &[Experiment],
     cancelled: &AtomicBool,
