@@ -1,4 +1,4 @@
-//! What reports say was played.
+//! The description of a dice game, for reports.
 
 use dashu_ratio::RBig;
 use oddsworks_core::contract::About;
@@ -44,7 +44,7 @@ pub fn describe(game: &Dice) -> About {
     about
 }
 
-/// `2 2 4 4 9 9`, `1 to 20`, `0 (19 sides), 10` or `4d6kh3`.
+/// Describes a die, as in `2 2 4 4 9 9`, `1 to 20`, `0 (19 sides), 10` or `4d6kh3`.
 fn faces(die: &Die, unit: &RBig) -> String {
     let text = |face: i128| exact_text(&(unit * RBig::from(face)));
     let faces = match &die.shape {

@@ -61,8 +61,8 @@ fn written_out(dice: &Value) -> Result<DiceSet> {
     DiceSet::new(dice.into_iter().map(|(name, die)| read_die(name, die)).collect::<Result<_>>()?)
 }
 
-/// The die, if it is well written and its faces are whole. It then needs no scale from the other
-/// dice, so a sweep of one of those does not read it again.
+/// The die, if it is valid and its faces are whole. It then needs no scale from the other dice, so
+/// a sweep of one of those does not read it again.
 fn whole_die(name: &Arc<str>, die: &Value) -> Option<Die> {
     let read = |die: &Value| {
         let mut alone = DiceSet::new(vec![read_die(name.clone(), die)?])?;

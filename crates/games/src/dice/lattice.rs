@@ -4,7 +4,7 @@ use dashu_int::ops::Gcd;
 
 use super::notation::Bounds;
 
-/// A die's distinct faces as `least + step * offset`.
+/// A die's distinct faces as `min + step * offset`.
 #[derive(Debug)]
 pub struct Lattice {
     pub sides: usize,

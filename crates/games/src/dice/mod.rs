@@ -28,10 +28,10 @@ pub use set::{DiceSet, Die, SET_NAMES, Shape, read_expression};
 pub struct Dice {
     dice: Vec<Die>,
     ranks: Arc<Ranks>,
-    /// By die.
+    /// The number of throws of each die.
     throws: Vec<usize>,
     rolls: usize,
-    /// What 1 in a face or a total stands for.
+    /// The value of one unit of a face or a total.
     unit: RBig,
     win: Chances,
     tie: Chances,

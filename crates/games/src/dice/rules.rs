@@ -8,7 +8,7 @@ use oddsworks_core::value::{Key, Table};
 
 use super::{Dice, Die, Shape, about, kernel, keys, solver};
 
-/// `check` times no more of a match than has this crude cost.
+/// `check` times only as much of a match as has this frozen cost.
 const MAX_TIMED_COST: f64 = 20_000.0;
 
 impl Rules for Dice {

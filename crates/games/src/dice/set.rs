@@ -20,7 +20,8 @@ const MAX_FACE_DIGITS: usize = 30;
 
 pub const SET_NAMES: [&str; 6] = ["rowett", "efron", "grime", "oskar", "miwin", "constants"];
 
-/// By `SET_NAMES`, a die a string. `constants` holds pi, e, the golden ratio and its reciprocal to 15 places.
+/// The sets in the order of `SET_NAMES`, with one string per die. `constants` holds pi, e, the
+/// golden ratio and its reciprocal to 15 places.
 const SETS: [&[&str]; SET_NAMES.len()] = [
     &["3 3 3 3 3 6", "2 2 2 5 5 5", "1 4 4 4 4 4"],
     &["3 3 3 3 3 3", "2 2 2 2 6 6", "1 1 1 5 5 5", "0 0 4 4 4 4"],
@@ -62,7 +63,7 @@ impl Die {
         Self { name: name.into(), shape: Shape::Listed(List::new(faces).into()) }
     }
 
-    /// Empty for a die in notation.
+    /// A die in notation has no listed faces.
     pub fn faces(&self) -> &[i128] {
         match &self.shape {
             Shape::Listed(faces) => faces,
@@ -70,7 +71,7 @@ impl Die {
         }
     }
 
-    /// Of one throw.
+    /// One throw, as an expression.
     pub fn expression(&self) -> Cow<'_, Expression> {
         match &self.shape {
             Shape::Listed(list) => Cow::Owned(list.expression()),
@@ -96,12 +97,12 @@ pub fn read_expression(source: &Source) -> Result<Die> {
 #[derive(Debug, Clone, PartialEq)]
 pub struct DiceSet {
     pub dice: Vec<Die>,
-    /// Units in 1.
+    /// The number of units that make 1.
     scale: UBig,
     pub(super) ranks: Arc<Ranks>,
 }
 
-/// By die, the position of each face among the distinct faces of a set. The points of a sweep
+/// For each die, the position of each face among the distinct faces of a set. The points of a sweep
 /// share them.
 pub type Ranks = OnceLock<Vec<Vec<i128>>>;
 
@@ -206,7 +207,7 @@ impl DiceSet {
         }
     }
 
-    /// What `units` of a face or a total stand for.
+    /// The value of this many `units` of a face or a total.
     pub fn value(&self, units: i128) -> RBig {
         RBig::from_parts(units.into(), self.scale.clone())
     }

@@ -1,4 +1,4 @@
-//! What reports say was played.
+//! The description of a game of random dice, for reports.
 
 use oddsworks_core::contract::About;
 use oddsworks_core::text::counted;

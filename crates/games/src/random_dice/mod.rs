@@ -9,7 +9,7 @@ mod solver;
 
 use oddsworks_core::rows::Chances;
 
-/// What a die is drawn from, with all equally likely.
+/// The population that a die is drawn from, uniformly.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Model {
     /// The sequences of faces.

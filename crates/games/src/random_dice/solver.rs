@@ -9,7 +9,7 @@ use oddsworks_core::parallel;
 
 use super::{Model, Set};
 
-/// Past this, there are too many dice to list.
+/// Past this many sides, there are too many dice to list.
 const MAX_SIDES: usize = 12;
 
 #[derive(Debug, PartialEq)]
@@ -19,7 +19,7 @@ pub struct Solution {
     pub transitive: RBig,
 }
 
-/// `set` is within reach, by `seconds`.
+/// `set` must be within reach, according to `seconds`.
 pub fn solve(set: Set) -> Solution {
     let dice = every_die(set);
     let weights = Weights::of(&dice);
@@ -33,7 +33,7 @@ pub fn solve(set: Set) -> Solution {
     Solution { tied: RBig::ONE - &untied, cycle: untied - &transitive, transitive }
 }
 
-/// Rough seconds that `solve` takes on one core.
+/// Estimates the seconds that `solve` takes on one core.
 pub fn seconds(set: Set) -> f64 {
     let sides = set.sides as f64;
     let choose = |all: f64, some: usize| {
@@ -64,9 +64,9 @@ fn members(word: u64) -> impl Iterator<Item = usize> {
 
 struct Die {
     faces: Vec<usize>,
-    /// By face of another die: this one's faces above it, less those below it.
+    /// For each face of another die, this die's faces above it minus those below it.
     leads: Vec<i32>,
-    /// In proportion to its chance.
+    /// The weight is in proportion to the die's chance.
     weight: u64,
 }
 
@@ -100,7 +100,7 @@ fn every_die(Set { model, sides, .. }: Set) -> Vec<Die> {
 /// The dice's weights, added up a byte of a set at a time.
 struct Weights {
     by_die: Vec<u64>,
-    /// By eight dice, then by a set of them.
+    /// For each group of eight dice, the weight of each subset of them.
     by_byte: Vec<[u64; 256]>,
 }
 
@@ -129,7 +129,7 @@ impl Weights {
 /// Lists of dice in which each may follow every earlier one. A set of dice is a bit for each.
 struct Lists<'a> {
     weights: &'a Weights,
-    /// By die.
+    /// For each die, the set of dice that may follow it.
     followers: Vec<Vec<u64>>,
 }
 
@@ -154,7 +154,7 @@ impl<'a> Lists<'a> {
             .sum()
     }
 
-    /// The same for those that start with `die` and go on within `allowed`.
+    /// The total weight of the lists that start with `die` and go on within `allowed`.
     fn starting_with(&self, die: usize, allowed: &[u64], length: usize) -> u128 {
         let allowed = allowed.iter().zip(&self.followers[die]).map(|(a, b)| a & b);
         let rest = if length == 2 {

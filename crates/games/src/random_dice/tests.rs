@@ -18,7 +18,7 @@ use crate::testing::fixed_requests;
 
 const MODELS: [Model; 3] = [Model::Uniform, Model::Balanced, Model::Proper];
 
-/// Faces from 0.
+/// A die's faces, counting from 0.
 type Die = Vec<usize>;
 
 fn keys(Set { model, sides, size }: Set) -> String {

@@ -1,4 +1,4 @@
-//! What could be read in two ways is refused, or noted where one reading is far likelier.
+//! Ambiguous input is refused, or noted where one reading is far likelier.
 
 use oddsworks_core::error::Result;
 use oddsworks_core::input::table::check_is_no_summary;
@@ -8,7 +8,7 @@ use super::Entry;
 use super::header::{Heading, counts_up, headings};
 use super::line::{check_has_no_comma, split_faces};
 
-/// `Red,Blue,Green` above `2,1,3` may head a die a column.
+/// `Red,Blue,Green` above `2,1,3` may mean that each column is a die.
 pub fn check_dice_are_rows(source: &Source, above: Line, first: Line) -> Result<()> {
     let row = split_faces(source, first).unwrap_or_default();
     let names_columns = |separator: Separator, names: usize| {

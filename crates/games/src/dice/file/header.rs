@@ -5,7 +5,7 @@ use oddsworks_core::input::{Cell, Line, Separator, Source, has_digit, is_number,
 
 use super::line::{has_three_numbers, split_faces, split_name, tokens};
 
-/// The earliest that a header has gives the names.
+/// The earliest of these that a header has marks the column of names.
 const NAMES: &str = "name names die dice label colour color id no number index";
 const FACE: &str = "face side value";
 const FACES: &str = "faces values numbers pips sides";
@@ -15,7 +15,7 @@ const EXTRAS: &str = "sum total mean average avg expected ev median min max sd s
 #[derive(Clone, Copy, PartialEq)]
 pub enum Heading {
     Name,
-    /// `face 1`, `V1` or `1`.
+    /// A heading such as `face 1`, `V1` or `1`.
     NumberedFace,
     Face,
     Faces,
@@ -98,7 +98,7 @@ pub fn is_header(source: &Source, lines: &[Line], cells: &[Cell], separator: Sep
         && !above.iter().rev().skip(1).any(|line| has_three_numbers(line.text))
 }
 
-/// 0, 1, 2, ... or 1, 2, 3, ...
+/// Whether the cells are 0, 1, 2, ... or 1, 2, 3, ...
 pub fn counts_up<'a>(cells: impl Iterator<Item = &'a Cell> + Clone) -> bool {
     (0..2).any(|first| cells.clone().zip(first..).all(|(cell, at)| cell.text == format!("{at}")))
 }
@@ -155,7 +155,7 @@ pub fn roles(table: &mut Sheet) -> Vec<Role> {
     (0..headings.len()).map(role).collect()
 }
 
-/// Mostly words, and not shaped like a die.
+/// Whether `line` is mostly words, and not shaped like a die.
 pub fn is_title(line: Line) -> bool {
     let tokens = tokens(line.text);
     let is_date =

@@ -11,7 +11,7 @@ use crate::dice::notation::resembles;
 
 const HELP: &str = r#"write {"A": [2, 4, 9], "B": [1, 6, 8]}, with a name of its own for each die"#;
 
-/// `None` for a file that is not meant as JSON.
+/// Returns `None` for a file that is not meant as JSON.
 pub fn entries(source: &Source) -> Option<Result<Vec<Result<Entry>>>> {
     let text = source.text.as_str();
     let cell = |value: &RawValue| {

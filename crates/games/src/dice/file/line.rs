@@ -39,7 +39,8 @@ pub fn split_line(source: &Source, line: Line, has_name: bool) -> Result<Entry> 
 /// A line such as `Sword: 2d6+1`. The name ends at the first mark that an expression follows.
 pub fn expression<'a>(source: &Source, line: Line<'a>) -> Option<(Option<Cell>, Line<'a>)> {
     let whole = unwrapped(without_list_mark(source, line));
-    // A wrong one counts too, for the sake of its error, unless it may be a list with a name like `d4`.
+    // A malformed expression counts too, so that its error is shown, unless it may be a list with a
+    // name like `d4`.
     let has_faces = || split_faces(source, whole).is_ok_and(|it| it.iter().any(Cell::is_number));
     let is_right = || parse(whole.text, source.implied_cap, |_| source.place(0)).is_ok();
     if resembles(whole.text) && (is_right() || !whole.text.contains(" = ") && !has_faces()) {
@@ -68,7 +69,7 @@ pub fn first_expression(source: &Source, lines: &[Line]) -> Option<usize> {
     (!is_caption || !is_on_top || written.next().is_some()).then_some(first.offset)
 }
 
-/// Without the separators round it, or the quotes of a CSV.
+/// Strips the separators round `line`, and the quotes of a CSV.
 fn unwrapped(line: Line) -> Line {
     let text = line.text.trim_matches(is_separator);
     let inside = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
@@ -81,7 +82,7 @@ fn marked_name(line: Line, name: &str) -> Cell {
     Cell { text, quoted: true, ..Cell::of(line) }
 }
 
-/// Each without its `# comment`.
+/// Strips the `# comment` from each line.
 pub fn uncommented<'a>(lines: impl Iterator<Item = Line<'a>>) -> Vec<Line<'a>> {
     let cut = |line: Line<'a>| {
         let comment = line.text.find(" # ").filter(|&at| !has_open_quote(&line.text[..at]));
@@ -90,7 +91,7 @@ pub fn uncommented<'a>(lines: impl Iterator<Item = Line<'a>>) -> Vec<Line<'a>> {
     lines.filter(|line| !line.text.trim_start().starts_with('#')).map(cut).collect()
 }
 
-/// `1.`, `1)` or a bullet. NumPy's `1. 6. 8.` has none.
+/// Strips a leading `1.`, `1)` or bullet. NumPy's `1. 6. 8.` has none.
 fn without_list_mark<'a>(source: &Source, line: Line<'a>) -> Line<'a> {
     let Some((mark, rest)) = line.text.trim().split_once([' ', '\t']) else { return line };
     let is_float = |word: &str| word.trim_end_matches(CLOSING).ends_with('.') && is_number(word);

@@ -20,9 +20,9 @@ use oddsworks_core::text::letters;
 /// A die as it is written.
 struct Entry {
     offset: usize,
-    /// It counts as quoted where a colon follows it.
+    /// The name counts as quoted where a colon follows it.
     name: Option<Cell>,
-    /// They may also be one expression.
+    /// The faces may also be one expression.
     faces: Vec<Cell>,
 }
 

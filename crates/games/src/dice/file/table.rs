@@ -29,7 +29,8 @@ pub fn entries(mut table: Sheet) -> Result<Vec<Result<Entry>>> {
                 || split_name(line).is_some_and(|(_, rest)| rest.offset <= row[1].offset);
             is_split && !has_colon() && (has_name || row[0].is_number())
         };
-        // Beside a name and faces alone, no value can slide to another meaning, so any die will do.
+        // With only a name and faces, no value can land in the wrong column, so any form of die
+        // will do.
         if only_has_faces && (expression(source, line).is_some() || !row.as_ref().is_ok_and(fits)) {
             return split_line(source, line, has_name);
         }

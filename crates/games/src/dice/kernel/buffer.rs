@@ -1,4 +1,4 @@
-//! Working space that starts on a cache line, so that no vector in it straddles two.
+//! Scratch space that starts on a cache line, so that no vector in it straddles two.
 
 use std::ops::{Deref, DerefMut};
 
@@ -11,14 +11,14 @@ pub struct Buffer<T> {
 }
 
 impl<T: Copy + Default> Buffer<T> {
-    /// Has room for at least `len` items.
+    /// Allocates room for at least `len` items.
     pub fn new(len: usize) -> Self {
         let spare = LINE_BYTES / size_of::<T>();
         let items = vec![T::default(); len + spare];
         Self { start: items.as_ptr().align_offset(LINE_BYTES).min(spare), items }
     }
 
-    /// Its first `len` items. What it holds is lost if it has to grow.
+    /// Returns the first `len` items. The contents are lost if the buffer has to grow.
     #[inline]
     pub fn with_room(&mut self, len: usize) -> &mut [T] {
         if self.len() < len {

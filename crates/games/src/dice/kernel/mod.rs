@@ -1,4 +1,4 @@
-//! Plays a batch of trials a stage at a time, a trial a lane.
+//! Plays a batch of trials a stage at a time, with one trial in each lane.
 //!
 //! ```text
 //! for each roll of a match:
@@ -34,7 +34,7 @@ trait Thrower<S: Simd> {
     /// Writes 1 where `die` beats `other`, -1 where it loses and 0 where they tie.
     fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]);
 
-    /// An empty value_counter of the totals of `die`.
+    /// Creates an empty counter for the totals of `die`.
     fn value_counter(&self, game: &Dice, die: usize) -> ValueCounter;
 
     /// Adds the totals of `die` in the first `trials` lanes to its `value_counter`.
@@ -48,8 +48,8 @@ trait Thrower<S: Simd> {
 }
 
 impl Dice {
-    /// Vectors of 64 trials in a batch, which is part of the stream. Large batches hide the
-    /// stages' overhead; many dice need small ones to stay in cache.
+    /// The number of 64-trial vectors in a batch, which is part of the stream. Large batches hide
+    /// the stages' overhead; many dice need small ones to stay in cache.
     fn batch_vectors(&self) -> usize {
         match self.dice.len() {
             ..=4 => 64,
@@ -82,16 +82,16 @@ impl Kernel for Dice {
     }
 }
 
-/// The working space of a batch.
+/// The scratch space of a batch.
 struct Workspace<'a, S: Simd> {
     game: &'a Dice,
     thrower: Box<dyn Thrower<S>>,
     signs: Vec<i8x64<S>>,
-    /// By pair: rolls won less rolls lost. Empty unless a match has several rolls.
+    /// For each pair, rolls won minus rolls lost. It is empty unless a match has several rolls.
     leads: Vec<Vec<[i16; 64]>>,
-    /// By die: dice beaten less dice lost to. Empty unless a metric needs it.
+    /// For each die, dice beaten minus dice lost to. It is empty unless a metric needs it.
     margins: Vec<Vec<i8x64<S>>>,
-    /// By die. Empty unless they are measured.
+    /// A counter of totals for each die. It is empty unless totals are measured.
     totals: Vec<ValueCounter>,
     profits: Vec<ValueCounter>,
 }
@@ -216,7 +216,7 @@ fn add_to_leads<S: Simd>(signs: &mut [i8x64<S>], leads: &mut [[i16; 64]], is_las
     }
 }
 
-/// The lanes of `vectors`, which are bytes, that equal `value`.
+/// Counts the byte lanes of `vectors` that equal `value`.
 #[inline(always)]
 fn count<S: Simd>(vectors: &[impl SimdBase<S, ByteVector = u8x64<S>>], value: i8) -> u64 {
     debug_assert!(vectors.len() <= u8::MAX as usize, "a lane's count fits a byte");

@@ -32,7 +32,7 @@ struct Twin(Dice);
 pub type Words<'a> = &'a mut dyn FnMut() -> [u16; 32];
 
 impl Twin {
-    /// By die, a total for each of `lanes`.
+    /// Returns a total for each die and each of `lanes`.
     fn roll(&self, words: Words, lanes: usize) -> Vec<Vec<i128>> {
         let game = &self.0;
         let bytes = game.dice.iter().all(|die| die.faces().len() <= Picker::MAX_BYTE_SIDES);

@@ -24,9 +24,10 @@ pub struct ValueCounter {
     origin: i128,
     step: i128,
     least: i128,
-    /// By what a lane holds, from `least`. Empty where that would be too long.
+    /// The trials with each lane value, counting from `min`. It is empty where that would be too
+    /// long.
     trials: Vec<u64>,
-    /// In its place, by a hash.
+    /// A hash table of recent values, used where `trials` is empty.
     recent: Vec<Recent>,
 }
 
@@ -37,7 +38,7 @@ struct Recent {
 }
 
 impl ValueCounter {
-    /// For lanes that hold `values`.
+    /// Creates a counter for lanes that hold `values`.
     pub fn new(metric: Means, row: usize, values: RangeInclusive<i128>) -> Self {
         let span = values.end() - values.start();
         let trials = vec![0; if span < MAX_KEPT { span as usize + 1 } else { 0 }];

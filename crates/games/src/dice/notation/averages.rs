@@ -37,7 +37,7 @@ impl Pool {
         self.explosion.map_or(0.0, |explosion| self.share_within(explosion.on))
     }
 
-    /// Throws that stand, for each first die.
+    /// The mean number of throws that stand, for each first die.
     pub fn chain_length(&self) -> f64 {
         if self.is_endless() {
             let chain = self.chain();
@@ -47,7 +47,7 @@ impl Pool {
         (0..self.depth()).fold(1.0, |rest, _| 1.0 + share * rest)
     }
 
-    /// Throws for each one that stands.
+    /// The mean number of throws for each one that stands.
     pub fn attempts(&self) -> f64 {
         self.reroll.map_or(1.0, |reroll| {
             let share = self.faces.sides_within(reroll.on) as f64 / self.faces.sides() as f64;
@@ -55,7 +55,7 @@ impl Pool {
         })
     }
 
-    /// In one roll.
+    /// The mean number of throws in one roll.
     pub fn throws(&self) -> f64 {
         self.dice as f64 * self.chain_length() * self.attempts()
     }

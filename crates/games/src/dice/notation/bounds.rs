@@ -5,7 +5,7 @@ const FAR: i128 = 1 << 116;
 /// No total is larger than this, and taking it from infinity leaves more than `FAR`.
 const NEAR: i128 = 1 << 112;
 
-/// The whole numbers from `least` to `most`.
+/// The whole numbers from `min` to `max`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Bounds {
     pub least: i128,
@@ -16,7 +16,7 @@ impl Bounds {
     /// Its ends stand for infinity. They are past any total, and far from overflow.
     pub const ALL: Self = Self { least: -(1 << 120), most: 1 << 120 };
 
-    /// For ends that come from arithmetic on other bounds. It keeps an infinite end infinite, and
+    /// Takes ends that come from arithmetic on other bounds. It keeps an infinite end infinite, and
     /// never narrows the range.
     pub fn new(least: i128, most: i128) -> Self {
         Self {
@@ -58,7 +58,7 @@ impl Bounds {
         value.clamp(self.least, self.most)
     }
 
-    /// The numbers that both hold, which may be none.
+    /// The intersection, which may be empty.
     pub fn and(self, other: Self) -> Self {
         Self { least: self.least.max(other.least), most: self.most.min(other.most) }
     }
@@ -68,7 +68,7 @@ impl Bounds {
         Self { least: self.least.min(other.least), most: self.most.max(other.most) }
     }
 
-    /// With one more number at each end.
+    /// Widens the bounds by one at each end.
     pub fn padded(self) -> Self {
         Self::new(self.least - 1, self.most + 1)
     }

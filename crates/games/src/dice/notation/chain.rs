@@ -3,8 +3,8 @@
 
 use super::{Bounds, Faces, Pool};
 
-/// A chain with no cap passes its `depth` with a chance below 10 to minus this power. The limits
-/// allow fewer than 10^35 first dice in a run.
+/// A chain with no cap passes its `depth` with a chance below 10^-`DEPTH_DIGITS`. The limits allow
+/// fewer than 10^35 first dice in a run.
 const DEPTH_DIGITS: f64 = 70.0;
 
 /// The throws of a die that stand after any reroll, as those that explode and those that do not.
@@ -15,7 +15,7 @@ pub struct Chain {
     pub ending: u64,
     /// What an exploding throw adds to the die, or 0.
     pub steps: Bounds,
-    /// What the last throw adds. It holds nothing if every throw explodes.
+    /// What the last throw adds. The range is empty if every throw explodes.
     pub ends: Bounds,
     /// The sum of the steps' sizes over all the ways to explode.
     pub distance: f64,
@@ -23,7 +23,7 @@ pub struct Chain {
 
 /// Neighbouring faces that can stand, have one sign, and are alike to every modifier.
 pub struct Run {
-    /// What they add to their die.
+    /// What these faces add to their die.
     pub scores: Bounds,
     pub ways: u64,
     pub explodes: bool,
@@ -85,7 +85,7 @@ impl Pool {
         runs.into_iter().map(run).filter(|run| run.ways > 0).collect()
     }
 
-    /// The most further throws of one first die that the simulator has room for.
+    /// The largest number of further throws of one first die that the simulator has room for.
     pub fn depth(&self) -> usize {
         match self.explosion {
             None => 0,
@@ -97,7 +97,7 @@ impl Pool {
 }
 
 impl Chain {
-    /// The further throws that a chain passes with a chance below `exp(-rarity)`.
+    /// The number of further throws that a chain exceeds with a chance below `exp(-rarity)`.
     pub fn depth_at(&self, rarity: f64) -> usize {
         (rarity / libm::log1p(self.ending as f64 / self.exploding as f64)).ceil() as usize
     }

@@ -79,7 +79,7 @@ impl<'a> Cursor<'a> {
         digits.parse().ok()
     }
 
-    /// In lower case, and with a word processor's signs as plain ones.
+    /// The next character in lower case, with a word processor's signs turned into plain ones.
     pub fn peek(&self) -> Option<char> {
         self.rest.chars().next().map(|c| match c {
             '−' | '–' => '-',
@@ -149,7 +149,7 @@ impl<'a> Cursor<'a> {
         Ok(sign * self.number()?.ok_or_else(|| self.expected(what))?)
     }
 
-    /// `number`, which is not negative and starts here, unless it is past `limit`.
+    /// Checks that `number`, which is not negative and starts here, is within `limit`.
     pub fn within(&self, limit: &Limit, number: i128) -> Result<usize> {
         limit.check(number).map(|number| number as usize).map_err(|error| self.point_at(error))
     }

@@ -20,7 +20,7 @@ pub use pool::{End, Face, Faces, Keep, Pool};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Notation {
-    /// As it was written.
+    /// The expression as it was written.
     pub text: String,
     pub expression: Expression,
 }
@@ -28,7 +28,7 @@ pub struct Notation {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Expression {
     pub node: Node,
-    /// It holds every total, but its ends need not be reached. Explosions can leave them open.
+    /// These bounds hold every total, but need not be reached. Explosions can leave them open.
     pub extent: Bounds,
     /// The extent, with each open end brought in to what the pools' `depth` allows.
     pub bounds: Bounds,
@@ -39,7 +39,7 @@ pub enum Node {
     Number(i128),
     Pool(Box<Pool>),
     Binary(Operator, Box<Expression>, Box<Expression>),
-    /// Rounded down. The divisor is positive.
+    /// A quotient, rounded down. The divisor is positive.
     Quotient(Box<Expression>, i128),
 }
 

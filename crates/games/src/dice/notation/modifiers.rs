@@ -19,7 +19,7 @@ enum Modifier {
     Count,
 }
 
-/// A word comes before any that starts it.
+/// A word comes before any word that is a prefix of it.
 const WORDS: &[(&str, Modifier)] = &[
     ("ro", Modifier::Reroll { is_once: true }),
     ("rr", Modifier::Reroll { is_once: false }),

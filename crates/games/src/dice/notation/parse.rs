@@ -1,4 +1,4 @@
-//! Text to an `Expression`, by recursive descent.
+//! Parses text into an `Expression`, by recursive descent.
 //!
 //! ```text
 //! sum     = product { ("+" | "-") product }
@@ -68,11 +68,11 @@ pub fn resembles(text: &str) -> bool {
 struct Parser<'a> {
     cursor: Cursor<'a>,
     implied_cap: Option<usize>,
-    /// Open brackets.
+    /// The number of open brackets.
     depth: i128,
     /// Whether the innermost bracket may hold a comparison.
     may_compare: bool,
-    /// Faces listed so far.
+    /// The number of faces listed so far.
     listed: i128,
 }
 

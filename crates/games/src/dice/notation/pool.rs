@@ -14,17 +14,17 @@ pub struct Pool {
     pub faces: Faces,
     pub reroll: Option<Reroll>,
     pub explosion: Option<Explosion>,
-    /// Of fewer than all the dice.
+    /// It always keeps fewer than all the dice.
     pub keep: Option<Keep>,
-    /// The dice that count as 1. The others then count as 0.
+    /// The values that count as 1. The others then count as 0.
     pub success: Option<Bounds>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Faces {
-    /// A side for each number.
+    /// The die has one side for each number in the range.
     Range(Bounds),
-    /// Ascending and distinct.
+    /// The faces are distinct and in ascending order.
     Listed(Vec<Face>),
 }
 
@@ -37,7 +37,7 @@ pub struct Face {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Reroll {
     pub on: Bounds,
-    /// Otherwise it goes on until the die shows another face.
+    /// Whether the die is rerolled only once, and not until it shows another face.
     pub is_once: bool,
 }
 
@@ -46,7 +46,7 @@ pub struct Explosion {
     pub on: Bounds,
     /// Whether the further throws add to the same die. Otherwise each is a die of its own.
     pub compounds: bool,
-    /// The most further throws that one first die can set off.
+    /// The largest number of further throws that one first die can set off.
     pub cap: Option<usize>,
 }
 
@@ -63,7 +63,7 @@ pub enum End {
 }
 
 impl Faces {
-    /// From at least one face, in any order.
+    /// Takes at least one face, in any order.
     pub fn listing(mut faces: Vec<Face>) -> Self {
         faces.sort_by_key(|face| face.value);
         faces.dedup_by(|later, kept| {
@@ -106,7 +106,7 @@ impl Faces {
         }
     }
 
-    /// Ascending.
+    /// Returns the faces in ascending order.
     pub fn each(&self) -> Vec<Face> {
         match self {
             Self::Range(range) => {
@@ -140,8 +140,8 @@ impl Pool {
         self.keep.is_none() && self.die_success().is_none()
     }
 
-    /// The `success` of a pool whose further throws are dice of their own. A first die then has
-    /// for its value the successes among its throws.
+    /// The `success` of a pool whose further throws are dice of their own. The value of a first die
+    /// is then the number of successes among its throws.
     pub fn throw_success(&self) -> Option<Bounds> {
         self.success.filter(|_| self.explosion.is_some_and(|explosion| !explosion.compounds))
     }

@@ -24,7 +24,7 @@ pub fn operate(operator: Operator, a: i128, b: i128) -> i128 {
     }
 }
 
-/// From the throws that each first die of `pool` set off.
+/// The total of `pool`, from the throws that each first die set off.
 pub fn total_of<'a>(pool: &Pool, chains: impl Iterator<Item = &'a Vec<i128>>) -> i128 {
     let mut dice: Vec<i128> = match pool.explosion {
         Some(explosion) if explosion.compounds => chains.map(|chain| chain.iter().sum()).collect(),

@@ -19,7 +19,7 @@ use super::wager::{Picks, Run, Wager};
 use crate::dice::limits::WAGER_VALUES;
 
 const CLIMBS: u64 = 64;
-/// Of one climb, roughly in look-ups. Sets of any size thus take about the same time.
+/// The work of one climb, roughly in look-ups. Sets of any size thus take about the same time.
 const WORK: usize = 30_000_000;
 /// At the start, a loss of this much profit is kept about one time in three.
 const FIRST_TEMPERATURE: f64 = 0.012;
@@ -34,14 +34,14 @@ pub struct Annealing {
 
 #[derive(Debug, PartialEq)]
 pub struct Best {
-    /// Ascending faces from 0.
+    /// Each die's faces in ascending order, counting from 0.
     pub dice: Vec<Vec<u16>>,
-    /// Against the worst opponents, in `1 / sides^4`.
+    /// The profit against the worst opponents, in units of `1 / sides^4`.
     pub profit: i64,
 }
 
 impl Annealing {
-    /// Sets of `dice` dice whose `sides` faces each take one of `values` values.
+    /// Searches sets of `dice` dice whose `sides` faces each take one of `values` values.
     pub fn new(dice: usize, sides: usize, values: u64, opponents: usize) -> Result<Self> {
         if opponents >= dice {
             let message = format!("{opponents} opponents leave none of {dice} dice to pick");
@@ -150,7 +150,7 @@ impl Best {
     }
 }
 
-/// In 32 bits, which every machine draws alike.
+/// Draws a number below `bound` in 32 bits, so that every machine draws the same one.
 fn below(bound: usize, rng: &mut Random) -> usize {
     rng.random_range(0..bound as u32) as usize
 }

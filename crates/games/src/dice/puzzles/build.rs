@@ -6,7 +6,7 @@ use oddsworks_core::text::letters;
 use super::{Mask, Matchups, reversed};
 use crate::dice::Die;
 
-/// For 3, 4 and 5 players: the least primes whose pattern of squares has the property.
+/// The smallest primes whose quadratic residues have this property for 3, 4 and 5 players.
 const SIZES: [usize; 3] = [7, 19, 67];
 
 /// Die `i` beats die `j` when `j - i` is a nonzero square modulo the number of dice.

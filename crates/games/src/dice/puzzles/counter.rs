@@ -11,7 +11,7 @@ use crate::dice::{Die, solver};
 pub struct Counters<'a> {
     dice: &'a [Die],
     fractions: bool,
-    /// By throws, from 1.
+    /// The matchups at one throw, two throws, and so on.
     matchups: Vec<Matchups>,
 }
 
@@ -20,14 +20,15 @@ pub struct Counter {
     pub throws: usize,
     /// Whether it beats each opponent. If not, no die does, and this one has the best profit.
     pub beats_each: bool,
-    /// In one roll against all the opponents together.
+    /// The chance of beating all the opponents in the same roll.
     pub beats_all: RBig,
     pub loses_to_all: RBig,
     pub profit: RBig,
 }
 
 impl<'a> Counters<'a> {
-    /// `None` where that is out of the solver's reach. `questions` is how often `best` will be called.
+    /// Returns `None` where that is out of the solver's reach. `questions` is how often `best` will
+    /// be called.
     pub fn new(
         dice: &'a [Die],
         most_throws: usize,
@@ -51,8 +52,8 @@ impl<'a> Counters<'a> {
         &self.matchups[throws - 1]
     }
 
-    /// Of equals, the one with the fewest throws and then the earliest die. `None` if no die is left,
-    /// or its standing is out of reach.
+    /// Ties go to the fewest throws and then to the earliest die. Returns `None` if no die is left,
+    /// or its results are out of reach.
     pub fn best(&self, opponents: &[usize]) -> Option<Counter> {
         let merit = |(throws, die): (usize, usize)| {
             let matchups = self.at(throws);

@@ -5,14 +5,14 @@ use oddsworks_core::number::Number;
 
 use super::{Mask, Matchups, members, reversed};
 
-/// Bounds on searching, which keep a set of 100 dice quick.
+/// These bounds on the search keep a set of 100 dice quick.
 const MAX_LISTING_STEPS: usize = 3_000_000;
 const MAX_CYCLES: usize = 200_000;
 const MAX_TOUR_STEPS: usize = 30_000;
 
 #[derive(Debug, Clone)]
 pub struct Cycle {
-    /// From its earliest die.
+    /// The cycle starts at its earliest die.
     pub dice: Vec<usize>,
     /// The weakest link and the mean chance, rounded, to rank cycles by.
     strength: (f64, f64),
@@ -22,7 +22,7 @@ impl Cycle {
     fn new(dice: Vec<usize>, matchups: &Matchups) -> Self {
         let mut cycle = Self { dice, strength: (0.0, 0.0) };
         let chances = || cycle.links().map(|(die, next)| matchups.chances[die][next]);
-        // Rounded, so that the order of adding cannot rank equal cycles.
+        // The mean is rounded, so that the order of summation cannot rank equal cycles.
         let mean = (chances().sum::<f64>() / cycle.dice.len() as f64 * 1e12).round();
         cycle.strength = (chances().fold(1.0, f64::min), mean);
         cycle
@@ -43,7 +43,7 @@ impl Cycle {
 }
 
 pub struct Cycles {
-    /// Strongest first.
+    /// The strongest cycle comes first.
     pub list: Vec<Cycle>,
     /// Whether the list has every cycle. If not, it has the shortest ones.
     pub is_complete: bool,
@@ -77,7 +77,7 @@ struct Lister<'a> {
 }
 
 impl Lister<'_> {
-    /// Finds the cycles of `length` that start with `path`. False if it gave up.
+    /// Finds the cycles of `length` that start with `path`. Returns false if it gave up.
     fn extend(&mut self, path: &mut Vec<usize>, unused: Mask, length: usize) -> bool {
         let last = path[path.len() - 1];
         if path.len() == length {
@@ -108,7 +108,7 @@ fn reachable(victims: &[Mask], from: usize, within: Mask) -> Mask {
     reached
 }
 
-/// The dice of `within` that `die` both leads to and is led to from.
+/// The strongly connected component of `die` among the dice of `within`.
 fn around(victims: &[Mask], die: usize, within: Mask) -> Mask {
     reachable(victims, die, within) & reachable(&reversed(victims), die, within)
 }

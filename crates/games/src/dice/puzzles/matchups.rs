@@ -9,20 +9,22 @@ use crate::dice::Die;
 use crate::dice::solver::Solution;
 use crate::dice::solver::contest::{self, Wanted};
 
-/// Fractions that cost no more than this are used even for decimals, since they settle close calls.
+/// Fractions that cost no more than this many seconds are used even for decimals, since they settle
+/// close calls.
 const CHEAP_SECONDS: f64 = 0.5;
 
 pub struct Matchups {
-    /// Exact, or rounded to floats where fractions were neither asked for nor cheap.
+    /// The solution is exact, or rounded to floats where fractions were neither asked for nor
+    /// cheap.
     pub solution: Solution<RBig>,
-    /// By die, then by opponent.
+    /// The chances of winning, indexed by die and then by opponent.
     pub chances: Vec<Vec<f64>>,
-    /// By die, those that it wins against more often than it loses to.
+    /// For each die, the dice that it wins against more often than it loses to.
     pub(super) victims: Vec<Mask>,
 }
 
 impl Matchups {
-    /// Rough seconds that `of` takes, past which it gives `None`.
+    /// Estimates the seconds that `of` takes. If they are out of reach, `of` returns `None`.
     pub fn seconds(dice: &[Die], throws: usize, fractions: bool) -> f64 {
         let dice: Vec<_> = dice.iter().map(|die| die.for_solver(throws)).collect();
         if fractions { contest::seconds::<RBig>(&dice) } else { contest::seconds::<f64>(&dice) }

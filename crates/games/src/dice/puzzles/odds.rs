@@ -18,15 +18,15 @@ const FAINT: f64 = 5e-5;
 const MAX_BANDS: i128 = 100;
 /// A list of values stops where an endless tail has less than this chance left.
 pub const UNLISTED: f64 = 1e-12;
-/// The first rarity finds where that is, and the second leaves the listed values ten true digits.
+/// The first rarity finds where the list stops, and the second gives its values ten correct digits.
 const RARITIES: [f64; 2] = [33.0, 60.0];
 
 pub struct Odds<N> {
-    /// By die.
+    /// One distribution for each die.
     pub distributions: Vec<Distribution<N>>,
-    /// By die, for a summary. A list has none.
+    /// The moments of each die in a summary. A list has none.
     pub moments: Vec<Moments<N>>,
-    /// Present in a summary of several dice.
+    /// Only a summary of several dice has a solution.
     pub solution: Option<Solution<N>>,
 }
 
@@ -37,12 +37,13 @@ pub struct Distribution<N> {
     pub is_open_above: bool,
     /// The positions of the values that stand for themselves.
     pub single: Range<usize>,
-    /// A chance below this one may be far from the truth.
+    /// A chance below this floor may be inaccurate.
     pub floor: N,
 }
 
 impl Die {
-    /// The mean of one throw, which is exact for a list of faces. `None` if it is out of reach.
+    /// The mean of one throw, which is exact for a list of faces. Returns `None` if it is out of
+    /// reach.
     pub fn mean(&self, fractions: bool) -> Option<RBig> {
         let once = self.for_solver(1).throw;
         if fractions || !self.faces().is_empty() {
@@ -67,7 +68,7 @@ impl Odds<RBig> {
 }
 
 impl<N: Number> Odds<N> {
-    /// Every value of each die, but for the far end of an endless tail.
+    /// Lists every value of each die, except the far end of an endless tail.
     fn list(dice: &[Die]) -> Option<Self> {
         let dice: Vec<_> = dice.iter().map(|die| die.for_solver(1)).collect();
         let distributions = distributions(&dice, UNLISTED, |work| work.listing)?;
@@ -125,7 +126,7 @@ fn distributions<N: Number>(
     found
 }
 
-/// Its ends are where each endless tail has less than `tail` left. Other ends are open.
+/// The window ends where each endless tail has less than `tail` left. Its other ends are open.
 fn window(die: &solver::Die, tail: f64) -> Option<Bounds> {
     let extent = die.extent();
     let mut window = Bounds::ALL;

@@ -14,8 +14,8 @@ use rayon::prelude::*;
 
 use crate::dice::limits::SEARCH_SPACE;
 
-/// Steps spent on one start in search of a walk that repeats no die. Up to five dice, every walk
-/// is such a one.
+/// The search spends at most this many steps per start on finding a walk that repeats no die. With
+/// up to five dice, no walk repeats one.
 const MAX_STEPS: usize = 20_000;
 
 pub struct Search {
@@ -33,14 +33,14 @@ pub struct Found {
 }
 
 pub struct Strongest {
-    /// In cycle order.
+    /// The dice in the order of the cycle.
     pub dice: Vec<Vec<u16>>,
-    /// In wins of `sides` squared.
+    /// The weakest link, as wins out of `sides` squared.
     pub weakest_link: usize,
 }
 
 impl Search {
-    /// Cycles of `length` dice whose `sides` faces each take one of `values` values.
+    /// Searches cycles of `length` dice whose `sides` faces each take one of `values` values.
     pub fn new(length: usize, sides: usize, values: u64, reversing: bool) -> Result<Self> {
         let space = (1..=sides as u64)
             .fold(UBig::ONE, |ways, side| ways * (UBig::from(values) + side - 1u8) / side);
@@ -102,7 +102,8 @@ impl Search {
         found
     }
 
-    /// Links each die to those against which its wins, less `loss_weight` times its losses, pass `test`.
+    /// Links each die to those against which its wins, minus `loss_weight` times its losses, pass
+    /// `test`.
     fn graph(&self, throws: usize, loss_weight: i32, test: impl Fn(i32) -> bool + Sync) -> Graph {
         let span = throws * (self.values - 1) + 1;
         let ways = |die: &Vec<u16>| {
@@ -114,7 +115,7 @@ impl Search {
             ways
         };
         let ways: Vec<Vec<i32>> = parallel::map(&self.dice, ways);
-        // By total, then by die: what rolling that total is worth against the die.
+        // This holds what each total is worth against each die, indexed by total and then by die.
         let worth = |total: usize| {
             ways.iter().map(move |ways| {
                 ways[..total].iter().sum::<i32>()
@@ -161,7 +162,7 @@ impl Bits {
     }
 }
 
-/// By die, the dice that it links to.
+/// For each die, the dice that it links to.
 struct Graph(Vec<Bits>);
 
 impl Graph {
@@ -196,7 +197,7 @@ impl Graph {
         }
     }
 
-    /// The same cycle on any number of threads.
+    /// Finds the same cycle on any number of threads.
     fn find_cycle(
         &self,
         length: usize,

@@ -2,16 +2,16 @@
 //!
 //! Profits are whole numbers of `1 / sides^4`, so they are exact.
 
-/// The most throws that may be called.
+/// The largest number of throws that may be called.
 const THROWS: usize = 2;
 
-/// By throws less one, a die's wins less its losses against another.
+/// A die's wins minus its losses against another, at one throw and at two.
 type Leads = [i64; THROWS];
 
 /// Equal faces of a die. Good dice have few different faces, so this is the short way to hold them.
 #[derive(Debug, Clone, Copy)]
 pub struct Run {
-    /// From 0.
+    /// The face, counting from 0.
     pub face: usize,
     pub sides: i64,
 }
@@ -35,7 +35,7 @@ impl Picks {
     }
 }
 
-/// The one that `dice counter` picks is the greatest.
+/// Replies are ordered so that `dice counter` picks the greatest.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Reply {
     beats_each: bool,
@@ -45,9 +45,10 @@ struct Reply {
 pub struct Wager {
     sides: i64,
     dice: Vec<Vec<Run>>,
-    /// By die, then by the total of another: what one way of throwing that total leads by.
+    /// For each die and each total of an opponent, the lead that one way of throwing that total
+    /// gives.
     worths: Vec<Vec<Leads>>,
-    /// By die, then by opponent.
+    /// The leads, indexed by die and then by opponent.
     leads: Vec<Vec<Leads>>,
 }
 
@@ -91,7 +92,7 @@ impl Wager {
         runs.clone_into(&mut self.dice[die]);
         let square = self.sides * self.sides;
         let worths = &mut self.worths[die];
-        // First the ways to throw each total, and from them those below it less those above.
+        // Count the ways to throw each total, and then subtract those above it from those below it.
         worths.fill([0; THROWS]);
         for first in runs {
             worths[first.face][0] += first.sides * square;

@@ -70,7 +70,8 @@ struct Parts<'a, N> {
 }
 
 impl<N: Scalar> Parts<'_, N> {
-    /// `give` gives the rows that an attempt makes sure, and tells whether that is all of them.
+    /// `give` sets the rows that an attempt finds accurately, and returns whether that is all of
+    /// them.
     fn give(
         &mut self,
         exact: &mut Exact<N>,
@@ -98,7 +99,7 @@ impl<N: Scalar> Parts<'_, N> {
     }
 }
 
-/// As `Exact::affords`, but it asks for a `cap` where that would end or shorten the fractions.
+/// Like `Exact::affords`, but it asks for a `cap` where that would end or shorten the fractions.
 fn affords<N: Scalar>(
     exact: &mut Exact<N>,
     dice: &[Die],

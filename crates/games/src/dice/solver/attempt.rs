@@ -1,4 +1,5 @@
-//! Finds the totals of some dice, following their explosions further until the answers are sure.
+//! Finds the totals of some dice, following their explosions further until the answers are
+//! accurate.
 
 use oddsworks_core::input::from_float;
 use oddsworks_core::parallel;
@@ -13,7 +14,7 @@ use crate::dice::notation::Bounds;
 pub const FIRST_RARITY: f64 = 45.0;
 /// Here that chance is less than any float, so nothing is lost.
 const LAST_RARITY: f64 = 760.0;
-/// A value has ten true digits if it is this many times its error.
+/// A value has ten correct digits if it is this many times its error.
 const MARGIN: f64 = 1e11;
 
 /// The totals of some dice, planned but not yet found.
@@ -28,9 +29,9 @@ enum Recipe<'a> {
     Written(Formula<'a>),
 }
 
-/// Ever deeper attempts, of which the last has no error. Each die's totals are needed within its
-/// one of `windows`. Dice with no endless explosion have only that last attempt. So have fractions,
-/// which have none at all where they would be infinite sums.
+/// Yields ever deeper attempts, of which the last has no error. Each die's totals are needed within
+/// its entry of `windows`. Dice with no endless explosion have only that last attempt. So have
+/// fractions, which have none at all where they would be infinite sums.
 pub fn attempts<'a, N: Number>(
     dice: &'a [Die],
     windows: &'a [Bounds],
@@ -73,7 +74,8 @@ impl<'a> Attempt<'a> {
         Some(Self { recipes, rarity, work })
     }
 
-    /// By die. An endless die's totals beyond its window count as the window's ends.
+    /// Returns the totals of each die. An endless die's totals beyond its window count as the
+    /// window's ends.
     pub fn totals<N: Number>(&self) -> Vec<Totals<N>> {
         let weights = |recipe: &Recipe| match recipe {
             Recipe::Listed(plan) => plan.weights(),
@@ -100,8 +102,8 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// The least size at which a value is sure to ten digits, if it depends on these `dice` and
-    /// moves by at most `range` where they are truncated.
+    /// The smallest size at which a value is accurate to ten digits, if it depends on these `dice`
+    /// and moves by at most `range` where they are truncated.
     pub fn floor<N: Number>(&self, dice: impl IntoIterator<Item = usize>, range: f64) -> N {
         let error: f64 = dice.into_iter().map(|die| self.error(die)).sum();
         if error > 0.0 { N::of(&from_float(MARGIN * range * error)) } else { N::ZERO }

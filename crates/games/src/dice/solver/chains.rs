@@ -23,9 +23,9 @@ pub struct Chains<'a> {
     pub dice: usize,
     /// How far the walks are followed. It is a multiple of `unit`.
     pub horizon: i128,
-    /// It divides every step.
+    /// A common divisor of all the steps.
     pub unit: i128,
-    /// The most steps on the way to the horizon.
+    /// The largest number of steps on the way to the horizon.
     pub length: i128,
 }
 
@@ -84,7 +84,7 @@ impl<'a> Chains<'a> {
     fn walk<N: Number>(&self, start: &Weights<N>, steps: &Weights<N>, stop: &N) -> Weights<N> {
         let mut visits = Weights::<N>::NONE;
         let mut started = 0;
-        // By step, the first visit that has not yet taken it.
+        // For each step, this is the first visit that has not yet taken it.
         let mut waiting = vec![0; steps.len()];
         loop {
             let arrivals = steps.values.iter().zip(&waiting);

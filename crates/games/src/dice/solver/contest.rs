@@ -1,4 +1,4 @@
-//! Which totals a contest of dice needs, and when its chances are sure.
+//! Which totals a contest of dice needs, and when its chances are accurate.
 
 use oddsworks_core::number::REACH_SECONDS;
 
@@ -13,7 +13,7 @@ pub enum Wanted {
     All,
 }
 
-/// By die: its totals beyond all of the other dice's need not be told apart.
+/// The window of each die. Its totals beyond those of all the other dice need not be told apart.
 pub fn windows(dice: &[Die]) -> Vec<Bounds> {
     let extents = Vec::from_iter(dice.iter().map(Die::extent));
     let window = |die: usize| {
@@ -23,14 +23,14 @@ pub fn windows(dice: &[Die]) -> Vec<Bounds> {
     (0..dice.len()).map(window).collect()
 }
 
-/// Rough seconds of one core that `solve` takes, unless a chance turns out to be tiny.
+/// Estimates the seconds that `solve` takes on one core, unless a chance turns out to be tiny.
 pub fn seconds<N: Number>(dice: &[Die]) -> f64 {
     let windows = windows(dice);
     let first = attempts::<N>(dice, &windows, 1, FIRST_RARITY).next();
     first.map_or(f64::INFINITY, |first| first.work.totals + first.work.comparisons)
 }
 
-/// The chances of one roll. `None` where they are out of reach.
+/// The chances of one roll, or `None` where they are out of reach.
 pub fn solve<N: Number>(dice: &[Die], wanted: Wanted) -> Option<Solution<N>> {
     let windows = windows(dice);
     attempts::<N>(dice, &windows, 1, FIRST_RARITY)

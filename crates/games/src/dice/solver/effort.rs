@@ -1,4 +1,5 @@
-//! What the distribution of an expression will take: the solver's steps, on sizes alone.
+//! Estimates the cost of an expression's distribution, by following the solver's steps on sizes
+//! alone.
 
 use dashu_int::ops::Gcd;
 use oddsworks_core::number::REACH_SECONDS;
@@ -11,25 +12,25 @@ use crate::dice::notation::{Bounds, Faces, Operator, Pool};
 /// Products of deep explosions can pass any limit on an expression. Past this they could overflow.
 const MAX_TOTAL: i128 = 10i128.pow(33);
 
-/// Of finding one die's totals. All are rough upper bounds.
+/// The cost of finding one die's totals. All fields are rough upper bounds.
 #[derive(Default)]
 pub struct Effort {
     pub totals: f64,
-    /// The most entries that are held on the way.
+    /// The largest number of entries that are held on the way.
     pub scratch: f64,
-    /// Of a whole weight.
+    /// The number of bits in a whole weight.
     pub bits: f64,
     pub float_seconds: f64,
     pub exact_seconds: f64,
 }
 
-/// Of a distribution.
+/// The size of a distribution.
 #[derive(Clone, Copy)]
 struct Size {
     values: f64,
-    /// From the least value to the greatest.
+    /// The distance from the smallest value to the largest.
     span: f64,
-    /// It divides the gaps between values, and is 0 if there are none.
+    /// A common divisor of the gaps between values, or 0 if there are none.
     step: u128,
     bits: f64,
 }
@@ -41,7 +42,7 @@ impl Size {
         Self { values: values.min(span / step.max(1) as f64 + 1.0), span, step, bits }
     }
 
-    /// Of the sums of 0, 1, 2, ... such totals, which go by multisets.
+    /// The sizes of the sums of 0, 1, 2, ... such totals, counted as multisets.
     fn sums(self) -> impl Iterator<Item = Self> {
         (0..).map(f64::from).scan(1.0, move |multisets: &mut f64, terms| {
             let sum = Self::new(*multisets, self.span * terms, self.step, self.bits * terms);
@@ -223,7 +224,7 @@ impl Effort {
         sum
     }
 
-    /// `Weights::mix`, on factors of these bits.
+    /// Adds the cost of `Weights::mix`, on factors with these numbers of bits.
     fn mix(&mut self, products: f64, span: f64, bits: f64, other_bits: f64) {
         if span >= SLOTS_A_PRODUCT as f64 * products {
             return self.sort(products, bits, other_bits);
@@ -233,7 +234,7 @@ impl Effort {
         self.exact_seconds += products * product_seconds(bits, other_bits) + span * 3e-8;
     }
 
-    /// `Weights::gather`, on products of factors of these bits.
+    /// Adds the cost of `Weights::gather`, on products of factors with these numbers of bits.
     fn sort(&mut self, products: f64, bits: f64, other_bits: f64) {
         self.scratch = self.scratch.max(1.5 * products);
         self.float_seconds += products * 5e-8;

@@ -51,7 +51,7 @@ fn greater<N: Number>(left: Weights<N>, right: Weights<N>) -> Weights<N> {
     )
 }
 
-/// `results` are by where the right total lies, seen from the left one.
+/// `results` has a result for a right total below, equal to and above the left one.
 fn compare<N: Number>(left: &Weights<N>, right: Weights<N>, results: Around<usize>) -> Weights<N> {
     let mut weights = [N::ZERO, N::ZERO];
     for (own, other) in left.weights.iter().zip(Totals::new(right).around(&left.values)) {
@@ -70,7 +70,7 @@ fn of_pool<N: Number>(pool: &Pool, die: &Weights<N>) -> Weights<N> {
     }
 }
 
-/// A first die with at most `cap` further throws, from the last of those back to the first.
+/// The weights of a first die with at most `cap` further throws, built from the last throw back.
 fn of_die<N: Number>(pool: &Pool, cap: usize) -> Weights<N> {
     let mut throw = throw::ways(pool);
     // Fractions are quicker as whole weights, which floats would overflow.

@@ -36,7 +36,7 @@ pub enum Step<'a> {
 
 impl<'a> Formula<'a> {
     /// The sum of `times` throws of `expression`. If that is endless, totals beyond the `window`
-    /// count as its ends. `None` where an infinite `rarity` meets an open window.
+    /// count as its ends. Returns `None` where an infinite `rarity` meets an open window.
     pub fn new(
         expression: &'a Expression,
         times: usize,

@@ -64,8 +64,8 @@ struct Rung<N> {
     worse: N,
 }
 
-/// From the best value. In floats the two weights add up to 1, so that every product of them is a
-/// true chance, and underflows only where that does.
+/// Lists the values from the best. In floats the two weights add up to 1, so that every product of
+/// them is a true chance, and underflows only where that does.
 fn rungs<N: Number>(die: &Weights<N>, end: End) -> Vec<Rung<N>> {
     let mut worst_first: Vec<_> = die.iter().collect();
     if end == End::Lowest {
@@ -83,8 +83,8 @@ fn rungs<N: Number>(die: &Weights<N>, end: End) -> Vec<Rung<N>> {
     rungs
 }
 
-/// By dice already told, under `kept`: the weight that 0, 1, ... of the rest show a face, and last
-/// that `kept` or more do. These are rows of Pascal's triangle.
+/// For each number of dice already placed, below `kept`, gives the weight that 0, 1, ... of the
+/// rest show a face, and last that `kept` or more do. These are rows of Pascal's triangle.
 fn ways<N: Number>(dice: usize, kept: usize, shows: &N, other: &N) -> Vec<Vec<N>> {
     let either = shows.plus(other);
     let mut row = vec![N::ZERO; kept + 1];

@@ -41,7 +41,7 @@ pub enum Throw<'a> {
 }
 
 impl Die<'_> {
-    /// It holds every total, and explosions can leave its ends open.
+    /// These bounds hold every total, and explosions can leave them open.
     pub fn extent(&self) -> Bounds {
         match self.throw {
             Throw::Listed(lattice) => lattice.bounds().times(self.throws),
@@ -56,16 +56,16 @@ impl Die<'_> {
 
 #[derive(Debug)]
 pub struct Solution<N> {
-    /// By die, then by opponent, over a match.
+    /// The chances over a match, indexed by die and then by opponent.
     pub wins: Vec<Vec<N>>,
     pub ties: Vec<Vec<N>>,
-    /// By die, over one roll.
+    /// The chance for each die over one roll.
     pub beats_all: Vec<N>,
     pub loses_to_all: Vec<N>,
     pub profit: Vec<N>,
 }
 
-/// The weights, or the chances, of the three ends of a roll or a match.
+/// The weights, or the chances, of the three results of a roll or a match.
 #[derive(Clone)]
 struct Results<N> {
     win: N,
@@ -98,7 +98,7 @@ pub fn compare<N: Number>(totals: &[impl Borrow<Totals<N>>], rolls: usize) -> So
     }
 }
 
-/// By die, the weight of each profit in a roll, from the lowest.
+/// For each die, the weight of each profit in a roll, from the lowest.
 pub fn profits<N: Number>(totals: &[Totals<N>]) -> Vec<Vec<N>> {
     let of_die = |(die, own): (usize, &Totals<N>)| {
         let others = totals.iter().enumerate().filter(|&(other, _)| other != die);
@@ -131,7 +131,7 @@ fn walk<N: Number>(places: &[N], steps: [&N; 3]) -> Vec<N> {
 
 /// How one die fares in a roll against the others.
 struct Standing<N> {
-    /// Weights, by opponent.
+    /// The weights of the results against each opponent.
     rolls: Vec<Results<N>>,
     beats_all: N,
     loses_to_all: N,

@@ -17,7 +17,7 @@ pub struct Moments<N> {
 }
 
 impl<N: Number> Moments<N> {
-    /// Rough seconds of one core that `of` takes, unless a mean turns out to be tiny.
+    /// Estimates the seconds that `of` takes on one core, unless a mean turns out to be tiny.
     pub fn seconds(throw: Throw) -> f64 {
         let mut seconds = 0.0;
         let parts = Self::from_parts(throw, &mut |part| {
@@ -34,7 +34,7 @@ impl<N: Number> Moments<N> {
         parts.map_or(f64::INFINITY, |_| seconds)
     }
 
-    /// `None` where they are out of reach.
+    /// Returns `None` where they are out of reach.
     pub fn of(throw: Throw) -> Option<Self> {
         if Self::seconds(throw) > REACH_SECONDS {
             return None;
@@ -130,7 +130,7 @@ impl<N: Number> Moments<N> {
         self.variance.plus(&self.mean.times(&self.mean))
     }
 
-    /// The greater and the less of two totals are those two in some order. So the moments of the
+    /// The maximum and the minimum of two totals are those two in some order. So the moments of the
     /// totals and of one `extreme` give those of the other.
     fn rest([a, b]: [Self; 2], extreme: &Self) -> Self {
         let mean = a.mean.plus(&b.mean).excess_over(&extreme.mean);

@@ -6,7 +6,7 @@ use super::Number;
 use super::weights::Weights;
 
 pub struct Totals<N> {
-    /// Ascending.
+    /// The values are in ascending order.
     pub values: Vec<i128>,
     pub weights: Vec<N>,
     /// The weight of the values before each index, and of those from it on.
@@ -15,7 +15,7 @@ pub struct Totals<N> {
     zero: N,
 }
 
-/// For the totals of a die that are below, equal to and above some value.
+/// One item each for the totals of a die that are below, equal to and above some value.
 pub struct Around<T> {
     pub below: T,
     pub equal: T,
@@ -84,7 +84,7 @@ impl<N: Number> Totals<N> {
         start..self.from.partition_point(|from| *from >= tail)
     }
 
-    /// For each of the ascending `values`.
+    /// The weights below, at and above each of the ascending `values`.
     pub fn around<'a>(&'a self, values: &'a [i128]) -> impl Iterator<Item = Around<&'a N>> {
         let mut index = 0;
         values.iter().map(move |value| {

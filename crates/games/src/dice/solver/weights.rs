@@ -7,7 +7,7 @@ pub const SLOTS_A_PRODUCT: usize = 8;
 
 #[derive(Clone)]
 pub struct Weights<N> {
-    /// Ascending and distinct.
+    /// The values are distinct and in ascending order.
     pub values: Vec<i128>,
     pub weights: Vec<N>,
 }
@@ -34,7 +34,7 @@ impl<N: Number> Weights<N> {
         self.values.iter().copied().zip(&self.weights)
     }
 
-    /// `value` is greater than those it has.
+    /// `value` must be greater than every value so far.
     pub fn push(&mut self, value: i128, weight: N) {
         if !weight.is_zero() {
             self.values.push(value);
@@ -42,7 +42,7 @@ impl<N: Number> Weights<N> {
         }
     }
 
-    /// From values in any order, which may repeat.
+    /// Collects values that come in any order and may repeat.
     pub fn gather(entries: impl Iterator<Item = (i128, N)>) -> Self {
         let mut entries: Vec<_> = entries.filter(|(_, weight)| !weight.is_zero()).collect();
         entries.sort_by_key(|&(value, _)| value);
@@ -90,7 +90,7 @@ impl<N: Number> Weights<N> {
         Self { values, weights: slots }
     }
 
-    /// Of the sum of two independent totals.
+    /// The distribution of the sum of two independent totals.
     pub fn plus(&self, other: &Self) -> Self {
         if self.len() < other.len() {
             return other.plus(self);
@@ -98,7 +98,7 @@ impl<N: Number> Weights<N> {
         Self::mix(other.iter().map(|(shift, factor)| Term { shift, factor, part: self }))
     }
 
-    /// Of the sum of `times` such totals.
+    /// The distribution of the sum of `times` such totals.
     pub fn repeated(self, times: usize) -> Self {
         match times {
             1 => self,
@@ -116,7 +116,7 @@ impl<N: Number> Term<'_, N> {
         self.part.values[self.part.len() - 1] + self.shift
     }
 
-    /// `slots` run from its least value to its greatest.
+    /// `slots` run from the term's smallest value to its largest.
     fn add_to(&self, slots: &mut [N]) {
         if slots.len() == self.part.len() {
             let pairs = slots.iter_mut().zip(&self.part.weights);

@@ -1,24 +1,24 @@
-//! What solving will take, by a formula that is the same on every machine.
+//! The cost of solving, by a formula that is the same on every machine.
 
 use oddsworks_core::number::{Number, product_seconds, reduction_seconds};
 
 use super::effort::Effort;
 
-/// Totals held at once, over all dice: about a GiB of floats.
+/// At most this many totals are held at once over all dice, which is about a GiB of floats.
 const MAX_TOTALS: f64 = 2e7;
 
-/// Rough seconds of one core. The others come on top of `totals`.
+/// Estimated seconds on one core. The other fields come on top of `totals`.
 pub struct Work {
-    /// Infinite where they would not fit in memory.
+    /// The time to find the totals, which is infinite where they would not fit in memory.
     pub totals: f64,
     pub comparisons: f64,
     pub profits: f64,
-    /// To give the chance of each total.
+    /// The time to list the chance of each total.
     pub listing: f64,
 }
 
 impl Work {
-    /// `plans` are by die.
+    /// `plans` has one entry for each die.
     pub(super) fn of<N: Number>(plans: &[Effort], rolls: usize) -> Self {
         let bits = plans.iter().map(|plan| plan.bits).fold(1.0, f64::max);
         let totals: f64 = plans.iter().map(|plan| plan.totals).sum();

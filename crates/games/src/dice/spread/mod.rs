@@ -48,7 +48,7 @@ impl Sketch {
         let reach = |is_open: bool| if is_open { reach + outline.jump.min(reach) } else { reach };
         let spread = Spread::between(support.least(), support.max())
             .bulk((outline.low - reach(below)) as i128, (outline.high + reach(above)) as i128);
-        // A rare face surprises by its own size, however small the deviation.
+        // A rare face moves the total by its own size, however small the standard deviation.
         let scale = outline.jump + 3.0 * outline.deviation;
         if below || above {
             return spread.scale(scale).unbounded(below, above);

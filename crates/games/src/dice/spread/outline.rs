@@ -4,17 +4,17 @@ use crate::dice::notation::{Bounds, End, Expression, Node, Operator, Pool};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Outline {
-    /// The mean lies between these.
+    /// The mean lies between `low` and `high`.
     pub low: f64,
     pub high: f64,
-    /// The standard deviation, or more.
+    /// An upper bound on the standard deviation.
     pub deviation: f64,
-    /// How far one die is likely to move the total, at the most.
+    /// The furthest that one die is likely to move the total.
     pub jump: f64,
 }
 
 impl Outline {
-    /// Of anything that is 1 or 0.
+    /// The outline of any value that is 1 or 0.
     const TRUTH: Self = Self { low: 0.0, high: 1.0, deviation: 0.5, jump: 1.0 };
 
     fn around(mean: f64, deviation: f64, jump: f64) -> Self {
@@ -40,7 +40,7 @@ impl Outline {
         Self { low: outline.low.max(least as f64), high: outline.high.min(most as f64), ..outline }
     }
 
-    /// Of the sum of `times` such totals.
+    /// The outline of the sum of `times` such totals.
     pub fn repeated(self, times: f64) -> Self {
         Self {
             low: self.low * times,
@@ -61,7 +61,7 @@ impl Outline {
         let kept = pool.kept() as f64;
         let sum = die.repeated(kept);
         let Some(keep) = pool.keep else { return sum };
-        // The most that choosing the dice can gain, for any distribution.
+        // This bounds what choosing the dice can gain, for any distribution.
         let gain = die.deviation * (kept * (pool.dice - keep.dice) as f64).sqrt();
         let deviation = die.repeated(pool.dice as f64).deviation.min(die.jump * kept.sqrt() / 2.0);
         match keep.end {

@@ -51,7 +51,7 @@ impl Support {
         self.0.iter().map(|run| run.most.abs_diff(run.least) + 1).sum()
     }
 
-    /// `None` if they are too many to list.
+    /// Returns `None` if the values are too many to list.
     pub fn values(&self) -> Option<Vec<i128>> {
         let values = self.0.iter().flat_map(|run| run.least..=run.most);
         (self.len() <= MAX_POSSIBLE_VALUES as u128).then(|| values.collect())
@@ -89,7 +89,7 @@ impl Support {
         Self::joining(self.0.iter().map(of_run).collect())
     }
 
-    /// With a `success`, 1 for the values that are one and 0 for the others.
+    /// With a `success`, maps the successes to 1 and the other values to 0.
     fn scored(self, success: Option<Bounds>) -> Self {
         let Some(success) = success else { return self };
         self.within(success).map(|_| 1).or(&self.outside(success).map(|_| 0))
@@ -157,7 +157,7 @@ impl Support {
         die.scored(pool.die_success()).repeated(pool.kept())
     }
 
-    /// Of the sum of `times` such totals.
+    /// The support of the sum of `times` such totals.
     pub fn repeated(&self, times: usize) -> Self {
         let start = self.least() * times as i128;
         let filled = Self::between(start, self.max() * times as i128);

@@ -7,14 +7,15 @@ use oddsworks_core::input::{Cell, Chance, Line, Separator, Source, choose, has_d
 
 use super::shots::{Shots, number, pair};
 
-// Each column's spellings, as `spelling` gives them. The earliest that a header has is used.
+// These are each column's spellings, as `spelling` gives them. The earliest that a header has is
+// used.
 const NAME: &str = "name names player players playername fullname shooter athlete starters \
                     athletedisplayname";
 const SKILL: &str = "skill skills skill% skills%";
 const MADE: &str = "made makes shotsmade ftm ft ftmade freethrowsmade freethrows";
 const ATTEMPTS: &str = "attempts attempted attempt shotsattempted fta ftattempts ftattempted \
                         freethrowsattempted freethrowattempts";
-/// Both in one cell, as in `120-200`. A column of `MADE` may hold them so too.
+/// These columns hold both counts in one cell, as in `120-200`. A column of `MADE` may too.
 const SHOTS: &str = "ftma ftmfta ftfta fta ma madeattempts madeattempted madeatt makesattempts \
                      ftmadeattempted freethrowsmadeattempted shots";
 const SHARE: &str = "ft% freethrow% freethrows% shooting% accuracy accuracy%";
@@ -24,13 +25,13 @@ const REBOUND: &str = "rebound rebounds rebound% rebounds% reboundchance rebound
 pub struct Columns {
     pub name: usize,
     pub skill: Option<usize>,
-    /// Without `attempts`, it holds both.
+    /// Without `attempts`, this column holds both counts.
     pub made: Option<usize>,
     pub attempts: Option<usize>,
     /// A printed share, such as `FT%`.
     pub share: Option<usize>,
     pub rebound: Option<usize>,
-    /// Those whose percentages leave their sign to the heading.
+    /// The columns whose values are percentages with the sign only in the heading.
     pub in_percent: Vec<usize>,
     /// The shots are averages for a game, which are rounded more coarsely than the share.
     pub has_averages: bool,
@@ -122,7 +123,7 @@ pub fn rejoin_name(Sheet { header, separator, .. }: &mut Sheet) {
     });
 }
 
-/// Without a header, only a name and a skill are beyond doubt.
+/// Without a header, only a name and a skill are unambiguous.
 pub fn without_header(source: &Source) -> Result<Sheet<'_>> {
     let body: Vec<Line> = content(source).filter(|&line| !is_comment(line)).collect();
     let header = ["name", "skill"].map(|text| Cell { text: text.into(), ..Cell::default() });
@@ -163,7 +164,7 @@ fn spelling(heading: &str) -> String {
     ["percentage", "percent", "pct"].iter().fold(lower, |text, word| text.replace(word, "%"))
 }
 
-/// Refuses a heading that is one slip away from one of `meant`.
+/// Refuses a heading that is one typo away from one of `meant`.
 fn check_spelling(heading: &str, meant: &[&str]) -> Result<()> {
     let given = spelling(heading);
     let mut known =

@@ -48,14 +48,14 @@ pub fn read_uncertain_roster(source: &Source) -> Result<Vec<Player>> {
     all_rows(listings(source)?.iter().map(player))
 }
 
-/// One row.
+/// One row of the roster.
 struct Listing {
     name: Arc<str>,
     skill: Chance,
     rebound: Option<Chance>,
-    /// Of the skill.
+    /// The offset of the skill in the file.
     offset: usize,
-    /// What `uncertain` would make of the skill.
+    /// The distribution that `uncertain` would draw the skill from.
     belief: Result<Option<Belief>>,
 }
 
@@ -96,7 +96,7 @@ fn shots(source: &Source, columns: &Columns, row: &[Cell]) -> Result<Option<Shot
     columns.made.map_or(Ok(None), |at| Shots::read(source, &row[at], attempts))
 }
 
-/// The skill is the first that the row has of a stated one, counts, a share and averages.
+/// The skill comes from the first that the row has of: a stated skill, counts, a share, averages.
 fn listing(source: &Source, columns: &Columns, row: &[Cell], names: &mut Names) -> Result<Listing> {
     let given = |column: Option<usize>| column.filter(|&at| !row[at].is_missing());
     let chance = |at: usize| chance(source, &row[at], columns.in_percent.contains(&at));

@@ -12,7 +12,7 @@ pub struct Shots {
 }
 
 impl Shots {
-    /// Without `attempts`, `made` holds both. `None` for a row that leaves them out.
+    /// Without `attempts`, `made` holds both counts. Returns `None` for a row that leaves them out.
     pub fn read(source: &Source, made: &Cell, attempts: Option<&Cell>) -> Result<Option<Self>> {
         let offset = made.offset;
         let cells = match (attempts, pair(made)) {
@@ -44,7 +44,7 @@ impl Shots {
     }
 }
 
-/// `120-200`, `120/200` or `120 of 200`.
+/// Splits `120-200`, `120/200` or `120 of 200`.
 pub fn pair(cell: &Cell) -> Option<[Cell; 2]> {
     let (made, attempts) =
         ["-", "–", "/", " of "].iter().find_map(|it| cell.text.split_once(it))?;
@@ -52,7 +52,7 @@ pub fn pair(cell: &Cell) -> Option<[Cell; 2]> {
     cells.iter().all(Cell::is_number).then_some(cells)
 }
 
-/// One that is written with neither `%` nor `/`.
+/// Reads a number that is written with neither `%` nor `/`.
 pub fn number(cell: &Cell) -> Option<RBig> {
     cell.number().filter(|_| !cell.text.contains(['%', '/']))
 }

@@ -46,8 +46,8 @@ impl<N: Number> Aim<N> {
 #[derive(Clone)]
 pub struct Duel<N> {
     opening: Aim<N>,
-    /// The rest are given that the defender's opening shot missed. If the defender still wins,
-    /// the attacker has missed too.
+    /// This and the later fields assume that the defender's opening shot missed. If the defender
+    /// still wins, the attacker has missed too.
     holds: N,
     pub falls: N,
     further_shots: N,
@@ -71,7 +71,7 @@ impl<N: Number> Duel<N> {
         }
     }
 
-    /// Every duel among `players`: by defender, then by attacker.
+    /// Every duel among `players`, indexed by defender and then by attacker.
     pub fn all(players: &[Player]) -> Vec<Self> {
         let aims = Vec::from_iter(players.iter().map(Aim::of));
         let against = |defender| aims.iter().map(move |attacker| Self::new(defender, attacker));

@@ -12,7 +12,7 @@ pub enum Unit {
     Shots,
 }
 
-/// Chances by the steps taken so far, up to the horizon.
+/// The chance of each number of steps taken so far, up to the horizon.
 #[derive(Clone)]
 struct Timeline<N>(Vec<N>);
 
@@ -32,7 +32,7 @@ struct Matchup<N> {
 #[derive(Clone)]
 struct Seat<N> {
     opening: ByState<N>,
-    /// The defender's, once both have missed.
+    /// The defender shoots, and both have missed.
     rebound: N,
     attack: ByState<N>,
 }

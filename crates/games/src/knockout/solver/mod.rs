@@ -30,9 +30,9 @@ pub struct Player<'a> {
 
 /// A game that ends.
 pub struct Game<'a> {
-    /// Just one if all are equal.
+    /// There is just one entry if all players are equal.
     players: Vec<Player<'a>>,
-    /// By seat, the player's number.
+    /// The number of the player in each seat.
     line: &'a [usize],
     /// The seats whose players come in every order, all equally likely.
     shuffled: &'a [usize],
@@ -40,7 +40,8 @@ pub struct Game<'a> {
 
 #[derive(Debug)]
 pub struct Solution<N> {
-    /// By place from the first, then by player. Only the first place, unless all were asked for.
+    /// The chances by place and then by player. Only the first place is here, unless all were asked
+    /// for.
     pub places: Vec<Vec<N>>,
     pub duels: N,
     pub shots: N,
@@ -59,7 +60,7 @@ impl<'a> Game<'a> {
         self.players.len() == 1
     }
 
-    /// If not, the shuffled players are equal, and one order stands for all.
+    /// If this is false, the shuffled players are equal, and one order stands for all.
     pub fn needs_every_order(&self) -> bool {
         let at = |seat: usize| self.players[self.line[seat]];
         !self.all_are_equal() && self.shuffled.windows(2).any(|seats| at(seats[0]) != at(seats[1]))

@@ -1,15 +1,15 @@
-//! The rough seconds that each method takes on one core. Past a GiB they are infinite.
+//! Estimates the seconds that each method takes on one core. Past a GiB they are infinite.
 
 use oddsworks_core::number::{bits, reduction_seconds};
 
 use super::{Game, MAX_UNEQUAL_PLAYERS, Number, unequal};
 
 const MAX_BYTES: f64 = 1e9;
-/// For a ring's place in a map, beside its chances.
+/// The bytes that a ring's entry takes in a map, beside its chances.
 const RING_BYTES: f64 = 200.0;
 
 impl Game<'_> {
-    /// Of `solve`.
+    /// Estimates the seconds that `solve` takes.
     pub fn seconds<N: Number>(&self, all_places: bool) -> f64 {
         let size = self.line.len() as f64;
         let digits = self.digits();
@@ -33,7 +33,7 @@ impl Game<'_> {
         (2..rings.len()).map(layer).sum()
     }
 
-    /// Of `distribution`.
+    /// Estimates the seconds that `distribution` takes.
     pub fn distribution_seconds<N: Number>(&self, horizon: f64) -> f64 {
         let bits = 2.0 * horizon * self.digits();
         let step = if N::EXACT { 12.0 * reduction_seconds(bits) } else { 1.5e-8 };
@@ -51,13 +51,13 @@ impl Game<'_> {
         (2..rings.len()).map(|left| rings[left] * left as f64 * (6e-7 + horizon * step)).sum()
     }
 
-    /// The mean bits in a chance.
+    /// The mean number of bits in a chance.
     fn digits(&self) -> f64 {
         let each = self.players.iter().map(|each| bits(each.first_shot).max(bits(each.rebound)));
         each.sum::<f64>() / self.players.len() as f64
     }
 
-    /// At most how many rings there are of each size.
+    /// An upper bound on the number of rings of each size.
     fn rings_by_size(&self) -> Option<Vec<f64>> {
         let size = self.line.len();
         let orders = if self.needs_every_order() { factorial(self.shuffled.len()) } else { 1.0 };

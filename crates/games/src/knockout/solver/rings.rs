@@ -17,7 +17,7 @@ impl<N: Number> Weight for N {
     }
 }
 
-/// By ring, turned to start with its lowest player, the weight that enters at each seat.
+/// For each ring, turned to start with its lowest player, the weight that enters at each seat.
 struct Layer<W> {
     rings: BTreeMap<Vec<u8>, Vec<W>>,
     nothing: W,

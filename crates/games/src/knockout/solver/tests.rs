@@ -16,7 +16,7 @@ struct State {
     line: Vec<(usize, bool)>,
     /// Which of the first two shoots next.
     turn: usize,
-    /// No longer counted from the horizon on.
+    /// Counting stops at the horizon.
     duels: usize,
 }
 

@@ -53,13 +53,13 @@ pub fn solve<N: Number>(players: &[Player]) -> Solution<N> {
 
 struct Game<N> {
     size: usize,
-    /// By defender, then by attacker.
+    /// The duels, indexed by defender and then by attacker.
     duels: Vec<Duel<N>>,
 }
 
 /// What happens in some sets.
 struct Totals<N> {
-    /// By player, the chance of finishing in them.
+    /// Each player's chance of finishing in those sets.
     finishes: Vec<N>,
     length: Length<N>,
 }

@@ -22,7 +22,7 @@ pub fn answer<N: Scalar>(game: &Ladder, exact: &mut Exact<N>) {
     }
 }
 
-/// `end` and the mean of `home`, which need only follow one ball at a time.
+/// Solves `end` and the mean of `home`, which need only follow one ball at a time.
 fn solve_balls<N: Scalar>(game: &Ladder, level: super::Level, exact: &mut Exact<N>) {
     let seconds = super::seconds::<N>(game.lines, level, game.levels);
     if exact.affords(seconds, "so large a ladder") {
@@ -32,7 +32,7 @@ fn solve_balls<N: Scalar>(game: &Ladder, level: super::Level, exact: &mut Exact<
     }
 }
 
-/// `outcome` and the distribution of `home`.
+/// Solves `outcome` and the distribution of `home`.
 fn solve_whole<N: Scalar>(game: &Ladder, level: super::Level, exact: &mut Exact<N>) {
     let seconds = super::whole::seconds::<N>(game.lines, level, game.levels);
     if !exact.affords(seconds, "the whole outcome of so large a ladder") {
@@ -54,7 +54,7 @@ pub fn end_chances(lines: usize, rungs: u64) -> Vec<f64> {
     super::solve(lines, super::Level::OneRung, rungs)
 }
 
-/// How far the furthest of those is from fair, relatively and exactly.
+/// The exact largest relative deviation of those chances from fair.
 pub fn worst_deviation(lines: usize, rungs: u64) -> Result<RBig> {
     if super::seconds::<RBig>(lines, super::Level::OneRung, rungs) > REACH_SECONDS {
         return Err(Reach::fractions_refusal());

@@ -20,7 +20,7 @@ pub enum Level<'a> {
 }
 
 impl Level<'_> {
-    /// Roughly, in the denominator of its chances.
+    /// The approximate number of bits in the denominator of its chances.
     fn bits(self, lines: usize) -> f64 {
         let lines = lines as f64;
         match self {
@@ -31,7 +31,7 @@ impl Level<'_> {
     }
 }
 
-/// By start, then by end.
+/// Returns the chances, indexed by start and then by end.
 pub fn solve<N: Number>(lines: usize, level: Level, levels: u64) -> Vec<N> {
     let step = Matrix::<N>::of_level(lines, level);
     let mut power = Matrix::identity(lines);
@@ -45,7 +45,7 @@ pub fn solve<N: Number>(lines: usize, level: Level, levels: u64) -> Vec<N> {
     power.cells
 }
 
-/// Rough seconds that `solve` takes on one core.
+/// Estimates the seconds that `solve` takes on one core.
 pub fn seconds<N: Number>(lines: usize, level: Level, levels: u64) -> f64 {
     let level_bits = level.bits(lines);
     let lines = lines as f64;
@@ -60,8 +60,8 @@ pub fn seconds<N: Number>(lines: usize, level: Level, levels: u64) -> f64 {
         + lines * band * (2.0 * band * product_seconds(bits / 2.0) + 2.0 * reduction_seconds(bits))
 }
 
-/// The fewest single rungs that bring every chance within `tolerance` of fair, relatively, with
-/// the worst deviation then. `None` for two lines, where every rung only swaps the pair.
+/// The fewest single rungs that bring every chance within `tolerance` of fair, relatively, with the
+/// worst deviation then. Returns `None` for two lines, where every rung only swaps the pair.
 pub fn fewest_fair_rungs(lines: usize, tolerance: f64) -> Option<(u64, f64)> {
     if lines == 2 {
         return None;

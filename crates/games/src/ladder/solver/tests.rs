@@ -20,7 +20,7 @@ fn weight(level: Level, gaps: usize, row: u32) -> RBig {
     }
 }
 
-/// By outcome.
+/// Returns the chance of each outcome.
 fn trace_every_ladder(lines: usize, level: Level, levels: u64) -> Vec<RBig> {
     let gaps = lines - 1;
     let outcomes: Vec<Ends> = Ends::all(lines).collect();
@@ -43,7 +43,7 @@ fn normalized<N: Number>(mut weights: Vec<N>) -> Vec<N> {
     weights
 }
 
-/// By start, then by end.
+/// Returns the chances, indexed by start and then by end.
 fn ball_by_ball(lines: usize, outcomes: &[RBig]) -> Vec<RBig> {
     let mut cells = vec![RBig::ZERO; lines * lines];
     for (ends, chance) in Ends::all(lines).zip(outcomes) {

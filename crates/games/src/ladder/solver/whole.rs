@@ -11,12 +11,12 @@ use super::Level;
 const MAX_LINES: usize = 9;
 const MAX_BYTES: f64 = 1e9;
 
-/// Weights in proportion to the chances, in the order of `Ends::all`.
+/// Returns weights in proportion to the chances, in the order of `Ends::all`.
 pub fn solve<N: Number>(lines: usize, level: Level, levels: u64) -> Vec<N> {
     Outcomes::new(lines).after(level, levels)
 }
 
-/// Rough seconds that `solve` takes on one core, with the reducing of its weights.
+/// Estimates the seconds that `solve` takes on one core, including the reduction of its weights.
 pub fn seconds<N: Number>(lines: usize, level: Level, levels: u64) -> f64 {
     if lines > MAX_LINES {
         return f64::INFINITY;
@@ -54,7 +54,7 @@ fn factorial(count: usize) -> usize {
 
 struct Outcomes {
     count: usize,
-    /// By gap, then by outcome: what it becomes under one more rung.
+    /// What each outcome becomes under one more rung, indexed by gap and then by outcome.
     crossed: Vec<Vec<u32>>,
 }
 
@@ -149,7 +149,7 @@ impl Outcomes {
 struct Row<N> {
     rung: N,
     no_rung: N,
-    /// Beside a rung.
+    /// The weight of a gap beside a rung.
     blocked: N,
 }
 

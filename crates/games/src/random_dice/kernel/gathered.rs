@@ -12,7 +12,7 @@ const NO_FACE: u8 = u8::MAX;
 
 /// Dice that wait to be counted.
 pub struct Gathered {
-    /// By side, then by die. Sides are read in pairs, so the last may show `NO_FACE`.
+    /// The faces, by side and then by die. Sides are read in pairs, so the last may show `NO_FACE`.
     faces: Vec<[u8; 2 * SETS]>,
     pub dice: usize,
 }

@@ -109,14 +109,14 @@ impl Kinds {
     }
 }
 
-/// A die's wins less its losses against another, in the even lanes and in the odd ones.
+/// A die's wins minus its losses against another, in the even lanes and in the odd ones.
 #[inline(always)]
 fn leads<S: Simd>(simd: S, counts: &[i16x32<S>], others: &[i16x32<S>]) -> [i32x16<S>; 2] {
     let sides = counts.len() as i16;
     let even_lanes = i16x32::load_array(simd, std::array::from_fn(|lane| lane as i16 % 2 - 1));
     let mut both = i32x16::splat(simd, 0);
     let mut even = both;
-    // The other die's faces below this one, less those above it.
+    // This is the number of the other die's faces below this one, minus those above it.
     let mut worth = i16x32::splat(simd, -sides);
     for (count, other) in counts.iter().zip(others) {
         worth += *other;

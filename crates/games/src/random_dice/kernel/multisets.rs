@@ -25,16 +25,16 @@ const CANDIDATES: usize = 8;
 const MAX_PARTS: usize = (2 * MAX_PROPER_SIDES - 1).div_ceil(64);
 
 pub struct Multisets {
-    /// Also the number of the middle place.
+    /// The number of bars, which is also the index of the middle place.
     bars: usize,
     places: usize,
-    /// By part of 64 places, the bits that are places.
+    /// For each part of 64 places, the bits that are places.
     masks: Vec<u64>,
-    /// By part, then by candidate, the bars before the turn.
+    /// The bars before the turn, indexed by part and then by candidate.
     rows: [[u64; CANDIDATES]; MAX_PARTS],
-    /// By candidate, the steps by which its bars move up.
+    /// For each candidate, the steps by which its bars move up.
     turns: [u64; CANDIDATES],
-    /// By candidate, the bars that go round the end.
+    /// For each candidate, the bars that wrap round the end.
     wrapping: [u64; CANDIDATES],
     /// The candidates that are kept, and still to be used.
     waiting: u64,
@@ -89,7 +89,7 @@ impl Multisets {
         for part in parts {
             let here = staying.min(64);
             staying -= here;
-            // In two steps, since a shift by 64 differs between CPUs.
+            // Shift in two steps, since a shift by 64 differs between CPUs.
             let half = here >> 1;
             wrapping += (Word::load_array_ref(simd, part) >> half >> (here - half)).count_ones();
         }
@@ -107,7 +107,7 @@ impl Maker for Multisets {
     #[inline(always)]
     fn make<S: Simd>(&mut self, random: &mut Generator<S>, counts: &mut [i16x32<S>]) {
         let Self { bars, places, .. } = *self;
-        // By face, the place of the bar that ends its run.
+        // For each face, this is the place of the bar that ends its run.
         let mut run_ends = [0; MAX_PROPER_SIDES];
         run_ends[bars] = places;
         for lane in 0..SETS {
@@ -143,14 +143,14 @@ impl Maker for Multisets {
 fn sums_of_places<S: Simd>(bits: Word<S>, first: u64) -> Word<S> {
     let mut sums = bits.count_ones() * first;
     for digit in 0..6 {
-        // 0xaaaa..., 0xcccc..., 0xf0f0..., and so on.
+        // The masks are 0xaaaa..., 0xcccc..., 0xf0f0..., and so on.
         let with_digit: u64 = !(u64::MAX / ((1 << (1 << digit)) + 1));
         sums += (bits & with_digit).count_ones() << digit as u32;
     }
     sums
 }
 
-/// Exact while `values * modulus` is below 2^32.
+/// The result is exact while `values * modulus` is below 2^32.
 #[inline(always)]
 fn remainders<S: Simd>(values: Word<S>, modulus: u64) -> Word<S> {
     debug_assert!((values * modulus).simd_lt(1 << 32).all_true());

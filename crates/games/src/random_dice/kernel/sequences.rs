@@ -19,15 +19,15 @@ use super::{Maker, SETS};
 const CANDIDATES: usize = 32;
 /// Small dice are picked several rounds at a time, to about this many sides.
 const SIDES_A_FILL: usize = 128;
-/// So many faces add up within 16 bits.
+/// The sum of this many faces fits in 16 bits.
 const SIDES_A_SUM: usize = 64;
 
-/// The dice are counted in one of two ways, which give the same.
+/// The dice are counted in one of two ways, which give the same result.
 pub struct Sequences {
     rounds: Rounds,
-    /// Where they are counted together, those that are still to be used.
+    /// The unused dice, where they are counted together.
     gathered: Gathered,
-    /// Where they are counted one by one, the same, as candidates of the current round.
+    /// The unused candidates of the current round, where dice are counted one by one.
     waiting: u64,
 }
 
@@ -82,9 +82,9 @@ struct Rounds {
     sides: usize,
     is_balanced: bool,
     picker: Picker,
-    /// By round, then by side, then by candidate.
+    /// The picks, indexed by round, then by side, then by candidate.
     picks: Vec<u16>,
-    /// Rounds in `picks`.
+    /// The number of rounds in `picks`.
     filled: usize,
     current: usize,
 }
@@ -125,7 +125,7 @@ impl Rounds {
 fn balance<S: Simd>(simd: S, faces: &mut [[u16; CANDIDATES]]) -> u64 {
     let sides = faces.len() as u32;
     let (last, others) = faces.split_last_mut().expect("a die has a side");
-    // A sum that is too large wraps round to what is no face either.
+    // A sum that is too large wraps round to a value that is not a face either.
     let mut low_needs = u32x16::splat(simd, sides * (sides - 1) / 2);
     let mut high_needs = low_needs;
     for some in others.chunks(SIDES_A_SUM) {

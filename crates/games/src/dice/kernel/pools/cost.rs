@@ -1,9 +1,9 @@
-//! What a game in notation asks of the kernel: the width of its lanes, and its crude cost.
+//! What a game in notation asks of the kernel: the width of its lanes, and its frozen cost.
 
 use crate::dice::Dice;
 use crate::dice::notation::{Expression, Faces, Node, Pool};
 
-/// Of the narrowest signed lanes that hold every number on the way to every total.
+/// The bytes in the narrowest signed lane that holds every intermediate value of every total.
 pub fn lane_bytes(game: &Dice) -> usize {
     let of_pool = |pool: &Pool| {
         // The sides of a list are compared in the lanes, and keeping counts dice in them.
@@ -27,7 +27,7 @@ pub fn lane_bytes(game: &Dice) -> usize {
     ((greatest.ilog2() as usize + 1) / 8 + 1).next_power_of_two()
 }
 
-/// Very roughly, nanoseconds for one throw of `expression`. It sets the block size, so it never
+/// The rough nanoseconds for one throw of `expression`. It sets the block size, so it never
 /// changes.
 pub fn frozen_cost(expression: &Expression) -> f64 {
     let of_pool = |pool: &Pool| pool.throws() * if pool.keep.is_some() { 0.1 } else { 0.05 };

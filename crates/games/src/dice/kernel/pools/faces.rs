@@ -10,11 +10,12 @@ use super::lanes::{Lane, Lanes, load, splat};
 use crate::dice::kernel::buffer::Buffer;
 use crate::dice::notation::{Face, Faces};
 
-/// Picks of 16 bits fail too often where more of their values are left over. It is part of the stream.
+/// A 16-bit pick is rejected too often with more values left over than this. It is part of the
+/// stream.
 const MAX_LEFT_OVER: usize = 2_048;
 /// With more distinct faces, a table is faster than a comparison for each.
 const MAX_RISES: usize = 12;
-/// A power of two, so that a mask can stand in for the bounds check.
+/// The table's length is a power of two, so that a mask can replace the bounds check.
 const TABLE: usize = 1_024;
 
 const LOW_HALF: u64 = u32::MAX as u64;
@@ -26,11 +27,11 @@ pub struct FaceThrower {
     look_up: LookUp,
 }
 
-/// How far a side's face is above the least.
+/// How to find a side's face, as an offset from the lowest face.
 enum LookUp {
-    /// By the side's own number.
+    /// The offset is the side's own number.
     Itself,
-    /// By the sum of the rises that it reaches.
+    /// The offset is the sum of the rises that the side reaches.
     Rises(Vec<Rise>),
     Table(Box<[i64; TABLE]>),
 }
@@ -40,7 +41,7 @@ struct Rise {
     by: i128,
 }
 
-/// `None` where a pick takes 32 bits.
+/// Returns `None` where a pick takes 32 bits.
 pub fn picker(sides: usize) -> Option<Picker> {
     match sides {
         ..=Picker::MAX_BYTE_SIDES => Some(Picker::of_bytes(sides)),

@@ -79,7 +79,7 @@ pub fn spread<S: Simd, V: Lanes<S>>(simd: S, values: &[V::Element], mask: V::Mas
     a.combine(b).combine(c.combine(d)).bitcast::<V>() & ones
 }
 
-/// By a mask of 8 pairs of bytes, the shuffle that brings the first pairs to its places.
+/// For each mask of 8 pairs of bytes, the shuffle that moves the first pairs to the masked places.
 static SPREADS: [[u8; 16]; 256] = {
     let mut spreads = [[0; 16]; 256];
     let mut at = 0usize;
@@ -93,7 +93,7 @@ static SPREADS: [[u8; 16]; 256] = {
     spreads
 };
 
-/// Tells the lanes that are within some bounds.
+/// Tests which lanes are within some bounds.
 #[derive(Clone, Copy)]
 pub struct Test<V> {
     least: V,

@@ -29,7 +29,7 @@ use oddsworks_core::simd::{Generator, vectorized};
 use pool::PoolThrower;
 use supply::Supply;
 
-/// For a game whose `lane_bytes` are at most 8.
+/// The game's `lane_bytes` must be at most 8.
 pub fn thrower<S: Simd>(simd: S, game: &Dice) -> Box<dyn Thrower<S>> {
     match lane_bytes(game) {
         1 => Box::new(Machine::<S, i8x64<S>>::new(simd, game)),
@@ -49,7 +49,7 @@ enum Step {
 struct Program {
     steps: Vec<Step>,
     throws: usize,
-    /// Of the die's total.
+    /// The bounds of the die's total.
     bounds: Bounds,
 }
 
@@ -75,10 +75,10 @@ impl Program {
 
 struct Machine<S: Simd, V: Lanes<S>> {
     simd: S,
-    /// By die.
+    /// One program for each die.
     programs: Vec<Program>,
     totals: Vec<Vec<V>>,
-    /// It grows to the depth that the programs need.
+    /// The stack grows to the depth that the programs need.
     stack: Vec<Vec<V>>,
     supply: Supply<V::Element>,
 }
@@ -204,7 +204,7 @@ fn apply<S: Simd, V: Lanes<S>>(simd: S, operator: Operator, lefts: &mut [V], rig
 /// With a dividend's span and a divisor below this, multiplying by a 32-bit reciprocal is exact.
 const SHORT_DIVISION: i128 = 1 << 15;
 
-/// Rounds down.
+/// Divides each total, rounding down.
 #[inline(never)]
 fn divide<S: Simd, V: Lanes<S>>(simd: S, totals: &mut [V], bounds: Bounds, divisor: i128) {
     debug_assert!(divisor > 0);

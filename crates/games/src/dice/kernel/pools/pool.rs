@@ -15,7 +15,7 @@ use super::lanes::{Lanes, Scoring, load, splat};
 use super::supply::{PoolDice, Supply};
 use crate::dice::notation::{Bounds, End, Keep, Pool};
 
-/// About as many dice are thrown at a time, which keeps them in cache. It is part of the stream.
+/// About this many dice are thrown at a time, which keeps them in cache. It is part of the stream.
 pub const ROW_DICE: usize = 8_192;
 
 pub struct PoolThrower {

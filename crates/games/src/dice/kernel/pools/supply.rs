@@ -17,10 +17,10 @@ use super::lanes::{Lane, Lanes, Scoring, Test, load, spread};
 use crate::dice::kernel::buffer::Buffer;
 use crate::dice::notation::{Bounds, Pool};
 
-/// Lanes past the end of a row that may be read or written.
+/// This many lanes past the end of a row may be read or written.
 const SLACK: usize = 3 * 64;
 
-/// About as many throws are held at a time, however long the chains. It is part of the stream.
+/// About this many throws are held at a time, however long the chains. It is part of the stream.
 const HELD_THROWS: usize = 1 << 21;
 
 /// The dice of a pool, ready to throw.
@@ -29,7 +29,7 @@ pub struct PoolDice {
     faces: FaceThrower,
     /// The lanes hold a die with this many further throws.
     depth: usize,
-    /// The first dice that are followed to their ends together.
+    /// The number of first dice whose explosions are followed to their ends together.
     piece: usize,
 }
 
@@ -47,7 +47,7 @@ pub fn piece(pool: &Pool) -> usize {
     64 * (HELD_THROWS / 64 / (1 + length.min(pool.depth() as u64) as usize))
 }
 
-/// Working space, which all pools share.
+/// Scratch space, which all pools share.
 #[derive(Default)]
 pub struct Supply<T> {
     picks: Buffer<u32>,

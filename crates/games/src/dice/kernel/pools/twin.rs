@@ -1,4 +1,5 @@
-//! The twin of the kernel for notation: the same random words, a die at a time, with a plain sort.
+//! The scalar twin of the kernel for notation. It uses the same random words a die at a time, with
+//! a plain sort.
 
 use super::faces::picker;
 use super::pool::ROW_DICE;
@@ -37,7 +38,7 @@ fn of_pool(words: Words, pool: &Pool, lanes: usize) -> Vec<i128> {
     totals
 }
 
-/// For each of `count` first dice, its throws.
+/// The throws of each of `count` first dice.
 fn chains(words: Words, pool: &Pool, count: usize) -> Vec<Vec<i128>> {
     let cap = pool.explosion.and_then(|explosion| explosion.cap).unwrap_or(usize::MAX);
     let mut chains = vec![Vec::new(); count];

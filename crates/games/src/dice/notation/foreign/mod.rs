@@ -1,5 +1,5 @@
-//! Knows the spellings of other dice rollers, so as to refuse them with ours. None of them is the
-//! start of anything that the parser accepts.
+//! Recognises the spellings of other dice rollers, so that the error can suggest ours. None of them
+//! is the start of anything that the parser accepts.
 
 mod modifiers;
 mod phrases;
@@ -54,7 +54,7 @@ fn respelt(start: Cursor, end: Cursor, ours: &str) -> Error {
         .help(format!("write {}", rewritten(start, end, ours)))
 }
 
-/// As `respelt`, for a sum or a quotient, which needs brackets inside a longer expression.
+/// Like `respelt`, but for a sum or a quotient, which needs brackets inside a longer expression.
 fn respelt_term(start: Cursor, end: Cursor, ours: &str) -> Error {
     let is_whole = start.before().trim().is_empty() && end.peek().is_none();
     respelt(start, end, &if is_whole { ours.into() } else { format!("({ours})") })

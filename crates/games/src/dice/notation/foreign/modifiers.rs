@@ -12,13 +12,13 @@ enum Meaning {
     Word(&'static str),
     /// Our words before and after the faces that follow.
     Naming(&'static str, &'static str),
-    /// The least or the most that each die counts as.
+    /// A minimum or a maximum for each die.
     AtLeast,
     AtMost,
     Penetrate,
-    /// Our keep, of two such dice.
+    /// Our keep modifier, applied to two such dice.
     Advantage(&'static str),
-    /// What it is for, and the nearest that we have.
+    /// A modifier that we lack: what it is for, and the nearest that we have.
     Missing(&'static str, &'static str),
 }
 
@@ -154,7 +154,7 @@ impl Found<'_> {
                 }
             }
             Penetrate => match pool.faces {
-                // Every throw counts 1 less, but for the first of each die.
+                // Every throw counts 1 less, except the first of each die.
                 Faces::Range(Bounds { least, most }) if is_plain && self.is_last() => {
                     let ours = format!("{0}d{{{1}..{2}}}!+{0}", pool.dice, least - 1, most - 1);
                     respelt_term(first, self.end, &ours)
@@ -214,8 +214,8 @@ impl Found<'_> {
         })
     }
 
-    /// The faces, with those beyond `bounds` moved to its end at `bound`. `None` where rerolls or
-    /// explosions would then see other faces.
+    /// The faces, with those beyond `bounds` moved to its end at `bound`. Returns `None` where
+    /// rerolls or explosions would then see other faces.
     fn bounded_faces(&self, bound: i128, bounds: Bounds) -> Option<String> {
         let Faces::Range(range) = self.pool.faces else { return None };
         let throws_again = self.pool.reroll.is_some() || self.pool.explosion.is_some();

@@ -14,7 +14,7 @@ pub fn check_phrase(start: Cursor) -> Result<()> {
     readers.iter().find_map(|read| read(start)).map_or(Ok(()), Err)
 }
 
-/// `/r 2d6`, `!roll 2d6` or `output 2d6`.
+/// Recognises `/r 2d6`, `!roll 2d6` or `output 2d6`.
 fn command(start: Cursor) -> Option<Error> {
     let word = start.rest().split(char::is_whitespace).next()?;
     let name = word.strip_prefix(['/', '!', '.']).filter(|name| !name.is_empty());
@@ -25,7 +25,7 @@ fn command(start: Cursor) -> Option<Error> {
         .then(|| respelt(start, end, ""))
 }
 
-/// `//` or `**`, of which the parser has taken the first half.
+/// Recognises `//` or `**`, of which the parser has taken the first half.
 fn doubled_sign(start: Cursor) -> Option<Error> {
     let sign = start.peek().filter(|&sign| start.before().ends_with(sign))?;
     let mut end = start;
@@ -39,7 +39,7 @@ fn doubled_sign(start: Cursor) -> Option<Error> {
     }
 }
 
-/// AnyDice's `1@4d6` and `{1..3}@4d6`, which count from the highest die.
+/// Recognises AnyDice's `1@4d6` and `{1..3}@4d6`, which count from the highest die.
 fn position(start: Cursor) -> Option<Error> {
     let (positions, _) = start.rest().split_once('@')?;
     let last = positions.trim_matches(['{', '}', ' ']).rsplit(['.', ',', ' ']).next()?;
@@ -52,7 +52,7 @@ fn position(start: Cursor) -> Option<Error> {
         .then(|| respelt(start, end, &format!("{pool}kh{kept}")))
 }
 
-/// `{d6,d8}kh1`, or Avrae's `(d6,d8)kh1`.
+/// Recognises `{d6,d8}kh1`, or Avrae's `(d6,d8)kh1`.
 fn group(start: Cursor) -> Option<Error> {
     let opening = start.peek().filter(|opening| "{(".contains(*opening))?;
     let (items, after) = bracketed(start).filter(|(items, _)| opening == '{' || items.len() > 1)?;
@@ -79,7 +79,7 @@ fn group(start: Cursor) -> Option<Error> {
     })
 }
 
-/// `[highest 3 of 4d6]`, or Roll20's `[[2d6]]`.
+/// Recognises `[highest 3 of 4d6]`, or Roll20's `[[2d6]]`.
 fn any_dice(start: Cursor) -> Option<Error> {
     let (items, end) = bracketed(start).filter(|_| start.peek() == Some('['))?;
     let inside = items.join(",").to_ascii_lowercase();
@@ -104,7 +104,7 @@ fn any_dice(start: Cursor) -> Option<Error> {
     Some(respelt(start, end, &ours))
 }
 
-/// `floor(8d6/2)` and its like.
+/// Recognises functions such as `floor(8d6/2)`.
 fn function(start: Cursor) -> Option<Error> {
     let name = start.letters();
     let opening = start.skip(name.len());
@@ -127,7 +127,7 @@ fn function(start: Cursor) -> Option<Error> {
     Some(respelt_term(start, end, &ours))
 }
 
-/// `sum largest 3 4d6`, `max 2d20` or `count 7< 5d10`.
+/// Recognises `sum largest 3 4d6`, `max 2d20` or `count 7< 5d10`.
 fn troll(start: Cursor) -> Option<Error> {
     let mut cursor = start;
     let is_sum = cursor.letters() == "sum" && cursor.eat("sum");
