@@ -9,7 +9,7 @@ use oddsworks_core::study::{Convergence, Experiment, Outcome};
 use oddsworks_core::text::{decimal, printable};
 
 const WHAT: [&str; 5] = ["experiment", "game", "metric", "subject", "target"];
-/// CsvWriter formatted in parallel before they are written out.
+/// This many rows are formatted in parallel before they are written out.
 const ROWS_A_BATCH: usize = 50_000;
 
 pub fn write_estimates(out: &mut impl Write, outcomes: &[Outcome]) -> io::Result<()> {
@@ -156,7 +156,7 @@ fn write_table<T: Sync>(
     Ok(())
 }
 
-/// Empty where there is no finite value.
+/// Formats a number for a cell, which is empty where there is no finite value.
 pub fn number(value: impl Into<Option<f64>>) -> String {
     // Readers choke on subnormal numbers, which hold few digits anyway.
     let normal = |value: f64| if value.is_subnormal() { 0.0 } else { value };

@@ -13,20 +13,20 @@ const MAX_VALUES_LISTED: usize = 4;
 
 pub struct Design<'a> {
     pub points: &'a [Outcome],
-    /// The one that makes the best axis comes first. Keys with one value have none.
+    /// The dimension that makes the best axis comes first. A key with one value makes no dimension.
     pub dimensions: Vec<Dimension<'a>>,
 }
 
 /// A swept key, or several that change together.
 pub struct Dimension<'a> {
     keys: Vec<SweptKey<'a>>,
-    /// By point, the step that it is at.
+    /// The step that each point is at.
     pub step_of: Vec<usize>,
 }
 
 struct SweptKey<'a> {
     name: &'a str,
-    /// By step.
+    /// The label of each step.
     labels: Vec<String>,
     numbers: Option<Vec<f64>>,
 }
@@ -54,7 +54,7 @@ impl<'a> Design<'a> {
         Self { points, dimensions }
     }
 
-    /// `size = 4, skill = 0.3`.
+    /// Describes a point, as in `size = 4, skill = 0.3`.
     pub fn point(&self, point: usize) -> String {
         Self::along(&self.dimensions, point)
     }
@@ -65,7 +65,7 @@ impl<'a> Design<'a> {
         Vec::from_iter(parts).join(", ")
     }
 
-    /// The points, in sets that differ only on the first so many `dimensions`.
+    /// The points, in sets that differ only on this many leading `dimensions`.
     pub fn slices(&self, dimensions: usize) -> Vec<Vec<usize>> {
         let mut slices: Vec<Vec<usize>> = Vec::new();
         let mut positions = HashMap::new();
@@ -125,7 +125,7 @@ impl<'a> Dimension<'a> {
         self.keys.iter().find(|key| !key.is_about_sampling()).unwrap_or(&self.keys[0])
     }
 
-    /// By step, if the keys are numbers.
+    /// The number at each step, if the keys are numbers.
     pub fn numbers(&self) -> Option<&[f64]> {
         let is_numeric = |key: &SweptKey| key.numbers.is_some() || key.is_about_sampling();
         self.axis().numbers.as_deref().filter(|_| self.keys.iter().all(is_numeric))
@@ -140,7 +140,7 @@ impl<'a> Dimension<'a> {
         steps
     }
 
-    /// `lines and rungs`.
+    /// The names of the keys, such as `lines and rungs`.
     pub fn name(&self) -> String {
         listed(&Vec::from_iter(self.keys.iter().map(|key| key.name)))
     }
@@ -150,18 +150,18 @@ impl<'a> Dimension<'a> {
         self.axis().name
     }
 
-    /// `8, 128`.
+    /// The values at a step, such as `8, 128`.
     pub fn value(&self, step: usize) -> String {
         Vec::from_iter(self.keys.iter().map(|key| &*key.labels[step])).join(", ")
     }
 
-    /// `lines = 8, rungs = 128`.
+    /// The keys with their values at a step, such as `lines = 8, rungs = 128`.
     pub fn setting(&self, step: usize) -> String {
         let settings = self.keys.iter().map(|key| format!("{} = {}", key.name, key.labels[step]));
         Vec::from_iter(settings).join(", ")
     }
 
-    /// `rungs (9 values from 7 to 240)`.
+    /// Describes the range, as in `rungs (9 values from 7 to 240)`.
     fn range(&self) -> String {
         let steps = self.ordered();
         let [first, last] = [0, steps.len() - 1].map(|end| self.value(steps[end]));

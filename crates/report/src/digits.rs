@@ -55,12 +55,12 @@ impl Unit {
         value * 10f64.powi(self.shift())
     }
 
-    /// `value` to `place`, with no sign.
+    /// Writes `value` to `place`, with no percent sign.
     pub fn bare(self, value: f64, place: i32) -> String {
         to_place(self.scaled(value), place + self.shift())
     }
 
-    /// `value` to at most so many significant `digits`.
+    /// Writes `value` to at most this many significant `digits`.
     pub fn rounded(self, value: f64, digits: usize) -> String {
         rounded(self.scaled(value), digits) + self.sign()
     }
@@ -76,20 +76,20 @@ pub fn place(finding: &Finding) -> i32 {
         // However wide its interval, a mean of 2 is not written as 0.
         None if half_width.is_normal() => last_place(half_width).min(magnitude(value).max(0)),
         None if !finding.estimand.has_variance() => magnitude(value) - 1,
-        // A mean of one trial, or one that cannot vary.
+        // This is a mean of one trial, or one that cannot vary.
         None if value.fract() == 0.0 => 0,
         None => magnitude(value) - 5,
     }
 }
 
-/// `44.0%`.
+/// Writes the estimate to the digits that its interval supports, such as `44.0%`.
 pub fn supported(finding: &Finding) -> String {
     let unit = Unit::of(finding);
     unit.bare(finding.estimate.value, place(finding)) + unit.sign()
 }
 
-/// `44.0 ± 0.1%`. The margin reaches the further end of `interval`. Where that would mislead, as
-/// by reaching below 0, the ends are given.
+/// Writes an estimate such as `44.0 ± 0.1%`. The margin reaches the further end of `interval`.
+/// Where that would mislead, as by reaching below 0, the ends are given.
 pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
     let Estimate { value, low, high, .. } = interval;
     let unit = Unit::of(finding);
@@ -133,7 +133,8 @@ pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
     }
 }
 
-/// `0.000002% to 0.0006%`, rounded outwards. An end of a chance is never rounded to 0 or 1.
+/// Writes the interval rounded outwards, as in `0.000002% to 0.0006%`. An end of a chance is never
+/// rounded to 0 or 1.
 fn ends(finding: &Finding, interval: Estimate) -> String {
     let unit = Unit::of(finding);
     let end = |end: f64, round: fn(f64) -> f64| {
@@ -144,7 +145,7 @@ fn ends(finding: &Finding, interval: Estimate) -> String {
     format!("{} to {}", end(interval.low, f64::floor), end(interval.high, f64::ceil))
 }
 
-/// By how much `first` exceeds `second`: `6.6 points`.
+/// Says by how much `first` exceeds `second`, as in `6.6 points`.
 pub fn lead(first: &Finding, second: &Finding) -> String {
     let gap = first.estimate.value - second.estimate.value;
     let doubt = first.estimate.half_width().hypot(second.estimate.half_width());
@@ -157,7 +158,7 @@ pub fn lead(first: &Finding, second: &Finding) -> String {
     }
 }
 
-/// `44.0% (43.91% to 44.10%), exactly 44.04%`.
+/// Writes every part of a row, as in `44.0% (43.91% to 44.10%), exactly 44.04%`.
 pub fn in_full(finding: &Finding) -> String {
     let estimate = finding.estimate;
     let unit = Unit::of(finding);
@@ -196,7 +197,7 @@ pub fn to_precision(value: f64, half_width: f64) -> String {
     format!("{value:.*}", places as usize)
 }
 
-/// `0.439 to 0.441`, for a table.
+/// Writes an interval for a table, such as `0.439 to 0.441`.
 pub fn interval(estimate: Estimate) -> String {
     match estimate.half_width() {
         width if width.is_finite() => format!(

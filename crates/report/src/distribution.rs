@@ -12,7 +12,7 @@ pub struct DistributionView<'a> {
     pub metric: &'a MetricText,
     pub subject: &'a str,
     pub percentiles: &'a Percentiles,
-    /// Ascending, with a row each in the parts that are measured.
+    /// The values in ascending order. Each has a row in the parts that are measured.
     pub values: Vec<f64>,
     /// Whether the config chose the values, and not the game.
     pub has_chosen_values: bool,
@@ -30,12 +30,12 @@ impl<'a> DistributionView<'a> {
         self.metric.name == other.metric.name && self.subject == other.subject
     }
 
-    /// `total (A)`.
+    /// A short name, such as `total (A)`.
     pub fn name(&self, wording: &Wording) -> String {
         self.with_subject(&self.metric.name, wording)
     }
 
-    /// `total of a roll (A)`.
+    /// A longer name, such as `total of a roll (A)`.
     pub fn meaning(&self, wording: &Wording) -> String {
         self.with_subject(&self.metric.meaning, wording)
     }
@@ -48,7 +48,7 @@ impl<'a> DistributionView<'a> {
     }
 }
 
-/// For each mean whose distribution is measured, that of each of its rows.
+/// For each mean whose distribution is measured, the distribution of each of its rows.
 pub fn distributions(outcome: &Outcome) -> Vec<Vec<DistributionView<'_>>> {
     let metrics = view::metrics(outcome);
     let mut percentiles = outcome.percentiles.iter();

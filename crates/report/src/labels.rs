@@ -54,7 +54,7 @@ fn ambiguous(names: &[&str], labels: &[String]) -> Vec<usize> {
     (0..labels.len()).filter(|&index| only_name[&labels[index]].is_none()).collect()
 }
 
-/// In bytes.
+/// The length of the common prefix, in bytes.
 fn shared_start(a: &str, b: &str) -> usize {
     a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
 }
@@ -97,7 +97,7 @@ pub fn differences(cells: &[&str]) -> Vec<String> {
     split.iter().map(own).collect()
 }
 
-/// `{#3: Ana}`, where the tables differ only in the position of one entry.
+/// Labels such as `{#3: Ana}`, where the tables differ only in the position of one entry.
 fn moves(tables: &[Vec<&str>]) -> Option<Vec<String>> {
     let is_apart = |at: &usize| tables[0].get(*at) != tables[1].get(*at);
     let parting = (0..tables[0].len()).find(is_apart)?;

@@ -13,11 +13,11 @@ use super::wording::Wording;
 /// A sweep of no more points than this also shows each in full.
 const MAX_POINTS_IN_FULL: usize = 3;
 
-/// Of a whole sweep, or of one point.
+/// What reports say of a whole sweep, or of one point.
 pub struct Story<'a> {
     pub design: Design<'a>,
     pub wording: Wording,
-    /// Empty for one point.
+    /// It is empty if there is only one point.
     pub tracked: Vec<Tracked<'a>>,
     /// What was played.
     pub opening: String,
@@ -64,7 +64,7 @@ impl<'a> Story<'a> {
         Self::of(slice::from_ref(&self.design.points[point]))
     }
 
-    /// Where each of the rows that the answer follows is highest.
+    /// The point at which each of the rows that the answer follows is highest.
     pub fn best_points(&self) -> Vec<usize> {
         self.tracked.iter().flat_map(Tracked::followed).map(|track| track.highest()).collect()
     }

@@ -27,7 +27,7 @@ pub fn rig(outcome: &mut Outcome, hits: &[u64], trials: u64) {
     }
 }
 
-/// Players A, B, C, ... with so many `wins`.
+/// An outcome in which players A, B, C, ... have these `wins`.
 pub fn outcome_with(wins: &[u64]) -> Outcome {
     let keys =
         format!("game = 'knockout'; size = {}; skill = 0.5; trials = 1; exact = false", wins.len());

@@ -7,23 +7,23 @@ use oddsworks_core::study::Outcome;
 
 use super::view::{self, MetricView, RowView, evenly, sort_descending};
 
-/// As many as one chart can tell apart.
+/// One chart can tell this many tracks apart.
 pub const MAX_TRACKS: usize = 12;
 const MAX_IN_FOCUS: usize = 4 * MAX_TRACKS;
-/// The points that are searched for rows, where not all points have the same.
+/// This many points are searched for rows, where not all points have the same rows.
 const MAX_POINTS_SEARCHED: usize = 60;
 
 /// One estimand at every point.
 pub struct Track<'a> {
-    /// At some point that has it.
+    /// The row at some point that has it.
     pub row: RowView<'a>,
-    /// By point.
+    /// The row at each point.
     pub at: Vec<Option<RowView<'a>>>,
 }
 
 /// The tracks of one metric that are worth showing.
 pub struct Tracked<'a> {
-    /// At the point where it has the most rows.
+    /// The metric at the point where it has the most rows.
     pub metric: MetricView<'a>,
     pub tracks: Vec<Track<'a>>,
     /// How many estimands the metric has in all.
@@ -56,7 +56,7 @@ impl<'a> Track<'a> {
 }
 
 impl<'a> Tracked<'a> {
-    /// For each metric of the sweep. Those with a row in focus come first.
+    /// Returns an entry for each metric of the sweep. Metrics with a row in focus come first.
     pub fn all(points: &'a [Outcome]) -> Vec<Self> {
         let by_point = Vec::from_iter(points.iter().map(view::metrics));
         let name = |metric: &MetricView<'a>| &*metric.findings[0].estimand.metric;

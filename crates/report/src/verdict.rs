@@ -3,7 +3,7 @@
 use oddsworks_core::study::{Outcome, Settings, Shortfall, StoppedBy, Verdict};
 use oddsworks_core::text::{counted, decimal, grouped, listed, rounded};
 
-/// Warnings of one kind that are spelt out before the rest are only counted.
+/// This many warnings of one kind are spelt out, and the rest are only counted.
 const MAX_WARNINGS: usize = 5;
 
 pub struct Summary {
@@ -120,7 +120,7 @@ fn target(settings: &Settings) -> Option<String> {
         .reduce(|first, second| format!("{first} or {second}"))
 }
 
-/// The precision that was aimed at, and whether the intervals hold together.
+/// The precision target, and whether the intervals are simultaneous.
 pub fn precision(outcome: &Outcome) -> Option<String> {
     let settings = &outcome.experiment.settings;
     let reached = if outcome.stopped_by == StoppedBy::Cap { "short of" } else { "to" };
@@ -142,7 +142,7 @@ pub fn the_first_few(mut warnings: impl Iterator<Item = String>) -> Vec<String> 
     shown
 }
 
-/// To two significant digits.
+/// Rounds up to two significant digits.
 fn round_up(number: u64) -> u64 {
     number.next_multiple_of(10u64.pow(number.ilog10().saturating_sub(1)))
 }

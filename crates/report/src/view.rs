@@ -71,8 +71,8 @@ impl<'a> MetricView<'a> {
         Some(RowView { outcome: self.outcome, group: self.group, finding })
     }
 
-    /// All the rows in their order. Of more than `most`: up to `most_leading` that lead, then the
-    /// highest and the lowest few, in descending order.
+    /// Returns all the rows in their order. If there are more than `max`, it returns up to
+    /// `max_leading` leading rows, and then the highest and the lowest few in descending order.
     pub fn prominent(self, most: usize, most_leading: usize) -> Vec<RowView<'a>> {
         let mut rows = Vec::from_iter(self.rows());
         if rows.len() <= most {
@@ -114,7 +114,7 @@ pub fn sort_descending(rows: &mut [RowView]) {
     rows.sort_by(|a, b| b.value().total_cmp(&a.value()));
 }
 
-/// Those with a row that `focus` names come first, and then those with chosen `values`.
+/// Metrics with a row that `focus` names come first, and then those with chosen `values`.
 pub fn metrics(outcome: &Outcome) -> Vec<MetricView<'_>> {
     let view =
         |group| MetricView { outcome, group, findings: &outcome.findings[group.rows.clone()] };
@@ -153,7 +153,7 @@ pub fn particulars(points: &[Outcome]) -> String {
     parts.join(", ")
 }
 
-/// `95%`.
+/// The confidence level, such as `95%`.
 pub fn confidence(outcome: &Outcome) -> String {
     format!("{}%", rounded(100.0 * outcome.experiment.settings.confidence, 12))
 }
@@ -167,7 +167,7 @@ pub fn evenly(count: usize, most: usize) -> Vec<usize> {
     }
 }
 
-/// Those of `evenly`, and up to as many again that are `wanted`, ascending.
+/// The indices of `evenly`, and up to as many again that are `wanted`, in ascending order.
 pub fn evenly_with(count: usize, most: usize, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
     let mut indices = evenly(count, most);
     indices.extend((0..count).filter(|&index| wanted(index)).take(most));

@@ -14,7 +14,7 @@ const MAX_NAME_CHARACTERS: usize = 80;
 const MAX_POINTS_COMPARED: usize = 24;
 
 pub struct Wording {
-    /// Of a sweep: the first point's, less what other points do not share.
+    /// For a sweep, this is the first point's description without what other points do not share.
     pub about: About,
     /// Whether the sentence is true of every point. If not, the table is the first point's too.
     pub is_general: bool,
@@ -55,7 +55,7 @@ impl Wording {
         }
     }
 
-    /// For a chart or a table: `Ana`, `A > B` or `≥ 20`.
+    /// A label for a chart or a table, such as `Ana`, `A > B` or `≥ 20`.
     pub fn label(&self, row: RowView) -> String {
         let relation = match row.group.content {
             Content::Part(Part::Exactly, _) => "=",
@@ -92,7 +92,7 @@ impl Wording {
         if is_number { format!("{noun} {label}").trim_start().into() } else { label }
     }
 
-    /// For a sentence: `the chance for Ana to win`.
+    /// A phrase for a sentence, such as `the chance for Ana to win`.
     pub fn phrase(&self, row: RowView) -> String {
         let estimand = &row.finding.estimand;
         let metric = &row.group.metric;
@@ -115,7 +115,7 @@ impl Wording {
     }
 }
 
-/// Of the metric of `row`: `the mean number of turns`.
+/// The meaning of the metric of `row`, such as `the mean number of turns`.
 pub fn meaning(row: RowView) -> String {
     let mean = if row.group.metric.is_mean { "mean " } else { "" };
     format!("the {mean}{}", row.group.metric.meaning)

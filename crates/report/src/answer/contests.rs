@@ -14,11 +14,11 @@ const LONGEST_CYCLE: usize = 8;
 
 pub struct Contests<'a> {
     metric: MetricView<'a>,
-    /// By rival, then by the other.
+    /// The edges, indexed by winner and then by loser.
     edges: Vec<Vec<Option<Edge<'a>>>>,
 }
 
-/// One rival wins more often than it loses, beyond doubt.
+/// One rival wins significantly more often than it loses.
 #[derive(Clone, Copy)]
 pub struct Edge<'a> {
     pub wins: RowView<'a>,
@@ -29,7 +29,7 @@ pub struct Edge<'a> {
 }
 
 impl<'a> Contests<'a> {
-    /// As one of so many `tables` that are claimed together.
+    /// The intervals hold simultaneously over this many `tables`.
     pub fn of(metric: MetricView<'a>, tables: usize) -> Self {
         let family = metric.findings.len() * tables;
         let mut intervals = IntervalCache::default();
@@ -144,7 +144,7 @@ struct Search<'c, 'a> {
 }
 
 impl Search<'_, '_> {
-    /// Tries every way on from `path`, whose first rival is its least.
+    /// Tries every continuation of `path`, whose first rival has its lowest index.
     fn extend(&mut self, path: &mut Vec<usize>) {
         self.steps += 1;
         let last = path[path.len() - 1];

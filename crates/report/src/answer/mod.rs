@@ -1,7 +1,7 @@
 //! An experiment's answer, in sentences.
 //!
-//! Whatever is called clear rests on intervals that hold together over all that was compared, so it
-//! is wrong no more often than one interval is.
+//! Whatever is called clear rests on intervals that hold simultaneously over all that was compared,
+//! so it is wrong no more often than one interval is.
 
 mod contests;
 mod point;
@@ -18,7 +18,7 @@ use super::wording::Wording;
 
 const MAX_SENTENCES: usize = 8;
 
-/// The first is the one that matters most.
+/// The most important sentence comes first.
 pub fn sentences(design: &Design, tracked: &[Tracked], wording: &Wording) -> Vec<String> {
     let mut sentences = if design.dimensions.is_empty() {
         point::sentences(&design.points[0], wording)
@@ -29,7 +29,7 @@ pub fn sentences(design: &Design, tracked: &[Tracked], wording: &Wording) -> Vec
     sentences
 }
 
-/// "a, b and c", or "a, b, c and 5 more".
+/// Joins names as "a, b and c", or as "a, b, c and 5 more".
 fn a_few(names: impl ExactSizeIterator<Item = String>) -> String {
     const MAX: usize = 4;
     let count = names.len();

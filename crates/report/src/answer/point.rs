@@ -73,7 +73,7 @@ pub fn is_a_race(metric: MetricView) -> bool {
     !metric.is_matrix() && metric.even_share().is_none() && !metric.never_happened()
 }
 
-/// `Ana is likeliest to win`, or `the mean gain is highest for A and B`.
+/// Names the leaders, as in `Ana is likeliest to win` or `the mean gain is highest for A and B`.
 pub fn leaders(places: &[Rank], wording: &Wording) -> String {
     let row = places[0].row;
     let names = a_few(places.iter().map(|place| wording.named(place.row)));
@@ -121,7 +121,7 @@ pub fn no_leader(row: RowView) -> String {
     }
 }
 
-/// `37.1% to 37.4%`.
+/// Writes a range such as `37.1% to 37.4%`.
 pub fn range(lowest: RowView, highest: RowView) -> String {
     match [lowest, highest].map(|row| supported(row.finding)) {
         [low, high] if low == high => low,
@@ -129,7 +129,8 @@ pub fn range(lowest: RowView, highest: RowView) -> String {
     }
 }
 
-/// How the rows differ, to follow the metric's meaning. It is one of so many `claims`.
+/// Says how the rows differ, to follow the metric's meaning. It is one of this many simultaneous
+/// `claims`.
 pub fn spread(metric: MetricView, claims: usize, wording: &Wording) -> String {
     if metric.never_happened() {
         return format!("was 0 throughout {}", counted(metric.outcome.trials, "trial"));

@@ -1,4 +1,4 @@
-//! Which of several estimates is highest, and whether that is beyond doubt.
+//! Which of several estimates is highest, and whether that is significant.
 
 use oddsworks_core::stats::{Estimate, IntervalCache};
 
@@ -8,21 +8,21 @@ use crate::view::RowView;
 pub const ROUNDING: f64 = 1e-11;
 
 pub struct Ranking<'a> {
-    /// Highest first.
+    /// The highest estimate comes first.
     pub places: Vec<Rank<'a>>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Rank<'a> {
-    /// Among the rows as they were given.
+    /// The row's position among the rows as they were given.
     pub index: usize,
     pub row: RowView<'a>,
-    /// It holds together with those of the other places.
+    /// The interval holds simultaneously with those of the other places.
     pub interval: Estimate,
 }
 
 impl<'a> Ranking<'a> {
-    /// Of one or more `rows`, as one of so many `rankings` that are claimed together.
+    /// Ranks one or more `rows`, with intervals that hold simultaneously over this many `rankings`.
     pub fn of(rows: impl IntoIterator<Item = RowView<'a>>, rankings: usize) -> Self {
         let rows = Vec::from_iter(rows);
         let mut intervals = IntervalCache::default();
@@ -53,7 +53,7 @@ impl<'a> Ranking<'a> {
         self.places.iter().rev().skip(1).all(|place| place.interval.low > bar)
     }
 
-    /// Those with the highest exact value, if all have one.
+    /// The rows with the highest exact value, if all have one.
     pub fn exactly_highest(&self) -> Option<Vec<Rank<'a>>> {
         let values = self.places.iter().map(|place| place.row.finding.exact);
         let values: Vec<f64> = values.collect::<Option<_>>()?;
@@ -66,7 +66,8 @@ impl<'a> Ranking<'a> {
         Some(tied)
     }
 
-    /// What the exact values make of a lead that the estimates leave open. It starts with a space.
+    /// A sentence on how the exact values settle a lead that the estimates leave open. It starts
+    /// with a space.
     pub fn settled(&self, name: impl Fn(Rank) -> String) -> String {
         match self.exactly_highest() {
             None => String::new(),

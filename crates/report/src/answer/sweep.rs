@@ -12,7 +12,7 @@ use crate::track::{Track, Tracked};
 use crate::view::{self, MetricView};
 use crate::wording::{Wording, capitalised, meaning};
 
-/// Past these, the answer is given at the ends of the sweep and not at each point.
+/// Past this many points, the answer is given at the ends of the sweep and not at each point.
 const MAX_POINTS_JUDGED: usize = 200;
 const MAX_GISTS: usize = 5;
 
@@ -54,7 +54,8 @@ fn best_point(design: &Design, track: &Track, wording: &Wording) -> Vec<String> 
     let highest = ranking.highest();
     let lowest = ranking.lowest();
     let phrase = capitalised(&wording.phrase(track.row));
-    // The highest of many estimates is likely to be too high, so its margin is the one that holds for all.
+    // The highest of many estimates is likely to be too high, so its margin is the simultaneous
+    // one.
     let best =
         format!("at {}: {}", name(highest), with_margin(highest.row.finding, highest.interval));
     let close = Vec::from_iter(ranking.contenders()[1..].iter().map(|place| points[place.index]));
@@ -103,7 +104,7 @@ fn tiny_exact_values(ranking: &Ranking) -> String {
     format!(" The exact probability runs from {least} to {most}.")
 }
 
-/// `count = 1, 2 and 5 to 9`, or with several keys a few points in full.
+/// Lists points as `count = 1, 2 and 5 to 9`, or with several keys names a few points in full.
 fn places(design: &Design, points: &[usize], is_in_a_list: bool) -> String {
     let [dimension] = &design.dimensions[..] else {
         let bracketed = |&point: &usize| match design.point(point) {
@@ -193,7 +194,7 @@ fn gist(metric: MetricView, points: usize, wording: &Wording) -> String {
     }
 }
 
-/// As `places`, but `size = 4` will do for all the points that have it.
+/// Like `places`, but `size = 4` will do for all the points that have it.
 fn whereabouts(design: &Design, points: &[usize]) -> String {
     for dimension in design.dimensions.iter().filter(|_| design.dimensions.len() > 1) {
         let step = dimension.step_of[points[0]];

@@ -17,7 +17,7 @@ pub fn summary(points: &[Outcome]) -> Summary {
     verdict(&Vec::from_iter(points))
 }
 
-/// For the style sheet. A target that was missed is as worth a look as a row that is unchecked.
+/// The CSS class of the badge. A missed target deserves as much attention as an unchecked row.
 pub fn class(summary: &Summary) -> &'static str {
     if summary.capped && summary.verdict == Verdict::Ok {
         "unchecked"
@@ -95,7 +95,8 @@ pub fn details(story: &Story, summary: &Summary, gallery: &mut Gallery) -> Marku
     }
 }
 
-/// Mismatches, rows in focus, and then an even spread of the others, checked ones if there are any.
+/// Picks mismatches, rows in focus, and then an even spread of the others, checked ones if there
+/// are any.
 fn sample<'a>(all: impl Iterator<Item = Placed<'a>> + Clone) -> Vec<Placed<'a>> {
     let has_checked = all.clone().any(|each| each.row.finding.exact.is_some());
     let is_short = all.clone().count() <= MAX_ROWS;

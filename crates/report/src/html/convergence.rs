@@ -44,7 +44,7 @@ pub fn section(study: &Convergence, room: usize) -> Section {
     Section { name, headline: answers.join(" "), audit: summary, body }
 }
 
-/// With bars of two standard errors.
+/// A mark with error bars of two standard errors.
 fn mark(trials: u64, Measured { value, std_error }: Measured, unit: Unit) -> Mark {
     let most = if unit == Unit::Percent { 1.0 } else { f64::INFINITY };
     let number = unit.rounded(value, if unit == Unit::Percent { 3 } else { 2 });

@@ -9,21 +9,21 @@ use super::chart::{Drawing, WIDTH};
 
 pub struct Figure {
     pub title: String,
-    /// Whole sentences.
+    /// The caption is in whole sentences.
     pub caption: String,
     pub drawing: Drawing,
 }
 
-/// What goes beside figures.
+/// The text that goes beside figures.
 pub struct Text {
     pub markup: Markup,
-    /// A guess, in the units of drawings.
+    /// An estimate of its height, in the units of drawings.
     pub height: f64,
 }
 
 /// Sets figures on the page while their bytes fit.
 pub struct Gallery<'a> {
-    /// The experiment's, for the titles and the names of saved files.
+    /// The experiment's name, for the titles and the names of saved files.
     name: &'a str,
     room: usize,
     left_out: usize,
@@ -76,7 +76,8 @@ impl<'a> Gallery<'a> {
         Self { name, room, left_out: 0 }
     }
 
-    /// Two columns, which `text` starts. Each figure goes under the one that is shorter so far.
+    /// Lays out two columns, which `text` starts. Each figure goes under the one that is shorter so
+    /// far.
     pub fn hang(&mut self, text: Text, figures: impl IntoIterator<Item = Figure>) -> Markup {
         const CAPTION: f64 = 60.0;
         let mut heights = [text.height, 0.0];
@@ -104,7 +105,7 @@ impl<'a> Gallery<'a> {
     }
 }
 
-/// For the end of a caption, where only so many of `all` are `shown`.
+/// A remark for the end of a caption, where only `shown` of `all` are drawn.
 pub fn left_out(shown: usize, all: usize, noun: &str) -> String {
     if shown < all {
         format!(" {shown} of {}; the rest is left to the CSV.", counted(all, noun))

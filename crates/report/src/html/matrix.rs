@@ -23,7 +23,7 @@ pub fn figures(matrix: MetricView, wording: &Wording) -> Vec<Figure> {
     figures
 }
 
-/// Up to about `most` subjects, with those that have a row that leads.
+/// Picks up to about `max` subjects, and those that have a leading row.
 fn subjects(matrix: MetricView, most: usize) -> Vec<usize> {
     let labels = &matrix.group.labels;
     let rows = |subject| (0..labels.targets.len()).filter_map(move |at| matrix.cell(subject, at));
@@ -86,11 +86,11 @@ fn heat_map(matrix: MetricView, wording: &Wording) -> Figure {
 }
 
 enum Shading {
-    /// By wins less losses, since with ties both can be under a half.
+    /// Shades by wins minus losses, since with ties both can be under a half.
     Edge,
-    /// By the ratio to this even share.
+    /// Shades by the ratio to this even share.
     Share(f64),
-    /// From 0 to this.
+    /// Shades from 0 to this value.
     UpTo(f64),
 }
 

@@ -112,7 +112,7 @@ fn page(
     page.into_string()
 }
 
-/// With each experiment's answer, unless the only one follows at once.
+/// The contents list gives each experiment's answer, unless the only one follows at once.
 fn contents(sections: &[Section], config: &Snapshot) -> Markup {
     html! {
         nav aria-label="Contents" {

@@ -14,7 +14,7 @@ use crate::view::{self, MetricView, RowView, evenly, sort_descending};
 use crate::wording::{Wording, capitalised, meaning};
 
 const MAX_BARS: usize = 60;
-/// Of a list that is too long to draw whole.
+/// A list that is too long to draw whole shows this many of its highest and lowest rows.
 const MAX_EXTREMES: usize = 20;
 const MAX_LEADING_BARS: usize = 300;
 /// Up to this many bars keep the order of their rows.
@@ -98,7 +98,7 @@ fn bar_charts(title: &str, rows: &[RowView], remark: &str, wording: &Wording) ->
     spacings.iter().take(most).map(figure).collect()
 }
 
-/// For the title of an axis.
+/// The kind of value that `row` holds, for the title of an axis.
 pub fn kind(row: RowView) -> &'static str {
     if row.finding.estimand.is_chance() { "chance" } else { "mean" }
 }

@@ -58,7 +58,7 @@ fn opening(title: &str, story: &Story) -> String {
     text + "\n"
 }
 
-/// `skill: Ana = 0.6; Bo = 0.4`, as far as one line holds it.
+/// Writes a column as `skill: Ana = 0.6; Bo = 0.4`, as far as one line holds it.
 fn in_a_line(names: &Column, column: &Column) -> String {
     const ROOM_FOR_THE_REST: usize = 18;
     let mut line = format!("    {}: ", printable(&column.heading));
@@ -76,7 +76,7 @@ fn in_a_line(names: &Column, column: &Column) -> String {
     line + "\n"
 }
 
-/// Indented, and more so after the first line.
+/// Wraps `sentence` with a hanging indent.
 fn wrapped(sentence: &str) -> String {
     let mut text = String::new();
     let mut line = String::from(" ");

@@ -17,12 +17,12 @@ use crate::view::{self, MetricView, RowView, evenly_with};
 use crate::wording::Wording;
 
 const MAX_ROWS: usize = 32;
-/// Of a list that is too long to show whole.
+/// A list that is too long to show whole shows this many of its highest and lowest rows.
 const MAX_EXTREMES: usize = 12;
 const MAX_POINTS: usize = 12;
 const MAX_COLUMNS: usize = 10;
 const MAX_NAME_COLUMNS: usize = 32;
-/// What the headings of a table's columns share.
+/// The headings of a table share this many terminal columns.
 const HEADING_COLUMNS: usize = 96;
 
 pub fn of_point(outcome: &Outcome, wording: &Wording) -> String {

@@ -14,14 +14,15 @@ const TOP: f64 = 2.0;
 const MAX_LABEL_WIDTH: f64 = 190.0;
 
 pub struct Bar<'a> {
-    /// Bars in a row that share one are set under it.
+    /// Neighbouring bars with the same heading are set under it.
     pub heading: Option<String>,
     pub label: String,
     pub finding: &'a Finding,
     pub stands_out: bool,
 }
 
-/// Of one or more `bars`. A logarithmic axis has no zero for them to start from, so it gets dots.
+/// Draws one or more `bars`. A logarithmic axis has no zero for them to start from, so it gets
+/// dots.
 pub fn draw(bars: &[Bar], spacing: Spacing, axis_title: &str) -> Drawing {
     let labels = svg::distinct(bars.iter().map(|bar| &bar.label), MAX_LABEL_WIDTH);
     let headings = bars.iter().map(|bar| bar.heading.as_deref().unwrap_or_default());

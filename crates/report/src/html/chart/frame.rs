@@ -1,4 +1,4 @@
-//! Axes.
+//! The axes of a chart.
 
 use maud::{Markup, html};
 
@@ -22,7 +22,7 @@ pub fn horizontal_axis(scale: &Scale, top: f64, bottom: f64, title: &str) -> Mar
     }
 }
 
-/// By tick. Where labels must be thinned out, zero keeps its own.
+/// Whether each tick gets a label. Where labels must be thinned out, zero keeps its own.
 fn labelled(scale: &Scale) -> Vec<bool> {
     let anchor = scale.ticks.iter().position(|tick| tick.value == 0.0).unwrap_or(0);
     let every = |stride| (0..scale.ticks.len()).map(move |at| at.abs_diff(anchor) % stride == 0);

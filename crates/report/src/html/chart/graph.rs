@@ -15,7 +15,7 @@ const MAX_RIVALS_NUMBERED: usize = 5;
 pub struct Arrow {
     pub from: usize,
     pub to: usize,
-    /// From 0 to 1.
+    /// The arrow's thickness, from 0 to 1.
     pub weight: f64,
     pub number: String,
     pub hover: String,

@@ -9,7 +9,7 @@ use crate::digits::{Unit, in_full, place};
 
 const MAX_ROW_LABEL_WIDTH: f64 = 130.0;
 const MAX_COLUMN_LABEL_WIDTH: f64 = 110.0;
-/// Text stays legible over this, on a light page and a dark one.
+/// Text stays legible over this opacity, on a light page and a dark one.
 const DEEPEST: f64 = 0.72;
 const PALEST: f64 = 0.04;
 
@@ -30,16 +30,16 @@ pub struct Cell<'a> {
     pub column: usize,
     pub name: String,
     pub finding: &'a Finding,
-    /// From -1, deep orange, to 1, deep blue.
+    /// The shade runs from -1, deep orange, to 1, deep blue.
     pub shade: f64,
     pub stands_out: bool,
 }
 
 pub struct ColourKey {
     pub title: String,
-    /// The shade at its left end. That at its right is 1.
+    /// The shade at the left end of the key. The shade at its right end is 1.
     pub from: f64,
-    /// Evenly spread, from end to end.
+    /// The labels are spread evenly from end to end.
     pub ticks: Vec<String>,
 }
 
@@ -93,7 +93,8 @@ impl HeatMap<'_> {
         Drawing { height: end.y + 60.0, shapes }
     }
 
-    /// By cell, with as many of the supported digits as fit in `room`, if that is at least two.
+    /// Each cell's number, with as many of the supported digits as fit in `room`, if that is at
+    /// least two.
     fn numbers(&self, room: f64) -> Option<Vec<String>> {
         let largest =
             self.cells.iter().fold(0.0, |most, cell| cell.finding.estimate.value.abs().max(most));

@@ -1,4 +1,4 @@
-//! Curve of estimates over an axis of numbers.
+//! Curves of estimates over an axis of numbers.
 
 use maud::{Markup, html};
 use oddsworks_core::study::Finding;
@@ -12,9 +12,9 @@ use crate::digits::{Unit, in_full, supported};
 
 const TOP: f64 = 22.0;
 const BOTTOM: f64 = 230.0;
-/// Past this, most of a series' markers are small.
+/// Past this many marks, most of a series' markers are small.
 const MAX_FULL_MARKERS: usize = 30;
-/// Past this, only the last mark of each series has its number.
+/// Past this many series, only the last mark of each has its number.
 const MAX_SERIES_NUMBERED: usize = 2;
 
 pub struct Lines {
@@ -28,7 +28,7 @@ pub struct Lines {
 
 pub struct Curve {
     pub name: String,
-    /// By ascending `x`.
+    /// The marks are in ascending order of `x`.
     pub marks: Vec<Mark>,
     pub stands_out: bool,
 }
@@ -45,7 +45,7 @@ pub struct Mark {
 /// A dashed line to compare with.
 pub enum Guide {
     Level(f64),
-    /// Through pairs of `x` and `y`.
+    /// A curve through pairs of `x` and `y`.
     Curve(Vec<[f64; 2]>),
 }
 
@@ -115,7 +115,7 @@ impl Lines {
         Frame { x: self.x.clone().over(Frame::margin(&y), WIDTH - right), y }
     }
 
-    /// Those at the ends and the peaks come first, in case not all fit.
+    /// The numbers at the ends and the peaks are placed first, in case not all fit.
     fn numbers(&self, frame: &Frame) -> Markup {
         let mut notes =
             Notes::within(spot(frame.x.from - 6.0, 0.0), spot(WIDTH, BOTTOM + TEXT / 2.0));

@@ -16,12 +16,12 @@ struct Area {
 pub enum Side {
     Above,
     Below,
-    /// Above, and ending or starting at the mark.
+    /// The note is above the mark, and ends or starts at it.
     AboveLeft,
     AboveRight,
-    /// Clear of a line that leaves the mark steeply.
+    /// The note is clear of a line that leaves the mark steeply.
     FarAbove,
-    /// And so far down.
+    /// The note is to the right, and this far down.
     Right(f64),
 }
 
@@ -55,7 +55,7 @@ impl Notes {
         }
     }
 
-    /// `text` on the first of the `sides` of `mark` that is free, or nothing.
+    /// Writes `text` on the first of the `sides` of `mark` that is free, if any is.
     pub fn write(&mut self, text: &str, mark: Spot, sides: &[Side]) -> Markup {
         let half = svg::text_width(text) / 2.0;
         let centre = |side: &Side| match side {

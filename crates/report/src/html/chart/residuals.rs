@@ -21,7 +21,7 @@ pub struct Residual<'a> {
 }
 
 impl<'a> Residual<'a> {
-    /// There is none without an exact value.
+    /// Returns `None` for a row without an exact value.
     pub fn of(label: String, finding: &'a Finding) -> Option<Self> {
         let exact = finding.exact?;
         let estimate = finding.estimate;

@@ -13,7 +13,7 @@ pub enum Spacing {
 #[derive(Clone)]
 pub struct Scale {
     pub spacing: Spacing,
-    /// The ends, as logarithms where the spacing is that.
+    /// The ends of the scale, as logarithms if it is logarithmic.
     low: f64,
     high: f64,
     /// Where the ends are drawn.
@@ -43,14 +43,14 @@ pub fn spacings(values: impl IntoIterator<Item = f64>, unit: Unit) -> &'static [
 }
 
 impl Spacing {
-    /// For the end of a chart's title.
+    /// A remark for the end of a chart's title.
     pub fn remark(self) -> &'static str {
         if self == Self::Logarithmic { ", on a log scale" } else { "" }
     }
 }
 
 impl Scale {
-    /// Covers `values` with about so many round `ticks`.
+    /// Covers `values` with about this many round `ticks`.
     pub fn new(
         spacing: Spacing,
         values: impl IntoIterator<Item = f64>,
@@ -97,7 +97,8 @@ impl Scale {
         Self::through(Spacing::Logarithmic, round[start..=end.max(start + 1)].iter().copied(), unit)
     }
 
-    /// For the values of a swept key: logarithmic where that spreads them far more evenly.
+    /// A scale for the values of a swept key. It is logarithmic where that spreads them far more
+    /// evenly.
     pub fn for_steps(values: &[f64]) -> Self {
         let mut values = values.to_vec();
         values.sort_by(f64::total_cmp);
@@ -120,7 +121,8 @@ impl Scale {
         }
     }
 
-    /// Linear, ending at the values and not at ticks. Whole numbers get no ticks between them.
+    /// A linear scale that ends at the values and not at ticks. Whole numbers get no ticks between
+    /// them.
     pub fn snug(values: &[f64]) -> Self {
         let [low, high] = extent(values.iter().copied());
         let is_whole = values.iter().all(|value| value.fract() == 0.0);
@@ -135,7 +137,7 @@ impl Scale {
         scale
     }
 
-    /// From the first of the ascending `ticks` to the last.
+    /// A scale from the first of the ascending `ticks` to the last.
     fn through(spacing: Spacing, ticks: impl IntoIterator<Item = f64>, unit: Unit) -> Self {
         let tick = |value| Tick { value, label: tick_label(unit.scaled(value)) + unit.sign() };
         let ticks = Vec::from_iter(ticks.into_iter().map(tick));
@@ -144,7 +146,7 @@ impl Scale {
         scale
     }
 
-    /// With room for `margin` more at each end, in the units of a linear scale.
+    /// Adds `margin` at each end, in the units of a linear scale.
     pub fn padded(self, margin: f64) -> Self {
         Self { low: self.low - margin, high: self.high + margin, ..self }
     }
@@ -169,7 +171,7 @@ impl Scale {
     }
 }
 
-/// The least and the most of the finite `values`.
+/// The minimum and the maximum of the finite `values`.
 fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
     let finite = values.into_iter().filter(|value| value.is_finite());
     let ends = finite.map(|value| [value, value]);

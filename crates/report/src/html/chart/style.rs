@@ -26,7 +26,7 @@ pub struct Style {
 }
 
 impl Style {
-    /// The first forty differ in colour or marker, which also serves in black and white.
+    /// The first forty styles differ in colour or marker, which also serves in black and white.
     pub fn nth(index: usize) -> Self {
         let colour = COLOURS[index % COLOURS.len()];
         Self {

@@ -31,7 +31,7 @@ pub fn at(coordinate: f64) -> f64 {
     (coordinate * 10.0).round() / 10.0
 }
 
-/// At the charts' font size in DejaVu Sans, the widest font that they are likely to meet.
+/// The width of `text` in DejaVu Sans, the widest font that the charts are likely to meet.
 pub fn text_width(text: &str) -> f64 {
     let advance = |character: char| match character {
         'i' | 'j' | 'l' | 'I' | 'J' | ' ' | '.' | ',' | '\'' => 3.9,
@@ -75,7 +75,7 @@ pub fn grid_line(from: Spot, to: Spot) -> Markup {
     html! { line x1=(at(from.x)) y1=(at(from.y)) x2=(at(to.x)) y2=(at(to.y)) stroke=(INK) opacity="0.14" {} }
 }
 
-/// For a value to compare with.
+/// A dashed line marks a reference value.
 pub fn dashed_line(from: Spot, to: Spot) -> Markup {
     html! { polyline points=(points([from, to])) stroke=(INK) stroke-dasharray="4 3" opacity="0.65" {} }
 }
@@ -85,7 +85,7 @@ pub fn points(spots: impl IntoIterator<Item = Spot>) -> String {
     Vec::from_iter(pairs).join(" ")
 }
 
-/// Between any two opposite corners. Neighbours share their edges exactly.
+/// A rectangle between any two opposite corners. Neighbours share their edges exactly.
 pub fn rectangle(one: Spot, other: Spot, colour: &str, opacity: f64) -> Markup {
     let left = at(one.x.min(other.x));
     let top = at(one.y.min(other.y));

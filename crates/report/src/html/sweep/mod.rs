@@ -30,7 +30,7 @@ pub fn figures(story: &Story) -> Vec<Figure> {
     figures
 }
 
-/// Those of one metric.
+/// The charts of one metric.
 struct Charts<'s, 'a> {
     story: &'s Story<'a>,
     design: &'s Design<'a>,

@@ -14,7 +14,7 @@ use crate::wording::capitalised;
 const MAX_CELLS_A_SIDE: usize = 40;
 
 impl Charts<'_, '_> {
-    /// For the rows that the answer follows or else for the first.
+    /// Draws heat maps for the rows that the answer follows, or else for the first rows.
     pub fn heat_maps(&self) -> Vec<Figure> {
         if self.design.dimensions.len() < 2 {
             return Vec::new();
