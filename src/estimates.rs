@@ -1,4 +1,4 @@
-//! The library's way in: run experiments, and read the rows.
+//! The library's entry point: run experiments, and read the rows.
 
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
@@ -23,7 +23,7 @@ use oddsworks_core::study::{
 /// ```
 ///
 /// # Errors
-/// If a setting is out of range, two games of your own share a name, or a game would
+/// Fails if a setting is out of range, two games of your own share a name, or a game would
 /// practically never end.
 pub fn run(experiments: &[Experiment], options: &Options) -> Result<Estimates> {
     experiments.iter().try_for_each(Experiment::check_playable)?;
@@ -53,7 +53,7 @@ impl Estimates {
     /// Writes the rows in the format of `estimates.csv`.
     ///
     /// # Errors
-    /// If `out` does.
+    /// Fails if writing to `out` does.
     pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
         oddsworks_report::write_estimates(&mut out, &self.outcomes)
     }
@@ -122,7 +122,7 @@ impl<'a> Row<'a> {
         self.finding.estimate.std_error
     }
 
-    /// From `ci_low` to `ci_high`. It is unbounded where the standard error is NaN.
+    /// The interval from `ci_low` to `ci_high`. It is unbounded where the standard error is NaN.
     pub fn interval(&self) -> RangeInclusive<f64> {
         self.finding.estimate.low..=self.finding.estimate.high
     }
@@ -137,7 +137,7 @@ impl<'a> Row<'a> {
         self.finding.p_value
     }
 
-    /// What the audit made of the estimate.
+    /// The audit's conclusion about the estimate.
     pub fn verdict(&self) -> Verdict {
         self.finding.verdict
     }

@@ -1,4 +1,4 @@
-//! Arguments in, exit status out.
+//! The `oddsworks` program.
 
 fn main() -> std::process::ExitCode {
     oddsworks::command_line(&oddsworks::Games::default())

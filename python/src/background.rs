@@ -20,7 +20,7 @@ pub enum Message {
     Done(Result<Box<Answer>, Error>),
 }
 
-/// The work's end of the line to the calling thread.
+/// The worker's end of the channel to the calling thread.
 pub struct Link {
     sender: Sender<Message>,
     shared: Arc<Shared>,
@@ -29,7 +29,7 @@ pub struct Link {
 #[derive(Default)]
 struct Shared {
     is_cancelled: AtomicBool,
-    /// Held while a job may have a folder open.
+    /// This lock is held while a job may have a folder open.
     job: Mutex<()>,
 }
 

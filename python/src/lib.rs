@@ -35,11 +35,11 @@ struct Request {
     threads: Option<usize>,
     out: Option<PathBuf>,
     fresh: bool,
-    /// Given for a convergence study.
+    /// Only a convergence study has replicates.
     replicates: Option<u64>,
 }
 
-/// What a job or the solver came to.
+/// The result of a job or of the solver.
 #[pyclass(frozen)]
 struct Answer {
     config: Config,
@@ -97,7 +97,8 @@ fn raise(py: Python, error: &Error) -> PyErr {
     raised.value(py).setattr("place", place).err().unwrap_or(raised)
 }
 
-/// With `errno` and `filename`, and so of the subclass that Python would choose.
+/// Builds an `OSError` with `errno` and `filename`, and so of the subclass that Python would
+/// choose.
 fn os_error(py: Python, error: &Error) -> PyResult<PyErr> {
     let message = error.to_string();
     let Some((path, cause)) = error.io_cause() else { return Ok(PyOSError::new_err(message)) };

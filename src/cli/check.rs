@@ -1,4 +1,4 @@
-//! `check`.
+//! The `check` command.
 
 use std::num::NonZero;
 use std::path::PathBuf;

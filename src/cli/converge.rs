@@ -1,4 +1,4 @@
-//! `converge`.
+//! The `converge` command.
 
 use clap::Args;
 use oddsworks_core::error::Result;

@@ -1,4 +1,4 @@
-//! `init`.
+//! The `init` command.
 
 use clap::Args;
 use oddsworks_core::error::Result;

@@ -1,4 +1,4 @@
-//! `knockout`.
+//! The `knockout` command.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! `ladder trace`, `ladder draw` and `ladder fair`.
+//! The commands `ladder trace`, `ladder draw` and `ladder fair`.
 
 use std::path::PathBuf;
 

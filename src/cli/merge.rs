@@ -1,4 +1,4 @@
-//! `merge`.
+//! The `merge` command.
 
 use std::path::PathBuf;
 

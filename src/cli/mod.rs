@@ -1,4 +1,4 @@
-//! The command line: a file a command, and the only code that prints.
+//! The command line, with one file per command. It is the only code that prints.
 
 mod check;
 mod converge;
@@ -90,8 +90,8 @@ pub fn command_line(games: &Games) -> ExitCode {
     command_line_as(games, &program, &Vec::from_iter(arguments)).into()
 }
 
-/// The same inside another process, such as an interpreter. `program` is the path by which Slurm's
-/// jobs start it again. Returns the exit status.
+/// Runs the command inside another process, such as an interpreter. `program` is the path by which
+/// Slurm's jobs start it again. Returns the exit status.
 pub fn command_line_as(games: &Games, program: &Path, arguments: &[OsString]) -> u8 {
     let status = parse(arguments)
         .map_or_else(Ok, |cli| execute(cli, games, program))
@@ -105,7 +105,7 @@ pub fn command_line_as(games: &Games, program: &Path, arguments: &[OsString]) ->
 fn parse(arguments: &[OsString]) -> Result<Cli, Status> {
     let all = || [OsString::new()].into_iter().chain(arguments.iter().cloned());
     Cli::try_parse_from(all()).map_err(|error| {
-        // clap quotes arguments as they are, so its complaint is drawn up again from safe ones.
+        // clap quotes arguments as they are, so its error is built again from escaped ones.
         let safe = all().map(|argument| printable(&argument.to_string_lossy()).into_owned());
         let error = Cli::try_parse_from(safe).err().unwrap_or(error);
         let _ = error.print();

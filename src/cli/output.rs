@@ -20,7 +20,7 @@ pub fn stream(write: impl FnOnce(&mut BufWriter<io::Stdout>) -> io::Result<()>) 
     written(write(&mut out).and_then(|()| out.flush()))
 }
 
-/// One line, with its start in `style` where colour is welcome.
+/// Prints one line, with its start in `style` where colour is enabled.
 pub fn print_styled(style: Style, start: &str, rest: &str) -> Result<()> {
     written(writeln!(anstream::stdout(), "{style}{start}{style:#}{}", printable(rest)))
 }

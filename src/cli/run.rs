@@ -1,4 +1,4 @@
-//! `run`, whole or as one shard.
+//! The `run` command, for a whole run or one shard.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `solve`.
+//! The `solve` command.
 
 use std::path::PathBuf;
 

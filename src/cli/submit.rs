@@ -1,4 +1,4 @@
-//! `submit`.
+//! The `submit` command.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -60,7 +60,7 @@ impl Submit {
             return Ok(Status::INTERRUPTED);
         };
 
-        // To die between the two jobs would leave the shards without their merge.
+        // Dying between the two jobs would leave the shards without their merge.
         let interrupted = watch::catch_signals()?;
         let queued = submission.queue(&mut output::warn)?;
         let announcement = format!(

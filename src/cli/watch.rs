@@ -20,7 +20,7 @@ use crate::store::{Folder, Kind};
 
 const BAR_STEPS: u64 = 1_000;
 
-/// Does `job` in the folder `out`.
+/// Runs `job` in the folder `out`.
 pub fn execute(job: Job, out: &Path, machine: &Machine) -> Result<Status> {
     let options = machine.options()?;
     let work = |watch: Watch| job.folder(out).execute(&options, watch);
@@ -39,7 +39,7 @@ pub fn execute(job: Job, out: &Path, machine: &Machine) -> Result<Status> {
     })
 }
 
-/// Shows the progress and warnings of `work`. `None` if a signal stopped it.
+/// Shows the progress and warnings of `work`. Returns `None` if a signal stopped it.
 pub fn watched<T>(quiet: bool, work: impl FnOnce(Watch) -> Result<T>) -> Result<Option<T>> {
     let interrupted = catch_signals()?;
     let bar = if quiet { ProgressBar::hidden() } else { output::progress_bar(BAR_STEPS) };

@@ -1,4 +1,5 @@
-//! Sifts a user's arguments for sbatch. Most pass through; a few would part the shards from their merge.
+//! Filters a user's arguments for sbatch. Most pass through; a few would part the shards from their
+//! merge.
 
 use std::ffi::OsString;
 
@@ -15,9 +16,9 @@ const LONG_FLAGS: &str = "consolidate-segments contiguous exclusive get-user-env
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Arguments {
-    /// For both jobs.
+    /// These arguments are passed to both jobs.
     pub passed: Vec<OsString>,
-    /// From `--array=%N`.
+    /// The limit that `--array=%N` gives.
     pub at_once: Option<u64>,
     pub wait: bool,
     pub clusters: Option<String>,
@@ -27,7 +28,7 @@ pub struct Arguments {
 enum Special {
     Array,
     Clusters,
-    /// It would hide the job's id.
+    /// This option would hide the job's id.
     Quiet,
     Wait,
     QueuesNothing,
@@ -131,7 +132,7 @@ pub fn is_set(variable: &str) -> bool {
     variable.is_empty() || variable.eq_ignore_ascii_case("yes") || is_nonzero
 }
 
-/// `-HQt5` as `-H`, `-Q` and `-t5`.
+/// Splits `-HQt5` into `-H`, `-Q` and `-t5`.
 fn separated(word: &OsString) -> Vec<OsString> {
     let letters = word.to_str().and_then(|text| text.strip_prefix('-')).unwrap_or_default();
     let rest = letters.trim_start_matches(|letter| FLAGS.contains(letter));

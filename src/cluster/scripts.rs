@@ -9,7 +9,7 @@ use oddsworks_core::error::{Error, Result};
 pub struct Plan {
     program: String,
     out: String,
-    /// Holds this submission's snapshot, scripts and logs.
+    /// This folder holds the submission's snapshot, scripts and logs.
     job: String,
     pub shards: u64,
     pub at_once: Option<u64>,

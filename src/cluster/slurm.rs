@@ -162,7 +162,7 @@ fn cancel(shards: &JobId) -> String {
 }
 
 impl JobId {
-    /// `ID` or `ID;CLUSTER`, or the sentence that a site's wrapper may print in their place.
+    /// Parses `ID` or `ID;CLUSTER`, or the sentence that a site's wrapper may print in their place.
     fn parse(line: &str) -> Option<Self> {
         let line =
             line.trim().trim_start_matches("Submitted batch job ").replace(" on cluster ", ";");

@@ -33,11 +33,12 @@ pub struct Order {
     pub sbatch: Vec<OsString>,
 }
 
-/// It is checked when it is made, and writes nothing until it plays its pilot or is queued.
+/// A submission is checked when it is made, and writes nothing until it plays its pilot or is
+/// queued.
 pub struct Submission {
     config: Config,
     out: PathBuf,
-    /// Holds this submission's snapshot, scripts and logs.
+    /// This folder holds the submission's snapshot, scripts and logs.
     pub job: PathBuf,
     plan: Plan,
     arguments: Arguments,
@@ -98,8 +99,8 @@ impl Submission {
             .help(format!("run the shards on any machines, then merge them:\n{shards}oddsworks merge {out}/shards/* --out {out}")))
     }
 
-    /// Plays here, into the output folder, what decides the trials that the shards will divide.
-    /// `None` if the config has no precision target.
+    /// Plays the pilot on this machine, into the output folder. It decides the trials that the
+    /// shards will divide. Returns `None` if the config has no precision target.
     pub fn play_pilot(&self, options: &Options, watch: Watch) -> Result<Option<Progress>> {
         let play = || Supervisor::pilot(self.config.clone(), &self.out, options, watch);
         self.config.has_target().then(play).transpose()
@@ -156,7 +157,8 @@ impl Submission {
         for path in shards.filter(|path| path.is_dir()) {
             let shard = Folder::open(&path, Kind::Run)?;
             let ledger = load(&shard)?;
-            // Should its task never start, the merge must find it unfinished and not of another config.
+            // If its task never starts, the merge must find the shard unfinished, and not of
+            // another config.
             shard.save(&manifest, &ledger)?;
             played.absorb(&ledger);
         }

@@ -167,7 +167,7 @@ fn written<'a>(experiment: &'a Value, key: &str) -> Option<&'a Value> {
     experiment.entries()?.iter().find(|entry| is_it(&entry.key)).map(|entry| &entry.value)
 }
 
-/// All but `focus`, which is read against the rows.
+/// Reads every setting but `focus`, which is read against the rows.
 pub fn settings(table: &Table, defaults: &Settings) -> Result<Settings> {
     let real = |key, check| table.read(key, |value| value.real(check));
     // Whether a mean is in focus, and so may have a half-width past 0.5, shows only in the rows.

@@ -1,4 +1,4 @@
-//! TOML and users' files in, validated experiments out.
+//! Reads TOML and users' files into validated experiments.
 
 mod experiment;
 mod focus;
@@ -52,7 +52,7 @@ impl Config {
     /// Reads the config at `path`, and the files it names.
     ///
     /// # Errors
-    /// If a file cannot be read, is wrong, or asks for more than a stated limit.
+    /// Fails if a file cannot be read, is wrong, or asks for more than a stated limit.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Games::default().load(path)
     }
@@ -60,7 +60,7 @@ impl Config {
     /// Reads a config from its text. Paths in it are relative to the current directory.
     ///
     /// # Errors
-    /// As for [`load`](Self::load).
+    /// Fails in the same cases as [`load`](Self::load).
     pub fn parse(text: &str) -> Result<Self> {
         Games::default().parse(text)
     }
@@ -73,7 +73,7 @@ impl Config {
     /// The config with these in place of its own values, swept ones too, as `--trials` and `--seed` do.
     ///
     /// # Errors
-    /// If `trials` is past its limit.
+    /// Fails if `trials` is past its limit.
     pub fn overriding(mut self, trials: Option<u64>, seed: Option<u64>) -> Result<Self> {
         if trials.or(seed).is_none() {
             return Ok(self);
@@ -145,14 +145,14 @@ impl From<Experiment> for Config {
     }
 }
 
-/// Hears of an `[[experiment]]` that cannot be read, and fails the whole config by failing.
+/// A callback for an `[[experiment]]` that cannot be read. If it fails, so does the whole config.
 type OnRefusal<'a> = &'a mut dyn FnMut(&Value, Error) -> Result<()>;
 
 impl Games {
     /// Reads the config at `path`, which may name any of these games.
     ///
     /// # Errors
-    /// As for [`Config::load`].
+    /// Fails in the same cases as [`Config::load`].
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Config> {
         self.load_with(path.as_ref(), Overrides::default())
     }
@@ -160,7 +160,7 @@ impl Games {
     /// Reads a config from its text. Paths in it are relative to the current directory.
     ///
     /// # Errors
-    /// As for [`Config::load`].
+    /// Fails in the same cases as [`Config::load`].
     pub fn parse(&self, text: &str) -> Result<Config> {
         self.load_from("config", text.as_bytes(), Overrides::default())
     }

@@ -1,7 +1,7 @@
 //! How long a run will take, found by timing short batches of its games.
 //!
 //! A long sweep is timed at some of its points. Each of the others goes by the nearest of those, in
-//! proportion to the games' own crude costs.
+//! proportion to the games' own frozen costs.
 
 use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
@@ -22,9 +22,9 @@ const SECONDS_A_ROW: f64 = 4e-6;
 
 /// What one experiment will take.
 pub struct Forecast {
-    /// At most, where it plays to a precision.
+    /// The number of trials, which is an upper estimate under a precision target.
     pub trials: u64,
-    /// `None` where the solver is off.
+    /// It is `None` where the solver is off.
     pub reach: Option<Reach>,
     /// The seconds of all cores together. They are infinite where no sample can tell.
     pub seconds: f64,
@@ -60,7 +60,7 @@ impl Forecast {
         surveys.iter().enumerate().map(forecast).collect()
     }
 
-    /// The time on the clock for all of `forecasts`.
+    /// The wall-clock time for all of `forecasts`.
     pub fn wall_seconds(forecasts: &[Self], cores: usize) -> f64 {
         let shared = forecasts.iter().map(|each| each.seconds).sum::<f64>() / cores as f64;
         forecasts.iter().map(|each| each.block_seconds).fold(shared, f64::max)
@@ -98,7 +98,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// For each game, the points that were timed, with their seconds for a unit of crude cost.
+/// For each game, the points that were timed, with their seconds per unit of frozen cost.
 #[derive(Default)]
 struct Paces<'a>(HashMap<&'a str, BTreeMap<usize, f64>>);
 

@@ -1,4 +1,4 @@
-//! What there is to do: a run, a shard of one, a convergence study or a merge.
+//! The kinds of job: a run, a shard of one, a convergence study or a merge.
 
 use std::path::{Path, PathBuf};
 
@@ -51,7 +51,7 @@ impl Job {
     /// Plays, solves and audits every experiment of a [`Config`], or those that a program made.
     ///
     /// # Errors
-    /// If a game would practically never end, or its counts could overflow.
+    /// Fails if a game would practically never end, or its counts could overflow.
     pub fn run(config: impl Into<Config>) -> Result<Self, Error> {
         let config = config.into();
         config.check_playable()?;
@@ -61,7 +61,8 @@ impl Job {
     /// Plays part `index` of `count`, from 1, into a [`folder`](Self::folder) for [`merge`](Self::merge).
     ///
     /// # Errors
-    /// As for [`run`](Self::run), and if there is no such part or the config has a precision target.
+    /// Fails in the same cases as [`run`](Self::run), and if there is no such part or the config
+    /// has a precision target.
     pub fn shard(config: impl Into<Config>, index: u64, count: u64) -> Result<Self, Error> {
         let config = config.into();
         let shard = Shard::new(index, count)?;
@@ -73,7 +74,7 @@ impl Job {
     /// Studies how errors and intervals behave as trials grow, with this many `replicates` at each count.
     ///
     /// # Errors
-    /// As for [`run`](Self::run), and if the study is past a stated limit.
+    /// Fails in the same cases as [`run`](Self::run), and if the study is past a stated limit.
     pub fn converge(config: impl Into<Config>, replicates: u64) -> Result<Self, Error> {
         let config = config.into();
         config.check_playable()?;
@@ -84,7 +85,7 @@ impl Job {
     /// Joins the counts in `folders`, whose config may name any of `games`.
     ///
     /// # Errors
-    /// If the folders are of different configs, or some shard is missing or damaged.
+    /// Fails if the folders are of different configs, or some shard is missing or damaged.
     pub fn merge(games: &Games, folders: &[PathBuf]) -> Result<Self, Error> {
         let gathered = Gathered::read(games, folders)?;
         gathered.check_complete()?;

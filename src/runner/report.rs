@@ -32,7 +32,7 @@ impl Report {
         Some(estimates)
     }
 
-    /// `Mismatch` if any row is one, and `Unchecked` if no row was checked.
+    /// Returns `Mismatch` if any row is one, and `Unchecked` if no row was checked.
     pub fn verdict(&self) -> Verdict {
         report::verdict(&self.outcomes()).verdict
     }
@@ -42,7 +42,7 @@ impl Report {
         self.outcomes().iter().all(|outcome| outcome.stopped_by != StoppedBy::Cap)
     }
 
-    /// Mismatches, what was out of the solver's reach, and targets that were not met.
+    /// Warnings about mismatches, work out of the solver's reach, and targets that were not met.
     pub fn warnings(&self) -> Vec<String> {
         report::warnings(&self.outcomes())
     }
@@ -64,7 +64,7 @@ impl Report {
     /// Writes `estimates.csv`, or for a study `convergence.csv`.
     ///
     /// # Errors
-    /// If `out` does.
+    /// Fails if writing to `out` does.
     pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
         match &self.results {
             Results::Estimates(estimates) => estimates.write_csv(out),

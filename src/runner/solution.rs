@@ -25,7 +25,7 @@ impl Solution {
     /// Solves in floats.
     ///
     /// # Errors
-    /// If the whole of some experiment is out of the solver's reach.
+    /// Fails if the whole of some experiment is out of the solver's reach.
     pub fn floats(config: &Config) -> Result<Self, Error> {
         Self::cancellable(config, false, &false.into())
     }
@@ -33,7 +33,7 @@ impl Solution {
     /// Solves in exact fractions, which reach less far.
     ///
     /// # Errors
-    /// If the whole of some experiment is out of the solver's reach.
+    /// Fails if the whole of some experiment is out of the solver's reach.
     pub fn fractions(config: &Config) -> Result<Self, Error> {
         Self::cancellable(config, true, &false.into())
     }
@@ -41,7 +41,7 @@ impl Solution {
     /// Solves in floats or in `fractions`, and starts no further point once `cancelled` is set.
     ///
     /// # Errors
-    /// As for [`floats`](Self::floats), and if it is cancelled.
+    /// Fails in the same cases as [`floats`](Self::floats), and if it is cancelled.
     pub fn cancellable(
         config: &Config,
         fractions: bool,
@@ -56,7 +56,7 @@ impl Solution {
     /// Writes what `oddsworks solve` prints.
     ///
     /// # Errors
-    /// If `out` does.
+    /// Fails if writing to `out` does.
     pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
         report::write_exact(&mut out, &self.solved)
     }

@@ -1,4 +1,4 @@
-//! Sees a job through: its folder, its checkpoints, and word to and from whoever watches.
+//! Runs a job to its end: its folder, its checkpoints, progress events and cancellation.
 
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -20,13 +20,13 @@ use super::{Job, Report};
 use crate::config::Config;
 use crate::store::{FORMAT_VERSION, Folder, Kind, Manifest, Retired};
 
-/// Leaves time to write within the promised two seconds.
+/// This leaves time to write within the promised two seconds.
 pub const SAVE_EVERY: Duration = Duration::from_millis(1_500);
 pub const ONLY_WHOLE_BLOCKS: &str =
     "is saved only when whole, so stopping or killing the run can lose that much on each thread";
 const TICK: Duration = Duration::from_millis(50);
 
-/// What a [`Job`] has to tell while it works.
+/// What a [`Job`] reports while it works.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -36,7 +36,7 @@ pub enum Event<'a> {
     Warning(&'a str),
 }
 
-/// Hears of each event, and cancels the work by returning `Break`.
+/// A callback that gets each event, and cancels the work by returning `Break`.
 pub type Watch<'a> = &'a mut dyn FnMut(Event<'_>) -> ControlFlow<()>;
 
 impl Job {
@@ -44,8 +44,8 @@ impl Job {
     /// returning `Break`. A solver that is at work by then runs to its end in the background.
     ///
     /// # Errors
-    /// If the folder is in use or cannot be written, or the job is [cancelled](crate::ErrorKind::Cancelled).
-    /// What was played is kept in the folder.
+    /// Fails if the folder is in use or cannot be written, or the job is
+    /// [cancelled](crate::ErrorKind::Cancelled). What was played is kept in the folder.
     pub fn execute(
         self,
         options: &Options,

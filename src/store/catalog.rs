@@ -21,7 +21,7 @@ pub struct Catalog {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct StoredExperiment {
     name: Arc<str>,
-    /// Its position among the `games`.
+    /// The position of its game among the `games`.
     game: usize,
     swept: Vec<Swept>,
     settings: Settings,
@@ -33,7 +33,7 @@ struct StoredExperiment {
 struct StoredGame {
     name: Arc<str>,
     identity: Identity,
-    /// Its position among the `rows`.
+    /// The position of its rows among the `rows`.
     rows: usize,
 }
 
@@ -89,7 +89,7 @@ impl Catalog {
         }
     }
 
-    /// Whether every position in it leads somewhere.
+    /// Whether every position in it is in range.
     pub fn is_sound(&self) -> bool {
         self.experiments.iter().all(|experiment| experiment.game < self.games.len())
             && self.games.iter().all(|game| game.rows < self.rows.len())
@@ -138,7 +138,7 @@ impl Catalog {
         names
     }
 
-    /// For each stored experiment, the one of its name and point.
+    /// For each stored experiment, the one in `today` with the same name and point.
     fn counterparts<'a>(&self, today: &'a [Experiment]) -> Vec<Option<&'a Experiment>> {
         let by_point =
             HashMap::<_, _>::from_iter(today.iter().map(|each| ((&each.name, &each.swept), each)));

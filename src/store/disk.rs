@@ -18,7 +18,8 @@ pub fn open_to_lock(path: &Path) -> io::Result<File> {
 /// half-written file from everything but a power cut, which the tallies' checksum would show.
 pub fn sync(file: &File) -> io::Result<()> {
     let synced = file.sync_data();
-    // There the standard library asks for F_FULLFSYNC, which SMB and FUSE volumes refuse.
+    // On Apple's systems the standard library asks for F_FULLFSYNC, which SMB and FUSE volumes
+    // refuse.
     #[cfg(target_vendor = "apple")]
     let synced = synced.or_else(|cause| {
         if is_unsupported(&cause) { Ok(rustix::fs::fsync(file)?) } else { Err(cause) }
@@ -48,7 +49,7 @@ fn is_held(cause: &io::Error) -> bool {
 }
 
 fn is_unsupported(cause: &io::Error) -> bool {
-    // The codes that the standard library gives no kind.
+    // The standard library gives these codes no kind.
     let codes: &[i32] = if cfg!(target_vendor = "apple") {
         &[25, 45] // ENOTTY, ENOTSUP
     } else if cfg!(windows) {

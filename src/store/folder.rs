@@ -56,7 +56,7 @@ pub struct Folder {
     pub path: PathBuf,
     pub kind: Kind,
     pub lock_warning: Option<String>,
-    /// The system releases it when the process ends, however it ends.
+    /// The system releases the lock when the process ends, however it ends.
     lock: File,
 }
 
@@ -104,7 +104,7 @@ impl Folder {
         }
     }
 
-    /// `stem-1` in `parent`, or the first such name that is free.
+    /// Returns `stem-1` in `parent`, or the first such name that is free.
     pub fn unused_name(parent: &Path, stem: &str) -> PathBuf {
         let mut candidates = (1u64..).map(|number| parent.join(format!("{stem}-{number}")));
         candidates.find(|path| fs::symlink_metadata(path).is_err()).expect("a free number")

@@ -29,7 +29,7 @@ pub struct Manifest {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ShardsDone {
     pub count: u64,
-    /// Those whose whole share is in this file.
+    /// The shards whose whole share is in this file.
     pub finished: BTreeSet<u64>,
 }
 

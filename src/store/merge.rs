@@ -21,7 +21,7 @@ pub struct Gathered {
     pub config: Config,
     pub ledger: Ledger,
     pub warnings: Vec<String>,
-    /// Folders without tallies. They matter only if something turns out to be missing.
+    /// The folders without tallies, which matter only if something turns out to be missing.
     empty: Vec<PathBuf>,
     /// For each number of shards, those that finished.
     finished: BTreeMap<u64, BTreeSet<u64>>,

@@ -25,13 +25,13 @@ pub struct Entry {
 }
 
 impl Written {
-    /// Where the list is missing or damaged, every file is the user's.
+    /// Where the list is missing or damaged, every file counts as the user's.
     pub fn open(folder: &Folder) -> Self {
         let json = fs::read(folder.path.join(LIST)).unwrap_or_default();
         serde_json::from_slice(&json).unwrap_or_default()
     }
 
-    /// `None` unless the file at `path` is ours, and as we wrote it.
+    /// Returns `None` unless the file at `path` is ours, and as we wrote it.
     pub fn find(&self, path: &Path) -> Option<&Entry> {
         let sha256 = checksum(path).ok()?;
         self.0.iter().find(|entry| entry.sha256 == sha256)
@@ -50,7 +50,7 @@ impl Written {
         Ok(())
     }
 
-    /// It is not synced: losing it costs no more than a report that is kept needlessly.
+    /// The list is not synced, since losing it only causes a report to be kept needlessly.
     pub fn save(&self, folder: &Folder) -> Result<()> {
         let json = serde_json::to_vec(self).expect("plain data");
         let written = folder.create_partial(LIST).and_then(|mut file| file.write_all(&json));

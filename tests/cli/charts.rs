@@ -45,7 +45,7 @@ pub fn texts<'a>(within: Node<'a, 'a>) -> Vec<&'a str> {
     tagged(within, "text").filter_map(|node| node.text()).collect()
 }
 
-/// `1,000` or `12.5%`.
+/// Reads a number such as `1,000` or `12.5%`.
 pub fn read_number(text: &str) -> Option<f64> {
     let value: f64 = text.trim_end_matches('%').replace(',', "").parse().ok()?;
     Some(if text.ends_with('%') { value / 100.0 } else { value })
@@ -96,7 +96,8 @@ impl Axis {
         assert!(self.has(position, value), "{value} is not at {position}");
     }
 
-    /// The ends of the line in `mark`, along this axis called `name`, are those of the interval.
+    /// Asserts that the ends of the line in `mark`, along this axis called `name`, are those of the
+    /// interval.
     #[track_caller]
     pub fn assert_interval(&self, mark: Node, name: &str, row: &Row) {
         let line = tagged(mark, "line").next().unwrap();
@@ -134,7 +135,7 @@ pub fn middle(rectangle: Node, name: &str) -> f64 {
         + coordinate(rectangle, if name == "x" { "width" } else { "height" }) / 2.0
 }
 
-/// The last text in `mark` is the row's estimate, rounded.
+/// Asserts that the last text in `mark` is the row's estimate, rounded.
 #[track_caller]
 pub fn assert_numbered(mark: Node, row: &Row) {
     let written = read_number(texts(mark).pop().unwrap()).unwrap();

@@ -1,4 +1,4 @@
-//! `run`, `solve`, `check` and `init`.
+//! The commands `run`, `solve`, `check` and `init`.
 
 use crate::support::{MIXED, Sandbox, number, rows};
 

@@ -5,7 +5,7 @@ use std::fs;
 
 use crate::support::{Ran, Row, Sandbox, in_project, rows};
 
-/// With the tallies of `sample` in a folder of its name.
+/// A sandbox with the tallies of `sample` in a folder of its name.
 fn with_sample(sample: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     copy(&sandbox, sample);

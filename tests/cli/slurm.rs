@@ -4,7 +4,7 @@ use std::process::{Child, Command};
 
 use crate::support::{MIXED, Ran, Sandbox, wait_until};
 
-/// Slurm's tools, which must succeed.
+/// Runs one of Slurm's tools, which must succeed.
 fn slurm(line: &str) -> String {
     let mut words = line.split(' ');
     Ran::from(Command::new(words.next().unwrap()).args(words).output().unwrap()).exits(0).out

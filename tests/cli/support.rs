@@ -42,7 +42,7 @@ impl Sandbox {
         Self { program, ..self }
     }
 
-    /// With `config` as `c.toml`.
+    /// A sandbox with `config` as `c.toml`.
     pub fn with(config: &str) -> Self {
         let sandbox = Self::new();
         sandbox.write("c.toml", config);
@@ -93,7 +93,7 @@ impl Sandbox {
             .into()
     }
 
-    /// Standard output of a command that must succeed.
+    /// The standard output of a command that must succeed.
     #[track_caller]
     pub fn ok(&self, line: &str) -> String {
         self.run(line).exits(0).out

@@ -1,4 +1,4 @@
-//! `relative_error`, `focus` and `simultaneous`.
+//! The settings `relative_error`, `focus` and `simultaneous`.
 
 use crate::support::{Row, Sandbox, number, rows};
 

@@ -1,4 +1,4 @@
-//! `dice counter`.
+//! The `dice counter` command.
 
 use std::path::PathBuf;
 
@@ -21,7 +21,7 @@ use crate::cli::output;
 pub struct Counter {
     /// rowett, efron, grime, oskar, miwin, constants, or a dice file
     set: PathBuf,
-    /// The opponents' dice [default: a crib sheet for every pair]
+    /// The opponents' dice [default: a table for every pair]
     #[arg(value_name = "DIE")]
     opponents: Vec<String>,
     /// The most throws that you may call

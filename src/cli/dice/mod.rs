@@ -1,4 +1,4 @@
-//! `dice odds`, `dice show`, `dice counter`, `dice search` and `dice build`.
+//! The commands `dice odds`, `dice show`, `dice counter`, `dice search` and `dice build`.
 
 mod counter;
 mod design;
@@ -17,7 +17,7 @@ use oddsworks_games::dice::{DiceSet, Die, SET_NAMES, read_dice};
 
 use super::{files, output};
 
-/// Decimals of a chance, for people.
+/// A chance is shown with this many decimals.
 const PLACES: usize = 4;
 
 #[derive(Subcommand)]
@@ -41,7 +41,7 @@ impl Dice {
     }
 }
 
-/// A built-in name, a dice file, or `-` for standard input.
+/// Opens a built-in set, a dice file, or `-` for standard input.
 fn open(set: &Path) -> Result<DiceSet> {
     let name = set.to_string_lossy();
     let is_built_in = SET_NAMES.iter().any(|set| set.eq_ignore_ascii_case(&name));
@@ -66,7 +66,7 @@ fn out_of_reach(dice: &[Die], fractions: bool) -> Error {
         .help("use fewer throws, or estimate them with `oddsworks run`")
 }
 
-/// `once`, `twice`, `3 times`.
+/// Spells a count as `once`, `twice` or `3 times`.
 fn times(throws: usize) -> String {
     match throws {
         1 => "once".into(),

@@ -1,4 +1,4 @@
-//! `dice odds`.
+//! The `dice odds` command.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ use super::{PLACES, out_of_reach};
 use crate::cli::options::Style;
 use crate::cli::output;
 
-/// Of the longest bar.
+/// The width of the longest bar.
 const BAR_COLUMNS: f64 = 40.0;
 
 /// Give the exact mean, spread and distribution of dice such as 4d6kh3, and who beats whom
@@ -177,7 +177,7 @@ impl<N: Number> View<N> {
     }
 }
 
-/// `7`, `7..9`, or for an endless tail `>=7` or `<=7`.
+/// Labels a band as `7` or `7..9`, or an endless tail as `>=7` or `<=7`.
 fn label<N>(distribution: &Distribution<N>, band: &Range<usize>) -> String {
     let values = &distribution.totals.values;
     let [first, last] = [values[band.start], values[band.end - 1]];

@@ -1,4 +1,4 @@
-//! `dice show`.
+//! The `dice show` command.
 
 use std::path::PathBuf;
 

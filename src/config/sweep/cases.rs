@@ -12,7 +12,7 @@ use super::{Change, Columns, Step, SweptKey, cells};
 
 struct Case {
     place: Value,
-    /// By position among the columns.
+    /// The case's value in each column.
     values: Vec<Option<Value>>,
 }
 
@@ -135,7 +135,7 @@ fn from_file(path: &Value, columns: &mut Columns) -> Result<Design> {
         source.error(0, "the table of cases has no header").help(help)
     })?;
 
-    // A heading one slip from a key is refused with a suggestion, and any other is ignored.
+    // A heading one typo from a key is refused with a suggestion, and any other is ignored.
     let is_used =
         |at: usize| distance(&table.header[at]) <= usize::from(table.header[at].text.len() > 3);
     let used = Vec::from_iter((0..table.header.len()).filter(|&at| is_used(at)));

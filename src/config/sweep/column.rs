@@ -10,7 +10,7 @@ use oddsworks_core::value::{Form, Key, Table, Value};
 use crate::config::keys;
 
 pub struct SweptKey {
-    /// As in the CSV: `KEY` or `KEY.ENTRY`.
+    /// The name of its column in the CSV: `KEY` or `KEY.ENTRY`.
     pub name: Arc<str>,
     pub key: &'static Key,
     pub entry: Option<Value>,
@@ -25,7 +25,7 @@ pub struct Columns<'a> {
 }
 
 impl SweptKey {
-    /// A game stops at its first wrong value, so a file's plain faults are found here, all at once.
+    /// A game stops at its first wrong value, so a file's plain errors are found here, all at once.
     pub fn checked(&self, value: Value) -> Result<Value> {
         match self.entry.as_ref().and(self.key.form.entry()).unwrap_or(&self.key.form) {
             Form::Whole(limit) => drop(value.whole(limit)?),
@@ -88,7 +88,7 @@ impl<'a> Columns<'a> {
         })
     }
 
-    /// As the experiment's own table spells it, if that has the entry.
+    /// The entry's name as the experiment's own table spells it, if that has the entry.
     fn entry_name(&self, key: &Key, entry: &Value) -> Result<Arc<str>> {
         let key_name = key.name;
         if key.form.entry().is_none() {

@@ -24,7 +24,7 @@ type Step = Vec<Change>;
 #[derive(Clone)]
 pub struct Change {
     pub column: Arc<SweptKey>,
-    /// `None` in a case that leaves the key out.
+    /// It is `None` in a case that leaves the key out.
     value: Option<Value>,
     /// How the value reads in the key's column.
     pub cell: Arc<str>,
