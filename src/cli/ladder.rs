@@ -166,13 +166,13 @@ impl Draw {
 
 fn warn_if_unfair(lines: usize, rungs: u64) {
     let chances = solver::end_chances(lines, rungs);
-    let least = chances.iter().copied().fold(1.0, f64::min);
-    let most = chances.iter().copied().fold(0.0, f64::max);
+    let min = chances.iter().copied().fold(1.0, f64::min);
+    let max = chances.iter().copied().fold(0.0, f64::max);
     let fair = 1.0 / lines as f64;
-    if (most - fair).max(fair - least) > FAR_FROM_FAIR * fair {
-        let [least, most, fair] = [least, most, fair].map(|chance| rounded(100.0 * chance, 2));
+    if (max - fair).max(fair - min) > FAR_FROM_FAIR * fair {
+        let [min, max, fair] = [min, max, fair].map(|chance| rounded(100.0 * chance, 2));
         output::warn(format!(
-            "this ladder is far from fair: a start's chance of an end is from {least}% to {most}%, \
+            "this ladder is far from fair: a start's chance of an end is from {min}% to {max}%, \
              not {fair}%; add --fair"
         ));
     }

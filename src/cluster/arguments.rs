@@ -156,7 +156,7 @@ fn throttle(array: &str, shards: u64) -> Result<Option<u64>> {
             "leave it out: --shards sets the array, and --at-once N limits how many run together",
         ));
     }
-    let at_once = parts.next().map(|most| parse_whole(most, &limits::SHARDS)).transpose();
+    let at_once = parts.next().map(|max| parse_whole(max, &limits::SHARDS)).transpose();
     at_once.map_err(|error| error.about(format!("--array={array}")))
 }
 

@@ -47,7 +47,7 @@ impl Plan {
             "exec \"$program\" task \"$job\" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" \\\n    \
              --out \"$out/shards/$SLURM_ARRAY_TASK_ID\" --threads \"$threads\""
         );
-        let throttle = self.at_once.map(|most| format!("%{most}")).unwrap_or_default();
+        let throttle = self.at_once.map(|max| format!("%{max}")).unwrap_or_default();
         let options = format!("--job-name=oddsworks\n#SBATCH --array=1-{shards}{throttle}");
         let text = self.script(&options, "shard-$SLURM_ARRAY_TASK_ID", &command);
         Script { name: "shards.sh", log: "shard-%a", text }

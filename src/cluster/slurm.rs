@@ -134,16 +134,16 @@ fn array_too_large(plan: &Plan, arguments: &Arguments) -> Option<Error> {
     let setting = config.lines().find_map(|line| line.strip_prefix("MaxArraySize"))?;
     let size: u64 = setting.trim_matches([' ', '=']).parse().ok()?;
     // Slurm counts from 0, and shards from 1.
-    let most = size.saturating_sub(1);
-    (plan.shards > most).then(|| {
+    let max = size.saturating_sub(1);
+    (plan.shards > max).then(|| {
         let message = format!(
             "this cluster's MaxArraySize of {size} allows {} shards, not {}",
-            grouped(most),
+            grouped(max),
             grouped(plan.shards)
         );
-        Error::input(message).help(match most {
+        Error::input(message).help(match max {
             0 => "it takes no job arrays; queue `oddsworks run --shard` yourself".into(),
-            _ => format!("give --shards {most} or fewer"),
+            _ => format!("give --shards {max} or fewer"),
         })
     })
 }

@@ -121,10 +121,10 @@ impl Builder {
     }
 
     fn value(&mut self, form: &Form) -> Value {
-        let bounded = |kind: &str, least: Value, most: Value| {
+        let bounded = |kind: &str, min: Value, max: Value| {
             let mut schema = numeric(kind);
-            schema["minimum"] = least;
-            schema["maximum"] = most;
+            schema["minimum"] = min;
+            schema["maximum"] = max;
             schema
         };
         match form {

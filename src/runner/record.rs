@@ -113,7 +113,7 @@ fn resolved(experiment: &Experiment) -> Resolved<'_> {
         parameters: &identity.parameters,
         metrics: &identity.measures,
         seed: settings.seed,
-        trials: settings.most_trials(),
+        trials: settings.max_trials(),
         confidence: settings.confidence,
         half_width: settings.half_width,
         relative_error: settings.relative_error,

@@ -154,7 +154,7 @@ impl Catalog {
             let [our_game, their_game] = [&self.games[ours.game], &other.games[theirs.game]];
             let meaning = |each: &StoredExperiment| {
                 let settings =
-                    Settings { trials: Some(each.settings.most_trials()), ..each.settings.clone() };
+                    Settings { trials: Some(each.settings.max_trials()), ..each.settings.clone() };
                 (each.name.clone(), each.swept.clone(), settings)
             };
             let [our_rows, their_rows] = [&self.rows[our_game.rows], &other.rows[their_game.rows]];

@@ -88,15 +88,15 @@ pub fn add_histograms(ledger: &mut Ledger, experiments: &[Experiment]) {
 }
 
 fn histogram(cuts: &Cuts, trials: u64, tails: &mut impl Iterator<Item = u64>) -> Histogram {
-    let [least, most] = cuts.spread.ends();
-    let mut bins = vec![Bin { least: least.unwrap_or(-FARTHEST), most: 0, trials }];
+    let [min, max] = cuts.spread.ends();
+    let mut bins = vec![Bin { min: min.unwrap_or(-FARTHEST), max: 0, trials }];
     for (&value, tail) in cuts.defaults.iter().zip(tails) {
         let below = bins.last_mut().expect("a first bin");
-        (below.most, below.trials) = (value - 1, below.trials.saturating_sub(tail));
-        bins.push(Bin { least: value, most: most.unwrap_or(FARTHEST), trials: tail });
+        (below.max, below.trials) = (value - 1, below.trials.saturating_sub(tail));
+        bins.push(Bin { min: value, max: max.unwrap_or(FARTHEST), trials: tail });
     }
     if cuts.spread.lists_every_value() {
-        bins.iter_mut().for_each(|bin| bin.most = bin.least);
+        bins.iter_mut().for_each(|bin| bin.max = bin.min);
     }
     Histogram::of_bins(bins)
 }

@@ -4,7 +4,7 @@ use crate::support::{Sandbox, number, rows};
 
 #[test]
 fn skewed_means_are_covered_from_ten_trials_on() {
-    for (keys, most) in [
+    for (keys, max) in [
         (
             "game = 'dice'\ndice = [[1, 2, 3, 4, 5, 6], [1, 2, 3, 4, 5, 6]]\ncount = { A = 4 }\nmetrics = 'profit'",
             1.0,
@@ -26,7 +26,7 @@ fn skewed_means_are_covered_from_ten_trials_on() {
             assert!(coverage >= 0.93, "{coverage} at {} trials of\n{keys}", same[0]["trials"]);
         }
         assert!(
-            all.iter().all(|row| number(row, "ci_high") <= most && number(row, "ci_low") >= -1.0)
+            all.iter().all(|row| number(row, "ci_high") <= max && number(row, "ci_low") >= -1.0)
         );
     }
 }

@@ -64,12 +64,9 @@ impl Limit {
 
     #[doc(hidden)]
     pub fn refuse(&self, given: &str) -> Error {
-        let least = grouped(*self.range.start());
-        let most = grouped(self.max());
-        Error::input(format!(
-            "{} must be from {least} to the limit of {most}, not {given}",
-            self.what
-        ))
+        let min = grouped(*self.range.start());
+        let max = grouped(self.max());
+        Error::input(format!("{} must be from {min} to the limit of {max}, not {given}", self.what))
     }
 }
 
@@ -98,7 +95,7 @@ pub fn check_real(what: &str, value: f64, range: RangeInclusive<f64>, help: &str
     if range.contains(&value) {
         return Ok(value);
     }
-    let (least, most) = range.into_inner();
+    let (min, max) = range.into_inner();
     let given = crate::text::decimal(value);
-    Err(Error::input(format!("{what} must be from {least} to {most}, not {given}")).help(help))
+    Err(Error::input(format!("{what} must be from {min} to {max}, not {given}")).help(help))
 }

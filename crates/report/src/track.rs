@@ -91,10 +91,10 @@ impl<'a> Tracked<'a> {
         };
         let choices =
             [those(|row| row.finding.is_in_focus), those(|row| row.leads()), those(|_| true)];
-        let most = [MAX, MAX, 1];
-        let choice = choices.into_iter().zip(most).find(|(tracks, _)| !tracks.is_empty());
+        let max = [MAX, MAX, 1];
+        let choice = choices.into_iter().zip(max).find(|(tracks, _)| !tracks.is_empty());
         match choice {
-            Some((tracks, most)) if tracks.len() <= most => tracks,
+            Some((tracks, max)) if tracks.len() <= max => tracks,
             // Nothing else speaks for chosen values of a distribution.
             Some((tracks, _)) if self.metric.is_part() => {
                 evenly(tracks.len(), MAX).into_iter().map(|index| tracks[index]).collect()
@@ -108,8 +108,8 @@ fn chosen<'a>(metric: MetricView<'a>, rows: &[RowView<'a>]) -> Vec<RowView<'a>> 
     let those = |is_wanted: &dyn Fn(RowView<'a>) -> bool| {
         Vec::from_iter(rows.iter().copied().filter(|&row| is_wanted(row)))
     };
-    let spread = |rows: Vec<RowView<'a>>, most| {
-        Vec::from_iter(evenly(rows.len(), most).into_iter().map(|index| rows[index]))
+    let spread = |rows: Vec<RowView<'a>>, max| {
+        Vec::from_iter(evenly(rows.len(), max).into_iter().map(|index| rows[index]))
     };
     let in_focus = spread(those(&|row| row.finding.is_in_focus), MAX_IN_FOCUS);
     if metric.is_part() {

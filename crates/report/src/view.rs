@@ -73,17 +73,17 @@ impl<'a> MetricView<'a> {
 
     /// Returns all the rows in their order. If there are more than `max`, it returns up to
     /// `max_leading` leading rows, and then the highest and the lowest few in descending order.
-    pub fn prominent(self, most: usize, most_leading: usize) -> Vec<RowView<'a>> {
+    pub fn prominent(self, max: usize, max_leading: usize) -> Vec<RowView<'a>> {
         let mut rows = Vec::from_iter(self.rows());
-        if rows.len() <= most {
+        if rows.len() <= max {
             return rows;
         }
         sort_descending(&mut rows);
-        let middle = most - most / 4..rows.len() - most / 4;
+        let middle = max - max / 4..rows.len() - max / 4;
         let mut leading = 0;
         let kept = rows.into_iter().enumerate().filter(|(rank, row)| {
             leading += usize::from(row.leads());
-            !middle.contains(rank) || row.leads() && leading <= most_leading
+            !middle.contains(rank) || row.leads() && leading <= max_leading
         });
         kept.map(|(_, row)| row).collect()
     }
@@ -133,10 +133,10 @@ pub fn particulars(points: &[Outcome]) -> String {
     let first = &points[0];
     let mut parts = vec![first.experiment.setup.name.to_string()];
     let trials = points.iter().map(|point| point.trials);
-    let most = trials.clone().max().unwrap_or_default();
-    let trials = match trials.min().filter(|&least| least < most) {
-        Some(least) => format!("{} to {} trials", grouped(least), grouped(most)),
-        None => counted(most, "trial"),
+    let max = trials.clone().max().unwrap_or_default();
+    let trials = match trials.min().filter(|&min| min < max) {
+        Some(min) => format!("{} to {} trials", grouped(min), grouped(max)),
+        None => counted(max, "trial"),
     };
     parts.push(match points.len() {
         1 => trials,
@@ -158,19 +158,19 @@ pub fn confidence(outcome: &Outcome) -> String {
     format!("{}%", rounded(100.0 * outcome.experiment.settings.confidence, 12))
 }
 
-/// Up to `most` of `count` indices, evenly spread, with the first and the last.
-pub fn evenly(count: usize, most: usize) -> Vec<usize> {
-    if count <= most {
+/// Up to `max` of `count` indices, evenly spread, with the first and the last.
+pub fn evenly(count: usize, max: usize) -> Vec<usize> {
+    if count <= max {
         (0..count).collect()
     } else {
-        (0..most).map(|step| step * (count - 1) / (most - 1).max(1)).collect()
+        (0..max).map(|step| step * (count - 1) / (max - 1).max(1)).collect()
     }
 }
 
 /// The indices of `evenly`, and up to as many again that are `wanted`, in ascending order.
-pub fn evenly_with(count: usize, most: usize, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
-    let mut indices = evenly(count, most);
-    indices.extend((0..count).filter(|&index| wanted(index)).take(most));
+pub fn evenly_with(count: usize, max: usize, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+    let mut indices = evenly(count, max);
+    indices.extend((0..count).filter(|&index| wanted(index)).take(max));
     indices.sort_unstable();
     indices.dedup();
     indices

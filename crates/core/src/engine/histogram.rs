@@ -26,8 +26,10 @@ pub struct Histogram {
 /// The trials whose values lie from `min` to `max`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Bin {
-    pub least: i128,
-    pub most: i128,
+    #[serde(rename = "least")]
+    pub min: i128,
+    #[serde(rename = "most")]
+    pub max: i128,
     pub trials: u64,
 }
 
@@ -40,8 +42,8 @@ impl Default for Histogram {
 impl Histogram {
     pub fn of_bins(bins: impl IntoIterator<Item = Bin>) -> Self {
         let filled = bins.into_iter().filter(|bin| bin.trials > 0);
-        let (exact, ranges): (Vec<Bin>, _) = filled.partition(|bin| bin.least == bin.most);
-        let bins = exact.iter().map(|bin| (bin.least, bin.trials)).collect();
+        let (exact, ranges): (Vec<Bin>, _) = filled.partition(|bin| bin.min == bin.max);
+        let bins = exact.iter().map(|bin| (bin.min, bin.trials)).collect();
         Self { bits: ALL_BITS, bins, ranges }.tidied()
     }
 
@@ -57,7 +59,7 @@ impl Histogram {
     pub fn bins(&self) -> impl Iterator<Item = Bin> {
         let bin = |&(end, trials): &(i128, u64)| {
             let other_end = end ^ dropped_bits(end, self.bits);
-            Bin { least: end.min(other_end), most: end.max(other_end), trials }
+            Bin { min: end.min(other_end), max: end.max(other_end), trials }
         };
         self.bins.iter().map(bin).chain(self.ranges.iter().copied())
     }
@@ -80,7 +82,7 @@ impl Histogram {
         self.bins.shrink_to_fit();
         self.ranges.sort_unstable();
         self.ranges.dedup_by(|next, range| {
-            let is_same = (next.least, next.most) == (range.least, range.most);
+            let is_same = (next.min, next.max) == (range.min, range.max);
             range.trials += if is_same { next.trials } else { 0 };
             is_same
         });
@@ -151,7 +153,7 @@ mod tests {
     #[test]
     fn few_values_stay_exact_however_large() {
         let values = [-1 << 100, -3, 0, (1 << 100) + 1, (1 << 100) + 2];
-        assert!(of(&values).bins().map(|bin| [bin.least, bin.most]).eq(values.map(|at| [at, at])));
+        assert!(of(&values).bins().map(|bin| [bin.min, bin.max]).eq(values.map(|at| [at, at])));
     }
 
     proptest! {
@@ -173,9 +175,9 @@ mod tests {
             values.sort_unstable();
             let below = |value: i128| values.partition_point(|&other| other < value) as u64;
             prop_assert!(sum.bins().count() <= MAX_BINS);
-            for Bin { least, most, trials } in sum.bins() {
-                prop_assert_eq!(below(most + 1) - below(least), trials);
-                prop_assert!((most - least) * 100 <= least.abs());
+            for Bin { min, max, trials } in sum.bins() {
+                prop_assert_eq!(below(max + 1) - below(min), trials);
+                prop_assert!((max - min) * 100 <= min.abs());
             }
         }
     }

@@ -82,10 +82,11 @@ impl Ledger {
             |piece: &Piece| usable.partition_point(|other| other.trials.end <= piece.trials.start);
 
         // `covered[n]` is the largest number of trials that the first n pieces can cover.
-        let mut most = vec![0];
+        let mut covered = vec![0];
         for (index, piece) in usable.iter().enumerate() {
-            most.push(
-                most[index].max(most[before(piece)] + (piece.trials.end - piece.trials.start)),
+            covered.push(
+                covered[index]
+                    .max(covered[before(piece)] + (piece.trials.end - piece.trials.start)),
             );
         }
 
@@ -93,7 +94,7 @@ impl Ledger {
         let mut count = usable.len();
         let mut end = wanted.end;
         while count > 0 {
-            if most[count] == most[count - 1] {
+            if covered[count] == covered[count - 1] {
                 count -= 1;
                 continue;
             }

@@ -44,9 +44,9 @@ impl Cuts {
         let mut cuts = [&points.concat()[..], &defaults].concat();
         cuts.sort_unstable();
         cuts.dedup();
-        let [least, most] = spread.ends();
+        let [min, max] = spread.ends();
         let values = values.iter().map(|value| value_text(value).into()).collect();
-        let axis = Axis { values, unit: unit.to_string(), least, most };
+        let axis = Axis { values, unit: unit.to_string(), min, max };
         (Self { spread, defaults, points, cuts, parts: Vec::new() }, axis)
     }
 

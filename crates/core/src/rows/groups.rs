@@ -74,8 +74,10 @@ pub struct Axis {
     /// What the game counts as 1, as an exact fraction.
     pub unit: String,
     /// The bounds of the possible values, in that unit.
-    pub least: Option<i128>,
-    pub most: Option<i128>,
+    #[serde(rename = "least")]
+    pub min: Option<i128>,
+    #[serde(rename = "most")]
+    pub max: Option<i128>,
 }
 
 impl Rows {

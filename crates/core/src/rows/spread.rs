@@ -19,8 +19,8 @@ const NO_MIN: i128 = i128::MIN;
 /// gives the mean's distribution its default values.
 #[derive(Debug, Clone)]
 pub struct Spread {
-    least: i128,
-    most: Option<i128>,
+    min: i128,
+    max: Option<i128>,
     scale: f64,
     has_variance: bool,
     /// The approximate magnitude of the largest value that a trial can give.
@@ -35,20 +35,20 @@ pub struct Spread {
 
 impl Spread {
     /// A value that is never below `min` or above `max`.
-    pub fn between(least: i128, most: i128) -> Self {
-        let scale = most.abs_diff(least) as f64;
-        let largest = least.abs().max(most.abs()) as f64;
-        Self { most: Some(most), bulk: [least, most], largest, ..Self::upward(least, scale) }
+    pub fn between(min: i128, max: i128) -> Self {
+        let scale = max.abs_diff(min) as f64;
+        let largest = min.abs().max(max.abs()) as f64;
+        Self { max: Some(max), bulk: [min, max], largest, ..Self::upward(min, scale) }
     }
 
     /// A value with no upper bound. `scale` is roughly how far one trial can land from the mean:
     /// for a waiting time, a few times its mean.
-    pub fn upward(least: i128, scale: f64) -> Self {
-        let bulk = [least, least + (3.0 * scale).clamp(1.0, 1e30) as i128];
-        let largest = least.abs() as f64 + scale;
+    pub fn upward(min: i128, scale: f64) -> Self {
+        let bulk = [min, min + (3.0 * scale).clamp(1.0, 1e30) as i128];
+        let largest = min.abs() as f64 + scale;
         Self {
-            least,
-            most: None,
+            min,
+            max: None,
             scale,
             largest,
             has_variance: true,
@@ -80,8 +80,8 @@ impl Spread {
     /// Removes the bounds of a value that can pass them, although no run will see that.
     #[doc(hidden)]
     pub fn unbounded(self, below: bool, above: bool) -> Self {
-        let least = if below { NO_MIN } else { self.least };
-        Self { least, most: self.most.filter(|_| !above), ..self }
+        let min = if below { NO_MIN } else { self.min };
+        Self { min, max: self.max.filter(|_| !above), ..self }
     }
 
     /// Lists the possible values, ascending. It has no effect if they are too many.
@@ -104,21 +104,18 @@ impl Spread {
 
     #[doc(hidden)]
     pub fn lists_every_value(&self) -> bool {
-        let is_few = |most: i128| most.abs_diff(self.least) < MAX_POSSIBLE_VALUES as u128;
-        self.possible.is_some() || self.most.is_some_and(is_few)
+        let is_few = |max: i128| max.abs_diff(self.min) < MAX_POSSIBLE_VALUES as u128;
+        self.possible.is_some() || self.max.is_some_and(is_few)
     }
 
     /// The default values of the distribution.
     pub(crate) fn usual_values(&self) -> Vec<i128> {
-        let most = self.most.unwrap_or(i128::MAX).max(self.least);
+        let max = self.max.unwrap_or(i128::MAX).max(self.min);
         if self.lists_every_value() {
-            return self
-                .possible
-                .as_deref()
-                .map_or_else(|| (self.least..=most).collect(), Vec::from);
+            return self.possible.as_deref().map_or_else(|| (self.min..=max).collect(), Vec::from);
         }
-        let from = self.bulk[0].clamp(self.least, most);
-        let to = self.bulk[1].clamp(from, most);
+        let from = self.bulk[0].clamp(self.min, max);
+        let to = self.bulk[1].clamp(from, max);
         // Steps of 1, 2, 5, 10, ... give round values.
         let steps = (0..38).flat_map(|power| [1, 2, 5].map(|factor| factor * 10i128.pow(power)));
         let mut steps =
@@ -131,7 +128,7 @@ impl Spread {
     /// The minimum and the maximum, where they exist.
     #[doc(hidden)]
     pub fn ends(&self) -> [Option<i128>; 2] {
-        [Some(self.least).filter(|&least| least != NO_MIN), self.most]
+        [Some(self.min).filter(|&min| min != NO_MIN), self.max]
     }
 
     /// The approximate number of bins in its histogram.
@@ -141,12 +138,12 @@ impl Spread {
     }
 
     pub(crate) fn kind(&self) -> Kind {
-        let [least, most] = self.ends();
+        let [min, max] = self.ends();
         Kind::Mean(Bounds {
             scale: self.scale.min(f64::MAX),
             has_variance: self.has_variance,
-            least: least.map(|least| least as f64),
-            most: most.map(|most| most as f64),
+            min: min.map(|min| min as f64),
+            max: max.map(|max| max as f64),
             unit: self.unit.as_deref().map_or(1.0, to_float),
         })
     }

@@ -96,8 +96,10 @@ impl Moments {
 pub struct Bounds {
     /// The largest plausible deviation of one trial from the mean.
     pub scale: f64,
-    pub least: Option<f64>,
-    pub most: Option<f64>,
+    #[serde(rename = "least")]
+    pub min: Option<f64>,
+    #[serde(rename = "most")]
+    pub max: Option<f64>,
     pub unit: f64,
     /// Without a finite variance, no interval has its nominal coverage.
     pub has_variance: bool,
@@ -150,8 +152,8 @@ impl IntervalCache {
         let std_error = (moments.variance() / trials as f64).sqrt();
         let half_width = (student * std_error).max(bounds.blind_spot(normal) / trials as f64);
         // A game that understates its range must not get an interval that leaves out its estimate.
-        let low = (value - half_width).max(bounds.least.unwrap_or(f64::MIN).min(value));
-        let high = (value + half_width).min(bounds.most.unwrap_or(f64::MAX).max(value));
+        let low = (value - half_width).max(bounds.min.unwrap_or(f64::MIN).min(value));
+        let high = (value + half_width).min(bounds.max.unwrap_or(f64::MAX).max(value));
         Estimate { value, std_error, low, high }.times(bounds.unit)
     }
 }
@@ -208,7 +210,7 @@ mod tests {
     #[test]
     fn a_mean_covers_even_where_its_tail_is_seldom_seen() {
         let bounds =
-            Bounds { scale: 1.0, least: Some(0.0), most: Some(1.0), unit: 1.0, has_variance: true };
+            Bounds { scale: 1.0, min: Some(0.0), max: Some(1.0), unit: 1.0, has_variance: true };
         let mut intervals = IntervalCache::default();
         for trials in [10, 30, 100, 1_000, 10_000] {
             for p in (0..40).map(|step| 0.5 * 0.8f64.powi(step)) {

@@ -81,9 +81,9 @@ impl Study {
 /// The grid is 100, 300, 1,000, ... up to half the trials, and then the trials. The smaller counts
 /// together add less than the largest costs.
 pub fn trial_counts(experiment: &Experiment) -> Vec<u64> {
-    let most = experiment.settings.fixed_trials();
+    let largest = experiment.settings.fixed_trials();
     let steps = (2..16).flat_map(|power| [1, 3].map(|factor| factor * 10u64.pow(power)));
-    steps.take_while(|trials| 2 * trials <= most).chain([most]).collect()
+    steps.take_while(|trials| 2 * trials <= largest).chain([largest]).collect()
 }
 
 pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {

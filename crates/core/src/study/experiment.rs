@@ -206,14 +206,14 @@ impl Experiment {
     /// Refuses `trials` at which a mean's sum of squares could come near overflowing 128 bits.
     #[doc(hidden)]
     pub fn check_sums_fit(&self, trials: u64) -> Result<()> {
-        let most_trials = (limits::SUM_OF_SQUARES / self.setup.largest_value.powi(2)) as u64;
-        if trials <= most_trials {
+        let max_trials = (limits::SUM_OF_SQUARES / self.setup.largest_value.powi(2)) as u64;
+        if trials <= max_trials {
             return Ok(());
         }
         let size = rounded(self.setup.largest_value, 1);
         let message = format!(
             "a mean of values as large as {size} is limited to {}, since the sum of their squares must fit in 128 bits",
-            counted(most_trials, "trial")
+            counted(max_trials, "trial")
         );
         Err(Error::input(message).help("play fewer trials, or leave that metric out"))
     }

@@ -105,8 +105,8 @@ impl Display for Percentile {
 struct Sorted {
     trials: u64,
     /// Each bin, with the trials in it and in those before it.
-    by_least: Vec<(Bin, u64)>,
-    by_most: Vec<(Bin, u64)>,
+    by_min: Vec<(Bin, u64)>,
+    by_max: Vec<(Bin, u64)>,
 }
 
 impl Sorted {
@@ -121,7 +121,7 @@ impl Sorted {
             }))
         };
         let trials = histogram.bins().map(|bin| bin.trials).sum();
-        Self { trials, by_least: by(|bin| bin.least), by_most: by(|bin| bin.most) }
+        Self { trials, by_min: by(|bin| bin.min), by_max: by(|bin| bin.max) }
     }
 
     /// The bin of the trial at `rank`, from 1.
@@ -132,25 +132,25 @@ impl Sorted {
 
     /// The number of trials in the bins that start below `value`.
     fn below(&self, value: i128) -> u64 {
-        let before = self.by_least.partition_point(|(bin, _)| bin.least < value);
-        self.by_least[..before].last().map_or(0, |&(_, so_far)| so_far)
+        let before = self.by_min.partition_point(|(bin, _)| bin.min < value);
+        self.by_min[..before].last().map_or(0, |&(_, so_far)| so_far)
     }
 
     /// Bounds on the values from one rank to another.
     fn interval(&self, [first, last]: [u64; 2], axis: &Axis) -> [Option<i128>; 2] {
         // The end of a wide bin has digits that mean nothing, so it is rounded outwards.
-        let step = |bin: Bin| 10i128.pow((bin.most - bin.least).max(1).ilog10());
-        let is_bounded = |bin: &Bin| bin.least > -FARTHEST && bin.most < FARTHEST;
-        let low = Self::at(&self.by_least, first).map(|bin| match is_bounded(&bin) {
-            true => bin.least - bin.least.rem_euclid(step(bin)),
-            false => bin.least,
+        let step = |bin: Bin| 10i128.pow((bin.max - bin.min).max(1).ilog10());
+        let is_bounded = |bin: &Bin| bin.min > -FARTHEST && bin.max < FARTHEST;
+        let low = Self::at(&self.by_min, first).map(|bin| match is_bounded(&bin) {
+            true => bin.min - bin.min.rem_euclid(step(bin)),
+            false => bin.min,
         });
-        let high = Self::at(&self.by_most, last).map(|bin| match is_bounded(&bin) {
-            true => bin.most + (-bin.most).rem_euclid(step(bin)),
-            false => bin.most,
+        let high = Self::at(&self.by_max, last).map(|bin| match is_bounded(&bin) {
+            true => bin.max + (-bin.max).rem_euclid(step(bin)),
+            false => bin.max,
         });
-        let low = low.into_iter().chain(axis.least).max().filter(|&low| low > -FARTHEST);
-        let high = high.into_iter().chain(axis.most).min().filter(|&high| high < FARTHEST);
+        let low = low.into_iter().chain(axis.min).max().filter(|&low| low > -FARTHEST);
+        let high = high.into_iter().chain(axis.max).min().filter(|&high| high < FARTHEST);
         [low, high]
     }
 
@@ -158,27 +158,27 @@ impl Sorted {
     fn steps(&self) -> (Vec<i128>, bool) {
         let unseen = (UNSEEN * self.trials as f64) as u64;
         let is_in_bulk = |&&(bin, so_far): &&(Bin, u64)| {
-            so_far > unseen && so_far - bin.trials < self.trials - unseen && bin.least > -FARTHEST
+            so_far > unseen && so_far - bin.trials < self.trials - unseen && bin.min > -FARTHEST
         };
-        let bulk = Vec::from_iter(self.by_least.iter().filter(is_in_bulk).map(|&(bin, _)| bin));
+        let bulk = Vec::from_iter(self.by_min.iter().filter(is_in_bulk).map(|&(bin, _)| bin));
         let (Some(first), Some(last)) = (bulk.first(), bulk.last()) else {
             return (Vec::new(), false);
         };
-        if bulk.len() <= MAX_SINGLE_VALUES && bulk.iter().all(|bin| bin.least == bin.most) {
-            return (bulk.iter().map(|bin| bin.least).chain([last.least + 1]).collect(), false);
+        if bulk.len() <= MAX_SINGLE_VALUES && bulk.iter().all(|bin| bin.min == bin.max) {
+            return (bulk.iter().map(|bin| bin.min).chain([last.min + 1]).collect(), false);
         }
 
         // A group holds several bins, or it would matter where their ends fall.
-        let bounded = bulk.iter().filter(|bin| bin.most < FARTHEST);
-        let widest = bounded.map(|bin| bin.most - bin.least + 1).max().unwrap_or(1);
-        let span = last.least.abs_diff(first.least);
+        let bounded = bulk.iter().filter(|bin| bin.max < FARTHEST);
+        let widest = bounded.map(|bin| bin.max - bin.min + 1).max().unwrap_or(1);
+        let span = last.min.abs_diff(first.min);
         let mut sizes =
             (0..38).flat_map(|power| [1, 2, 5].map(|factor| factor * 10i128.pow(power)));
         let is_wide_enough = |&size: &i128| {
             span / (size as u128) < MAX_GROUPS && (size % widest == 0 || size >= 8 * widest)
         };
         let size = sizes.find(is_wide_enough).unwrap_or(FARTHEST);
-        let groups = first.least.div_euclid(size)..=last.least.div_euclid(size) + 1;
+        let groups = first.min.div_euclid(size)..=last.min.div_euclid(size) + 1;
         (groups.map(|group| group * size).collect(), true)
     }
 }

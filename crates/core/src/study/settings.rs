@@ -58,7 +58,7 @@ impl Settings {
         half_width.or(relative_error).map(|_| target)
     }
 
-    pub fn most_trials(&self) -> u64 {
+    pub fn max_trials(&self) -> u64 {
         self.target().map_or(self.fixed_trials(), |target| target.cap)
     }
 

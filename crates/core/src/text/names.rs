@@ -37,11 +37,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.into() }).collect()
 }
 
-pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
-    if text.chars().nth(most).is_none() {
+pub fn shortened(text: &str, max: usize) -> Cow<'_, str> {
+    if text.chars().nth(max).is_none() {
         return text.into();
     }
-    text.chars().take(most - 1).chain(['…']).collect()
+    text.chars().take(max - 1).chain(['…']).collect()
 }
 
 /// The columns that `text` takes in a terminal.

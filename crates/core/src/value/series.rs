@@ -65,8 +65,8 @@ impl Range<'_> {
     fn linear(&self, given_step: Option<&Value>) -> Result<Vec<RBig>> {
         let step = given_step.map_or(Ok(RBig::ONE), Value::number)?;
         if let Some(zero) = given_step.filter(|_| step.is_zero()) {
-            let most = grouped(self.limit.max());
-            let help = format!("give a step that reaches `to` within the limit of {most} values");
+            let max = grouped(self.limit.max());
+            let help = format!("give a step that reaches `to` within the limit of {max} values");
             return Err(zero.error("a step of zero never ends").help(help));
         }
         let steps = (&self.to - &self.from) / &step;

@@ -62,8 +62,8 @@ fn faces(die: &Die, unit: &RBig) -> String {
         return Vec::from_iter(faces.iter().copied().map(text)).join(" ");
     }
     if groups.clone().count() > MAX_TERMS {
-        let [least, most] = [faces[0], faces[faces.len() - 1]].map(text);
-        return format!("{} from {least} to {most}", counted(faces.len(), "face"));
+        let [min, max] = [faces[0], faces[faces.len() - 1]].map(text);
+        return format!("{} from {min} to {max}", counted(faces.len(), "face"));
     }
     let term = |alike: &[i128]| match alike.len() {
         1 => text(alike[0]),

@@ -8,7 +8,7 @@ use super::notation::Bounds;
 #[derive(Debug)]
 pub struct Lattice {
     pub sides: usize,
-    pub least: i128,
+    pub min: i128,
     pub step: i128,
     /// Each offset, ascending, with its number of faces.
     pub offsets: Vec<(i128, usize)>,
@@ -19,17 +19,17 @@ impl Lattice {
     pub fn of(faces: &[i128]) -> Self {
         let mut faces = faces.to_vec();
         faces.sort_unstable();
-        let least = faces[0];
-        let gaps = faces.iter().map(|face| face.abs_diff(least)).filter(|&gap| gap > 0);
+        let min = faces[0];
+        let gaps = faces.iter().map(|face| face.abs_diff(min)).filter(|&gap| gap > 0);
         let step = gaps.reduce(Gcd::gcd).unwrap_or(1) as i128;
         let offsets: Vec<_> =
-            faces.chunk_by(i128::eq).map(|run| ((run[0] - least) / step, run.len())).collect();
-        Self { sides: faces.len(), least, step, clusterings: clusterings(&offsets), offsets }
+            faces.chunk_by(i128::eq).map(|run| ((run[0] - min) / step, run.len())).collect();
+        Self { sides: faces.len(), min, step, clusterings: clusterings(&offsets), offsets }
     }
 
     pub fn bounds(&self) -> Bounds {
-        let most = self.least + self.step * self.offsets[self.offsets.len() - 1].0;
-        Bounds { least: self.least, most }
+        let max = self.min + self.step * self.offsets[self.offsets.len() - 1].0;
+        Bounds { min: self.min, max }
     }
 }
 

@@ -109,7 +109,7 @@ pub type Ranks = OnceLock<Vec<Vec<i128>>>;
 impl DiceSet {
     pub fn new(dice: Vec<Die<Vec<RBig>>>) -> Result<Self> {
         limits::DICE.check(dice.len())?;
-        let most = UBig::from(10u8).pow(MAX_FACE_DIGITS);
+        let max = UBig::from(10u8).pow(MAX_FACE_DIGITS);
         let too_long = || {
             Error::input(format!("the faces span more than the limit of {MAX_FACE_DIGITS} digits"))
                 .help("that counts from the first digit of the largest to the last digit of the finest: round them")
@@ -121,13 +121,13 @@ impl DiceSet {
         });
         for face in lists.flatten() {
             scale *= (face * &scale).denominator().clone();
-            if scale > most {
+            if scale > max {
                 return Err(too_long());
             }
         }
         let units = |face: &RBig| {
             let units = i128::try_from((face * &scale).numerator()).ok();
-            units.filter(|units| UBig::from(units.unsigned_abs()) <= most).ok_or_else(too_long)
+            units.filter(|units| UBig::from(units.unsigned_abs()) <= max).ok_or_else(too_long)
         };
         let scaled = |Die { name, shape }: Die<Vec<RBig>>| match shape {
             Shape::Listed(faces) => {

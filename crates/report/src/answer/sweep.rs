@@ -99,9 +99,9 @@ fn tiny_exact_values(ranking: &Ranking) -> String {
     let Some(exact) = ranking.places.iter().map(unseen).collect::<Option<Vec<f64>>>() else {
         return String::new();
     };
-    let [least, most] =
+    let [min, max] =
         [f64::min, f64::max].map(|end| rounded(exact.iter().copied().fold(exact[0], end), 3));
-    format!(" The exact probability runs from {least} to {most}.")
+    format!(" The exact probability runs from {min} to {max}.")
 }
 
 /// Lists points as `count = 1, 2 and 5 to 9`, or with several keys names a few points in full.

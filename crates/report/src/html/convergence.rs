@@ -46,13 +46,13 @@ pub fn section(study: &Convergence, room: usize) -> Section {
 
 /// A mark with error bars of two standard errors.
 fn mark(trials: u64, Measured { value, std_error }: Measured, unit: Unit) -> Mark {
-    let most = if unit == Unit::Percent { 1.0 } else { f64::INFINITY };
+    let max = if unit == Unit::Percent { 1.0 } else { f64::INFINITY };
     let number = unit.rounded(value, if unit == Unit::Percent { 3 } else { 2 });
     Mark {
         x: trials as f64,
         low: (value - 2.0 * std_error).max(0.0),
         value,
-        high: (value + 2.0 * std_error).min(most),
+        high: (value + 2.0 * std_error).min(max),
         hover: format!(
             "{}: {number} ± {}",
             counted(trials, "trial"),

@@ -73,8 +73,8 @@ fn marks(view: &DistributionView, rows: &[RowView], relation: &str) -> Vec<Mark>
     shown.map(mark).collect()
 }
 
-fn thinned(mut marks: Vec<Mark>, most: usize, kept: &[f64]) -> Vec<Mark> {
-    let shown = evenly_with(marks.len(), most, |index| kept.contains(&marks[index].x));
+fn thinned(mut marks: Vec<Mark>, max: usize, kept: &[f64]) -> Vec<Mark> {
+    let shown = evenly_with(marks.len(), max, |index| kept.contains(&marks[index].x));
     let mut indices = 0..;
     marks.retain(|_| indices.next().is_some_and(|index| shown.binary_search(&index).is_ok()));
     marks

@@ -24,11 +24,11 @@ pub fn figures(matrix: MetricView, wording: &Wording) -> Vec<Figure> {
 }
 
 /// Picks up to about `max` subjects, and those that have a leading row.
-fn subjects(matrix: MetricView, most: usize) -> Vec<usize> {
+fn subjects(matrix: MetricView, max: usize) -> Vec<usize> {
     let labels = &matrix.group.labels;
     let rows = |subject| (0..labels.targets.len()).filter_map(move |at| matrix.cell(subject, at));
     let is_general = matrix.rows().all(RowView::leads);
-    evenly_with(labels.subjects.len(), most, |subject| {
+    evenly_with(labels.subjects.len(), max, |subject| {
         !is_general && rows(subject).any(RowView::leads)
     })
 }
@@ -107,7 +107,7 @@ impl Shading {
         match self {
             Self::Edge => 2.0 * (row.value() - reverse().map_or(0.0, RowView::value)),
             Self::Share(even) => (row.value() / even).log2() / 2.0,
-            Self::UpTo(most) => row.value() / most,
+            Self::UpTo(max) => row.value() / max,
         }
     }
 
@@ -123,8 +123,8 @@ impl Shading {
                 ["≤ −50%", "−25%", "0", "25%", "≥ 50%"],
             ),
             Self::Share(_) => about_zero("times an even share", ["≤ ¼", "½", "1", "2", "≥ 4"]),
-            Self::UpTo(most) => {
-                let ticks = [0.0, 0.5, 1.0].map(|share| Unit::Percent.rounded(share * most, 2));
+            Self::UpTo(max) => {
+                let ticks = [0.0, 0.5, 1.0].map(|share| Unit::Percent.rounded(share * max, 2));
                 ColourKey { title: "chance".into(), from: 0.0, ticks: ticks.into() }
             }
         }

@@ -94,8 +94,8 @@ fn bar_charts(title: &str, rows: &[RowView], remark: &str, wording: &Wording) ->
         Figure::new(format!("{title}{}", spacing.remark()), &caption, drawing)
     };
     // A long chart is not worth drawing twice, when its numbers are beside its bars.
-    let most = if rows.len() > MAX_EXTREMES { 1 } else { spacings.len() };
-    spacings.iter().take(most).map(figure).collect()
+    let max = if rows.len() > MAX_EXTREMES { 1 } else { spacings.len() };
+    spacings.iter().take(max).map(figure).collect()
 }
 
 /// The kind of value that `row` holds, for the title of an axis.

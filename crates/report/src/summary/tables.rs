@@ -34,8 +34,8 @@ pub fn of_point(outcome: &Outcome, wording: &Wording) -> String {
 
     let lists = metrics.iter().filter(|metric| !metric.is_matrix() && !metric.is_part());
     let lists = lists.flat_map(|list| {
-        let most = if list.findings.len() > MAX_ROWS { MAX_EXTREMES } else { MAX_ROWS };
-        list.prominent(most, MAX_EXTREMES)
+        let max = if list.findings.len() > MAX_ROWS { MAX_EXTREMES } else { MAX_ROWS };
+        list.prominent(max, MAX_EXTREMES)
     });
     listed.extend(lists.filter(|row| !row.finding.is_in_focus));
     let matrices = Vec::from_iter(metrics.iter().copied().filter(|metric| metric.is_matrix()));

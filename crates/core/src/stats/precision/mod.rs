@@ -77,14 +77,14 @@ impl Target {
         let needs = self.needs(pilot, FIRST_LOOK_SHARE * self.error_rate, PILOT_ERROR_RATE);
         let greatest =
             |end: fn(&Need) -> f64| needs.iter().map(end).fold(2.0, f64::max).min(self.cap as f64);
-        let most = greatest(|need| need.most);
-        if (trials as f64) < SAVED_BY_DOUBLING * (most - greatest(|need| need.least)) {
+        let max = greatest(|need| need.max);
+        if (trials as f64) < SAVED_BY_DOUBLING * (max - greatest(|need| need.min)) {
             return None;
         }
         let are_chances = pilot.iter().all(|sample| matches!(sample, Sample::Chance { .. }));
         let sure =
             self.trials_for_any_chance().filter(|_| are_chances && self.relative_error.is_none());
-        Some(self.look_at(most.ceil() as u64, sure.unwrap_or(self.cap)))
+        Some(self.look_at(max.ceil() as u64, sure.unwrap_or(self.cap)))
     }
 
     /// A first look at `trials`, unless that reaches the cap or the trials that are `sufficient` in
@@ -133,10 +133,9 @@ impl Target {
     /// target. There is none for a row that may be 0.
     pub fn shortfall(&self, samples: &[Sample]) -> (usize, Option<u64>) {
         let needs = self.needs(samples, FIRST_LOOK_SHARE * self.error_rate, self.error_rate);
-        let hardest =
-            (0..needs.len()).rev().max_by(|&a, &b| needs[a].most.total_cmp(&needs[b].most));
+        let hardest = (0..needs.len()).rev().max_by(|&a, &b| needs[a].max.total_cmp(&needs[b].max));
         let hardest = hardest.unwrap_or(0);
-        (hardest, needs.get(hardest).filter(|need| need.most < 1e18).map(|need| need.most as u64))
+        (hardest, needs.get(hardest).filter(|need| need.max < 1e18).map(|need| need.max as u64))
     }
 
     /// The half-width that meets the target around `value`. A relative target is never met at 0.

@@ -7,8 +7,8 @@ use crate::stats::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson, no
 /// The range of sample sizes that a row may need, going by a pilot sample.
 #[derive(Debug, Clone, Copy)]
 pub struct Need {
-    pub least: f64,
-    pub most: f64,
+    pub min: f64,
+    pub max: f64,
 }
 
 impl Target {
@@ -33,7 +33,7 @@ impl Target {
         };
         // The size peaks at 1/2, or where the relative bound takes over from the absolute one.
         let peak = self.relative_error.map_or(0.5, |share| self.half_width.unwrap_or(0.0) / share);
-        Need { least: trials(low).min(trials(high)), most: trials(peak.min(0.5).clamp(low, high)) }
+        Need { min: trials(low).min(trials(high)), max: trials(peak.min(0.5).clamp(low, high)) }
     }
 
     fn need_of_mean(&self, moments: Moments, bounds: Bounds, z: f64) -> Need {
@@ -51,12 +51,12 @@ impl Target {
         let of_variance = 2.0 * (3.0 / count).sqrt();
         let likely = trials(size);
         if likely.is_infinite() {
-            return Need { least: trials(reach), most: likely };
+            return Need { min: trials(reach), max: likely };
         }
         let margin = |other: f64| 1.0 + of_variance.hypot(other - 1.0);
         Need {
-            least: likely / margin(likely / trials(size + reach)),
-            most: likely * margin(trials((size - reach).max(0.0)) / likely),
+            min: likely / margin(likely / trials(size + reach)),
+            max: likely * margin(trials((size - reach).max(0.0)) / likely),
         }
     }
 }

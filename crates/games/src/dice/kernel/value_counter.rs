@@ -23,7 +23,7 @@ pub struct ValueCounter {
     /// A lane that holds `x` stands for `origin + step * x`.
     origin: i128,
     step: i128,
-    least: i128,
+    min: i128,
     /// The trials with each lane value, counting from `min`. It is empty where that would be too
     /// long.
     trials: Vec<u64>,
@@ -43,7 +43,7 @@ impl ValueCounter {
         let span = values.end() - values.start();
         let trials = vec![0; if span < MAX_KEPT { span as usize + 1 } else { 0 }];
         let recent = vec![Recent::default(); if trials.is_empty() { 1 << RECENT_LOG } else { 0 }];
-        Self { metric, row, origin: 0, step: 1, least: *values.start(), trials, recent }
+        Self { metric, row, origin: 0, step: 1, min: *values.start(), trials, recent }
     }
 
     pub fn standing_for(self, origin: i128, step: i128) -> Self {
@@ -59,7 +59,7 @@ impl ValueCounter {
         let (whole, rest) = vectors.split_at(trials / V::LEN);
         if V::LEN == 64 && self.trials.len() <= MAX_COMPARED {
             for (offset, trials) in self.trials.iter_mut().enumerate() {
-                *trials += count(whole, (self.least as i8).wrapping_add(offset as i8));
+                *trials += count(whole, (self.min as i8).wrapping_add(offset as i8));
             }
         } else {
             for vector in whole {
@@ -75,10 +75,10 @@ impl ValueCounter {
         if self.trials.is_empty() {
             return lanes.iter().for_each(|&lane| self.add_recent(lane.into(), scores));
         }
-        let least = self.least as usize;
+        let min = self.min as usize;
         let trials = &mut self.trials[..];
         for &lane in lanes {
-            trials[(lane.into() as usize).wrapping_sub(least)] += 1;
+            trials[(lane.into() as usize).wrapping_sub(min)] += 1;
         }
     }
 
@@ -95,7 +95,7 @@ impl ValueCounter {
     }
 
     pub fn finish(self, scores: &mut Scores) {
-        for (lane, &trials) in (self.least..).zip(&self.trials) {
+        for (lane, &trials) in (self.min..).zip(&self.trials) {
             self.report(lane, trials, scores);
         }
         self.recent.iter().for_each(|slot| self.report(slot.lane, slot.trials, scores));

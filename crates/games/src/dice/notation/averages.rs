@@ -68,8 +68,7 @@ impl Faces {
             Self::Range(range) => {
                 let range = range.and(bounds);
                 let sides = range.count() as f64;
-                sides
-                    * average((range.least + range.most) as f64 / 2.0, (sides * sides - 1.0) / 12.0)
+                sides * average((range.min + range.max) as f64 / 2.0, (sides * sides - 1.0) / 12.0)
             }
             Self::Listed(faces) => {
                 let faces = faces.iter().filter(|face| bounds.holds(face.value));

@@ -8,41 +8,41 @@ const NEAR: i128 = 1 << 112;
 /// The whole numbers from `min` to `max`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Bounds {
-    pub least: i128,
-    pub most: i128,
+    pub min: i128,
+    pub max: i128,
 }
 
 impl Bounds {
     /// Its ends stand for infinity. They are past any total, and far from overflow.
-    pub const ALL: Self = Self { least: -(1 << 120), most: 1 << 120 };
+    pub const ALL: Self = Self { min: -(1 << 120), max: 1 << 120 };
 
     /// Takes ends that come from arithmetic on other bounds. It keeps an infinite end infinite, and
     /// never narrows the range.
-    pub fn new(least: i128, most: i128) -> Self {
+    pub fn new(min: i128, max: i128) -> Self {
         Self {
-            least: if least <= -FAR { Self::ALL.least } else { least.min(NEAR) },
-            most: if most >= FAR { Self::ALL.most } else { most.max(-NEAR) },
+            min: if min <= -FAR { Self::ALL.min } else { min.min(NEAR) },
+            max: if max >= FAR { Self::ALL.max } else { max.max(-NEAR) },
         }
     }
 
     pub fn only(value: i128) -> Self {
-        Self { least: value, most: value }
+        Self { min: value, max: value }
     }
 
-    pub fn at_least(least: i128) -> Self {
-        Self { least, ..Self::ALL }
+    pub fn at_least(min: i128) -> Self {
+        Self { min, ..Self::ALL }
     }
 
-    pub fn at_most(most: i128) -> Self {
-        Self { most, ..Self::ALL }
+    pub fn at_most(max: i128) -> Self {
+        Self { max, ..Self::ALL }
     }
 
     pub fn is_open_below(self) -> bool {
-        self.least == Self::ALL.least
+        self.min == Self::ALL.min
     }
 
     pub fn is_open_above(self) -> bool {
-        self.most == Self::ALL.most
+        self.max == Self::ALL.max
     }
 
     pub fn is_finite(self) -> bool {
@@ -50,43 +50,43 @@ impl Bounds {
     }
 
     pub fn holds(self, value: i128) -> bool {
-        (self.least..=self.most).contains(&value)
+        (self.min..=self.max).contains(&value)
     }
 
     /// The number within them that is nearest to `value`.
     pub fn clamp(self, value: i128) -> i128 {
-        value.clamp(self.least, self.most)
+        value.clamp(self.min, self.max)
     }
 
     /// The intersection, which may be empty.
     pub fn and(self, other: Self) -> Self {
-        Self { least: self.least.max(other.least), most: self.most.min(other.most) }
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
     /// The narrowest bounds that hold both.
     pub fn hull(self, other: Self) -> Self {
-        Self { least: self.least.min(other.least), most: self.most.max(other.most) }
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     /// Widens the bounds by one at each end.
     pub fn padded(self) -> Self {
-        Self::new(self.least - 1, self.most + 1)
+        Self::new(self.min - 1, self.max + 1)
     }
 
     pub fn count(self) -> i128 {
-        (self.most - self.least + 1).max(0)
+        (self.max - self.min + 1).max(0)
     }
 
     pub fn magnitude(self) -> i128 {
-        self.least.abs().max(self.most.abs())
+        self.min.abs().max(self.max.abs())
     }
 
     pub fn negated(self) -> Self {
-        Self { least: -self.most, most: -self.least }
+        Self { min: -self.max, max: -self.min }
     }
 
     pub fn plus(self, other: Self) -> Self {
-        Self::new(self.least + other.least, self.most + other.most)
+        Self::new(self.min + other.min, self.max + other.max)
     }
 
     /// The bounds of the sum of `terms` such numbers.
@@ -96,14 +96,14 @@ impl Bounds {
 
     pub fn product(self, other: Self) -> Self {
         let corner = |a: i128, b: i128| Self::only(a.saturating_mul(b));
-        let side = |a: i128| corner(a, other.least).hull(corner(a, other.most));
-        let Self { least, most } = side(self.least).hull(side(self.most));
-        Self::new(least, most)
+        let side = |a: i128| corner(a, other.min).hull(corner(a, other.max));
+        let Self { min, max } = side(self.min).hull(side(self.max));
+        Self::new(min, max)
     }
 
     /// The bounds of the quotient by a positive `divisor`, rounded down.
     pub fn over(self, divisor: i128) -> Self {
         let divide = |end: i128| if end.abs() >= FAR { end } else { end.div_euclid(divisor) };
-        Self { least: divide(self.least), most: divide(self.most) }
+        Self { min: divide(self.min), max: divide(self.max) }
     }
 }

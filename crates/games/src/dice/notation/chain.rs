@@ -35,14 +35,14 @@ impl Pool {
             exploding: 0,
             ending: 0,
             steps: Bounds::only(0),
-            ends: Bounds { least: Bounds::ALL.most, most: Bounds::ALL.least },
+            ends: Bounds { min: Bounds::ALL.max, max: Bounds::ALL.min },
             distance: 0.0,
         };
         for Run { scores, ways, explodes } in self.runs() {
             if explodes {
                 chain.exploding += ways;
                 chain.steps = chain.steps.hull(scores);
-                chain.distance += ways as f64 * (scores.least + scores.most).abs() as f64 / 2.0;
+                chain.distance += ways as f64 * (scores.min + scores.max).abs() as f64 / 2.0;
             } else {
                 chain.ending += ways;
                 chain.ends = chain.ends.hull(scores);
@@ -60,10 +60,10 @@ impl Pool {
                 let rerolls = self.reroll.map(|reroll| reroll.on);
                 let explosions = self.explosion.map(|explosion| explosion.on);
                 let named = [Some(Bounds::ALL), rerolls, explosions, self.success];
-                let edges = named.into_iter().flatten().flat_map(|on| [on.least, on.most + 1]);
+                let edges = named.into_iter().flatten().flat_map(|on| [on.min, on.max + 1]);
                 let mut edges = Vec::from_iter(edges.chain([0]));
                 edges.sort_unstable();
-                let run = |pair: &[i128]| range.and(Bounds { least: pair[0], most: pair[1] - 1 });
+                let run = |pair: &[i128]| range.and(Bounds { min: pair[0], max: pair[1] - 1 });
                 edges.windows(2).map(run).map(|run| (run, run.count() as usize)).collect()
             }
         };
@@ -75,11 +75,11 @@ impl Pool {
             Some(reroll) => u64::from(!reroll.on.holds(face)),
         };
         let run = |(faces, sides): (Bounds, usize)| {
-            let success = self.throw_success().map(|success| success.holds(faces.least));
+            let success = self.throw_success().map(|success| success.holds(faces.min));
             Run {
                 scores: success.map_or(faces, |success| Bounds::only(success.into())),
-                ways: sides as u64 * ways(faces.least),
-                explodes: self.explodes_on(faces.least),
+                ways: sides as u64 * ways(faces.min),
+                explodes: self.explodes_on(faces.min),
             }
         };
         runs.into_iter().map(run).filter(|run| run.ways > 0).collect()

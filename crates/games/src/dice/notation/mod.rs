@@ -59,15 +59,15 @@ pub enum Operator {
 impl Operator {
     /// Where both operands are single numbers, so is the result.
     pub fn bounds(self, a: Bounds, b: Bounds) -> Bounds {
-        let truth = |always: bool, ever: bool| Bounds { least: always.into(), most: ever.into() };
+        let truth = |always: bool, ever: bool| Bounds { min: always.into(), max: ever.into() };
         match self {
             Self::Add => a.plus(b),
             Self::Subtract => a.plus(b.negated()),
             Self::Multiply => a.product(b),
-            Self::Max => Bounds { least: a.least.max(b.least), most: a.most.max(b.most) },
-            Self::Min => Bounds { least: a.least.min(b.least), most: a.most.min(b.most) },
-            Self::AtLeast => truth(a.least >= b.most, a.most >= b.least),
-            Self::Above => truth(a.least > b.most, a.most > b.least),
+            Self::Max => Bounds { min: a.min.max(b.min), max: a.max.max(b.max) },
+            Self::Min => Bounds { min: a.min.min(b.min), max: a.max.min(b.max) },
+            Self::AtLeast => truth(a.min >= b.max, a.max >= b.min),
+            Self::Above => truth(a.min > b.max, a.max > b.min),
             Self::Equal => truth(a == b && a.count() == 1, a.and(b).count() > 0),
         }
     }
@@ -76,8 +76,8 @@ impl Operator {
 impl Expression {
     fn new(node: Node, extent: Bounds, reached: Bounds) -> Self {
         let bounds = Bounds {
-            least: if extent.is_open_below() { reached.least } else { extent.least },
-            most: if extent.is_open_above() { reached.most } else { extent.most },
+            min: if extent.is_open_below() { reached.min } else { extent.min },
+            max: if extent.is_open_above() { reached.max } else { extent.max },
         };
         Self { node, extent, bounds }
     }
@@ -98,7 +98,7 @@ impl Expression {
         let extent = operator.bounds(left.extent, right.extent);
         let bounds = operator.bounds(left.bounds, right.bounds);
         match (&left.node, &right.node) {
-            (Node::Number(_), Node::Number(_)) => Self::number(bounds.least),
+            (Node::Number(_), Node::Number(_)) => Self::number(bounds.min),
             _ => Self::new(Node::Binary(operator, left.into(), right.into()), extent, bounds),
         }
     }
@@ -113,7 +113,7 @@ impl Expression {
         }
         let [extent, bounds] = [self.extent, self.bounds].map(|bounds| bounds.over(divisor));
         match self.node {
-            Node::Number(_) => Self::number(bounds.least),
+            Node::Number(_) => Self::number(bounds.min),
             _ => Self::new(Node::Quotient(self.into(), divisor), extent, bounds),
         }
     }

@@ -149,7 +149,7 @@ fn explosive_faces(
     may_compare: bool,
 ) -> Result<Bounds> {
     if !cursor.has_digit() && { *cursor }.relation().is_none() {
-        return Ok(Bounds::only(pool.faces.bounds().most));
+        return Ok(Bounds::only(pool.faces.bounds().max));
     }
     let comparing = "to compare the total of exploding dice, bracket them, like ((3d6!) >= 15)";
     if may_compare && cursor.peek() == Some('=') {
@@ -196,9 +196,9 @@ fn check_reroll_ends(pool: &Pool, reroll: Reroll, start: Cursor) -> Result<()> {
         _ if reroll.is_once || standing * MAX_ATTEMPTS >= sides => Ok(()),
         0 => Err(start.error("this reroll never ends: it rerolls every face").help(help)),
         _ => {
-            let most = grouped(MAX_ATTEMPTS as u64);
+            let max = grouped(MAX_ATTEMPTS as u64);
             Err(start
-                .error(format!("this reroll lets fewer throws stand than the limit of 1 in {most}"))
+                .error(format!("this reroll lets fewer throws stand than the limit of 1 in {max}"))
                 .help(help))
         }
     }

@@ -224,7 +224,7 @@ impl Parser<'_> {
 
     fn faces(&mut self) -> Result<Faces> {
         let start = self.cursor;
-        let named = [("%", Bounds { least: 1, most: 100 }), ("f", Bounds { least: -1, most: 1 })];
+        let named = [("%", Bounds { min: 1, max: 100 }), ("f", Bounds { min: -1, max: 1 })];
         if let Some(range) = self.cursor.choose(&named) {
             return Ok(Faces::Range(range));
         }
@@ -234,8 +234,8 @@ impl Parser<'_> {
         let help = "write d6, d%, dF or d{2,4,9}";
         match self.cursor.number()? {
             Some(0) => Err(start.error("a die cannot have 0 sides").help(help)),
-            Some(most) => {
-                start.within(&limits::SIDES, most).map(|_| Faces::Range(Bounds { least: 1, most }))
+            Some(max) => {
+                start.within(&limits::SIDES, max).map(|_| Faces::Range(Bounds { min: 1, max }))
             }
             None if start.peek() == Some('(') => {
                 Err(start.error(foreign::COMPUTED_DICE).help(help))
@@ -250,10 +250,10 @@ impl Parser<'_> {
         let mut all_sides = 0;
         loop {
             let item = self.cursor;
-            let least = self.cursor.signed("a face")?;
-            let most =
-                if self.cursor.eat("..") { self.cursor.signed("the last face")? } else { least };
-            let range = Bounds { least, most };
+            let min = self.cursor.signed("a face")?;
+            let max =
+                if self.cursor.eat("..") { self.cursor.signed("the last face")? } else { min };
+            let range = Bounds { min, max };
             let sides =
                 if self.cursor.eat(":") { self.cursor.signed("a number of sides")? } else { 1 };
             if range.count() == 0 || sides < 1 {
@@ -267,7 +267,7 @@ impl Parser<'_> {
             }
             self.listed += range.count();
             item.within(&limits::LISTED_FACES, self.listed)?;
-            faces.extend((least..=most).map(|value| Face { value, sides: sides as usize }));
+            faces.extend((min..=max).map(|value| Face { value, sides: sides as usize }));
             if self.cursor.eat("}") {
                 return Ok(Faces::listing(faces));
             }

@@ -71,7 +71,7 @@ impl Faces {
             kept.sides += if is_same { later.sides } else { 0 };
             is_same
         });
-        let range = Bounds { least: faces[0].value, most: faces[faces.len() - 1].value };
+        let range = Bounds { min: faces[0].value, max: faces[faces.len() - 1].value };
         let is_range =
             faces.iter().all(|face| face.sides == 1) && range.count() == faces.len() as i128;
         if is_range { Self::Range(range) } else { Self::Listed(faces) }
@@ -81,7 +81,7 @@ impl Faces {
         match self {
             Self::Range(range) => *range,
             Self::Listed(faces) => {
-                Bounds { least: faces[0].value, most: faces[faces.len() - 1].value }
+                Bounds { min: faces[0].value, max: faces[faces.len() - 1].value }
             }
         }
     }
@@ -110,7 +110,7 @@ impl Faces {
     pub fn each(&self) -> Vec<Face> {
         match self {
             Self::Range(range) => {
-                (range.least..=range.most).map(|value| Face { value, sides: 1 }).collect()
+                (range.min..=range.max).map(|value| Face { value, sides: 1 }).collect()
             }
             Self::Listed(faces) => faces.clone(),
         }
@@ -153,8 +153,7 @@ impl Pool {
 
     /// The bounds of a first die that sets off at most `depth` further throws.
     pub fn die_bounds_at(&self, depth: usize) -> Bounds {
-        let throw =
-            self.throw_success().map_or(self.faces.bounds(), |_| Bounds { least: 0, most: 1 });
+        let throw = self.throw_success().map_or(self.faces.bounds(), |_| Bounds { min: 0, max: 1 });
         throw.hull(throw.times(1 + depth))
     }
 
@@ -171,24 +170,24 @@ impl Pool {
 
     /// The bounds of its total, from those of a first `die`.
     pub fn total(&self, die: Bounds) -> Bounds {
-        self.die_success().map_or(die, |_| Bounds { least: 0, most: 1 }).times(self.kept())
+        self.die_success().map_or(die, |_| Bounds { min: 0, max: 1 }).times(self.kept())
     }
 }
 
 impl Display for Pool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let faces = match &self.faces {
-            Faces::Range(range) => vec![format!("{}..{}", range.least, range.most)],
+            Faces::Range(range) => vec![format!("{}..{}", range.min, range.max)],
             Faces::Listed(faces) => {
                 faces.iter().map(|face| format!("{}:{}", face.value, face.sides)).collect()
             }
         };
         write!(f, "{}d{{{}}}", self.dice, faces.join(","))?;
         let named = |on: Bounds| match on {
-            _ if on.is_open_above() => format!(">={}", on.least),
-            _ if on.is_open_below() => format!("<={}", on.most),
-            _ if on.least < 0 => format!("={}", on.least),
-            _ => on.least.to_string(),
+            _ if on.is_open_above() => format!(">={}", on.min),
+            _ if on.is_open_below() => format!("<={}", on.max),
+            _ if on.min < 0 => format!("={}", on.min),
+            _ => on.min.to_string(),
         };
         if let Some(Reroll { on, is_once }) = self.reroll {
             write!(f, "{}{}", if is_once { "ro" } else { "rr" }, named(on))?;

@@ -41,12 +41,12 @@ pub fn total_of<'a>(pool: &Pool, chains: impl Iterator<Item = &'a Vec<i128>>) ->
 }
 
 /// Every die here has a face of 1, and a higher one.
-fn pool(most_dice: usize) -> impl Strategy<Value = String> {
+fn pool(max_dice: usize) -> impl Strategy<Value = String> {
     let faces = "[2346]|\\{-1,1,2\\}|\\{-2[.][.]2\\}|\\{0:3,1,7:2\\}|\\{1,10\\}";
     let modifiers = "(ro1|ro>=2|rr1|rr>=3|rr<=1)?";
     let rest =
         (faces, modifiers, "(|||(!|!!|!!1)(cap2)?)", "(kh|kl|dh|dl|)", "(||cs>=2|cs<=1|cs=1)");
-    (1..=most_dice, any::<usize>(), rest).prop_map(
+    (1..=max_dice, any::<usize>(), rest).prop_map(
         |(dice, some, (faces, reroll, mut explode, keep, count))| {
             // The reroll may leave only a face that explodes.
             if read(&format!("d{faces}{reroll}{explode}")).is_err() {
@@ -63,8 +63,8 @@ fn pool(most_dice: usize) -> impl Strategy<Value = String> {
 }
 
 /// Text for a random expression, of up to about `parts` pools and numbers.
-pub fn expression(most_dice: usize, parts: u32) -> impl Strategy<Value = String> {
-    let leaf = prop_oneof![4 => pool(most_dice), 1 => "-?[0-9]|40"];
+pub fn expression(max_dice: usize, parts: u32) -> impl Strategy<Value = String> {
+    let leaf = prop_oneof![4 => pool(max_dice), 1 => "-?[0-9]|40"];
     leaf.prop_recursive(2, parts, 2, |inner| {
         prop_oneof![
             4 => (inner.clone(), "[-+*]|[<>]=?|=", inner.clone()).prop_map(|(a, sign, b)| format!("(({a}) {sign} ({b}))")),

@@ -31,18 +31,18 @@ impl<'a> Counters<'a> {
     /// be called.
     pub fn new(
         dice: &'a [Die],
-        most_throws: usize,
+        max_throws: usize,
         fractions: bool,
         questions: usize,
     ) -> Option<Self> {
         let tables: f64 =
-            (1..=most_throws).map(|throws| Matchups::seconds(dice, throws, fractions)).sum();
-        let answers = questions as f64
-            * Matchups::seconds(&dice[..dice.len().min(3)], most_throws, fractions);
+            (1..=max_throws).map(|throws| Matchups::seconds(dice, throws, fractions)).sum();
+        let answers =
+            questions as f64 * Matchups::seconds(&dice[..dice.len().min(3)], max_throws, fractions);
         if tables + answers > REACH_SECONDS {
             return None;
         }
-        let matchups = (1..=most_throws)
+        let matchups = (1..=max_throws)
             .map(|throws| Matchups::of(dice, throws, fractions))
             .collect::<Option<_>>()?;
         Some(Self { dice, fractions, matchups })

@@ -139,18 +139,18 @@ fn window(die: &solver::Die, tail: f64) -> Option<Bounds> {
     let totals = &first?.totals::<f64>()[0];
     let bulk = totals.between_tails(&tail);
     if extent.is_open_below() {
-        window.least = totals.values[bulk.start] - 1;
+        window.min = totals.values[bulk.start] - 1;
     }
     if extent.is_open_above() {
-        window.most = totals.values[bulk.end - 1] + 1;
+        window.max = totals.values[bulk.end - 1] + 1;
     }
     Some(window)
 }
 
 impl<N: Number> Distribution<N> {
     fn new(totals: Totals<N>, window: Bounds, floor: N) -> Self {
-        let start = totals.values.partition_point(|&value| value <= window.least);
-        let end = totals.values.partition_point(|&value| value < window.most);
+        let start = totals.values.partition_point(|&value| value <= window.min);
+        let end = totals.values.partition_point(|&value| value < window.max);
         Self {
             totals,
             is_open_below: !window.is_open_below(),
@@ -166,7 +166,7 @@ impl<N: Number> Distribution<N> {
         let Totals { values, .. } = &self.totals;
         self.floor.is_zero()
             || !extent.is_finite()
-            || [values[0], values[values.len() - 1]] == [extent.least, extent.most]
+            || [values[0], values[values.len() - 1]] == [extent.min, extent.max]
                 && (0..values.len()).all(|at| self.totals.within(at..at + 1) >= self.floor)
     }
 

@@ -46,7 +46,7 @@ pub fn answer<N: Scalar>(game: &Dice, exact: &mut Exact<N>) {
             let mut is_sure = true;
             for (die, totals) in totals.iter().enumerate() {
                 // What is gathered beyond the window must come at the horizon itself.
-                let end = if dice[die].is_endless() { windows[die].most } else { i128::MAX };
+                let end = if dice[die].is_endless() { windows[die].max } else { i128::MAX };
                 let weights = totals.iter().map(|(value, weight)| (value.min(end), weight.clone()));
                 let give = |exact: &mut Exact<N>| exact.distribution(game.total, die, weights);
                 is_sure &= exact.keep_from(&attempt.floor([die], 1.0), give);
@@ -116,9 +116,9 @@ fn affords<N: Scalar>(
 /// The totals of `die` that its rows tell apart. Floats keep the low ones apart too, since a
 /// distribution may be gathered only at its horizon, and they can afford to.
 fn row_window<N: Scalar>(game: &Dice, die: usize, exact: &Exact<N>) -> Bounds {
-    let least = exact.lowest(game.total, die).filter(|_| N::EXACT);
-    let most = exact.horizon(game.total, die);
-    Bounds::new(least.map_or(i128::MIN, |least| least - 1), most.unwrap_or(i128::MAX))
+    let min = exact.lowest(game.total, die).filter(|_| N::EXACT);
+    let max = exact.horizon(game.total, die);
+    Bounds::new(min.map_or(i128::MIN, |min| min - 1), max.unwrap_or(i128::MAX))
 }
 
 /// Means add up, so one throw is enough.

@@ -56,7 +56,7 @@ pub fn is_sure<N: Number>(
     let extents = Vec::from_iter(dice.iter().map(Die::extent));
     let others = |die: usize| (0..dice.len()).filter(move |&other| other != die);
     // A chance that the extents rule out is 0, however the dice were truncated.
-    let cannot_beat = |die: usize, other: usize| extents[die].most <= extents[other].least;
+    let cannot_beat = |die: usize, other: usize| extents[die].max <= extents[other].min;
     let is_exact =
         |die: usize, other: usize| attempt.is_exact_within(&dice[die], extents[other].padded());
     let pair_is_sure = |die: usize, other: usize| {

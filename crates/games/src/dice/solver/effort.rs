@@ -57,7 +57,7 @@ fn common(a: u128, b: u128) -> u128 {
 }
 
 fn span(bounds: Bounds) -> f64 {
-    (bounds.most - bounds.least) as f64
+    (bounds.max - bounds.min) as f64
 }
 
 impl Effort {
@@ -159,7 +159,7 @@ impl Effort {
         let step = match &pool.faces {
             Faces::Range(_) => 1,
             Faces::Listed(faces) => {
-                faces.iter().map(|face| face.value.abs_diff(bounds.least)).fold(0, common)
+                faces.iter().map(|face| face.value.abs_diff(bounds.min)).fold(0, common)
             }
         };
         let throws = if pool.reroll.is_some_and(|reroll| reroll.is_once) { 2.0 } else { 1.0 };
@@ -169,7 +169,7 @@ impl Effort {
         let Some(explosion) = pool.explosion else { return throw };
 
         let span = span(pool.die_bounds_at(cap));
-        let step = pool.throw_success().map_or(common(step, bounds.least.unsigned_abs()), |_| 1);
+        let step = pool.throw_success().map_or(common(step, bounds.min.unsigned_abs()), |_| 1);
         let explosive = Size::new(within(explosion.on), throw.span, 1, 0.0);
         let mut die = throw;
         for starts in explosive.sums().skip(1).take(cap) {
@@ -205,7 +205,7 @@ impl Effort {
         self.exact_seconds += visits * (1.0 + steps) * 4.0 * product_seconds(bits, 64.0);
 
         let gaps = ending.iter().flat_map(|run| {
-            [run.scores.least.abs_diff(chain.ends.least), u128::from(run.scores.count() > 1)]
+            [run.scores.min.abs_diff(chain.ends.min), u128::from(run.scores.count() > 1)]
         });
         let end_bits = libm::log2(chain.ending as f64);
         let end = Size::new(ends, span(chain.ends), gaps.fold(0, common), end_bits);

@@ -57,18 +57,18 @@ proptest! {
     fn a_window_agrees_with_a_distant_cap(
         text in endless(),
         times in 1usize..4,
-        least in -30i128..10,
+        min in -30i128..10,
         width in 0i128..50,
         rarity in 3.0..30.0,
     ) {
         let times = if text.contains(") * (") { 1 } else { times };
-        let window = Bounds { least, most: least + width };
+        let window = Bounds { min, max: min + width };
         let capped = clamped::<f64>(&text.replace('@', "cap60"), times, window, 0.0).unwrap().0;
         let text = text.replace('@', "");
         let (floats, error) = clamped::<f64>(&text, times, window, rarity).unwrap();
         let fractions = clamped::<RBig>(&text, times, window, f64::INFINITY).map(|(totals, _)| chances(&totals));
         let (floats, capped) = (chances(&floats), chances(&capped));
-        for value in least..=window.most {
+        for value in min..=window.max {
             let truth = capped.get(&value).copied().unwrap_or(0.0);
             prop_assert!((floats.get(&value).unwrap_or(&0.0) - truth).abs() <= error + 1e-14);
             if let Some(fractions) = &fractions {

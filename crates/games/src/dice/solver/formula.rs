@@ -135,8 +135,8 @@ impl<'a> Formula<'a> {
     /// The sum of some first dice of an endless pool.
     fn chains(pool: &'a Pool, dice: usize, window: Bounds, rarity: f64) -> Option<Self> {
         let chain = pool.chain();
-        let falls = chain.steps.least < 0;
-        if falls && chain.steps.most > 0 {
+        let falls = chain.steps.min < 0;
+        if falls && chain.steps.max > 0 {
             // Such a chain can come back from beyond any window, so only its length is limited.
             let rarity = Some(rarity + log(dice as f64)).filter(|rarity| rarity.is_finite())?;
             return Some(Self::die(pool, chain.depth_at(rarity), exp(-rarity)).sum(dice));
@@ -146,9 +146,9 @@ impl<'a> Formula<'a> {
         let needed = if falls { needed.negated() } else { needed };
         let likely = rarity.is_finite().then(|| Chains::likely_horizon(&chain, dice, rarity));
         let (horizon, error) = match likely {
-            Some(likely) if likely < needed.most => (likely, exp(-rarity)),
+            Some(likely) if likely < needed.max => (likely, exp(-rarity)),
             _ if needed.is_open_above() => return None,
-            _ => (needed.most, 0.0),
+            _ => (needed.max, 0.0),
         };
         let chains = Chains::new(pool, dice, horizon);
         let steps = Bounds::new(0, chains.horizon);
@@ -185,7 +185,7 @@ fn is_linear(operator: Operator, left: &Expression, right: &Expression) -> bool 
 
 /// `window` with its ends brought within `extent`.
 fn narrowed(window: Bounds, extent: Bounds) -> Bounds {
-    Bounds::new(extent.clamp(window.least), extent.clamp(window.most))
+    Bounds::new(extent.clamp(window.min), extent.clamp(window.max))
 }
 
 /// The window of one term of a sum, where the other terms add up to something within `rest`.
@@ -196,11 +196,11 @@ fn term_window(window: Bounds, rest: Bounds) -> Bounds {
 /// The window of one factor of a product, where the other is within `other`.
 fn factor_window(window: Bounds, other: Bounds) -> Bounds {
     let smallest = other.clamp(0).abs().max(1);
-    let most = Bounds::new(0, window.magnitude()).over(smallest).most + 1;
-    Bounds::new(-most, most)
+    let max = Bounds::new(0, window.magnitude()).over(smallest).max + 1;
+    Bounds::new(-max, max)
 }
 
 /// The values at which a die starts or stops being a success.
 fn edges(success: Bounds) -> Bounds {
-    Bounds::only(if success.is_open_below() { success.most } else { success.least })
+    Bounds::only(if success.is_open_below() { success.max } else { success.min })
 }

@@ -58,13 +58,13 @@ impl<'a> Plan<'a> {
     }
 
     pub fn weights<N: Number>(&self) -> Weights<N> {
-        let Lattice { sides: all, least, step, offsets, .. } = self.lattice;
+        let Lattice { sides: all, min, step, offsets, .. } = self.lattice;
         let share = |&(_, sides): &(i128, usize)| RBig::from(sides) / RBig::from(*all);
         let weights = N::weights(&offsets.iter().map(share).collect::<Vec<_>>());
         let faces: Vec<(i128, N)> =
             offsets.iter().map(|&(offset, _)| offset).zip(weights).collect();
         let add = if self.dense { add_densely } else { add_sparsely };
-        let value = |offset| least * self.throws as i128 + step * offset;
+        let value = |offset| min * self.throws as i128 + step * offset;
         let sums = add(&faces, self.throws).into_iter();
         let (values, weights) = sums.map(|(offset, weight)| (value(offset), weight)).unzip();
         Weights { values, weights }

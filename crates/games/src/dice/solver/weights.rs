@@ -67,23 +67,21 @@ impl<N: Number> Weights<N> {
     pub fn mix<'a>(terms: impl Iterator<Item = Term<'a, N>>) -> Self {
         let terms: Vec<_> =
             terms.filter(|term| term.part.len() > 0 && !term.factor.is_zero()).collect();
-        let Some(least) = terms.iter().map(Term::least).min() else { return Self::NONE };
-        let most = terms.iter().map(Term::max).fold(least, i128::max);
+        let Some(min) = terms.iter().map(Term::min).min() else { return Self::NONE };
+        let max = terms.iter().map(Term::max).fold(min, i128::max);
         let products: usize = terms.iter().map(|term| term.part.len()).sum();
-        if most - least >= (SLOTS_A_PRODUCT * products) as i128 {
+        if max - min >= (SLOTS_A_PRODUCT * products) as i128 {
             return Self::gather(terms.iter().flat_map(|term| {
                 term.part
                     .iter()
                     .map(|(value, weight)| (value + term.shift, weight.times(term.factor)))
             }));
         }
-        let mut slots = vec![N::ZERO; (most - least) as usize + 1];
+        let mut slots = vec![N::ZERO; (max - min) as usize + 1];
         for term in &terms {
-            term.add_to(
-                &mut slots[(term.least() - least) as usize..=(term.max() - least) as usize],
-            );
+            term.add_to(&mut slots[(term.min() - min) as usize..=(term.max() - min) as usize]);
         }
-        let filled = (least..).zip(&slots).filter(|(_, weight)| !weight.is_zero());
+        let filled = (min..).zip(&slots).filter(|(_, weight)| !weight.is_zero());
         let mut values = Vec::with_capacity(slots.len().min(products));
         values.extend(filled.map(|(value, _)| value));
         slots.retain(|weight| !weight.is_zero());
@@ -108,7 +106,7 @@ impl<N: Number> Weights<N> {
 }
 
 impl<N: Number> Term<'_, N> {
-    fn least(&self) -> i128 {
+    fn min(&self) -> i128 {
         self.part.values[0] + self.shift
     }
 

@@ -46,14 +46,14 @@ impl Sketch {
         let reach = BULK_DEVIATIONS * outline.deviation;
         // The tail of an explosion falls more slowly than a normal one.
         let reach = |is_open: bool| if is_open { reach + outline.jump.min(reach) } else { reach };
-        let spread = Spread::between(support.least(), support.max())
+        let spread = Spread::between(support.min(), support.max())
             .bulk((outline.low - reach(below)) as i128, (outline.high + reach(above)) as i128);
         // A rare face moves the total by its own size, however small the standard deviation.
         let scale = outline.jump + 3.0 * outline.deviation;
         if below || above {
             return spread.scale(scale).unbounded(below, above);
         }
-        let spread = spread.scale(scale.min((support.max() - support.least()) as f64));
+        let spread = spread.scale(scale.min((support.max() - support.min()) as f64));
         match support.values() {
             Some(values) => spread.possible(values),
             None => spread,
@@ -76,7 +76,7 @@ mod tests {
             let expression = read(&text).unwrap();
             let totals = solved::<f64>(&text);
             let support = Support::of_expression(&expression);
-            prop_assert!(support.least() <= totals.values[0]);
+            prop_assert!(support.min() <= totals.values[0]);
             prop_assert!(support.max() >= totals.values[totals.values.len() - 1]);
             if let Some(values) = support.values() {
                 prop_assert!(totals.values.iter().all(|value| values.binary_search(value).is_ok()));

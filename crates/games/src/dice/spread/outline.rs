@@ -36,8 +36,8 @@ impl Outline {
                 }
             }
         };
-        let Bounds { least, most } = expression.bounds;
-        Self { low: outline.low.max(least as f64), high: outline.high.min(most as f64), ..outline }
+        let Bounds { min, max } = expression.bounds;
+        Self { low: outline.low.max(min as f64), high: outline.high.min(max as f64), ..outline }
     }
 
     /// The outline of the sum of `times` such totals.
@@ -81,7 +81,7 @@ impl Outline {
             None => Self::around(
                 pool.face_mean(),
                 pool.face_variance().sqrt(),
-                (faces.most - faces.least) as f64,
+                (faces.max - faces.min) as f64,
             ),
         };
         if pool.explosion.is_none() {

@@ -14,8 +14,8 @@ const MAX_PRODUCTS: usize = 20_000;
 pub struct Support(Vec<Bounds>);
 
 impl Support {
-    fn between(least: i128, most: i128) -> Self {
-        Self(vec![Bounds { least, most }])
+    fn between(min: i128, max: i128) -> Self {
+        Self(vec![Bounds { min, max }])
     }
 
     fn of(values: impl IntoIterator<Item = i128>) -> Self {
@@ -23,11 +23,11 @@ impl Support {
     }
 
     fn joining(mut runs: Vec<Bounds>) -> Self {
-        runs.sort_by_key(|run| run.least);
+        runs.sort_by_key(|run| run.min);
         runs.dedup_by(|later, kept| {
-            let touches = later.least <= kept.most + 1;
+            let touches = later.min <= kept.max + 1;
             if touches {
-                kept.most = kept.most.max(later.most);
+                kept.max = kept.max.max(later.max);
             }
             touches
         });
@@ -36,24 +36,24 @@ impl Support {
     }
 
     fn filled(&self) -> Self {
-        Self::between(self.least(), self.max())
+        Self::between(self.min(), self.max())
     }
 
-    pub fn least(&self) -> i128 {
-        self.0[0].least
+    pub fn min(&self) -> i128 {
+        self.0[0].min
     }
 
     pub fn max(&self) -> i128 {
-        self.0[self.0.len() - 1].most
+        self.0[self.0.len() - 1].max
     }
 
     fn len(&self) -> u128 {
-        self.0.iter().map(|run| run.most.abs_diff(run.least) + 1).sum()
+        self.0.iter().map(|run| run.max.abs_diff(run.min) + 1).sum()
     }
 
     /// Returns `None` if the values are too many to list.
     pub fn values(&self) -> Option<Vec<i128>> {
-        let values = self.0.iter().flat_map(|run| run.least..=run.most);
+        let values = self.0.iter().flat_map(|run| run.min..=run.max);
         (self.len() <= MAX_POSSIBLE_VALUES as u128).then(|| values.collect())
     }
 
@@ -62,8 +62,7 @@ impl Support {
         if self.0.len() + other.0.len() > MAX_POSSIBLE_VALUES + 1 {
             return self.filled().plus(&other.filled());
         }
-        let add =
-            |a: Bounds, b: &Bounds| Bounds { least: a.least + b.least, most: a.most + b.most };
+        let add = |a: Bounds, b: &Bounds| Bounds { min: a.min + b.min, max: a.max + b.max };
         Self::joining(other.0.iter().flat_map(|b| self.0.iter().map(move |&a| add(a, b))).collect())
     }
 
@@ -76,15 +75,15 @@ impl Support {
     }
 
     fn outside(&self, bounds: Bounds) -> Self {
-        self.within(Bounds::at_most(bounds.least - 1))
-            .or(&self.within(Bounds::at_least(bounds.most + 1)))
+        self.within(Bounds::at_most(bounds.min - 1))
+            .or(&self.within(Bounds::at_least(bounds.max + 1)))
     }
 
     /// `change` must keep a run a run, or turn it round.
     fn map(&self, change: impl Fn(i128) -> i128) -> Self {
         let of_run = |run: &Bounds| {
-            let [a, b] = [run.least, run.most].map(&change);
-            Bounds { least: a.min(b), most: a.max(b) }
+            let [a, b] = [run.min, run.max].map(&change);
+            Bounds { min: a.min(b), max: a.max(b) }
         };
         Self::joining(self.0.iter().map(of_run).collect())
     }
@@ -102,8 +101,8 @@ impl Support {
             return support;
         }
         // Longer chains reach the rest of the bounds, as in `min(d6!, 900)`.
-        let Bounds { least, most } = expression.bounds;
-        let ends = [Self::between(least, support.least()), Self::between(support.max(), most)];
+        let Bounds { min, max } = expression.bounds;
+        let ends = [Self::between(min, support.min()), Self::between(support.max(), max)];
         ends.iter().fold(support, |support, end| support.or(&end.within(expression.bounds)))
     }
 
@@ -128,7 +127,7 @@ impl Support {
                 }
                 _ => Self(vec![expression.bounds]),
             },
-            Operator::Max => a.or(&b).within(Bounds::at_least(a.least().max(b.least()))),
+            Operator::Max => a.or(&b).within(Bounds::at_least(a.min().max(b.min()))),
             Operator::Min => a.or(&b).within(Bounds::at_most(a.max().min(b.max()))),
             Operator::AtLeast => difference().scored(Some(Bounds::at_least(0))),
             Operator::Above => difference().scored(Some(Bounds::at_least(1))),
@@ -159,7 +158,7 @@ impl Support {
 
     /// The support of the sum of `times` such totals.
     pub fn repeated(&self, times: usize) -> Self {
-        let start = self.least() * times as i128;
+        let start = self.min() * times as i128;
         let filled = Self::between(start, self.max() * times as i128);
         // The sum has more values than this, and the runs alone settle it for a long list.
         let is_long = |values: usize| (values - 1) * times >= MAX_POSSIBLE_VALUES;

@@ -97,7 +97,7 @@ impl HeatMap<'_> {
     /// least two.
     fn numbers(&self, room: f64) -> Option<Vec<String>> {
         let largest =
-            self.cells.iter().fold(0.0, |most, cell| cell.finding.estimate.value.abs().max(most));
+            self.cells.iter().fold(0.0, |max, cell| cell.finding.estimate.value.abs().max(max));
         let unit = Unit::of(self.cells.first()?.finding);
         let first_place = (largest.max(1e-300) * 0.999).log10().floor() as i32;
         let written = |digits: i32, sign: &str| {

@@ -31,11 +31,11 @@ pub struct Tick {
 /// The axes that `values` need. Tiny chances need a logarithmic one, which serves large ones badly.
 pub fn spacings(values: impl IntoIterator<Item = f64>, unit: Unit) -> &'static [Spacing] {
     let values = Vec::from_iter(values);
-    let [least, most] = extent(values.iter().copied().filter(|&value| value > 0.0));
+    let [min, max] = extent(values.iter().copied().filter(|&value| value > 0.0));
     match unit {
-        Unit::Percent if least >= 1e-3 || most <= 100.0 * least => &[Spacing::Linear],
-        Unit::Percent if most >= 0.05 => &[Spacing::Linear, Spacing::Logarithmic],
-        Unit::Plain if most <= 300.0 * least || values.iter().any(|&value| value <= 0.0) => {
+        Unit::Percent if min >= 1e-3 || max <= 100.0 * min => &[Spacing::Linear],
+        Unit::Percent if max >= 0.05 => &[Spacing::Linear, Spacing::Logarithmic],
+        Unit::Plain if max <= 300.0 * min || values.iter().any(|&value| value <= 0.0) => {
             &[Spacing::Linear]
         }
         _ => &[Spacing::Logarithmic],

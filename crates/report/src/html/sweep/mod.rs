@@ -40,8 +40,8 @@ struct Charts<'s, 'a> {
 /// For each distribution, the curves of its first subject at some of the points.
 fn compared_distributions(story: &Story) -> Vec<Figure> {
     let design = &story.design;
-    let most = if design.points.len() > MAX_TRACKS { 8 } else { MAX_TRACKS };
-    let points = evenly(design.points.len(), most);
+    let max = if design.points.len() > MAX_TRACKS { 8 } else { MAX_TRACKS };
+    let points = evenly(design.points.len(), max);
     let by_point =
         Vec::from_iter(points.iter().map(|&at| distributions(&design.points[at]).concat()));
     let mut figures = Vec::new();

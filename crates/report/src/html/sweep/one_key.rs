@@ -31,8 +31,8 @@ impl<'a> Charts<'_, 'a> {
         let alone = |track: &Track<'a>| {
             let highest = track.highest();
             let is_best = |slice: usize| slices[slice].contains(&highest);
-            let most = if slices.len() > MAX_TRACKS { MAX_TRACKS - 1 } else { MAX_TRACKS };
-            let shown = evenly_with(slices.len(), most, is_best);
+            let max = if slices.len() > MAX_TRACKS { MAX_TRACKS - 1 } else { MAX_TRACKS };
+            let shown = evenly_with(slices.len(), max, is_best);
             let strands = shown.iter().map(|&slice| &slices[slice]);
             let strands = strands.map(|points| Strand { name: others(points), track, points });
             let remark = left_out(shown.len(), slices.len(), "combination");
@@ -76,7 +76,7 @@ impl<'a> Charts<'_, 'a> {
 
     /// The rows of `strand` along the axis. Of more than `max`, it keeps an even spread and the
     /// highest.
-    fn rows(&self, strand: &Strand<'_, 'a>, most: usize) -> Vec<(usize, RowView<'a>)> {
+    fn rows(&self, strand: &Strand<'_, 'a>, max: usize) -> Vec<(usize, RowView<'a>)> {
         let axis = &self.design.dimensions[0];
         let rows = strand.points.iter().filter_map(|&point| Some((point, strand.track.at[point]?)));
         let mut rows = Vec::from_iter(rows);
@@ -86,7 +86,7 @@ impl<'a> Charts<'_, 'a> {
             });
         }
         let highest = strand.track.highest();
-        let shown = evenly_with(rows.len(), most, |index| rows[index].0 == highest);
+        let shown = evenly_with(rows.len(), max, |index| rows[index].0 == highest);
         shown.into_iter().map(|index| rows[index]).collect()
     }
 
@@ -164,10 +164,10 @@ impl<'a> Charts<'_, 'a> {
     fn bars(&self, title: &str, caption: String, strands: &[Strand<'_, 'a>]) -> Vec<Figure> {
         let axis = &self.design.dimensions[0];
         let do_all_lead = strands.iter().all(|strand| strand.track.row.leads());
-        let most = (MAX_BARS / strands.len()).max(2);
+        let max = (MAX_BARS / strands.len()).max(2);
         let mut bars = Vec::new();
         for strand in strands {
-            for (point, row) in self.rows(strand, most) {
+            for (point, row) in self.rows(strand, max) {
                 let step = axis.step_of[point];
                 let (heading, label) = match strands {
                     [_] => (None, axis.value(step)),

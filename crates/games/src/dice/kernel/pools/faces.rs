@@ -23,7 +23,7 @@ const LOW_HALF: u64 = u32::MAX as u64;
 pub struct FaceThrower {
     sides: usize,
     picker: Option<Picker>,
-    least: i64,
+    min: i64,
     look_up: LookUp,
 }
 
@@ -54,12 +54,11 @@ pub fn picker(sides: usize) -> Option<Picker> {
 impl FaceThrower {
     pub fn new(faces: &Faces) -> Self {
         let sides = faces.sides();
-        let least = faces.bounds().least;
+        let min = faces.bounds().min;
         let look_up = match faces {
             Faces::Range(_) => LookUp::Itself,
             Faces::Listed(faces) if faces.len() > MAX_RISES && sides <= TABLE => {
-                let each =
-                    |face: &Face| std::iter::repeat_n((face.value - least) as i64, face.sides);
+                let each = |face: &Face| std::iter::repeat_n((face.value - min) as i64, face.sides);
                 let mut sides = faces.iter().flat_map(each);
                 LookUp::Table(Box::new(std::array::from_fn(|_| sides.next().unwrap_or(0))))
             }
@@ -72,7 +71,7 @@ impl FaceThrower {
                 LookUp::Rises(faces.windows(2).map(rise).collect())
             }
         };
-        Self { sides, picker: picker(sides), least: least as i64, look_up }
+        Self { sides, picker: picker(sides), min: min as i64, look_up }
     }
 
     /// Fills the first `count` of `out`, and writes anything up to the next multiple of 64.
@@ -98,7 +97,7 @@ impl FaceThrower {
             }
             None => pick_widely(random, self.sides as u32, count, picks),
         }
-        let start = if matches!(self.look_up, LookUp::Itself) { self.least } else { 0 };
+        let start = if matches!(self.look_up, LookUp::Itself) { self.min } else { 0 };
         vectorized!(simd, {
             match self.picker {
                 Some(_) if has_bytes => widen::<u8, _>(bytemuck::cast_slice(picks), start, out),
@@ -110,7 +109,7 @@ impl FaceThrower {
                 LookUp::Rises(rises) => {
                     for lanes in out.chunks_exact_mut(V::LEN) {
                         let sides: V = load(simd, lanes);
-                        let mut faces: V = splat(simd, self.least.into());
+                        let mut faces: V = splat(simd, self.min.into());
                         for rise in rises {
                             let reached = sides.simd_gt(splat::<S, V>(simd, rise.side - 1));
                             faces += reached.select(splat::<S, V>(simd, rise.by), splat(simd, 0));
@@ -120,7 +119,7 @@ impl FaceThrower {
                 }
                 LookUp::Table(table) => {
                     for lane in out {
-                        *lane = Lane::wrap(self.least + table[lane.widen() as usize % TABLE]);
+                        *lane = Lane::wrap(self.min + table[lane.widen() as usize % TABLE]);
                     }
                 }
             }
@@ -141,7 +140,7 @@ fn widen<P: Copy + Into<i64>, T: Lane>(picks: &[P], start: i64, out: &mut [T]) {
 fn pick_widely<S: Simd>(generator: &mut Generator<S>, sides: u32, count: usize, out: &mut [u32]) {
     vectorized!(generator.simd, {
         let mut random = *generator;
-        let least_remainder = sides.wrapping_neg() % sides;
+        let min_remainder = sides.wrapping_neg() % sides;
         let mut filled = 0;
         while filled < count {
             let word = random.word();
@@ -153,7 +152,7 @@ fn pick_widely<S: Simd>(generator: &mut Generator<S>, sides: u32, count: usize, 
             }
             out[filled..][..16].copy_from_slice(bytemuck::cast_slice(&picks));
             let remainders = word.bitcast::<u32x16<S>>() * sides;
-            if remainders.simd_ge(least_remainder).all_true() {
+            if remainders.simd_ge(min_remainder).all_true() {
                 filled += 16;
             }
         }

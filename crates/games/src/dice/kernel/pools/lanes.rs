@@ -96,8 +96,8 @@ static SPREADS: [[u8; 16]; 256] = {
 /// Tests which lanes are within some bounds.
 #[derive(Clone, Copy)]
 pub struct Test<V> {
-    least: V,
-    most: V,
+    min: V,
+    max: V,
 }
 
 impl<V> Test<V> {
@@ -107,9 +107,9 @@ impl<V> Test<V> {
         V: Lanes<S>,
     {
         let half = 1 << (8 * size_of::<V::Element>() - 1);
-        let bounds = bounds.and(Bounds { least: -half, most: half - 1 });
-        let bounds = if bounds.count() > 0 { bounds } else { Bounds { least: 1, most: 0 } };
-        Self { least: splat(simd, bounds.least), most: splat(simd, bounds.most) }
+        let bounds = bounds.and(Bounds { min: -half, max: half - 1 });
+        let bounds = if bounds.count() > 0 { bounds } else { Bounds { min: 1, max: 0 } };
+        Self { min: splat(simd, bounds.min), max: splat(simd, bounds.max) }
     }
 
     #[inline(always)]
@@ -117,7 +117,7 @@ impl<V> Test<V> {
     where
         V: Lanes<S>,
     {
-        !(values.simd_lt(self.least) | values.simd_gt(self.most))
+        !(values.simd_lt(self.min) | values.simd_gt(self.max))
     }
 }
 

@@ -166,8 +166,8 @@ impl<S: Simd, V: Lanes<S>> Thrower<S> for Machine<S, V> {
     }
 
     fn value_counter(&self, game: &Dice, die: usize) -> ValueCounter {
-        let Bounds { least, most } = self.programs[die].bounds;
-        ValueCounter::new(game.total, die, least..=most)
+        let Bounds { min, max } = self.programs[die].bounds;
+        ValueCounter::new(game.total, die, min..=max)
     }
 
     fn count(
@@ -208,7 +208,7 @@ const SHORT_DIVISION: i128 = 1 << 15;
 #[inline(never)]
 fn divide<S: Simd, V: Lanes<S>>(simd: S, totals: &mut [V], bounds: Bounds, divisor: i128) {
     debug_assert!(divisor > 0);
-    let least = bounds.least.div_euclid(divisor) as i64;
+    let min = bounds.min.div_euclid(divisor) as i64;
     let is_short = bounds.count().max(divisor) < SHORT_DIVISION;
     let divisor = divisor as i64;
     let reciprocal = ((1 << 32) / divisor + 1) as u32;
@@ -218,9 +218,9 @@ fn divide<S: Simd, V: Lanes<S>>(simd: S, totals: &mut [V], bounds: Bounds, divis
                 *total >>= divisor.ilog2();
             } else if is_short {
                 for lane in total.as_mut_slice() {
-                    let excess = lane.widen().wrapping_sub(least.wrapping_mul(divisor)) as u32;
+                    let excess = lane.widen().wrapping_sub(min.wrapping_mul(divisor)) as u32;
                     let quotient = (u64::from(excess) * u64::from(reciprocal)) >> 32;
-                    *lane = Lane::wrap(least.wrapping_add(quotient as i64));
+                    *lane = Lane::wrap(min.wrapping_add(quotient as i64));
                 }
             } else {
                 for lane in total.as_mut_slice() {

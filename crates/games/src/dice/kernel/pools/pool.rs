@@ -128,8 +128,8 @@ impl<S: Simd, V: Lanes<S>> Hand<'_, S, V> {
             return cut;
         }
         let one: V = splat(self.simd, 1);
-        let most_below: V = splat(self.simd, (self.dice.len() - upper) as i128);
-        let mut cut: V = splat(self.simd, bounds.least);
+        let max_below: V = splat(self.simd, (self.dice.len() - upper) as i128);
+        let mut cut: V = splat(self.simd, bounds.min);
         let mut candidates = bounds.count() as u64;
         while candidates > 1 {
             let higher = cut + splat::<S, V>(self.simd, (candidates / 2).into());
@@ -137,7 +137,7 @@ impl<S: Simd, V: Lanes<S>> Hand<'_, S, V> {
             for die in self.dice {
                 below = self.value(die).simd_lt(higher).select(below + one, below);
             }
-            cut = below.simd_gt(most_below).select(cut, higher);
+            cut = below.simd_gt(max_below).select(cut, higher);
             candidates -= candidates / 2;
         }
         cut

@@ -114,7 +114,7 @@ impl<T: Lane> Supply<T> {
         let success = pool.throw_success();
         if success.is_some() {
             let nothing = self.rerolls.with_room(SLACK);
-            let merge = Merge { on: Bounds { least: 1, most: 0 }, adds: true, success };
+            let merge = Merge { on: Bounds { min: 1, max: 0 }, adds: true, success };
             merge.run::<S, V>(simd, &mut self.levels[last], self.counts[last], nothing);
         }
         for level in (0..last).rev() {

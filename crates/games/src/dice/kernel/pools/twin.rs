@@ -75,7 +75,7 @@ fn faces(words: Words, faces: &Faces, count: usize) -> Vec<i128> {
         None => pick_widely(words, faces.sides() as u64, count),
     };
     let face = |pick: usize| match faces {
-        Faces::Range(range) => range.least + pick as i128,
+        Faces::Range(range) => range.min + pick as i128,
         Faces::Listed(faces) => {
             let mut sides =
                 faces.iter().flat_map(|face| std::iter::repeat_n(face.value, face.sides));

@@ -155,8 +155,8 @@ impl Found<'_> {
             }
             Penetrate => match pool.faces {
                 // Every throw counts 1 less, except the first of each die.
-                Faces::Range(Bounds { least, most }) if is_plain && self.is_last() => {
-                    let ours = format!("{0}d{{{1}..{2}}}!+{0}", pool.dice, least - 1, most - 1);
+                Faces::Range(Bounds { min, max }) if is_plain && self.is_last() => {
+                    let ours = format!("{0}d{{{1}..{2}}}!+{0}", pool.dice, min - 1, max - 1);
                     respelt_term(first, self.end, &ours)
                 }
                 _ => self.refuse(Missing("penetrating dice", "for 3d6!p, write 3d{0..5}!+3"))?,
@@ -187,7 +187,7 @@ impl Found<'_> {
         };
         // Rollers that explode with a letter leave the face itself out of `>` and `<`.
         let faces = match (relation, face) {
-            (_, None) if before == "cs" => format!("={}", self.pool.faces.bounds().least),
+            (_, None) if before == "cs" => format!("={}", self.pool.faces.bounds().min),
             (None | Some(Relation::Equal), Some(face)) if face >= 0 && before != "cs" => {
                 face.to_string()
             }
@@ -225,9 +225,9 @@ impl Found<'_> {
         {
             return None;
         }
-        let others = range.and(Bounds::new(bounds.least + 1, bounds.most - 1));
+        let others = range.and(Bounds::new(bounds.min + 1, bounds.max - 1));
         let moved = format!("{bound}:{}", range.count() - others.count());
-        let listed = format!("{}..{}", others.least, others.most);
+        let listed = format!("{}..{}", others.min, others.max);
         Some(match others.count() {
             0 => moved,
             all if all == range.count() => listed,
