@@ -12,7 +12,7 @@ use oddsworks_core::text::{counted, printable};
 
 use super::options::{Input, whole};
 use super::{Status, output, watch};
-use crate::cluster::{Merged, Order, Submission};
+use crate::cluster::{Merged, Submission, SubmitOptions};
 use crate::games::Games;
 
 /// Run a config as a Slurm job array, with a job that merges the shards
@@ -47,8 +47,8 @@ impl Submit {
     pub fn execute(self, games: &Games, program: &Path) -> Result<Status> {
         let Self { input, shards, at_once, threads, wait, dry_run, sbatch } = self;
         let out = input.out();
-        let order = Order { program: program.into(), shards, at_once, wait, sbatch };
-        let submission = Submission::new(input.load(games)?, &out, order)?;
+        let options = SubmitOptions { program: program.into(), shards, at_once, wait, sbatch };
+        let submission = Submission::new(input.load(games)?, &out, options)?;
         if dry_run {
             return output::print(&submission.scripts()).map(|()| Status::DONE);
         }

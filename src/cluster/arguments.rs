@@ -71,7 +71,7 @@ impl Special {
 }
 
 impl Arguments {
-    pub fn sift(words: &[OsString], shards: u64) -> Result<Self> {
+    pub fn parse(words: &[OsString], shards: u64) -> Result<Self> {
         let mut sifted = Self::default();
         let mut words = words.iter().flat_map(separated);
         let mut may_be_value = false;
@@ -168,14 +168,14 @@ mod tests {
         line.split_whitespace().map(OsString::from).collect()
     }
 
-    fn sift(line: &str) -> Result<Arguments> {
-        Arguments::sift(&words(line), 3)
+    fn parse(line: &str) -> Result<Arguments> {
+        Arguments::parse(&words(line), 3)
     }
 
     #[test]
     fn ordinary_options_pass_as_they_are() {
         let line = "--time 5 -Aquiet -p wait --wait-all-nodes=1 --qos=a --account a -JQW -H --cluster-constraint=x";
-        assert_eq!(sift(line).unwrap(), Arguments { passed: words(line), ..Arguments::default() });
+        assert_eq!(parse(line).unwrap(), Arguments { passed: words(line), ..Arguments::default() });
     }
 
     #[test]
@@ -189,7 +189,7 @@ mod tests {
             let clusters = Some("a,b".into());
             let expected =
                 Arguments { passed: words("-H -t5"), at_once: Some(2), wait: true, clusters };
-            assert_eq!(sift(line).unwrap(), expected, "{line}");
+            assert_eq!(parse(line).unwrap(), expected, "{line}");
         }
     }
 
@@ -197,7 +197,7 @@ mod tests {
     fn a_word_after_a_flag_is_no_value() {
         for flag in ["--hold", "--hol", "-H", "-vH", "-k", "--exclusive", "--nice", "--no-requeue"]
         {
-            assert!(sift(flag).is_ok() && sift(&format!("{flag} other.sh")).is_err(), "{flag}");
+            assert!(parse(flag).is_ok() && parse(&format!("{flag} other.sh")).is_err(), "{flag}");
         }
     }
 
@@ -212,7 +212,7 @@ mod tests {
         let lines =
             "--array=1-2|--ar=0-3%1|-a 2|-a|-a%0|--test|--wrap=x|-vV|other.sh|-t5 x|-H : -n1|-- x";
         for line in lines.split('|') {
-            assert!(sift(line).is_err(), "{line}");
+            assert!(parse(line).is_err(), "{line}");
         }
     }
 }

@@ -5,4 +5,4 @@ mod scripts;
 mod slurm;
 mod submission;
 
-pub use submission::{Merged, Order, Submission};
+pub use submission::{Merged, Submission, SubmitOptions};

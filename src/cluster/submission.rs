@@ -24,7 +24,7 @@ const POLL: Duration = Duration::from_millis(50);
 const POLLS_FOR_A_FILE: usize = 100;
 
 /// What the user asks of the cluster.
-pub struct Order {
+pub struct SubmitOptions {
     /// This program, as the nodes start it.
     pub program: PathBuf,
     pub shards: u64,
@@ -51,13 +51,13 @@ pub struct Merged {
 }
 
 impl Submission {
-    pub fn new(config: Config, out: &Path, order: Order) -> Result<Self> {
+    pub fn new(config: Config, out: &Path, options: SubmitOptions) -> Result<Self> {
         config.check_playable()?;
-        let mut arguments = Arguments::sift(&order.sbatch, order.shards)?;
-        arguments.wait |= order.wait || env::var(WAIT_VARIABLE).is_ok_and(|value| is_set(&value));
+        let mut arguments = Arguments::parse(&options.sbatch, options.shards)?;
+        arguments.wait |= options.wait || env::var(WAIT_VARIABLE).is_ok_and(|value| is_set(&value));
         let job = Folder::unused_name(out, JOB_STEM);
-        let mut plan = Plan::new(&order.program, out, &job, order.shards)?;
-        plan.at_once = order.at_once.into_iter().chain(arguments.at_once).min();
+        let mut plan = Plan::new(&options.program, out, &job, options.shards)?;
+        plan.at_once = options.at_once.into_iter().chain(arguments.at_once).min();
         Ok(Self { config, out: out.into(), job, plan, arguments })
     }
 
@@ -151,7 +151,7 @@ impl Submission {
             Ok(stored.map(|stored| stored.ledger).unwrap_or_default())
         };
         let folder = Folder::open(&self.out, Kind::Run)?;
-        folder.check_spares(&self.config.paths)?;
+        folder.check_inputs_are_safe(&self.config.paths)?;
         let mut played = load(&folder)?;
         let shards = (1..=limits::SHARDS.max()).map(|index| Plan::shard_folder(&self.out, index));
         for path in shards.filter(|path| path.is_dir()) {

@@ -18,7 +18,7 @@ const BUDGET: f64 = 0.6;
 const MIN_BATCH_SECONDS: f64 = 0.01;
 /// A batch that lasts this long is not followed by a longer one.
 const MAX_BATCH_SECONDS: f64 = 0.25;
-const SECONDS_A_ROW: f64 = 4e-6;
+const SECONDS_PER_ROW: f64 = 4e-6;
 
 /// What one experiment will take.
 pub struct Forecast {
@@ -54,7 +54,7 @@ impl Forecast {
             let block_trials = block_size(cost).min(trials);
             let seconds = trials as f64 * pace
                 + reach.map_or(0.0, |reach| reach.seconds)
-                + experiment.setup.row_count as f64 * SECONDS_A_ROW;
+                + experiment.setup.row_count as f64 * SECONDS_PER_ROW;
             Self { trials, reach, seconds, block_seconds: block_trials as f64 * pace, block_trials }
         };
         surveys.iter().enumerate().map(forecast).collect()

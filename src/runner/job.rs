@@ -199,5 +199,6 @@ pub fn check_shardable(config: &Config) -> Result<()> {
     };
     let help = format!("{help}; on Slurm, `submit` takes the config as it is");
     let key = if target.half_width.is_some() { "half_width" } else { "relative_error" };
-    Err(experiment.blame(Error::input(format!("{key} cannot be split into shards")).help(help)))
+    Err(experiment
+        .locate_error(Error::input(format!("{key} cannot be split into shards")).help(help)))
 }

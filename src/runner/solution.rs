@@ -78,7 +78,7 @@ impl Solution {
         for experiment in &experiments {
             let reach = experiment.setup.reach::<N>();
             let check = reach.check(|| experiment.setup.reach::<f64>());
-            check.map_err(|error| experiment.blame(error))?;
+            check.map_err(|error| experiment.locate_error(error))?;
         }
         let setups: Vec<_> = experiments.iter().map(|each| Some(&*each.setup)).collect();
         let solved: Vec<_> = solve_all::<N>(&setups, cancelled)?.into_iter().flatten().collect();

@@ -71,7 +71,7 @@ impl<'a> Supervisor<'a> {
         }
         let folder =
             job.folder.as_ref().map(|path| Folder::open(path, job.task.kind())).transpose()?;
-        folder.iter().try_for_each(|folder| folder.check_spares(&job.config.paths))?;
+        folder.iter().try_for_each(|folder| folder.check_inputs_are_safe(&job.config.paths))?;
         let mut supervisor = Self::new(watch, folder, &job);
         let engine = Arc::new(Engine::new(options.path(), supervisor.resume(&job)?));
         let retired: Retired = supervisor.in_folder(Folder::retire_reports)?;
@@ -92,7 +92,7 @@ impl<'a> Supervisor<'a> {
     ) -> Result<Progress> {
         let job = Job::run(config)?;
         let folder = Folder::open(out, Kind::Run)?;
-        folder.check_spares(&job.config.paths)?;
+        folder.check_inputs_are_safe(&job.config.paths)?;
         let mut supervisor = Self::new(watch, Some(folder), &job);
         let engine = Arc::new(Engine::new(options.path(), supervisor.resume(&job)?));
         let work = move |engine: &Engine| play_pilots(job.config.experiments(), engine);

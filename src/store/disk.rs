@@ -29,10 +29,10 @@ pub fn sync(file: &File) -> io::Result<()> {
 
 /// A virus scanner or an indexer may hold a new file for a moment, so a refusal is tried again.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    patiently(|| fs::rename(from, to))
+    with_retries(|| fs::rename(from, to))
 }
 
-fn patiently(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+fn with_retries(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     for pause in RENAME_PAUSES {
         match attempt() {
             Err(cause) if is_held(&cause) => thread::sleep(Duration::from_millis(pause)),
@@ -69,7 +69,7 @@ mod tests {
     fn a_refused_rename_is_tried_again_but_a_hopeless_one_is_not() {
         let after = |failures: &[ErrorKind]| {
             let mut failures = failures.iter();
-            patiently(|| failures.next().map_or(Ok(()), |&kind| Err(kind.into())))
+            with_retries(|| failures.next().map_or(Ok(()), |&kind| Err(kind.into())))
         };
         assert!(after(&[ErrorKind::PermissionDenied, ErrorKind::ResourceBusy]).is_ok());
         assert!(after(&[ErrorKind::StorageFull]).is_err());

@@ -11,7 +11,7 @@ use oddsworks_core::engine::{
 use oddsworks_core::rows::{Cuts, FARTHEST};
 use oddsworks_core::stats::{Look, Target, clopper_pearson, trials_for_half_width};
 use oddsworks_core::study::{
-    Ending, Experiment, Judgement, aimed_at, judge, next_requests, trial_counts,
+    Ending, Experiment, Judgement, judge, next_requests, targeted_rows, trial_counts,
 };
 
 use super::catalog::Catalog;
@@ -129,7 +129,7 @@ fn ending(experiment: &Experiment, ledger: &Ledger) -> Option<Ending> {
     let judged = |look: Look| {
         judge(experiment, target, look, &*counts(Purpose::Estimate, look.trials)?).ok()
     };
-    let rows = aimed_at(experiment);
+    let rows = targeted_rows(experiment);
 
     // A half-width for chances alone had one pilot, and looks that doubled.
     if let Target { half_width: Some(half_width), relative_error: None, .. } = target

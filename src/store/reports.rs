@@ -23,7 +23,7 @@ struct Move {
 impl Folder {
     /// Refuses a job that would move one of its own `inputs` out of the way, since the same command
     /// would then read a report in its place.
-    pub fn check_spares(&self, inputs: &[PathBuf]) -> Result<()> {
+    pub fn check_inputs_are_safe(&self, inputs: &[PathBuf]) -> Result<()> {
         let names = self.kind.reports().into_iter().chain([self.kind.tallies()]);
         let is_input =
             |path: &PathBuf| path.canonicalize().is_ok_and(|path| inputs.contains(&path));

@@ -10,7 +10,7 @@ use oddsworks_core::text::{decimal, printable};
 
 const WHAT: [&str; 5] = ["experiment", "game", "metric", "subject", "target"];
 /// This many rows are formatted in parallel before they are written out.
-const ROWS_A_BATCH: usize = 50_000;
+const ROWS_PER_BATCH: usize = 50_000;
 
 pub fn write_estimates(out: &mut impl Write, outcomes: &[Outcome]) -> io::Result<()> {
     let columns =
@@ -149,7 +149,7 @@ fn write_table<T: Sync>(
         rows.writer.into_inner().map_err(csv::IntoInnerError::into_error)
     };
     let widest = items.iter().map(|item| experiment_of(item).setup.row_count).max().unwrap_or(1);
-    for batch in items.chunks(ROWS_A_BATCH.div_ceil(widest.max(1))) {
+    for batch in items.chunks(ROWS_PER_BATCH.div_ceil(widest.max(1))) {
         let texts: Vec<io::Result<Vec<u8>>> = parallel::map(batch, format);
         texts.into_iter().try_for_each(|text| out.write_all(&text?))?;
     }

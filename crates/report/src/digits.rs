@@ -148,9 +148,12 @@ fn ends(finding: &Finding, interval: Estimate) -> String {
 /// Says by how much `first` exceeds `second`, as in `6.6 points`.
 pub fn lead(first: &Finding, second: &Finding) -> String {
     let gap = first.estimate.value - second.estimate.value;
-    let doubt = first.estimate.half_width().hypot(second.estimate.half_width());
-    let place =
-        if doubt.is_normal() { last_place(doubt).min(magnitude(gap)) } else { place(first) };
+    let uncertainty = first.estimate.half_width().hypot(second.estimate.half_width());
+    let place = if uncertainty.is_normal() {
+        last_place(uncertainty).min(magnitude(gap))
+    } else {
+        place(first)
+    };
     match (Unit::of(first), Unit::of(first).bare(gap, place)) {
         (Unit::Percent, gap) if gap == "1" => "1 point".into(),
         (Unit::Percent, gap) => format!("{gap} points"),

@@ -24,7 +24,7 @@ pub struct Story<'a> {
     pub answers: Vec<String>,
     /// What the margins in the answers cover.
     pub margins: String,
-    pub particulars: String,
+    pub run_details: String,
 }
 
 impl<'a> Story<'a> {
@@ -41,7 +41,7 @@ impl<'a> Story<'a> {
             opening: design.sentence(&wording),
             answers,
             margins,
-            particulars: view::particulars(points),
+            run_details: view::run_details(points),
             design,
             wording,
             tracked,

@@ -17,7 +17,7 @@ pub fn played(keys: &str) -> Vec<Outcome> {
 }
 
 /// Makes `hits` the counts of the first rows of `outcome`, out of `trials`.
-pub fn rig(outcome: &mut Outcome, hits: &[u64], trials: u64) {
+pub fn set_counts(outcome: &mut Outcome, hits: &[u64], trials: u64) {
     outcome.trials = trials;
     for (finding, &hits) in outcome.findings.iter_mut().zip(hits) {
         finding.hits = Some(hits);
@@ -32,6 +32,6 @@ pub fn outcome_with(wins: &[u64]) -> Outcome {
     let keys =
         format!("game = 'knockout'; size = {}; skill = 0.5; trials = 1; exact = false", wins.len());
     let mut outcome = played(&keys).remove(0);
-    rig(&mut outcome, wins, wins.iter().sum());
+    set_counts(&mut outcome, wins, wins.iter().sum());
     outcome
 }

@@ -15,13 +15,13 @@ pub struct Summary {
 
 pub fn verdict(outcomes: &[&Outcome]) -> Summary {
     let count = |verdict| outcomes.iter().map(|outcome| outcome.count(verdict)).sum::<usize>();
-    let unseen: usize = outcomes.iter().map(|outcome| outcome.unseen()).sum();
-    let agree = count(Verdict::Ok) - unseen;
+    let unobserved: usize = outcomes.iter().map(|outcome| outcome.unobserved()).sum();
+    let agree = count(Verdict::Ok) - unobserved;
     let contradict = count(Verdict::Mismatch);
     let unchecked = count(Verdict::Unchecked);
-    let all = counted(agree + unseen + contradict + unchecked, "estimate");
+    let all = counted(agree + unobserved + contradict + unchecked, "estimate");
     let number = |count: usize| grouped(count as u64);
-    let rest = [(unseen, "could not show at these trials"), (unchecked, "had no exact value")];
+    let rest = [(unobserved, "could not show at these trials"), (unchecked, "had no exact value")];
     let rest: Vec<String> = rest
         .iter()
         .filter(|(count, _)| *count > 0)
@@ -32,7 +32,7 @@ pub fn verdict(outcomes: &[&Outcome]) -> Summary {
         _ if contradict > 0 => {
             (Verdict::Mismatch, format!("exact values contradict {} of {all}", number(contradict)))
         }
-        0 if unseen == 0 => {
+        0 if unobserved == 0 => {
             (Verdict::Unchecked, format!("{all} with no exact value to check against"))
         }
         0 => (Verdict::Unchecked, format!("of {all}, {rest}")),

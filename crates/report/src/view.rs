@@ -129,7 +129,7 @@ pub fn metrics(outcome: &Outcome) -> Vec<MetricView<'_>> {
 }
 
 /// The game, the trials, the seed and the precision of an experiment, over all its `points`.
-pub fn particulars(points: &[Outcome]) -> String {
+pub fn run_details(points: &[Outcome]) -> String {
     let first = &points[0];
     let mut parts = vec![first.experiment.setup.name.to_string()];
     let trials = points.iter().map(|point| point.trials);

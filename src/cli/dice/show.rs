@@ -158,7 +158,7 @@ impl View {
             let chances = cycle.chances(&self.matchups).map(|chance| self.chance(&chance));
             grid.push(
                 [self.chain(cycle)],
-                chances.into_iter().chain(twice.map(|twice| fate(cycle, twice).into())),
+                chances.into_iter().chain(twice.map(|twice| at_two_throws(cycle, twice).into())),
             );
         }
         let count = format!(
@@ -235,7 +235,7 @@ impl View {
     }
 }
 
-fn fate(cycle: &Cycle, twice: &Matchups) -> &'static str {
+fn at_two_throws(cycle: &Cycle, twice: &Matchups) -> &'static str {
     if cycle.links().all(|(die, next)| twice.beats(next, die)) {
         "reverses"
     } else if cycle.links().all(|(die, next)| twice.beats(die, next)) {

@@ -44,7 +44,7 @@ impl Histogram {
         let filled = bins.into_iter().filter(|bin| bin.trials > 0);
         let (exact, ranges): (Vec<Bin>, _) = filled.partition(|bin| bin.min == bin.max);
         let bins = exact.iter().map(|bin| (bin.min, bin.trials)).collect();
-        Self { bits: ALL_BITS, bins, ranges }.tidied()
+        Self { bits: ALL_BITS, bins, ranges }.compacted()
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -52,7 +52,7 @@ impl Histogram {
         sum.bits = sum.bits.min(other.bits);
         sum.bins.extend(&other.bins);
         sum.ranges.extend(&other.ranges);
-        *self = sum.tidied();
+        *self = sum.compacted();
     }
 
     /// Returns the bins in no particular order.
@@ -65,7 +65,7 @@ impl Histogram {
     }
 
     /// Sorts the bins, and joins them until they are few enough.
-    fn tidied(mut self) -> Self {
+    fn compacted(mut self) -> Self {
         self.bins.sort_by_key(|&(value, _)| value);
         let fits = |bits: &u32| {
             self.bins.chunk_by(|a, b| truncated(a.0, *bits) == truncated(b.0, *bits)).count()
@@ -120,7 +120,7 @@ impl Recorder {
 
     pub fn finish(self) -> Histogram {
         let bins = self.bins.into_iter().filter(|&(_, trials)| trials > 0).collect();
-        Histogram { bits: self.bits, bins, ranges: Vec::new() }.tidied()
+        Histogram { bits: self.bits, bins, ranges: Vec::new() }.compacted()
     }
 }
 

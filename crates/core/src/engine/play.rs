@@ -17,7 +17,7 @@ const CHUNK_SECONDS: f64 = 0.02;
 /// Until a chunk has been timed, its size rests on the frozen cost, which may be far too low.
 const UNTIMED_CHUNK_SECONDS: f64 = 0.001;
 /// Each thread gets at least this many chunks, so that none is left working alone for long.
-const CHUNKS_A_THREAD: f64 = 16.0;
+const CHUNKS_PER_THREAD: f64 = 16.0;
 
 /// A range of trials whose counts are wanted. It starts on a block's boundary.
 #[derive(Clone)]
@@ -98,7 +98,7 @@ impl Engine {
         let work: f64 = gaps.iter().map(|gap| gap.work(&gap.trials)).sum();
         self.state().progress.work_planned += work;
 
-        let chunk_work = work / CHUNKS_A_THREAD / rayon::current_num_threads() as f64;
+        let chunk_work = work / CHUNKS_PER_THREAD / rayon::current_num_threads() as f64;
         // `par_bridge` hands chunks out in order, so the finished ones form few ranges.
         (gaps.iter().enumerate())
             .flat_map(|(index, gap)| gap.chunks(chunk_work).map(move |trials| (index, gap, trials)))

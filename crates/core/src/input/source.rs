@@ -11,7 +11,7 @@ use crate::error::{Error, Place, Result};
 use crate::text::{printable, shortened, width};
 
 /// An excerpt shows this many characters on each side of an error's place.
-const EXCERPT_REACH: usize = 50;
+const EXCERPT_RADIUS: usize = 50;
 /// Notes are limited because finding the line of each takes a pass over the file.
 const MAX_NOTES: usize = 100;
 
@@ -113,8 +113,8 @@ impl Source {
         let (before, after) = self.text.split_at(offset);
         let head = before.rsplit('\n').next().unwrap_or_default();
         let column = head.chars().count() + 1;
-        let head: String = head.chars().skip(column.saturating_sub(EXCERPT_REACH + 1)).collect();
-        let tail: String = after.chars().take_while(|&c| c != '\n').take(EXCERPT_REACH).collect();
+        let head: String = head.chars().skip(column.saturating_sub(EXCERPT_RADIUS + 1)).collect();
+        let tail: String = after.chars().take_while(|&c| c != '\n').take(EXCERPT_RADIUS).collect();
         let [head, tail] =
             [head, tail].map(|part| printable(&part.replace('\t', " ")).into_owned());
         Place {
@@ -226,6 +226,6 @@ mod tests {
         let place = source.place(source.text.find('!').unwrap());
         assert_eq!((place.line, place.column), (2, 501));
         assert_eq!(place.excerpt.chars().nth(place.indent), Some('!'));
-        assert_eq!(place.excerpt.chars().count(), 2 * EXCERPT_REACH);
+        assert_eq!(place.excerpt.chars().count(), 2 * EXCERPT_RADIUS);
     }
 }

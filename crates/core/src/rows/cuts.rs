@@ -29,7 +29,7 @@ pub struct Cuts {
 impl Cuts {
     /// `asked` is ascending. Without it, the rows are at the game's default values.
     pub(crate) fn new(spread: Spread, asked: Option<&[RBig]>) -> (Self, Axis) {
-        let defaults = spread.usual_values();
+        let defaults = spread.default_values();
         let own = || defaults.iter().map(|&units| spread.value(units)).collect();
         let values: Vec<RBig> = asked.map_or_else(own, Vec::from);
         let unit = spread.value(1);

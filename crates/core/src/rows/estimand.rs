@@ -67,7 +67,7 @@ pub enum Kind {
 
 impl Kind {
     /// The error of a game that takes a mean for a chance, or the reverse.
-    pub(crate) fn confusion(metric: &str, is_mean: bool) -> Error {
+    pub(crate) fn kind_mismatch(metric: &str, is_mean: bool) -> Error {
         let [kind, other] = if is_mean { ["mean", "chance"] } else { ["chance", "mean"] };
         Error::input(format!("`{metric}` is a {kind}, but the game counts it as a {other}"))
             .help("count a chance with `hit`, and a mean with `record`")

@@ -254,7 +254,7 @@ impl Layout {
         let names: Vec<&str> = self.metrics.iter().map(|metric| metric.name).collect();
         let metric = &self.metrics[choose("metric", name, &names)?];
         if metric.is_mean != as_mean {
-            return Err(Kind::confusion(name, metric.is_mean));
+            return Err(Kind::kind_mismatch(name, metric.is_mean));
         }
         Ok(metric)
     }

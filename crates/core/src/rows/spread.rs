@@ -109,7 +109,7 @@ impl Spread {
     }
 
     /// The default values of the distribution.
-    pub(crate) fn usual_values(&self) -> Vec<i128> {
+    pub(crate) fn default_values(&self) -> Vec<i128> {
         let max = self.max.unwrap_or(i128::MAX).max(self.min);
         if self.lists_every_value() {
             return self.possible.as_deref().map_or_else(|| (self.min..=max).collect(), Vec::from);
@@ -155,12 +155,12 @@ mod tests {
 
     #[test]
     fn default_values_are_all_the_possible_ones_or_round_ones_over_the_bulk() {
-        assert_eq!(Spread::between(-2, 997).usual_values(), Vec::from_iter(-2..=997));
-        assert_eq!(Spread::upward(2, 9.0).bulk(0, 5).usual_values(), [2, 3, 4, 5]);
-        let wide = Spread::between(0, 1_000_000).bulk(33, 3_990).usual_values();
+        assert_eq!(Spread::between(-2, 997).default_values(), Vec::from_iter(-2..=997));
+        assert_eq!(Spread::upward(2, 9.0).bulk(0, 5).default_values(), [2, 3, 4, 5]);
+        let wide = Spread::between(0, 1_000_000).bulk(33, 3_990).default_values();
         assert_eq!((&wide[..3], wide.len(), wide[198]), (&[33, 40, 60][..], 199, 3_980));
         for to in 190..2_100 {
-            assert!(Spread::upward(1, 1.0).bulk(1, to).usual_values().len() <= 200);
+            assert!(Spread::upward(1, 1.0).bulk(1, to).default_values().len() <= 200);
         }
     }
 }

@@ -32,7 +32,7 @@ pub fn mean_p_value(moments: Moments, exact: f64, scale: f64) -> f64 {
 }
 
 /// Which of one experiment's p-values Holm's method rejects.
-pub fn contradicted(p_values: &[f64]) -> Vec<bool> {
+pub fn holm_rejections(p_values: &[f64]) -> Vec<bool> {
     let mut suspects: Vec<usize> =
         (0..p_values.len()).filter(|&row| p_values[row] <= FALSE_ALARM_RATE).collect();
     suspects.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
@@ -60,8 +60,8 @@ mod tests {
 
     #[test]
     fn holm_steps_down_and_stops_at_the_first_survivor() {
-        assert_eq!(contradicted(&[0.5, 3e-7, 2e-7, 9e-7]), [false, true, true, false]);
-        assert_eq!(contradicted(&[0.5, 4e-7, 4e-7]), [false; 3]);
+        assert_eq!(holm_rejections(&[0.5, 3e-7, 2e-7, 9e-7]), [false, true, true, false]);
+        assert_eq!(holm_rejections(&[0.5, 4e-7, 4e-7]), [false; 3]);
     }
 
     /// A rare jump is the hardest case for a normal test: most small samples show no spread.

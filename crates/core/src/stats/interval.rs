@@ -108,7 +108,7 @@ pub struct Bounds {
 impl Bounds {
     /// How far deviations too rare to appear in a sample can move its sum, at the normal quantile
     /// `z`. Divided by the trials, it is the minimum half-width of an interval.
-    pub fn blind_spot(self, z: f64) -> f64 {
+    pub fn tail_allowance(self, z: f64) -> f64 {
         4.0 * z * z * self.scale
     }
 }
@@ -150,7 +150,7 @@ impl IntervalCache {
                 [super::student::quantile(tail, (trials - 1) as f64), normal::quantile(tail)]
             });
         let std_error = (moments.variance() / trials as f64).sqrt();
-        let half_width = (student * std_error).max(bounds.blind_spot(normal) / trials as f64);
+        let half_width = (student * std_error).max(bounds.tail_allowance(normal) / trials as f64);
         // A game that understates its range must not get an interval that leaves out its estimate.
         let low = (value - half_width).max(bounds.min.unwrap_or(f64::MIN).min(value));
         let high = (value + half_width).min(bounds.max.unwrap_or(f64::MAX).max(value));

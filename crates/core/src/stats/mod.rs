@@ -12,7 +12,7 @@ mod precision;
 mod quantile;
 mod student;
 
-pub use audit::{chance_p_value, contradicted, mean_p_value};
+pub use audit::{chance_p_value, holm_rejections, mean_p_value};
 pub use fit::{Measured, mean_of, slope};
 pub use interval::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson};
 pub use precision::{Look, Sample, Target, trials_for_half_width};

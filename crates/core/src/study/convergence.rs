@@ -62,7 +62,7 @@ impl Study {
             limits::TRIALS
                 .check(trials)
                 .and_then(|trials| experiment.check_sums_fit(2 * trials))
-                .map_err(|error| experiment.blame(error.about("over all replicates")))?;
+                .map_err(|error| experiment.locate_error(error.about("over all replicates")))?;
             let own = trial_counts(experiment).len() as u64 * replicates;
             let bins = trial_counts(experiment)
                 .into_iter()

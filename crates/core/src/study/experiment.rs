@@ -133,7 +133,7 @@ impl Experiment {
 
     /// Names the experiment in `error`, and points at it in its config.
     #[doc(hidden)]
-    pub fn blame(&self, error: Error) -> Error {
+    pub fn locate_error(&self, error: Error) -> Error {
         let error = error.about(format!("experiment `{}`", self.title()));
         match &self.place {
             Some(place) => place.point_at(error),
@@ -151,7 +151,7 @@ impl Experiment {
             .rows()
             .estimands()
             .into_iter()
-            .filter(|each| self.settings.is_aimed_at(each));
+            .filter(|each| self.settings.is_targeted(each));
         let needs = aimed.map(|estimand| match estimand.kind {
             Kind::Chance => for_chances,
             Kind::Mean(bounds) => target.trials_for_any_mean(bounds),
@@ -173,7 +173,7 @@ impl Experiment {
             }
             self.check_sums_fit(self.likely_trials())
         };
-        check().map_err(|error| self.blame(error))
+        check().map_err(|error| self.locate_error(error))
     }
 
     fn check_target(&self, estimands: &[Estimand]) -> Result<()> {
@@ -183,7 +183,7 @@ impl Experiment {
             return Err(Error::input("relative_error alone may never be met, as by a chance of 0")
                 .help("give `trials` as its cap, or a `half_width` that will also do"));
         }
-        if !estimands.iter().any(|each| settings.is_aimed_at(each)) {
+        if !estimands.iter().any(|each| settings.is_targeted(each)) {
             return Err(match settings.focus[..] {
                 [] => Error::input("half_width is about chances, and only means are measured")
                     .help("put a mean in `focus`, give `relative_error` or `trials` instead, or measure a chance too"),
@@ -191,7 +191,7 @@ impl Experiment {
                     .help("focus on a row that every point has"),
             });
         }
-        let is_hopeless = |each: &&Estimand| !each.has_variance() && settings.is_aimed_at(each);
+        let is_hopeless = |each: &&Estimand| !each.has_variance() && settings.is_targeted(each);
         if let Some(Estimand { metric, .. }) = estimands.iter().find(is_hopeless) {
             return Err(Error::input(format!("the mean of `{metric}` can meet no precision target, since its variance is infinite"))
 .help(format!("leave it out of `focus` or `metrics`; `{metric}_at_least` has intervals")));

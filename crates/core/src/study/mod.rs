@@ -20,4 +20,4 @@ pub use outcome::{Finding, Outcome, Verdict};
 pub use percentiles::{Percentile, Percentiles, Step};
 pub use replicates::pooled;
 pub use settings::{Focus, Settings};
-pub use stopping::{Judgement, aimed_at, estimate, estimate_from, judge, next_requests};
+pub use stopping::{Judgement, estimate, estimate_from, judge, next_requests, targeted_rows};

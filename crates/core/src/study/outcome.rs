@@ -95,7 +95,7 @@ impl Outcome {
             let mut intervals = IntervalCache::default();
             let outcome = |((experiment, stop), solved): ((&Experiment, _), &Option<_>)| {
                 Self::new(experiment, stop, solved.clone(), &mut intervals)
-                    .map_err(|error| experiment.blame(error))
+                    .map_err(|error| experiment.locate_error(error))
             };
             experiments.iter().zip(stops).zip(solved).map(outcome).collect::<Result<Vec<_>>>()
         })?;
@@ -110,8 +110,9 @@ impl Outcome {
         let checked: Vec<&mut Finding> =
             findings.filter(|finding| finding.p_value.is_some()).collect();
         let p_values: Vec<f64> = checked.iter().filter_map(|finding| finding.p_value).collect();
-        for (finding, contradicted) in checked.into_iter().zip(stats::contradicted(&p_values)) {
-            finding.verdict = if contradicted { Verdict::Mismatch } else { Verdict::Ok };
+        for (finding, holm_rejections) in checked.into_iter().zip(stats::holm_rejections(&p_values))
+        {
+            finding.verdict = if holm_rejections { Verdict::Mismatch } else { Verdict::Ok };
         }
     }
 
@@ -164,7 +165,7 @@ impl Outcome {
 
     /// The interval of `finding`, widened by Bonferroni's rule to hold simultaneously over a
     /// `family`.
-    pub fn among(
+    pub fn simultaneous_interval(
         &self,
         family: usize,
         finding: &Finding,
@@ -191,7 +192,7 @@ impl Outcome {
 
     /// Counts the chances that were never hit, and were expected less than once. They agree with
     /// their exact values only in that both are small.
-    pub fn unseen(&self) -> usize {
+    pub fn unobserved(&self) -> usize {
         let is_unseen = |finding: &&Finding| {
             finding.hits == Some(0)
                 && finding.exact.is_some_and(|exact| exact * (self.trials as f64) < 1.0)

@@ -11,7 +11,7 @@ use crate::rows::{Axis, FARTHEST, value_text};
 use crate::stats::quantile_ranks;
 
 /// A chart leaves out the tails that hold less than this share.
-const UNSEEN: f64 = 0.001;
+const HIDDEN_TAIL: f64 = 0.001;
 /// With more values than this between those tails, a chart groups them.
 const MAX_SINGLE_VALUES: usize = 1_000;
 const MAX_GROUPS: u128 = 200;
@@ -156,9 +156,9 @@ impl Sorted {
 
     /// Where each step of the bulk starts, then where the last one ends; and whether they are ranges.
     fn steps(&self) -> (Vec<i128>, bool) {
-        let unseen = (UNSEEN * self.trials as f64) as u64;
+        let hidden = (HIDDEN_TAIL * self.trials as f64) as u64;
         let is_in_bulk = |&&(bin, so_far): &&(Bin, u64)| {
-            so_far > unseen && so_far - bin.trials < self.trials - unseen && bin.min > -FARTHEST
+            so_far > hidden && so_far - bin.trials < self.trials - hidden && bin.min > -FARTHEST
         };
         let bulk = Vec::from_iter(self.by_min.iter().filter(is_in_bulk).map(|&(bin, _)| bin));
         let (Some(first), Some(last)) = (bulk.first(), bulk.last()) else {

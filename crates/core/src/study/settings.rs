@@ -67,7 +67,7 @@ impl Settings {
     }
 
     /// Whether a precision target applies to `estimand`.
-    pub fn is_aimed_at(&self, estimand: &Estimand) -> bool {
+    pub fn is_targeted(&self, estimand: &Estimand) -> bool {
         if self.focus.is_empty() {
             return estimand.is_chance() || self.relative_error.is_some();
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml::de::DeValue;
 
-use super::written::{Data, Making, Origin};
+use super::written::{Data, Origin, Provenance};
 use super::{Entry, Value};
 use crate::error::Result;
 use crate::input::{Cell, Source};
@@ -38,13 +38,16 @@ impl Value {
                 Data::Table(entries.into())
             }
         };
-        let making =
-            if base.is_none_or(Self::is_only_swept) { Making::Swept } else { Making::Changed };
-        Self { content, making, ..base.unwrap_or(name).clone() }
+        let provenance = if base.is_none_or(Self::is_only_swept) {
+            Provenance::Swept
+        } else {
+            Provenance::Changed
+        };
+        Self { content, provenance, ..base.unwrap_or(name).clone() }
     }
 
     pub(crate) fn is_only_swept(&self) -> bool {
-        self.making == Making::Swept
+        self.provenance == Provenance::Swept
     }
 
     /// The keys of a table, or A, B, ... for a list.

@@ -56,7 +56,7 @@ impl Inputs {
     }
 
     /// Calls `read` the first time that a `T` is asked for under `origin`, and caches the result.
-    pub fn remembered<T: Clone + Send + Sync + 'static>(
+    pub fn cached<T: Clone + Send + Sync + 'static>(
         &self,
         origin: String,
         read: impl FnOnce() -> Result<T>,

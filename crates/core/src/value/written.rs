@@ -20,12 +20,12 @@ pub struct Value {
     pub(super) origin: Arc<Origin>,
     pub(super) offset: usize,
     pub(super) content: Data,
-    pub(super) making: Making,
+    pub(super) provenance: Provenance,
 }
 
 /// Where a value came from. Only a written one is fully described by its place in the file.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Making {
+pub(super) enum Provenance {
     Written,
     /// A sweep has changed some of its entries.
     Changed,
@@ -166,7 +166,7 @@ impl Value {
                         origin: origin.clone(),
                         offset: key.span().start,
                         content,
-                        making: Making::Written,
+                        provenance: Provenance::Written,
                     };
                     Entry { key, value: child(value) }
                 });
@@ -174,7 +174,7 @@ impl Value {
             }
             DeValue::Datetime(_) => Data::Other,
         };
-        Self { origin: origin.clone(), offset, content, making: Making::Written }
+        Self { origin: origin.clone(), offset, content, provenance: Provenance::Written }
     }
 
     /// A value that holds `number` and has this value's place.
@@ -267,7 +267,7 @@ impl Value {
     ) -> Result<T> {
         let inputs = &self.origin.inputs;
         let path = self.text()?;
-        self.locate(inputs.remembered(format!("file {path}"), || {
+        self.locate(inputs.cached(format!("file {path}"), || {
             let source = inputs.open(path)?;
             read(&source).inspect(|_| inputs.keep_notes(&source))
         }))
@@ -279,11 +279,11 @@ impl Value {
         &self,
         read: impl FnOnce(&Self) -> Result<T>,
     ) -> Result<T> {
-        if self.making != Making::Written {
+        if self.provenance != Provenance::Written {
             return self.locate(read(self));
         }
         let origin = format!("{} {} {:?}", self.origin.source.name, self.offset, self.spelling());
-        self.locate(self.origin.inputs.remembered(origin, || read(self)))
+        self.locate(self.origin.inputs.cached(origin, || read(self)))
     }
 
     /// The value in a standard spelling, for the column of a swept key.

@@ -43,9 +43,9 @@ pub fn seconds(set: Set) -> f64 {
     let dice =
         if set.model == Model::Uniform { multisets } else { multisets / (sides * sides.sqrt()) };
     // The sets are counted in 128 bits.
-    let bits_a_die =
+    let bits_per_die =
         if set.model == Model::Proper { 2.0 * sides } else { sides * libm::log2(sides) };
-    if set.sides > MAX_SIDES || bits_a_die * set.size as f64 >= 128.0 {
+    if set.sides > MAX_SIDES || bits_per_die * set.size as f64 >= 128.0 {
         return f64::INFINITY;
     }
     let comparing = dice * dice * sides * 1.5e-9;

@@ -25,7 +25,7 @@ pub struct Edge<'a> {
     pub losses: RowView<'a>,
     pub size: f64,
     /// Whether the estimates show it, and not only the exact values.
-    pub is_seen: bool,
+    pub is_significant: bool,
 }
 
 impl<'a> Contests<'a> {
@@ -36,14 +36,15 @@ impl<'a> Contests<'a> {
         let mut edge = |rival, other| {
             let wins = metric.cell(rival, other)?;
             let losses = metric.cell(other, rival)?;
-            let [won, lost] =
-                [wins, losses].map(|row| metric.outcome.among(family, row.finding, &mut intervals));
-            let is_seen = won.low > lost.high;
+            let [won, lost] = [wins, losses].map(|row| {
+                metric.outcome.simultaneous_interval(family, row.finding, &mut intervals)
+            });
+            let is_significant = won.low > lost.high;
             let size = match wins.finding.exact.zip(losses.finding.exact) {
                 Some((won, lost)) => (won > lost * (1.0 + ROUNDING)).then_some(won - lost),
-                None => is_seen.then_some(won.value - lost.value),
+                None => is_significant.then_some(won.value - lost.value),
             };
-            Some(Edge { wins, losses, size: size?, is_seen })
+            Some(Edge { wins, losses, size: size?, is_significant })
         };
         let rivals = 0..metric.group.labels.subjects.len();
         let edges =
@@ -96,7 +97,7 @@ impl<'a> Contests<'a> {
             )
         };
         let champion = self.champion().map(|edge| match self.edges.len() {
-            _ if !edge.is_seen => format!("{}, by the exact values.", self.gist(wording)),
+            _ if !edge.is_significant => format!("{}, by the exact values.", self.gist(wording)),
             2 => format!("{}: {}.", beats(edge, wording), score(edge.wins, edge.losses)),
             _ => format!(
                 "{}, and {} most narrowly: {}.",
@@ -106,12 +107,12 @@ impl<'a> Contests<'a> {
             ),
         });
         let cycle = Some(self.cycle()).filter(|cycle| !cycle.is_empty()).map(|cycle| {
-            let is_seen = cycle.iter().all(|edge| edge.is_seen);
+            let is_significant = cycle.iter().all(|edge| edge.is_significant);
             let steps = cycle.iter().map(|&edge| match beats(edge, wording) {
-                step if is_seen => format!("{step} ({})", supported(edge.wins.finding)),
+                step if is_significant => format!("{step} ({})", supported(edge.wins.finding)),
                 step => step,
             });
-            let source = if is_seen { "" } else { ", by the exact values" };
+            let source = if is_significant { "" } else { ", by the exact values" };
             format!("There is a cycle{source}: {}.", listed(&Vec::from_iter(steps)))
         });
         let sentences = Vec::from_iter(champion.into_iter().chain(cycle));

@@ -60,7 +60,7 @@ fn of_metric(metric: MetricView, wording: &Wording) -> Vec<String> {
     match Vec::from_iter(metric.rows().take(2))[..] {
         [only] => vec![of_row(only, wording)],
         _ if metric.is_contests() => Contests::of(metric, 1).sentences(wording),
-        _ if is_a_race(metric) => vec![race(metric, wording)],
+        _ if is_ranked(metric) => vec![of_ranking(metric, wording)],
         [first, ..] => {
             vec![format!("{} {}.", capitalised(&meaning(first)), spread(metric, 1, wording))]
         }
@@ -69,7 +69,7 @@ fn of_metric(metric: MetricView, wording: &Wording) -> Vec<String> {
 }
 
 /// Whether the question is which row is highest.
-pub fn is_a_race(metric: MetricView) -> bool {
+pub fn is_ranked(metric: MetricView) -> bool {
     !metric.is_matrix() && metric.even_share().is_none() && !metric.never_happened()
 }
 
@@ -84,7 +84,7 @@ pub fn leaders(places: &[Rank], wording: &Wording) -> String {
     }
 }
 
-fn race(metric: MetricView, wording: &Wording) -> String {
+fn of_ranking(metric: MetricView, wording: &Wording) -> String {
     let ranking = Ranking::of(metric.rows(), 1);
     let contenders = ranking.contenders();
     let [first, second] = [0, 1].map(|place| ranking.places[place].row);

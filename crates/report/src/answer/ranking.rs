@@ -28,7 +28,11 @@ impl<'a> Ranking<'a> {
         let mut intervals = IntervalCache::default();
         let mut places = Vec::from_iter(rows.iter().enumerate().map(|(index, &row)| {
             let family = rows.len() * rankings;
-            Rank { index, row, interval: row.outcome.among(family, row.finding, &mut intervals) }
+            Rank {
+                index,
+                row,
+                interval: row.outcome.simultaneous_interval(family, row.finding, &mut intervals),
+            }
         }));
         places.sort_by(|a, b| b.row.value().total_cmp(&a.row.value()));
         Self { places }

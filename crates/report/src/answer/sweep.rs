@@ -2,7 +2,7 @@
 
 use oddsworks_core::text::{counted, listed, rounded};
 
-use super::point::{is_a_race, leaders, no_leader, range, spread};
+use super::point::{is_ranked, leaders, no_leader, range, spread};
 use super::ranking::{Rank, Ranking};
 use super::{Contests, a_few};
 use crate::design::Design;
@@ -140,7 +140,7 @@ fn at<'a>(design: &Design<'a>, metric: MetricView, point: usize) -> Option<Metri
 
 fn of_metric(design: &Design, metric: MetricView, wording: &Wording) -> Vec<String> {
     let count = design.points.len();
-    if !metric.is_contests() && !is_a_race(metric) {
+    if !metric.is_contests() && !is_ranked(metric) {
         let ends = [0, count - 1].into_iter().filter_map(|point| {
             let own = at(design, metric, point)?;
             let meaning = if point == 0 { meaning(own.rows().next()?) } else { "it".into() };
@@ -164,7 +164,7 @@ fn of_metric(design: &Design, metric: MetricView, wording: &Wording) -> Vec<Stri
     }
     let sentence = |Gist { text, points }: &Gist| match points.len() {
         all if all == count => format!("At every point, {text}."),
-        _ => format!("At {}, {text}.", whereabouts(design, points)),
+        _ => format!("At {}, {text}.", describe_points(design, points)),
     };
     let mut sentences = Vec::from_iter(gists.iter().take(MAX_GISTS).map(sentence));
     let rest: usize = gists.iter().skip(MAX_GISTS).map(|gist| gist.points.len()).sum();
@@ -195,7 +195,7 @@ fn gist(metric: MetricView, points: usize, wording: &Wording) -> String {
 }
 
 /// Like `places`, but `size = 4` will do for all the points that have it.
-fn whereabouts(design: &Design, points: &[usize]) -> String {
+fn describe_points(design: &Design, points: &[usize]) -> String {
     for dimension in design.dimensions.iter().filter(|_| design.dimensions.len() > 1) {
         let step = dimension.step_of[points[0]];
         let at_step = (0..design.points.len()).filter(|&point| dimension.step_of[point] == step);

@@ -3,7 +3,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::story::Story;
-use crate::testing::{outcome_with, played, rig};
+use crate::testing::{outcome_with, played, set_counts};
 
 fn said(points: &[Outcome]) -> String {
     Story::of(points).answers.join(" ")
@@ -40,7 +40,7 @@ fn equal_points_are_seldom_told_apart() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let claims = (0..100).filter(|_| {
         for point in &mut points {
-            rig(point, &[(0..500).filter(|_| rng.random_bool(0.3)).count() as u64], 500);
+            set_counts(point, &[(0..500).filter(|_| rng.random_bool(0.3)).count() as u64], 500);
         }
         !said(&points).contains("with no point clearly highest")
     });
@@ -56,7 +56,7 @@ fn a_sweep_follows_the_player_whom_it_moves() {
         points
             .iter_mut()
             .zip(wins)
-            .for_each(|(point, wins)| rig(point, &[wins, 10_000 - wins], 10_000));
+            .for_each(|(point, wins)| set_counts(point, &[wins, 10_000 - wins], 10_000));
         said(&points)
     };
     assert_eq!(
@@ -121,7 +121,11 @@ fn the_margin_of_the_highest_point_allows_for_its_having_been_picked() {
     let covered = (0..200).filter(|_| {
         for (index, point) in points.iter_mut().enumerate() {
             let chance = if index == 0 { 0.1 } else { 0.3 };
-            rig(point, &[(0..2_000).filter(|_| rng.random_bool(chance)).count() as u64], 2_000);
+            set_counts(
+                point,
+                &[(0..2_000).filter(|_| rng.random_bool(chance)).count() as u64],
+                2_000,
+            );
         }
         let said = said(&points);
         let (value, margin) = said.split([':', '%']).nth(1).unwrap().split_once('±').unwrap();

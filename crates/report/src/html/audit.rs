@@ -90,7 +90,7 @@ pub fn details(story: &Story, summary: &Summary, gallery: &mut Gallery) -> Marku
     html! {
         details.audit open[summary.verdict == Verdict::Mismatch] {
             summary { "Audit: " (summary.detail) }
-            (gallery.hang(table, figure))
+            (gallery.lay_out(table, figure))
         }
     }
 }

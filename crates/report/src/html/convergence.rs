@@ -26,17 +26,17 @@ pub fn section(study: &Convergence, room: usize) -> Section {
     let audit = audit::details(&story, &summary, &mut gallery);
     let answers = conclusions(study).map(|conclusion| capitalised(&conclusion) + ".");
     let replicates = counted(study.replicates, "replicate");
-    let particulars = format!(
+    let run_details = format!(
         "{}, {replicates} at each count, seed {}",
         experiment.setup.name, experiment.settings.seed
     );
     let charts = error_chart(study).into_iter().chain(coverage_chart(study));
     let pooled = point::figures(&study.pooled, &story.wording);
     let body = html! {
-        (gallery.hang(opening(&story, &answers, &particulars), charts))
+        (gallery.lay_out(opening(&story, &answers, &run_details), charts))
         details {
             summary { "All replicates together: " (counted(study.pooled.trials, "trial")) }
-            (gallery.hang(opening(&story, &story.answers, &story.particulars), pooled))
+            (gallery.lay_out(opening(&story, &story.answers, &story.run_details), pooled))
         }
         (audit)
         (gallery.note())

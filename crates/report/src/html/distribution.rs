@@ -20,7 +20,7 @@ const MAX_HISTOGRAMS: usize = 6;
 const MAX_BARS: usize = 1_000;
 const MAX_CURVE_MARKS: usize = 100;
 /// Tails with less than this share are left off a linear axis.
-const UNSEEN: f64 = 0.001;
+const HIDDEN_TAIL: f64 = 0.001;
 
 /// A distribution, with what sets it apart from others in one chart.
 pub struct Named<'v, 'a> {
@@ -50,8 +50,8 @@ pub fn figures(subjects: &[DistributionView], wording: &Wording) -> Vec<Figure> 
 /// A share of the trials that is no row, and so has no interval.
 fn bare_mark(view: &DistributionView, x: f64, name: &str, share: f64) -> Mark {
     let trials = view.rows().next().map_or(1, |row| row.outcome.trials) as f64;
-    let doubt = 2.0 * (share * (1.0 - share) / trials).sqrt();
-    let place = if doubt > 0.0 { last_place(doubt).min(-2) } else { -2 };
+    let uncertainty = 2.0 * (share * (1.0 - share) / trials).sqrt();
+    let place = if uncertainty > 0.0 { last_place(uncertainty).min(-2) } else { -2 };
     let number = Unit::Percent.bare(share, place) + "%";
     Mark { x, low: share, value: share, high: share, hover: format!("{name}: {number}"), number }
 }
@@ -81,7 +81,7 @@ fn thinned(mut marks: Vec<Mark>, max: usize, kept: &[f64]) -> Vec<Mark> {
 }
 
 /// The values to point out: those in focus, or a few that were chosen.
-fn pointed(view: &DistributionView, rows: &[RowView]) -> Vec<f64> {
+fn highlighted(view: &DistributionView, rows: &[RowView]) -> Vec<f64> {
     let those = |is_wanted: &dyn Fn(&RowView) -> bool| {
         let pairs = view.values.iter().zip(rows).filter(|(_, row)| is_wanted(row));
         Vec::from_iter(pairs.map(|(value, _)| *value))
@@ -99,7 +99,7 @@ fn cumulative(view: &DistributionView, name: &str) -> Vec<Mark> {
         bare_mark(view, step.value, &format!("{relation} {}", decimal(step.value)), step.tail)
     }));
     curve.sort_by(|a, b| a.x.total_cmp(&b.x));
-    thinned(curve, MAX_CURVE_MARKS, &pointed(view, &view.at_least))
+    thinned(curve, MAX_CURVE_MARKS, &highlighted(view, &view.at_least))
 }
 
 /// A bar for each step of the bulk. Where those are ranges, they are `width` wide.
@@ -144,7 +144,7 @@ fn histogram(view: &DistributionView, shared: &[f64], wording: &Wording) -> Figu
         caption += " Each bar is one value, and values between them have none.";
     }
     caption += &left_out(bars.len().min(MAX_BARS), bars.len(), "bar");
-    let mut bars_in_focus = pointed(view, &view.exactly);
+    let mut bars_in_focus = highlighted(view, &view.exactly);
     bars_in_focus.retain(|_| view.exactly.iter().any(|row| row.finding.is_in_focus));
     let histogram = Histogram {
         x_title: name.into(),
@@ -153,7 +153,7 @@ fn histogram(view: &DistributionView, shared: &[f64], wording: &Wording) -> Figu
         bar_reach,
         curve: cumulative(view, name),
         bars_in_focus,
-        curve_in_focus: pointed(view, &view.at_least),
+        curve_in_focus: highlighted(view, &view.at_least),
         shared: shared.into(),
     };
     Figure::new(format!("{}: distribution", view.name(wording)), caption, histogram.draw())
@@ -162,7 +162,7 @@ fn histogram(view: &DistributionView, shared: &[f64], wording: &Wording) -> Figu
 fn lines(name: &str, series: Vec<Curve>) -> Lines {
     let values = Vec::from_iter(series.iter().flat_map(|each| &each.marks).map(|mark| mark.x));
     Lines {
-        x: Scale::snug(&values),
+        x: Scale::tight(&values),
         x_title: name.into(),
         y_title: "chance of at least that".into(),
         unit: Unit::Percent,
@@ -194,7 +194,7 @@ pub fn far_tails(title: &str, compared: &[Named]) -> Option<Figure> {
             let name = format!("{name}, {} ≥ {}", metric.name, row.finding.estimand.target);
             Mark::of(value, name.trim_start_matches(", "), row.finding)
         });
-        let marks = thinned(marks.collect(), MAX_CURVE_MARKS, &pointed(view, &view.at_least));
+        let marks = thinned(marks.collect(), MAX_CURVE_MARKS, &highlighted(view, &view.at_least));
         Curve { name: name.clone(), marks, stands_out: false }
     };
     let lines = lines(&metric.name, compared.iter().map(series).collect());
@@ -202,7 +202,7 @@ pub fn far_tails(title: &str, compared: &[Named]) -> Option<Figure> {
         "The chance that the {} is at least each value, as far as any trial reached. Upright lines are intervals.",
         metric.meaning
     );
-    let is_needed = lines.values().count() > 1 && lines.values().any(|chance| chance < UNSEEN);
+    let is_needed = lines.values().count() > 1 && lines.values().any(|chance| chance < HIDDEN_TAIL);
     let title = format!("{title}: the tail{}", Spacing::Logarithmic.remark());
     is_needed.then(|| Figure::new(title, caption, lines.draw(Spacing::Logarithmic)))
 }

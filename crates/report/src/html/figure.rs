@@ -41,7 +41,7 @@ impl Figure {
             figure class=(side) {
                 figcaption {
                     b { (title) "." } " " (printable(&self.caption)) " "
-                    a download={ (file_stem(&format!("{experiment} {title}"))) ".svg" } href=(data_url(&self.standing_alone(experiment))) { "Save as SVG" }
+                    a download={ (file_stem(&format!("{experiment} {title}"))) ".svg" } href=(data_url(&self.standalone(experiment))) { "Save as SVG" }
                 }
                 svg role="img" aria-label=(title) viewBox={ "0 0 " (WIDTH) " " (height) }
                     font-family="sans-serif" font-size="12" fill="currentColor" { (self.drawing.shapes) }
@@ -50,7 +50,7 @@ impl Figure {
     }
 
     /// A file with its own title, background and size.
-    fn standing_alone(&self, experiment: &str) -> String {
+    fn standalone(&self, experiment: &str) -> String {
         const MARGIN: f64 = 8.0;
         let title = format!("{experiment}: {}", self.title);
         let heading = super::chart::heading(&title);
@@ -78,7 +78,7 @@ impl<'a> Gallery<'a> {
 
     /// Lays out two columns, which `text` starts. Each figure goes under the one that is shorter so
     /// far.
-    pub fn hang(&mut self, text: Text, figures: impl IntoIterator<Item = Figure>) -> Markup {
+    pub fn lay_out(&mut self, text: Text, figures: impl IntoIterator<Item = Figure>) -> Markup {
         const CAPTION: f64 = 60.0;
         let mut heights = [text.height, 0.0];
         let mut hung = String::new();

@@ -12,7 +12,7 @@ use crate::digits::{Unit, supported};
 use crate::view::{MetricView, RowView, evenly_with};
 use crate::wording::{Wording, capitalised};
 
-const MAX_A_SIDE: usize = 40;
+const MAX_PER_SIDE: usize = 40;
 const MAX_RIVALS: usize = 20;
 
 pub fn figures(matrix: MetricView, wording: &Wording) -> Vec<Figure> {
@@ -35,12 +35,12 @@ fn subjects(matrix: MetricView, max: usize) -> Vec<usize> {
 
 fn heat_map(matrix: MetricView, wording: &Wording) -> Figure {
     let Group { metric, labels, .. } = matrix.group;
-    let subjects = subjects(matrix, MAX_A_SIDE);
+    let subjects = subjects(matrix, MAX_PER_SIDE);
     let in_focus = matrix.findings.iter().filter(|finding| finding.is_in_focus).count();
     let is_pointed =
         |row: RowView| row.finding.is_in_focus && 2 * in_focus <= matrix.findings.len();
     let targets = match labels.shape {
-        Shape::Grid => evenly_with(labels.targets.len(), MAX_A_SIDE, |target| {
+        Shape::Grid => evenly_with(labels.targets.len(), MAX_PER_SIDE, |target| {
             let mut rows = subjects.iter().filter_map(|&subject| matrix.cell(subject, target));
             in_focus < labels.targets.len() && rows.any(is_pointed)
         }),

@@ -113,7 +113,7 @@ fn ranked(metric: MetricView, wording: &Wording) -> Option<Figure> {
     };
     let marks = evenly(rows.len(), MAX_RANKS).into_iter().map(mark).collect();
     let lines = Lines {
-        x: Scale::snug(&[1.0, rows.len() as f64]),
+        x: Scale::tight(&[1.0, rows.len() as f64]),
         x_title: "rank".into(),
         y_title: kind(rows[0]).into(),
         unit: Unit::of(rows[0].finding),

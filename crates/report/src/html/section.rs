@@ -33,11 +33,11 @@ impl Section {
         // A failed audit matters more than any chart of the answer, so it gets its room first.
         let audit = audit::details(&story, &summary, &mut gallery);
         let body = html! {
-            (told(&story, &mut gallery))
+            (answer_and_charts(&story, &mut gallery))
             @if story.shows_every_point() {
                 @for point in 0..points.len() {
                     h3 { (printable(&story.design.point(point))) }
-                    (told(&story.at(point), &mut gallery))
+                    (answer_and_charts(&story.at(point), &mut gallery))
                 }
             } @else if story.is_sweep() {
                 (some_points(&story, &mut gallery))
@@ -50,13 +50,13 @@ impl Section {
     }
 }
 
-fn told(story: &Story, gallery: &mut Gallery) -> Markup {
+fn answer_and_charts(story: &Story, gallery: &mut Gallery) -> Markup {
     let figures = if story.is_sweep() {
         sweep::figures(story)
     } else {
         point::figures(story.first(), &story.wording)
     };
-    gallery.hang(opening(story, &story.answers, &story.particulars), figures)
+    gallery.lay_out(opening(story, &story.answers, &story.run_details), figures)
 }
 
 /// The first and the last point of a long sweep, and the best.
@@ -68,14 +68,14 @@ fn some_points(story: &Story, gallery: &mut Gallery) -> Markup {
         @for &point in &shown {
             details {
                 summary { "In full: " (printable(&story.design.point(point))) }
-                (told(&story.at(point), gallery))
+                (answer_and_charts(&story.at(point), gallery))
             }
         }
         p.note { "The rows of " (counted(count - shown.len(), "other point")) " are left to the CSV." }
     }
 }
 
-pub fn opening(story: &Story, answers: &[String], particulars: &str) -> Text {
+pub fn opening(story: &Story, answers: &[String], run_details: &str) -> Text {
     let sentence = |text| printable(&shortened(text, MAX_SENTENCE_CHARACTERS)).into_owned();
     let table = if story.shows_every_point() {
         html! {}
@@ -89,7 +89,7 @@ pub fn opening(story: &Story, answers: &[String], particulars: &str) -> Text {
         ul.answers { @for answer in answers { li { (sentence(answer)) } } }
         @if answers == story.answers && !story.margins.is_empty() { p.note { (sentence(&story.margins)) } }
         (table)
-        p.note { (particulars) }
+        p.note { (run_details) }
     };
     Text { markup, height }
 }

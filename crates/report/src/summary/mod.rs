@@ -44,7 +44,7 @@ fn in_full(title: &str, story: &Story) -> String {
 }
 
 fn opening(title: &str, story: &Story) -> String {
-    let mut text = format!("{}: {}\n", printable(title), story.particulars);
+    let mut text = format!("{}: {}\n", printable(title), story.run_details);
     text += &wrapped(&story.opening);
     if let Some((names, columns)) = story.wording.about.columns.split_first()
         && !story.shows_every_point()

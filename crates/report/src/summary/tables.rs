@@ -168,7 +168,9 @@ pub fn of_sweep(story: &Story) -> String {
         let keys = design.dimensions.iter().map(|dimension| dimension.name());
         let mut grid = Grid::with_header(keys.chain(headings));
         let columns = Vec::from_iter(tracks.iter().map(|track| {
-            on_the_point(points.iter().map(|&at| cell(track.at[at], |row| place(row.finding))))
+            align_decimal_points(
+                points.iter().map(|&at| cell(track.at[at], |row| place(row.finding))),
+            )
         }));
         for (index, &point) in points.iter().enumerate() {
             let values = design.dimensions.iter().map(|each| each.value(each.step_of[point]));
@@ -201,7 +203,7 @@ pub fn of_sweep(story: &Story) -> String {
 }
 
 /// Pads `numbers` so that, set flush right, their decimal points line up.
-fn on_the_point(numbers: impl Iterator<Item = String>) -> Vec<String> {
+fn align_decimal_points(numbers: impl Iterator<Item = String>) -> Vec<String> {
     let numbers = Vec::from_iter(numbers);
     let tail = |number: &String| number.find('.').map_or(0, |point| number.len() - point);
     let longest = numbers.iter().map(tail).max().unwrap_or(0);

@@ -10,7 +10,7 @@ use crate::text::{counted, listed, shortened};
 pub use summary::check_is_no_summary;
 
 /// A header ends within this many bytes, which keeps the search quick.
-const HEADER_REACH: usize = 100_000;
+const MAX_HEADER_BYTES: usize = 100_000;
 const MAX_TITLES: usize = 1_000;
 /// This is far more rows than any reader accepts.
 const MAX_ROWS: usize = 100_000;
@@ -33,7 +33,8 @@ impl<'a> Sheet<'a> {
         is_header: impl Fn(&[Cell], Separator) -> bool,
     ) -> Option<Self> {
         let split = |by: Separator, line| by.split(source, line).unwrap_or_default();
-        let lines = content(source).take(MAX_TITLES).take_while(|line| line.end() < HEADER_REACH);
+        let lines =
+            content(source).take(MAX_TITLES).take_while(|line| line.end() < MAX_HEADER_BYTES);
         let lines = Vec::from_iter(lines);
         let reach = lines.last()?.end();
         let header_at = |line: Line| {

@@ -3,10 +3,10 @@
 //! A pilot fixes the looks in advance. Their error rates add up to no more than the stated one, so
 //! the interval covers whichever look the run stops at.
 
-mod need;
+mod sample_size;
 
-pub use need::trials_for_half_width;
-use need::{Need, trials_for_mean};
+pub use sample_size::trials_for_half_width;
+use sample_size::{SampleSize, trials_for_mean};
 
 use super::{Bounds, Estimate, IntervalCache, Moments, normal};
 
@@ -16,7 +16,7 @@ const FIRST_LOOK_SHARE: f64 = 0.9;
 /// At its smaller error rate a second look needs 2.3 times the trials of the first.
 const GROWTH: f64 = 2.5;
 /// The length of the first pilot where nothing else sets it.
-const USUAL_PILOT: f64 = 400.0;
+const DEFAULT_PILOT_TRIALS: f64 = 400.0;
 /// Doubling the pilot saves this share of the uncertainty in the number of trials needed.
 const SAVED_BY_DOUBLING: f64 = 0.15;
 
@@ -67,30 +67,32 @@ impl Target {
         let trials = match (self.relative_error, self.half_width) {
             (Some(share), _) => (4.0 / share).max(100.0),
             (None, Some(half_width)) if !has_means => 4.0 / half_width,
-            _ => USUAL_PILOT,
+            _ => DEFAULT_PILOT_TRIALS,
         };
         (trials.ceil() as u64).min(self.cap)
     }
 
     /// Plans the first look, or returns `None` if the pilot, of `trials` so far, should be doubled.
     pub fn first_look(&self, pilot: &[Sample], trials: u64) -> Option<Look> {
-        let needs = self.needs(pilot, FIRST_LOOK_SHARE * self.error_rate, PILOT_ERROR_RATE);
-        let greatest =
-            |end: fn(&Need) -> f64| needs.iter().map(end).fold(2.0, f64::max).min(self.cap as f64);
-        let max = greatest(|need| need.max);
-        if (trials as f64) < SAVED_BY_DOUBLING * (max - greatest(|need| need.min)) {
+        let sample_sizes =
+            self.sample_sizes(pilot, FIRST_LOOK_SHARE * self.error_rate, PILOT_ERROR_RATE);
+        let greatest = |end: fn(&SampleSize) -> f64| {
+            sample_sizes.iter().map(end).fold(2.0, f64::max).min(self.cap as f64)
+        };
+        let max = greatest(|sample_size| sample_size.max);
+        if (trials as f64) < SAVED_BY_DOUBLING * (max - greatest(|sample_size| sample_size.min)) {
             return None;
         }
         let are_chances = pilot.iter().all(|sample| matches!(sample, Sample::Chance { .. }));
-        let sure =
+        let sufficient =
             self.trials_for_any_chance().filter(|_| are_chances && self.relative_error.is_none());
-        Some(self.look_at(max.ceil() as u64, sure.unwrap_or(self.cap)))
+        Some(self.look_at(max.ceil() as u64, sufficient.unwrap_or(self.cap)))
     }
 
     /// A first look at `trials`, unless that reaches the cap or the trials that are `sufficient` in
     /// any case. A look there is the last, so it can have the whole error rate.
-    pub fn look_at(&self, trials: u64, sure: u64) -> Look {
-        match sure.min(self.cap) {
+    pub fn look_at(&self, trials: u64, sufficient: u64) -> Look {
+        match sufficient.min(self.cap) {
             last if trials < last => Look::only(trials, FIRST_LOOK_SHARE * self.error_rate),
             last => Look::only(last, self.error_rate),
         }
@@ -132,10 +134,19 @@ impl Target {
     /// The position of the hardest of `samples`, and a cap at which it would very likely meet the
     /// target. There is none for a row that may be 0.
     pub fn shortfall(&self, samples: &[Sample]) -> (usize, Option<u64>) {
-        let needs = self.needs(samples, FIRST_LOOK_SHARE * self.error_rate, self.error_rate);
-        let hardest = (0..needs.len()).rev().max_by(|&a, &b| needs[a].max.total_cmp(&needs[b].max));
+        let sample_sizes =
+            self.sample_sizes(samples, FIRST_LOOK_SHARE * self.error_rate, self.error_rate);
+        let hardest = (0..sample_sizes.len())
+            .rev()
+            .max_by(|&a, &b| sample_sizes[a].max.total_cmp(&sample_sizes[b].max));
         let hardest = hardest.unwrap_or(0);
-        (hardest, needs.get(hardest).filter(|need| need.max < 1e18).map(|need| need.max as u64))
+        (
+            hardest,
+            sample_sizes
+                .get(hardest)
+                .filter(|sample_size| sample_size.max < 1e18)
+                .map(|sample_size| sample_size.max as u64),
+        )
     }
 
     /// The half-width that meets the target around `value`. A relative target is never met at 0.

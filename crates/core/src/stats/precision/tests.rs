@@ -18,8 +18,8 @@ fn the_error_rates_of_all_looks_fit_in_the_stated_one() {
         for hits in [0, 1, 40, 5_000, 10_000] {
             let first = target.first_look(&[Sample::Chance { hits, trials: 10_000 }], 10_000);
             let looks = std::iter::successors(first, |&look| target.next_look(look));
-            let is_sure = |look: &Look| Some(look.trials) == target.trials_for_any_chance();
-            let spent: f64 = match first.filter(is_sure) {
+            let is_sufficient = |look: &Look| Some(look.trials) == target.trials_for_any_chance();
+            let spent: f64 = match first.filter(is_sufficient) {
                 Some(only) => only.error_rate,
                 None => looks.map(|look| look.error_rate).sum(),
             };

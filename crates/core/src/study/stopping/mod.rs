@@ -54,7 +54,7 @@ pub fn estimate_from(
         parallel::try_map(
             going.into_iter().zip(counts(&requests)?),
             |((experiment, stage), counts)| {
-                stage.advance(experiment, counts).map_err(|error| experiment.blame(error))
+                stage.advance(experiment, counts).map_err(|error| experiment.locate_error(error))
             },
         )?;
     }
@@ -74,7 +74,7 @@ pub fn next_requests<'a>(
         let mut stage = Stage::first(experiment);
         while let Some(request) = stage.request(experiment) {
             let Some(counts) = stored(&request) else { return Ok(Some(request)) };
-            stage.advance(experiment, counts).map_err(|error| experiment.blame(error))?;
+            stage.advance(experiment, counts).map_err(|error| experiment.locate_error(error))?;
         }
         Ok(None)
     };
@@ -89,7 +89,7 @@ impl Stage {
                 experiment.ending.unwrap_or(Ending::after(settings.fixed_trials(), settings)),
             );
         };
-        let has_means = aimed_at(experiment).iter().any(|(_, estimand)| !estimand.is_chance());
+        let has_means = targeted_rows(experiment).iter().any(|(_, estimand)| !estimand.is_chance());
         Self::Pilot { round: 0, trials: target.pilot_trials(has_means), earlier: Arc::default() }
     }
 
@@ -108,7 +108,9 @@ impl Stage {
             (&Self::Pilot { round, trials, ref earlier }, Some(target)) => {
                 let trials = if round == 0 { trials } else { 2 * trials };
                 Arc::make_mut(&mut counts).add(earlier);
-                match target.first_look(&samples(&aimed_at(experiment), &counts, trials)?, trials) {
+                match target
+                    .first_look(&samples(&targeted_rows(experiment), &counts, trials)?, trials)
+                {
                     Some(look) => Self::Looking(look),
                     None => Self::Pilot { round: round + 1, trials, earlier: counts },
                 }
@@ -131,7 +133,7 @@ pub fn judge(
     look: Look,
     counts: &Counts,
 ) -> Result<Judgement> {
-    let rows = aimed_at(experiment);
+    let rows = targeted_rows(experiment);
     let samples = samples(&rows, counts, look.trials)?;
     let mut intervals = IntervalCache::default();
     let estimates: Vec<_> =
@@ -154,9 +156,9 @@ pub fn judge(
 }
 
 /// The rows that the precision target applies to, with their positions.
-pub fn aimed_at(experiment: &Experiment) -> Vec<(usize, Estimand)> {
+pub fn targeted_rows(experiment: &Experiment) -> Vec<(usize, Estimand)> {
     let rows = experiment.setup.rows().estimands().into_iter().enumerate();
-    rows.filter(|(_, estimand)| experiment.settings.is_aimed_at(estimand)).collect()
+    rows.filter(|(_, estimand)| experiment.settings.is_targeted(estimand)).collect()
 }
 
 fn samples(rows: &[(usize, Estimand)], counts: &Counts, trials: u64) -> Result<Vec<Sample>> {

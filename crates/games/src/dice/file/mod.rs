@@ -1,6 +1,6 @@
 //! `dice_file`: a die a line, as people save or type it. docs/files.md has the grammar.
 
-mod doubts;
+mod ambiguity;
 mod header;
 mod json;
 mod line;
@@ -50,7 +50,7 @@ pub fn read_dice(source: &Source) -> Result<DiceSet> {
         let name = source.locate(entry.offset, names.add(&name))?;
         Ok(Die { shape: shape(source, entry, &name)?, name })
     }))?;
-    doubts::check_thousands(source, entries.iter().flatten().flat_map(|entry| &entry.faces))?;
+    ambiguity::check_thousands(source, entries.iter().flatten().flat_map(|entry| &entry.faces))?;
     source.locate(0, DiceSet::new(dice))
 }
 
@@ -70,14 +70,14 @@ fn entries(source: &Source) -> Result<Vec<Result<Entry>>> {
     let first = lines.partition_point(|line| line.offset < body[0].offset);
     for pair in lines[first.saturating_sub(1)..].windows(2).take(first.min(1) + 1) {
         if top == usize::MAX {
-            doubts::check_dice_are_rows(source, pair[0], pair[1])?;
+            ambiguity::check_dice_are_rows(source, pair[0], pair[1])?;
         }
     }
     let entries = match table {
         Some(table) => table::entries(Sheet { body, ..table })?,
         None => body.iter().map(|&line| split_line(source, line, false)).collect(),
     };
-    doubts::check_entries(source, entries, separator)
+    ambiguity::check_entries(source, entries, separator)
 }
 
 fn shape(source: &Source, entry: &Entry, name: &str) -> Result<Shape<Vec<RBig>>> {

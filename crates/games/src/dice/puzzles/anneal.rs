@@ -82,7 +82,7 @@ impl Annealing {
 
             let die = below(self.dice, &mut rng);
             runs.clone_from(&wager.dice()[die]);
-            self.shake(&mut runs, &mut rng);
+            self.perturb(&mut runs, &mut rng);
             wager.try_out(die, &runs);
             work += 60 + 2 * self.dice * runs.len().pow(2);
             let tried = self.worst_profit(&wager, floor, &mut work);
@@ -114,7 +114,7 @@ impl Annealing {
     }
 
     /// Moves one, some or all of a run's sides: anywhere, to another run, or a little way.
-    fn shake(&self, runs: &mut Vec<Run>, rng: &mut Random) {
+    fn perturb(&self, runs: &mut Vec<Run>, rng: &mut Random) {
         let source = below(runs.len(), rng);
         let run = runs[source];
         let sides = match below(3, rng) {

@@ -11,9 +11,9 @@ use crate::dice::notation::Bounds;
 use crate::dice::solver::contest::{self, Wanted};
 use crate::dice::solver::{self, Moments, Solution, Totals};
 
-/// Past this many values, each tail of less than `FAINT` makes one band.
+/// Past this many values, each tail of less than `FOLDED_TAIL` makes one band.
 const MAX_UNFOLDED: usize = 60;
-const FAINT: f64 = 5e-5;
+const FOLDED_TAIL: f64 = 5e-5;
 /// Past this many between the tails, values share bands.
 const MAX_BANDS: i128 = 100;
 /// A list of values stops where an endless tail has less than this chance left.
@@ -83,7 +83,7 @@ impl<N: Number> Odds<N> {
         if seconds.sum::<f64>() + contest::seconds::<N>(&dice) > REACH_SECONDS {
             return None;
         }
-        let distributions = distributions(&dice, FAINT / 2.0, |work| work.comparisons)?;
+        let distributions = distributions(&dice, FOLDED_TAIL / 2.0, |work| work.comparisons)?;
         let moments = |(die, own): (&solver::Die, &Distribution<N>)| match die.is_endless() {
             true => Moments::of(die.throw),
             false => Some(Moments::of_totals(&own.totals)),
@@ -117,9 +117,9 @@ fn distributions<N: Number>(
         let each =
             |(die, totals)| Distribution::new(totals, windows[die], attempt.floor([die], 1.0));
         let all = Vec::from_iter(attempt.totals().into_iter().enumerate().map(each));
-        let is_sure = all.iter().zip(dice).all(|(own, die)| own.is_sure(die.extent()));
+        let is_accurate = all.iter().zip(dice).all(|(own, die)| own.is_accurate(die.extent()));
         found = Some(all);
-        if is_sure {
+        if is_accurate {
             break;
         }
     }
@@ -162,7 +162,7 @@ impl<N: Number> Distribution<N> {
 
     /// An endless total leaves out its rarest values anyway. A bounded one, such as a comparison,
     /// is worth following until all of them are known.
-    fn is_sure(&self, extent: Bounds) -> bool {
+    fn is_accurate(&self, extent: Bounds) -> bool {
         let Totals { values, .. } = &self.totals;
         self.floor.is_zero()
             || !extent.is_finite()
@@ -173,7 +173,7 @@ impl<N: Number> Distribution<N> {
     /// Splits the positions of the values into few enough bands to draw.
     pub fn bands(&self) -> Vec<Range<usize>> {
         let values = &self.totals.values;
-        let bulk = self.totals.between_tails(&N::of(&from_float(FAINT)));
+        let bulk = self.totals.between_tails(&N::of(&from_float(FOLDED_TAIL)));
         let is_long = values.len() > MAX_UNFOLDED;
         let start = if is_long || self.is_open_below { bulk.start } else { 0 };
         let middle = start..if is_long || self.is_open_above { bulk.end } else { values.len() };

@@ -21,12 +21,18 @@ pub fn answer<N: Scalar>(game: &Dice, exact: &mut Exact<N>) {
     if game.compares() {
         let wanted = if game.needs_margins() { Wanted::All } else { Wanted::Pairs };
         let give = |exact: &mut Exact<N>, attempt: &Attempt, totals: &[Totals<N>]| {
-            let is_sure = !attempt.has_error()
-                || contest::is_sure(&dice, attempt, &super::compare(totals, 1), game.rolls, wanted);
-            if is_sure {
+            let is_accurate = !attempt.has_error()
+                || contest::is_accurate(
+                    &dice,
+                    attempt,
+                    &super::compare(totals, 1),
+                    game.rolls,
+                    wanted,
+                );
+            if is_accurate {
                 give_comparisons(game, super::compare(totals, game.rolls), exact);
             }
-            is_sure
+            is_accurate
         };
         parts.give(exact, &contest::windows(&dice), |work| work.comparisons, give);
     }
@@ -43,15 +49,15 @@ pub fn answer<N: Scalar>(game: &Dice, exact: &mut Exact<N>) {
     if game.total.has_distribution() {
         let windows = Vec::from_iter((0..dice.len()).map(|die| row_window(game, die, exact)));
         let give = |exact: &mut Exact<N>, attempt: &Attempt, totals: &[Totals<N>]| {
-            let mut is_sure = true;
+            let mut is_accurate = true;
             for (die, totals) in totals.iter().enumerate() {
                 // What is gathered beyond the window must come at the horizon itself.
                 let end = if dice[die].is_endless() { windows[die].max } else { i128::MAX };
                 let weights = totals.iter().map(|(value, weight)| (value.min(end), weight.clone()));
                 let give = |exact: &mut Exact<N>| exact.distribution(game.total, die, weights);
-                is_sure &= exact.keep_from(&attempt.floor([die], 1.0), give);
+                is_accurate &= exact.keep_from(&attempt.floor([die], 1.0), give);
             }
-            is_sure
+            is_accurate
         };
         parts.give(exact, &windows, |work| work.listing, give);
     }

@@ -37,13 +37,13 @@ pub fn solve<N: Number>(dice: &[Die], wanted: Wanted) -> Option<Solution<N>> {
         .take_while(|attempt| attempt.work.totals + attempt.work.comparisons <= REACH_SECONDS)
         .find_map(|attempt| {
             let roll = compare(&attempt.totals(), 1);
-            is_sure(dice, &attempt, &roll, 1, wanted).then_some(roll)
+            is_accurate(dice, &attempt, &roll, 1, wanted).then_some(roll)
         })
 }
 
 /// Whether the chances of one `roll` are close enough for those of a match of `rolls`, which
 /// multiplies their relative error by no more than that.
-pub fn is_sure<N: Number>(
+pub fn is_accurate<N: Number>(
     dice: &[Die],
     attempt: &Attempt,
     roll: &Solution<N>,

@@ -6,7 +6,7 @@ use oddsworks_core::number::REACH_SECONDS;
 
 use super::chains::Chains;
 use super::formula::{Formula, Step};
-use super::weights::SLOTS_A_PRODUCT;
+use super::weights::SLOTS_PER_PRODUCT;
 use crate::dice::notation::{Bounds, Faces, Operator, Pool};
 
 /// Products of deep explosions can pass any limit on an expression. Past this they could overflow.
@@ -226,7 +226,7 @@ impl Effort {
 
     /// Adds the cost of `Weights::mix`, on factors with these numbers of bits.
     fn mix(&mut self, products: f64, span: f64, bits: f64, other_bits: f64) {
-        if span >= SLOTS_A_PRODUCT as f64 * products {
+        if span >= SLOTS_PER_PRODUCT as f64 * products {
             return self.sort(products, bits, other_bits);
         }
         self.scratch = self.scratch.max(span / 2.0);

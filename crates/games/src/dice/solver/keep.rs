@@ -25,14 +25,14 @@ pub fn weights<N: Number>(
     open[0] = Weights::at(0, N::ONE);
     let mut settled = Vec::new();
     let mut unmerged = 0;
-    for Rung { value, shows, worse } in rungs(die, keep.end) {
+    for RankedFace { value, shows, worse } in ranked_faces(die, keep.end) {
         let score = score(value);
         let all_ways = ways(dice, kept, &shows, &worse);
         let enough: Vec<N> =
-            (0..kept).map(|told| N::total(&all_ways[told][kept - told..])).collect();
-        let settle = |(told, part)| Term {
-            shift: (kept - told) as i128 * score,
-            factor: &enough[told],
+            (0..kept).map(|placed| N::total(&all_ways[placed][kept - placed..])).collect();
+        let settle = |(placed, part)| Term {
+            shift: (kept - placed) as i128 * score,
+            factor: &enough[placed],
             part,
         };
         settled.push(Weights::mix(open.iter().enumerate().map(settle)));
@@ -44,10 +44,10 @@ pub fn weights<N: Number>(
 
         // Whole weights leave the dice that are still open to be weighed at their own faces.
         let moves = if N::EXACT { ways(dice, kept, &shows, &N::ONE) } else { all_ways };
-        let reach = |told: usize| {
-            Weights::mix((0..=told).map(|before| Term {
-                shift: (told - before) as i128 * score,
-                factor: &moves[before][told - before],
+        let reach = |placed: usize| {
+            Weights::mix((0..=placed).map(|before| Term {
+                shift: (placed - before) as i128 * score,
+                factor: &moves[before][placed - before],
                 part: &open[before],
             }))
         };
@@ -58,7 +58,7 @@ pub fn weights<N: Number>(
 }
 
 /// A value of a die, with its weight and that of all worse ones.
-struct Rung<N> {
+struct RankedFace<N> {
     value: i128,
     shows: N,
     worse: N,
@@ -66,21 +66,21 @@ struct Rung<N> {
 
 /// Lists the values from the best. In floats the two weights add up to 1, so that every product of
 /// them is a true chance, and underflows only where that does.
-fn rungs<N: Number>(die: &Weights<N>, end: End) -> Vec<Rung<N>> {
+fn ranked_faces<N: Number>(die: &Weights<N>, end: End) -> Vec<RankedFace<N>> {
     let mut worst_first: Vec<_> = die.iter().collect();
     if end == End::Lowest {
         worst_first.reverse();
     }
     let mut worse = N::ZERO;
-    let mut rungs = Vec::new();
+    let mut ranked_faces = Vec::new();
     for (value, weight) in worst_first {
         let both = worse.plus(weight);
         let unit = if N::EXACT { &N::ONE } else { &both };
-        rungs.push(Rung { value, shows: weight.over(unit), worse: worse.over(unit) });
+        ranked_faces.push(RankedFace { value, shows: weight.over(unit), worse: worse.over(unit) });
         worse = both;
     }
-    rungs.reverse();
-    rungs
+    ranked_faces.reverse();
+    ranked_faces
 }
 
 /// For each number of dice already placed, below `kept`, gives the weight that 0, 1, ... of the

@@ -87,8 +87,9 @@ impl<N: Number> Moments<N> {
                 let moments = Self::of_totals(totals);
                 let range = totals.values.iter().map(|value| value.abs()).fold(reach, i128::max);
                 let floor: N = attempt.floor([0], range as f64);
-                let is_sure = moments.mean >= floor || moments.mean <= N::ZERO.excess_over(&floor);
-                is_sure.then_some(moments)
+                let is_accurate =
+                    moments.mean >= floor || moments.mean <= N::ZERO.excess_over(&floor);
+                is_accurate.then_some(moments)
             })
     }
 

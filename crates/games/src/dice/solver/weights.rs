@@ -3,7 +3,7 @@
 use super::Number;
 
 /// An array is used where it has at most this many slots for each product.
-pub const SLOTS_A_PRODUCT: usize = 8;
+pub const SLOTS_PER_PRODUCT: usize = 8;
 
 #[derive(Clone)]
 pub struct Weights<N> {
@@ -70,7 +70,7 @@ impl<N: Number> Weights<N> {
         let Some(min) = terms.iter().map(Term::min).min() else { return Self::NONE };
         let max = terms.iter().map(Term::max).fold(min, i128::max);
         let products: usize = terms.iter().map(|term| term.part.len()).sum();
-        if max - min >= (SLOTS_A_PRODUCT * products) as i128 {
+        if max - min >= (SLOTS_PER_PRODUCT * products) as i128 {
             return Self::gather(terms.iter().flat_map(|term| {
                 term.part
                     .iter()

@@ -115,7 +115,7 @@ impl<N: Number> Matrix<N> {
     fn times(&self, other: &Self) -> Self {
         let lines = self.lines;
         let mut cells = vec![N::ZERO; lines * lines];
-        let rows_a_task = if N::EXACT { 1 } else { 32 };
+        let rows_per_task = if N::EXACT { 1 } else { 32 };
         let fill = |row: &mut [N], own: &[N]| {
             for (weight, onward) in
                 own.iter().zip(other.cells.chunks(lines)).filter(|pair| !pair.0.is_zero())
@@ -130,7 +130,7 @@ impl<N: Number> Matrix<N> {
             }
         };
         let tasks =
-            cells.chunks_mut(rows_a_task * lines).zip(self.cells.chunks(rows_a_task * lines));
+            cells.chunks_mut(rows_per_task * lines).zip(self.cells.chunks(rows_per_task * lines));
         parallel::map(tasks, |(rows, own)| {
             rows.chunks_mut(lines).zip(own.chunks(lines)).for_each(|(row, own)| fill(row, own))
         });

@@ -27,16 +27,16 @@ pub fn seconds<N: Number>(lines: usize, level: Level, levels: u64) -> f64 {
         return f64::INFINITY;
     }
     let last_steps = if N::EXACT { reduction_seconds(bits) } else { 0.0 };
-    outcomes * (2e-7 + last_steps + seconds_an_outcome::<N>(lines, level, levels))
+    outcomes * (2e-7 + last_steps + seconds_per_outcome::<N>(lines, level, levels))
 }
 
-fn seconds_an_outcome<N: Number>(lines: usize, level: Level, levels: u64) -> f64 {
+fn seconds_per_outcome<N: Number>(lines: usize, level: Level, levels: u64) -> f64 {
     let level_words = level.bits(lines) / 64.0;
     let words = level_words * levels as f64;
     if is_worth_halving(lines, levels) {
         let product = if N::EXACT { 1e-7 + product_seconds(32.0 * words) } else { 1.5e-9 };
         return factorial(lines) as f64 * product
-            + seconds_an_outcome::<N>(lines, level, levels / 2);
+            + seconds_per_outcome::<N>(lines, level, levels / 2);
     }
     let products = if matches!(level, Level::OneRung) { 1.0 } else { 3.0 };
     let product = if N::EXACT { 1.5e-7 + 1e-9 * words * (1.0 + level_words / 8.0) } else { 1e-9 };

@@ -7,7 +7,7 @@ use super::SETS;
 
 pub const MAX_SIDES: usize = 64;
 /// The faces that are counted in one pass over the sides: as many as registers allow.
-const FACES_A_PASS: usize = 4;
+const FACES_PER_PASS: usize = 4;
 const NO_FACE: u8 = u8::MAX;
 
 /// Dice that wait to be counted.
@@ -38,12 +38,12 @@ impl Gathered {
     /// Takes the first `SETS` dice, and writes their `counts` of each face.
     #[inline(always)]
     pub fn count<S: Simd>(&mut self, simd: S, counts: &mut [i16x32<S>]) {
-        for (pass, counts) in counts.chunks_mut(FACES_A_PASS).enumerate() {
-            let mut found = [i8x64::splat(simd, 0); FACES_A_PASS];
+        for (pass, counts) in counts.chunks_mut(FACES_PER_PASS).enumerate() {
+            let mut found = [i8x64::splat(simd, 0); FACES_PER_PASS];
             for [one, other] in self.faces.as_chunks().0 {
                 let pair = u8x32::from_slice(simd, &one[..SETS])
                     .combine(u8x32::from_slice(simd, &other[..SETS]));
-                for (face, found) in (pass * FACES_A_PASS..).zip(&mut found) {
+                for (face, found) in (pass * FACES_PER_PASS..).zip(&mut found) {
                     *found -= pair.simd_eq(face as u8).to_vector();
                 }
             }

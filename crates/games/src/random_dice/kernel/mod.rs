@@ -27,7 +27,7 @@ pub const SETS: usize = 32;
 type Sets = u32;
 
 /// An endless series of independent dice.
-pub trait Maker {
+pub trait Sampler {
     /// Drops what is left of the last block's random numbers.
     fn restart(&mut self);
 
@@ -50,7 +50,7 @@ impl RandomDice {
     #[inline(always)]
     fn play_with<S: Simd>(
         &self,
-        mut maker: impl Maker,
+        mut sampler: impl Sampler,
         random: &mut Generator<S>,
         blocks: Blocks,
         scores: &mut Scores,
@@ -59,10 +59,10 @@ impl RandomDice {
         let mut dice = vec![i16x32::splat(random.simd, 0); self.set.size * sides];
         for block in blocks {
             random.start(block.stream, Stream::MAIN_LANES);
-            maker.restart();
+            sampler.restart();
             for done in (0..block.trials).step_by(SETS) {
                 for counts in dice.chunks_exact_mut(sides) {
-                    maker.make(random, counts);
+                    sampler.make(random, counts);
                 }
                 let counted = first_sets(block.trials - done);
                 let Kinds { tied, cycle } = Kinds::of(random.simd, &dice, sides);

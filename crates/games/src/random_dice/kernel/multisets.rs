@@ -18,7 +18,7 @@
 use fearless_simd::{i16x32, prelude::*};
 use oddsworks_core::simd::{Generator, Word, lanes_of};
 
-use super::{Maker, SETS};
+use super::{SETS, Sampler};
 use crate::random_dice::limits::MAX_PROPER_SIDES;
 
 const CANDIDATES: usize = 8;
@@ -99,7 +99,7 @@ impl Multisets {
     }
 }
 
-impl Maker for Multisets {
+impl Sampler for Multisets {
     fn restart(&mut self) {
         self.waiting = 0;
     }

@@ -14,13 +14,13 @@ use oddsworks_core::simd::{Generator, Picker, has_shuffle};
 
 use super::Model;
 use super::gathered::{self, Gathered};
-use super::{Maker, SETS};
+use super::{SETS, Sampler};
 
 const CANDIDATES: usize = 32;
 /// Small dice are picked several rounds at a time, to about this many sides.
-const SIDES_A_FILL: usize = 128;
+const SIDES_PER_FILL: usize = 128;
 /// The sum of this many faces fits in 16 bits.
-const SIDES_A_SUM: usize = 64;
+const SIDES_PER_SUM: usize = 64;
 
 /// The dice are counted in one of two ways, which give the same result.
 pub struct Sequences {
@@ -55,7 +55,7 @@ impl Sequences {
     }
 }
 
-impl Maker for Sequences {
+impl Sampler for Sequences {
     fn restart(&mut self) {
         self.rounds.current = self.rounds.filled;
         self.gathered.dice = 0;
@@ -91,8 +91,8 @@ struct Rounds {
 
 impl Rounds {
     fn new(sides: usize, model: Model) -> Self {
-        debug_assert!(SIDES_A_SUM * (sides - 1) <= u16::MAX.into());
-        let filled = SIDES_A_FILL.div_ceil(sides);
+        debug_assert!(SIDES_PER_SUM * (sides - 1) <= u16::MAX.into());
+        let filled = SIDES_PER_FILL.div_ceil(sides);
         Self {
             sides,
             is_balanced: model == Model::Balanced,
@@ -128,7 +128,7 @@ fn balance<S: Simd>(simd: S, faces: &mut [[u16; CANDIDATES]]) -> u64 {
     // A sum that is too large wraps round to a value that is not a face either.
     let mut low_needs = u32x16::splat(simd, sides * (sides - 1) / 2);
     let mut high_needs = low_needs;
-    for some in others.chunks(SIDES_A_SUM) {
+    for some in others.chunks(SIDES_PER_SUM) {
         let mut sums = u16x32::splat(simd, 0);
         for side in some {
             sums += u16x32::load_array_ref(simd, side);
@@ -144,7 +144,7 @@ fn balance<S: Simd>(simd: S, faces: &mut [[u16; CANDIDATES]]) -> u64 {
 /// The twin of `Sequences`: the dice of one fill, as lists of faces.
 #[cfg(test)]
 pub fn twin(words: &mut dyn FnMut() -> [u64; 8], sides: usize, model: Model) -> Vec<Vec<usize>> {
-    let count = SIDES_A_FILL.div_ceil(sides) * sides * CANDIDATES;
+    let count = SIDES_PER_FILL.div_ceil(sides) * sides * CANDIDATES;
     let picks = Picker::of_pairs(sides).pick_plainly(&mut || bytemuck::cast(words()), count);
     let mut dice = Vec::new();
     for round in picks.chunks(sides * CANDIDATES) {

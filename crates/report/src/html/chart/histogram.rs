@@ -34,7 +34,7 @@ pub struct Histogram {
 impl Histogram {
     pub fn draw(&self) -> Drawing {
         let values = self.bars.iter().chain(&self.curve).map(|mark| mark.x);
-        let x = Scale::snug(&Vec::from_iter(values.chain(self.shared.iter().copied())));
+        let x = Scale::tight(&Vec::from_iter(values.chain(self.shared.iter().copied())));
         let heights = self.bars.iter().map(|bar| bar.high).chain([0.0]);
         let heights = Scale::linear(heights, 4.0, Unit::Percent).over(BARS_BOTTOM, BARS_TOP);
         let shares = Scale::linear([0.0, 1.0], 2.0, Unit::Percent).over(CURVE_BOTTOM, CURVE_TOP);

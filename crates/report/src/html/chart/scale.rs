@@ -115,7 +115,7 @@ impl Scale {
             && high >= 4.0 * low
             && unevenness(f64::ln) < 0.5 * unevenness(std::convert::identity) - 1e-9;
         match values.len() {
-            _ if !is_geometric => Self::snug(&values),
+            _ if !is_geometric => Self::tight(&values),
             ..=12 => Self::through(Spacing::Logarithmic, values, Unit::Plain),
             _ => Self::logarithmic(values, 8.0, Unit::Plain),
         }
@@ -123,7 +123,7 @@ impl Scale {
 
     /// A linear scale that ends at the values and not at ticks. Whole numbers get no ticks between
     /// them.
-    pub fn snug(values: &[f64]) -> Self {
+    pub fn tight(values: &[f64]) -> Self {
         let [low, high] = extent(values.iter().copied());
         let is_whole = values.iter().all(|value| value.fract() == 0.0);
         let ticks = if is_whole { (high - low).clamp(1.0, 10.0) } else { 8.0 };

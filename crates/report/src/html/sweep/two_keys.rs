@@ -11,7 +11,7 @@ use crate::track::Track;
 use crate::view::evenly_with;
 use crate::wording::capitalised;
 
-const MAX_CELLS_A_SIDE: usize = 40;
+const MAX_CELLS_PER_SIDE: usize = 40;
 
 impl Charts<'_, '_> {
     /// Draws heat maps for the rows that the answer follows, or else for the first rows.
@@ -43,7 +43,7 @@ impl Charts<'_, '_> {
         let steps = |dimension: &Dimension| {
             let order = dimension.ordered();
             let is_best = |index: usize| order[index] == dimension.step_of[highest];
-            let shown = evenly_with(order.len(), MAX_CELLS_A_SIDE, is_best);
+            let shown = evenly_with(order.len(), MAX_CELLS_PER_SIDE, is_best);
             Vec::from_iter(shown.into_iter().map(|index| order[index]))
         };
         let [rows, columns] = [down, across].map(steps);

@@ -38,8 +38,8 @@ impl PoolThrower {
     ) {
         let pool = &self.dice.pool;
         let simd = random.simd;
-        let trials_a_row = 64 * (ROW_DICE / 64 / pool.dice).max(1);
-        for totals in totals.chunks_mut(trials_a_row / V::LEN) {
+        let trials_per_row = 64 * (ROW_DICE / 64 / pool.dice).max(1);
+        for totals in totals.chunks_mut(trials_per_row / V::LEN) {
             let count = totals.len() * V::LEN * pool.dice;
             let (dice, depth) = supply.dice::<S, V>(random, &self.dice, count);
             let dice = dice.as_chunks().0;

@@ -35,7 +35,7 @@ pub fn stray(cursor: Cursor) -> Option<Error> {
     let mut after = cursor;
     // German rollers write `2W6`, and Swedish ones `2T6`.
     if (after.eat("w") || after.eat("t")) && after.has_digit() {
-        return Some(respelt(cursor, after, "d"));
+        return Some(suggest_spelling(cursor, after, "d"));
     }
     let (_, message, help) = STRAYS.iter().find(|(start, ..)| { cursor }.eat(start))?;
     Some(cursor.error(message).help(help))
@@ -48,16 +48,16 @@ fn rewritten(start: Cursor, end: Cursor, ours: &str) -> String {
 }
 
 /// Refuses the text from `start` to `end`, for which we write `ours`.
-fn respelt(start: Cursor, end: Cursor, ours: &str) -> Error {
+fn suggest_spelling(start: Cursor, end: Cursor, ours: &str) -> Error {
     start
         .error(format!("`{}` is another dice roller's spelling", start.up_to(&end)))
         .help(format!("write {}", rewritten(start, end, ours)))
 }
 
-/// Like `respelt`, but for a sum or a quotient, which needs brackets inside a longer expression.
-fn respelt_term(start: Cursor, end: Cursor, ours: &str) -> Error {
+/// Like `suggest_spelling`, but for a sum or a quotient, which needs brackets inside a longer expression.
+fn suggest_term(start: Cursor, end: Cursor, ours: &str) -> Error {
     let is_whole = start.before().trim().is_empty() && end.peek().is_none();
-    respelt(start, end, &if is_whole { ours.into() } else { format!("({ours})") })
+    suggest_spelling(start, end, &if is_whole { ours.into() } else { format!("({ours})") })
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use oddsworks_core::error::{Error, Result};
 
-use super::{ADVANTAGE, respelt, respelt_term, rewritten};
+use super::{ADVANTAGE, rewritten, suggest_spelling, suggest_term};
 use crate::dice::notation::cursor::{Cursor, Relation};
 use crate::dice::notation::{Bounds, Faces, Pool};
 
@@ -132,7 +132,7 @@ impl Found<'_> {
             Word("dl") if { self.end }.number()?.is_some_and(|dice| dice > pool.dice as i128) => {
                 start.error(super::COMPUTED_DICE).help("to add two pools, write 2d6+d8")
             }
-            Word(ours) => respelt(start, self.end, ours),
+            Word(ours) => suggest_spelling(start, self.end, ours),
             Naming(before, after) => self.with_faces(before, after)?,
             AtLeast | AtMost => {
                 let Ok(bound) = self.end.signed("a face") else { return self.refuse(PER_DIE) };
@@ -143,12 +143,12 @@ impl Found<'_> {
                 if is_plain && pool.dice == 1 && self.is_last() {
                     let function = if bounds.is_open_above() { "max" } else { "min" };
                     let ours = format!("{function}({}, {bound})", first.up_to(&start));
-                    return Ok(respelt(first, self.end, &ours));
+                    return Ok(suggest_spelling(first, self.end, &ours));
                 }
                 match self.bounded_faces(bound, bounds) {
                     Some(faces) => {
                         let ours = format!("{}d{{{faces}}}{}", pool.dice, modifiers.up_to(&start));
-                        respelt(first, self.end, &ours)
+                        suggest_spelling(first, self.end, &ours)
                     }
                     None => self.refuse(PER_DIE)?,
                 }
@@ -157,13 +157,17 @@ impl Found<'_> {
                 // Every throw counts 1 less, except the first of each die.
                 Faces::Range(Bounds { min, max }) if is_plain && self.is_last() => {
                     let ours = format!("{0}d{{{1}..{2}}}!+{0}", pool.dice, min - 1, max - 1);
-                    respelt_term(first, self.end, &ours)
+                    suggest_term(first, self.end, &ours)
                 }
                 _ => self.refuse(Missing("penetrating dice", "for 3d6!p, write 3d{0..5}!+3"))?,
             },
             Advantage(keep) if is_plain && pool.dice == 1 => {
                 let die = first.up_to(&start);
-                respelt(first, self.end, &format!("2{}{keep}", die.trim_start_matches('1')))
+                suggest_spelling(
+                    first,
+                    self.end,
+                    &format!("2{}{keep}", die.trim_start_matches('1')),
+                )
             }
             Advantage(_) => self.refuse(Missing("two rolls of these dice", ADVANTAGE))?,
             Missing(what, help) => {
@@ -200,7 +204,7 @@ impl Found<'_> {
             _ => word_end.up_to(&self.end),
         };
         let ours = format!("{before}{faces}{after}");
-        let error = respelt(self.start, self.end, &ours);
+        let error = suggest_spelling(self.start, self.end, &ours);
         let Some(number) = face.filter(|_| self.word == "x" && relation.is_none()) else {
             return Ok(error);
         };

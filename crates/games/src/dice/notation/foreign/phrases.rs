@@ -3,7 +3,7 @@
 
 use oddsworks_core::error::{Error, Result};
 
-use super::{respelt, respelt_term, rewritten};
+use super::{rewritten, suggest_spelling, suggest_term};
 use crate::dice::notation::cursor::Cursor;
 
 const KEEPING: &str = "keep dice with 4d6kh3, count them with 5d10cs>=8, or write max(d6, d8)";
@@ -22,7 +22,7 @@ fn command(start: Cursor) -> Option<Error> {
         || ["roll", "output"].iter().any(|known| word.eq_ignore_ascii_case(known));
     let end = start.skip(word.len());
     (is_command && start.before().trim().is_empty() && end.peek().is_some())
-        .then(|| respelt(start, end, ""))
+        .then(|| suggest_spelling(start, end, ""))
 }
 
 /// Recognises `//` or `**`, of which the parser has taken the first half.
@@ -49,7 +49,7 @@ fn position(start: Cursor) -> Option<Error> {
     let (pool, end) = pool(start.skip(positions.len() + 1))?;
     spellings
         .contains(&positions.replace(' ', ""))
-        .then(|| respelt(start, end, &format!("{pool}kh{kept}")))
+        .then(|| suggest_spelling(start, end, &format!("{pool}kh{kept}")))
 }
 
 /// Recognises `{d6,d8}kh1`, or Avrae's `(d6,d8)kh1`.
@@ -64,14 +64,14 @@ fn group(start: Cursor) -> Option<Error> {
     let kept = if after.peek() == Some('d') { items.len() as i128 - number } else { number };
     let is_one_pool = pool(start.skip(1)).is_some_and(|(pool, _)| items == [pool]);
     Some(match function {
-        _ if is_one_pool => respelt(start, after, items[0]),
+        _ if is_one_pool => suggest_spelling(start, after, items[0]),
         Some(function) if kept == 1 && items.len() > 1 => {
-            respelt(start, end, &format!("{function}({})", items.join(", ")))
+            suggest_spelling(start, end, &format!("{function}({})", items.join(", ")))
         }
         None if after.peek().is_none_or(|next| "+-*/),".contains(next))
             && items.iter().any(|item| item.contains(['d', 'D'])) =>
         {
-            respelt_term(start, after, &items.join(" + "))
+            suggest_term(start, after, &items.join(" + "))
         }
         _ => start
             .error("a group of rolls is not offered, but for its highest or its lowest")
@@ -84,7 +84,7 @@ fn any_dice(start: Cursor) -> Option<Error> {
     let (items, end) = bracketed(start).filter(|_| start.peek() == Some('['))?;
     let inside = items.join(",").to_ascii_lowercase();
     if let Some(inline) = inside.strip_prefix('[').and_then(|inside| inside.strip_suffix(']')) {
-        return Some(respelt_term(start, end, inline.trim()));
+        return Some(suggest_term(start, end, inline.trim()));
     }
     let is_number = |word: &str| word.parse::<u32>().is_ok();
     let ours = match Vec::from_iter(inside.split_whitespace())[..] {
@@ -101,7 +101,7 @@ fn any_dice(start: Cursor) -> Option<Error> {
         }
         _ => return Some(start.error("this use of square brackets is not offered").help(KEEPING)),
     };
-    Some(respelt(start, end, &ours))
+    Some(suggest_spelling(start, end, &ours))
 }
 
 /// Recognises functions such as `floor(8d6/2)`.
@@ -124,7 +124,7 @@ fn function(start: Cursor) -> Option<Error> {
         }
         _ => return None,
     };
-    Some(respelt_term(start, end, &ours))
+    Some(suggest_term(start, end, &ours))
 }
 
 /// Recognises `sum largest 3 4d6`, `max 2d20` or `count 7< 5d10`.
@@ -152,10 +152,12 @@ fn troll(start: Cursor) -> Option<Error> {
             };
             format!("cs{sign}{}", i64::from(face) + step)
         }
-        _ => return (is_sum && cursor.peek().is_some()).then(|| respelt(start, cursor, "")),
+        _ => {
+            return (is_sum && cursor.peek().is_some()).then(|| suggest_spelling(start, cursor, ""));
+        }
     };
     let (pool, end) = pool(end)?;
-    Some(respelt(start, end, &format!("{pool}{modifier}")))
+    Some(suggest_spelling(start, end, &format!("{pool}{modifier}")))
 }
 
 fn is_pool(text: &str) -> bool {

@@ -6,7 +6,7 @@ use crate::stats::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson, no
 
 /// The range of sample sizes that a row may need, going by a pilot sample.
 #[derive(Debug, Clone, Copy)]
-pub struct Need {
+pub struct SampleSize {
     pub min: f64,
     pub max: f64,
 }
@@ -14,17 +14,24 @@ pub struct Need {
 impl Target {
     /// The sample sizes for a look at `error_rate`, from intervals at `pilot_error_rate` around
     /// `samples`.
-    pub(super) fn needs(&self, samples: &[Sample], error_rate: f64, doubt: f64) -> Vec<Need> {
+    pub(super) fn sample_sizes(
+        &self,
+        samples: &[Sample],
+        error_rate: f64,
+        pilot_error_rate: f64,
+    ) -> Vec<SampleSize> {
         let z = normal::quantile(error_rate / 2.0);
         let mut intervals = IntervalCache::default();
-        let need = |sample: &Sample| match *sample {
-            Sample::Chance { .. } => self.need_of_chance(sample.estimate(doubt, &mut intervals), z),
-            Sample::Mean(moments, bounds) => self.need_of_mean(moments, bounds, z),
+        let sample_size = |sample: &Sample| match *sample {
+            Sample::Chance { .. } => {
+                self.sample_size_for_chance(sample.estimate(pilot_error_rate, &mut intervals), z)
+            }
+            Sample::Mean(moments, bounds) => self.sample_size_for_mean(moments, bounds, z),
         };
-        samples.iter().map(need).collect()
+        samples.iter().map(sample_size).collect()
     }
 
-    fn need_of_chance(&self, Estimate { low, high, .. }: Estimate, z: f64) -> Need {
+    fn sample_size_for_chance(&self, Estimate { low, high, .. }: Estimate, z: f64) -> SampleSize {
         // An exact interval is wider than a normal one by up to this much, divided by the trials.
         let excess = 1.0 + z * z / 4.0;
         let trials = |chance: f64| match self.allowed(chance) {
@@ -33,10 +40,13 @@ impl Target {
         };
         // The size peaks at 1/2, or where the relative bound takes over from the absolute one.
         let peak = self.relative_error.map_or(0.5, |share| self.half_width.unwrap_or(0.0) / share);
-        Need { min: trials(low).min(trials(high)), max: trials(peak.min(0.5).clamp(low, high)) }
+        SampleSize {
+            min: trials(low).min(trials(high)),
+            max: trials(peak.min(0.5).clamp(low, high)),
+        }
     }
 
-    fn need_of_mean(&self, moments: Moments, bounds: Bounds, z: f64) -> Need {
+    fn sample_size_for_mean(&self, moments: Moments, bounds: Bounds, z: f64) -> SampleSize {
         let count = moments.trials as f64;
         let size = moments.mean().abs();
         // `max` ignores the NaN variance of a single trial.
@@ -51,10 +61,10 @@ impl Target {
         let of_variance = 2.0 * (3.0 / count).sqrt();
         let likely = trials(size);
         if likely.is_infinite() {
-            return Need { min: trials(reach), max: likely };
+            return SampleSize { min: trials(reach), max: likely };
         }
         let margin = |other: f64| 1.0 + of_variance.hypot(other - 1.0);
-        Need {
+        SampleSize {
             min: likely / margin(likely / trials(size + reach)),
             max: likely * margin(trials((size - reach).max(0.0)) / likely),
         }
@@ -64,7 +74,7 @@ impl Target {
 /// `width` is in the mean's steps.
 pub fn trials_for_mean(variance: f64, width: f64, bounds: Bounds, z: f64) -> f64 {
     // Student's quantile costs about z² / 2 trials more than the normal one.
-    (z * z * (variance / (width * width) + 0.5) + 1.0).max(bounds.blind_spot(z) / width)
+    (z * z * (variance / (width * width) + 0.5) + 1.0).max(bounds.tail_allowance(z) / width)
 }
 
 /// The trials at which an interval around `chance` has this `half_width`. The number is
