@@ -12,7 +12,8 @@ use crate::support::{Sandbox, in_project};
 fn run_examples(page: &str) -> usize {
     let sandbox = Sandbox::new();
     let mut examples = 0;
-    for config in fs::read_dir(in_project("configs")).unwrap().map(Result::unwrap) {
+    let shipped = fs::read_dir(in_project("configs")).unwrap().map(Result::unwrap);
+    for config in shipped.filter(|entry| entry.path().is_file()) {
         sandbox.write(
             &format!("configs/{}", config.file_name().display()),
             fs::read(config.path()).unwrap(),

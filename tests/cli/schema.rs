@@ -7,7 +7,8 @@ use crate::support::{Sandbox, in_project};
 /// Whether the schema, and the program, accept each config.
 fn judge(configs: impl IntoIterator<Item = String>) -> Vec<(bool, bool, String)> {
     let sandbox = Sandbox::new();
-    for entry in fs::read_dir(in_project("configs")).unwrap().map(Result::unwrap) {
+    let shipped = fs::read_dir(in_project("configs")).unwrap().map(Result::unwrap);
+    for entry in shipped.filter(|entry| entry.path().is_file()) {
         sandbox.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
     }
     let mut schemas = boon::Schemas::new();
@@ -32,7 +33,7 @@ fn experiment(keys: &str) -> String {
 fn both_accept_the_shipped_configs_and_every_spelling() {
     let paths = fs::read_dir(in_project("configs")).unwrap().map(|entry| entry.unwrap().path());
     let shipped = paths
-        .filter(|path| path.extension().unwrap() == "toml")
+        .filter(|path| path.extension().is_some_and(|ending| ending == "toml"))
         .map(|path| fs::read_to_string(path).unwrap());
     let spellings = [
         "game = 'Knockout'; players = ['45%', '9/20']; metrics = 'win'; trials = '1e6'",
