@@ -67,8 +67,7 @@ pub fn of_value<R: Rules + Debug>(rules: R) -> Arc<dyn AnyGame> {
         .unwrap_or_else(|fault| unplayable(R::NAME, fault))
 }
 
-/// A placeholder for a game that is unavailable. Asked whether it can be played, it returns
-/// `fault`.
+/// A placeholder for a game that is unavailable. Asked whether it can be played, it returns `fault`.
 pub fn unplayable(name: &str, fault: Error) -> Arc<dyn AnyGame> {
     let rules =
         Unplayable { about: About::new(format!("A game of {name}, as it was stored.")), fault };

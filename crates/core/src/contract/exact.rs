@@ -119,12 +119,12 @@ impl<N: Scalar> Exact<N> {
         !self.values.is_empty()
     }
 
-    /// Gives a metric's chances, in the order of its [`Labels`](crate::Labels).
+    /// Gives a metric's chances, in the order of its [`Labels`](crate::rows::Labels).
     pub fn chances(&mut self, metric: impl Handle<Chances>, values: impl IntoIterator<Item = N>) {
         self.fill(metric.resolve(&self.layout).0, values);
     }
 
-    /// Gives a metric's means, in the order of its [`Labels`](crate::Labels).
+    /// Gives a metric's means, in the order of its [`Labels`](crate::rows::Labels).
     pub fn means(&mut self, metric: impl Handle<Means>, values: impl IntoIterator<Item = N>) {
         self.fill(metric.resolve(&self.layout).rows, values);
     }

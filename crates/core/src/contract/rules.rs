@@ -8,7 +8,7 @@ use crate::value::{Key, Table};
 /// A game of chance. A value of the type is the game at one point of a sweep.
 ///
 /// A game needs only a name, its metrics and a way to play. Wrap a value of it in an
-/// [`Experiment`](crate::Experiment), and it has threads, intervals, resuming and the reports:
+/// [`Experiment`](crate::study::Experiment), and it has threads, intervals, resuming and the reports:
 ///
 /// ```
 /// use oddsworks::rand::RngExt;
@@ -42,7 +42,7 @@ use crate::value::{Key, Table};
 /// # Ok::<(), oddsworks::Error>(())
 /// ```
 ///
-/// Give it [`KEYS`](Self::KEYS) and [`read`](Self::read) and add it to [`Games`](crate::Games), and
+/// Give it [`KEYS`](Self::KEYS) and [`read`](Self::read) and add it to `Games`, and
 /// configs can name it and sweep it, as they do the built-in games. `examples/craps.rs` does that.
 pub trait Rules: Sized + Send + Sync + 'static {
     /// What a config gives as `game`.
@@ -72,8 +72,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
     /// called again with the same keys, and must then give the same game.
     ///
     /// # Errors
-    /// Fails if the keys describe no game. [`Value::error`](crate::Value::error) points at the
-    /// culprit.
+    /// Fails if the keys describe no game. [`Value::error`](crate::value::Value::error) says where.
     fn read(keys: &Table, layout: &mut Layout) -> Result<Self, Error> {
         let _ = (keys, layout);
         Err(Error::input(format!("the game `{}` cannot be read from a config", Self::NAME))
@@ -84,7 +83,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
     /// has one row.
     ///
     /// # Errors
-    /// By default it fails if the game has a mean, which needs its [`Spread`](crate::Spread).
+    /// By default it fails if the game has a mean, which needs its [`Spread`](crate::rows::Spread).
     fn lay_out(&self, layout: &mut Layout) -> Result<(), Error> {
         if let Some(Metric { name, .. }) = Self::METRICS.iter().find(|metric| metric.is_mean) {
             return Err(Error::input(format!("the mean `{name}` is not laid out")).help(

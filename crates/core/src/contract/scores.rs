@@ -7,9 +7,9 @@ use crate::rows::Buckets;
 use crate::rows::tails;
 use crate::rows::{Chances, Handle, Layout, Means};
 
-/// What has happened in the trials of a [`Batch`](crate::Batch).
+/// What has happened in the trials of a [`Batch`](super::Batch).
 ///
-/// `row` counts within a metric, in the order of its [`Labels`](crate::Labels), and a method panics
+/// `row` counts within a metric, in the order of its [`Labels`](crate::rows::Labels), and a method panics
 /// if there is no such row. Counting a metric that the config did not ask for does nothing.
 #[derive(Debug)]
 pub struct Scores {
