@@ -134,7 +134,7 @@ class Written:
                 self._fraction = self._fraction or place.path
 
     def _entries(self, place: _Place, value: Any) -> list[tuple[object, Any]] | None:
-        """Those of a dict, or of a series whose labels are names. Any other series is a list."""
+        """The items of a dict, or of a series labelled by names. Any other series is a list."""
         if isinstance(value, Mapping):
             return list(value.items())
         if (names := labels(value)) is None:

@@ -28,7 +28,7 @@ class _Kind(NamedTuple):
 
 
 def _text(cell: str) -> str:
-    """Without the `'` that keeps a spreadsheet from taking a name for a formula."""
+    """Strips the `'` that keeps a spreadsheet from taking a name for a formula."""
     return cell[1:] if re.match(r"'\s*[=+@-]", cell) else cell
 
 
@@ -88,7 +88,7 @@ class Result:
 
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
-        """A dict a row, keyed as the CSV's columns, with `None` for an empty cell."""
+        """One dict per row, keyed as the CSV's columns, with `None` for an empty cell."""
         rows = zip(*(column.cells for column in self._columns.values()), strict=True)
         return [dict(zip(self._columns, row, strict=True)) for row in rows]
 

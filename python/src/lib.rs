@@ -97,8 +97,7 @@ fn raise(py: Python, error: &Error) -> PyErr {
     raised.value(py).setattr("place", place).err().unwrap_or(raised)
 }
 
-/// Builds an `OSError` with `errno` and `filename`, and so of the subclass that Python would
-/// choose.
+/// Builds an `OSError` with `errno` and `filename`, and so of the subclass that Python would choose.
 fn os_error(py: Python, error: &Error) -> PyResult<PyErr> {
     let message = error.to_string();
     let Some((path, cause)) = error.io_cause() else { return Ok(PyOSError::new_err(message)) };

@@ -38,7 +38,7 @@ impl Check {
             let numbers = [
                 grouped(experiment.setup.row_count as u64),
                 format!("{bound}{}", grouped(forecast.trials)),
-                time(std::slice::from_ref(forecast), cores).unwrap_or("cannot tell".into()),
+                time(std::slice::from_ref(forecast), cores).unwrap_or("unknown".into()),
             ];
             grid.push(
                 [&experiment.title(), &*experiment.setup.name, word(forecast.reach)],
@@ -61,7 +61,8 @@ impl Check {
         let time = match time(&forecasts, cores) {
             Some(time) => format!("roughly {time} on {}", counted(cores, "core")),
             None => {
-                "but it cannot tell the time, since the mean length of some game is infinite".into()
+                "but the time cannot be estimated, since the mean length of some game is infinite"
+                    .into()
             }
         };
         let total = format!(

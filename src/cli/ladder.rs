@@ -188,7 +188,7 @@ fn labels(
     if let Some(path) = files::named_by(words) {
         let read = files::read(path, oddsworks_core::limits::INPUT_MEBIBYTES, |source| {
             let labels = read_list(source, headings, &limits::LINES, expected)?;
-            let none = || source.error(0, "this file has no labels").help("write one a line");
+            let none = || source.error(0, "this file has no labels").help("write one per line");
             if labels.is_empty() { Err(none()) } else { Ok(labels) }
         });
         return clean(flag, &read?);

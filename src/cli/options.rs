@@ -119,8 +119,7 @@ pub struct Style {
 }
 
 impl Style {
-    /// Formats `value` to `places` decimals, or to as many digits where those would hide the
-    /// number.
+    /// Formats `value` to `places` decimals, or to as many digits where those would hide the number.
     pub fn number(self, value: &RBig, places: usize) -> String {
         match to_float(value) {
             _ if self.fractions => value.to_string(),

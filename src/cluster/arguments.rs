@@ -1,5 +1,4 @@
-//! Filters a user's arguments for sbatch. Most pass through; a few would part the shards from their
-//! merge.
+//! Filters a user's arguments for sbatch. Most pass through; a few would part the shards from their merge.
 
 use std::ffi::OsString;
 

@@ -33,8 +33,7 @@ pub struct SubmitOptions {
     pub sbatch: Vec<OsString>,
 }
 
-/// A submission is checked when it is made, and writes nothing until it plays its pilot or is
-/// queued.
+/// A submission is checked when it is made, and writes nothing until it plays its pilot or is queued.
 pub struct Submission {
     config: Config,
     out: PathBuf,

@@ -39,7 +39,7 @@ pub const SETTINGS: &[Key] = &[
     Key::new(
         "simultaneous",
         Form::Flag,
-        "Whether all the intervals of an experiment and its sweep hold together. Default false.",
+        "Whether all the intervals of an experiment and its sweep are simultaneous. Default false.",
     ),
 ];
 

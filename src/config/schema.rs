@@ -42,8 +42,7 @@ impl Builder {
 
     fn experiment(&mut self, game: &GameType) -> Value {
         let name = json!({ "type": "string", "description": "Names the rows. Default: the game." });
-        let path =
-            json!({ "type": "string", "description": "A table of cases, with a key a column." });
+        let path = json!({ "type": "string", "description": "A table of cases, with one key per column." });
         let case = self.changes(*game, Self::value);
         let mut all = self.properties(game.keys.iter().chain(VALUES).chain(SETTINGS), Self::value);
         all.insert("name".into(), name);

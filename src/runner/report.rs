@@ -11,7 +11,7 @@ use crate::Estimates;
 use crate::config::Config;
 
 /// The results of a [`Job`](crate::Job), in each of the forms that the command gives them in.
-/// Those of a shard are empty.
+/// A shard's results are empty.
 pub struct Report {
     pub(super) results: Results,
     pub(super) config: Arc<Config>,

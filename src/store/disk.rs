@@ -18,8 +18,7 @@ pub fn open_to_lock(path: &Path) -> io::Result<File> {
 /// half-written file from everything but a power cut, which the tallies' checksum would show.
 pub fn sync(file: &File) -> io::Result<()> {
     let synced = file.sync_data();
-    // On Apple's systems the standard library asks for F_FULLFSYNC, which SMB and FUSE volumes
-    // refuse.
+    // On Apple's systems the standard library asks for F_FULLFSYNC, which SMB and FUSE volumes refuse.
     #[cfg(target_vendor = "apple")]
     let synced = synced.or_else(|cause| {
         if is_unsupported(&cause) { Ok(rustix::fs::fsync(file)?) } else { Err(cause) }

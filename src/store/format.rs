@@ -124,14 +124,14 @@ fn decode(bytes: &[u8]) -> Result<Contents> {
             return Err(Error::failed(format!("these tallies have format {newer}, newer than the {FORMAT_VERSION} that this program reads"))
                 .help("they were left untouched: upgrade oddsworks, or use another folder"));
         }
-        _ => return Ok(Contents::Damaged("the first line is not ours")),
+        _ => return Ok(Contents::Damaged("the first line is not that of a tallies file")),
     };
     let (body, checksum) =
         bytes.split_at(bytes.len().saturating_sub(checksum_line(Sha256::new()).len()));
     if checksum != checksum_line(Sha256::new_with_prefix(body)).as_bytes() {
         return Ok(Contents::Damaged("the checksum does not match"));
     }
-    Ok(parse(body, version).unwrap_or(Contents::Damaged("a line makes no sense")))
+    Ok(parse(body, version).unwrap_or(Contents::Damaged("a line cannot be parsed")))
 }
 
 fn parse(body: &[u8], version: u32) -> Option<Contents> {

@@ -123,7 +123,7 @@ impl Gathered {
         let experiments = manifest.catalog.experiments(&today);
         if experiments.is_empty() || !misread.is_empty() {
             let message = format!(
-                "release 0.1.0 read {} as another game than this version does, so those counts cannot be given its labels; they stay in the tallies",
+                "release 0.1.0 read {} as another game than this version does, so those counts cannot be labelled; they stay in the tallies",
                 if misread.is_empty() { "the config".into() } else { quoted(&misread) }
             );
             if experiments.is_empty() {

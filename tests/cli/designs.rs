@@ -178,7 +178,7 @@ fn shot_counts_survive_ranges_lists_and_cases() {
         "from = '1/8', to = '4/8', times = 2",
     ] {
         let config = format!("{uncertain}\nsweep.players.Ana = {{ {range} }}");
-        Sandbox::with(&config).run("check c.toml").exits(2).says("which counts");
+        Sandbox::with(&config).run("check c.toml").exits(2).says("steps are ambiguous");
         Sandbox::with(&config.replace("true", "false")).ok("check c.toml");
     }
 }

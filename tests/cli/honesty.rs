@@ -32,11 +32,11 @@ fn skewed_means_are_covered_from_ten_trials_on() {
 }
 
 #[test]
-fn rows_too_rare_to_show_are_not_said_to_agree() {
+fn rows_too_rare_to_observe_are_not_said_to_agree() {
     let sandbox = Sandbox::with(
         "trials = 1000\n[[experiment]]\ngame = 'knockout'\nplayers = [1e-9, 0.5, 0.5]",
     );
-    let verdict = "ok: 2 of 3 estimates agree with their exact values, while 1 could not show";
+    let verdict = "ok: 2 of 3 estimates agree with their exact values, while 1 had too few expected hits to check";
     assert!(sandbox.ok("run c.toml").contains(verdict));
 }
 

@@ -73,7 +73,7 @@ fn wins_stay_checked_where_a_distribution_is_out_of_reach() {
 #[test]
 fn check_says_when_it_cannot_tell_the_time() {
     let config = "[[experiment]]\ngame = 'knockout'\nplayers = [1, '20/20']\nuncertain = true";
-    assert!(Sandbox::with(config).ok("check c.toml").contains("cannot tell the time"));
+    assert!(Sandbox::with(config).ok("check c.toml").contains("the time cannot be estimated"));
 }
 
 #[test]

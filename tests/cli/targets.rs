@@ -46,7 +46,7 @@ fn a_row_that_is_never_hit_ends_at_the_cap_unless_a_half_width_will_do() {
     let game =
         "[[experiment]]\ngame = 'knockout'\nplayers = { Ana = 0.5, Bo = 0 }\nrelative_error = 0.01";
     let sandbox = Sandbox::with(&format!("{game}\ntrials = 1e6"));
-    sandbox.run("run c.toml --out out").exits(4).says("win Bo was never hit");
+    sandbox.run("run c.toml --out out").exits(4).says("win Bo never occurred");
     assert!(sandbox.played("out") < 1_100_000);
     sandbox.write("c.toml", format!("{game}\nhalf_width = 0.001"));
     assert!(rows(&sandbox.estimates("out", "")).iter().all(|row| row["stopped_by"] != "cap"));

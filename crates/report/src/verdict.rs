@@ -21,7 +21,8 @@ pub fn verdict(outcomes: &[&Outcome]) -> Summary {
     let unchecked = count(Verdict::Unchecked);
     let all = counted(agree + unobserved + contradict + unchecked, "estimate");
     let number = |count: usize| grouped(count as u64);
-    let rest = [(unobserved, "could not show at these trials"), (unchecked, "had no exact value")];
+    let rest =
+        [(unobserved, "had too few expected hits to check"), (unchecked, "had no exact value")];
     let rest: Vec<String> = rest
         .iter()
         .filter(|(count, _)| *count > 0)
@@ -92,10 +93,13 @@ fn shortfall(outcome: &Outcome) -> Option<String> {
     let finding = &outcome.findings[row];
     let advice = match trials {
         Some(trials) => {
-            format!("is furthest from it, and about {} trials would do", grouped(round_up(trials)))
+            format!(
+                "is furthest from it, and about {} trials should be enough",
+                grouped(round_up(trials))
+            )
         }
         None if finding.hits == Some(0) => {
-            "was never hit, so leave it out of `focus` or add a `half_width`".into()
+            "never occurred, so leave it out of `focus` or add a `half_width`".into()
         }
         None => "may be 0, so leave it out of `focus` or add a `half_width`".into(),
     };
@@ -126,9 +130,7 @@ pub fn precision(outcome: &Outcome) -> Option<String> {
     let reached = if outcome.stopped_by == StoppedBy::Cap { "short of" } else { "to" };
     let rows = if settings.focus.is_empty() { "" } else { " for the rows in focus" };
     let target = target(settings).map(|target| format!("{reached} {target}{rows}"));
-    let together = settings
-        .simultaneous
-        .then(|| format!("{} holding together", counted(settings.family, "interval")));
+    let together = settings.simultaneous.then(|| counted(settings.family, "simultaneous interval"));
     [target, together].into_iter().flatten().reduce(|first, second| format!("{first}, {second}"))
 }
 

@@ -158,7 +158,7 @@ impl Engine {
 
     fn play_chunk(&self, index: usize, gap: &Gap, trials: Range<u64>) -> Result<()> {
         if self.is_cancelled.load(Ordering::Relaxed) {
-            return Err(Error::cancelled("the play was cancelled"));
+            return Err(Error::cancelled("the simulation was cancelled"));
         }
         let series = &gap.request.series;
         let start = Instant::now();
@@ -196,8 +196,7 @@ impl Gap<'_> {
         length(trials) as f64 * (self.request.series.cost() * 1e-9).clamp(1e-11, 1e6)
     }
 
-    /// Splits the gap into chunks of whole blocks, each within `max_work` unless one block exceeds
-    /// it.
+    /// Splits the gap into chunks of whole blocks, each within `max_work` unless one block exceeds it.
     fn chunks(&self, max_work: f64) -> impl Iterator<Item = Range<u64>> {
         let block = self.request.series.block_size();
         let trials_for = move |work: f64| (work / self.work(&(0..1))) as u64;

@@ -18,9 +18,8 @@ pub struct Shard {
 impl Shard {
     pub fn new(index: u64, count: u64) -> Result<Self> {
         if !(1..=limits::SHARDS.check(count)?).contains(&index) {
-            return Err(
-                Error::input(format!("there is no shard {index} of {count}")).help("count from 1")
-            );
+            return Err(Error::input(format!("there is no shard {index} of {count}"))
+                .help("shards are numbered from 1"));
         }
         Ok(Self { index, count })
     }

@@ -5,7 +5,7 @@ use super::{Cell, Line, Separator, Source, all_rows};
 use crate::error::Result;
 use crate::limits::Limit;
 
-/// The column under one of `headings`, or else a label a line, or else those of the one line.
+/// The column under one of `headings`, or else a label per line, or else those of the one line.
 /// There, single spaces separate labels only if that gives the `expected` number of them.
 pub fn read_list(
     source: &Source,

@@ -134,8 +134,7 @@ impl Source {
         Err(self.error(offset, message).help(help))
     }
 
-    /// Records a note for the user on what was ignored or assumed at `offset`. Duplicates are
-    /// dropped.
+    /// Records a note for the user on what was ignored or assumed at `offset`. Duplicates are dropped.
     pub fn note(&self, offset: usize, message: impl Display) {
         let mut notes = self.notes();
         let message = format!(": {message}");

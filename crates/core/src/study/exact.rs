@@ -28,7 +28,7 @@ where
     let surveyed = parallel::map(distinct, |(address, setup)| (is_quick(setup), (address, setup)));
     let (quick, slow): (Vec<_>, Vec<_>) = surveyed.into_iter().partition(|&(is_quick, _)| is_quick);
     let solve = |(_, (address, setup)): (bool, (usize, &Setup))| match is_cancelled() {
-        true => Err(Error::cancelled("the solving was cancelled")),
+        true => Err(Error::cancelled("the solver was cancelled")),
         false => Ok((address, Arc::new(setup.solve::<N>()))),
     };
     let mut solved = HashMap::<_, _>::from_iter(parallel::try_map(quick, solve)?);

@@ -181,11 +181,11 @@ impl Experiment {
         settings.relative_error.map(limits::check_relative_error).transpose()?;
         if settings.half_width.is_none() && settings.trials.is_none() {
             return Err(Error::input("relative_error alone may never be met, as by a chance of 0")
-                .help("give `trials` as its cap, or a `half_width` that will also do"));
+                .help("give `trials` as its cap, or a `half_width` as an alternative target"));
         }
         if !estimands.iter().any(|each| settings.is_targeted(each)) {
             return Err(match settings.focus[..] {
-                [] => Error::input("half_width is about chances, and only means are measured")
+                [] => Error::input("half_width applies to chances, and only means are measured")
                     .help("put a mean in `focus`, give `relative_error` or `trials` instead, or measure a chance too"),
                 _ => Error::input("`focus` matches no row at this point of the sweep")
                     .help("focus on a row that every point has"),

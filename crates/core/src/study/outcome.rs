@@ -163,8 +163,7 @@ impl Outcome {
         })
     }
 
-    /// The interval of `finding`, widened by Bonferroni's rule to hold simultaneously over a
-    /// `family`.
+    /// The interval of `finding`, widened by Bonferroni's rule to hold simultaneously over a `family`.
     pub fn simultaneous_interval(
         &self,
         family: usize,

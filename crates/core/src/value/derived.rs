@@ -93,7 +93,7 @@ impl Value {
         if text.starts_with(['[', '{']) {
             let toml = DeValue::parse(text).map_err(|error| {
                 place
-                    .error(format!("this is no list or table: {}", error.message()))
+                    .error(format!("this is not a list or a table: {}", error.message()))
                     .help("write it as in a config")
             })?;
             let value = Self::of_toml(&self.origin, 0, toml.get_ref());

@@ -41,9 +41,7 @@ impl Value {
         let Some(total) = totals.iter().flatten().next() else { return Ok(values) };
         if totals.iter().any(|other| other.as_ref() != Some(total)) {
             let help = "write `from`, `to` and `step` over one number, like \"1/6\", \"3/6\" and \"1/6\", or list the values";
-            return Err(self
-                .error("this range leaves open which counts its steps have")
-                .help(help));
+            return Err(self.error("the counts in this range's steps are ambiguous").help(help));
         }
         let counted = |value: &Self| {
             let part = exact_text(&(value.number()? * total));

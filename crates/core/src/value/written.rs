@@ -110,8 +110,7 @@ impl Value {
     /// The items of a table with their names, or those of a list as A, B, ...
     ///
     /// # Errors
-    /// Fails if it is neither, in which case `example` is shown, or their number is outside
-    /// `limit`.
+    /// Fails if it is neither, in which case `example` is shown, or their number is outside `limit`.
     pub fn named(&self, limit: &Limit, example: &str) -> Result<Vec<(Arc<str>, &Self)>, Error> {
         if let Some(items) = self.list() {
             self.locate(limit.check(items.len()))?;

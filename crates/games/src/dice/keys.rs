@@ -24,7 +24,7 @@ pub const KEYS: &[Key] = &[
     Key::new(
         "dice_file",
         Form::Text,
-        "A file with a die a line: an optional name, then its faces or its expression.",
+        "A file with one die per line: an optional name, then its faces or its expression.",
     ),
     Key::new("pick", Form::List(&Form::Text), "The dice that take part. Default all."),
     Key::new(

@@ -129,8 +129,7 @@ pub fn range(lowest: RowView, highest: RowView) -> String {
     }
 }
 
-/// Says how the rows differ, to follow the metric's meaning. It is one of this many simultaneous
-/// `claims`.
+/// Says how the rows differ, to follow the metric's meaning. It is one of this many simultaneous `claims`.
 pub fn spread(metric: MetricView, claims: usize, wording: &Wording) -> String {
     if metric.never_happened() {
         return format!("was 0 throughout {}", counted(metric.outcome.trials, "trial"));
@@ -150,7 +149,7 @@ pub fn spread(metric: MetricView, claims: usize, wording: &Wording) -> String {
         format!("is clearly uneven, from {low} to {high} where an even share is {share}")
     } else {
         let range = range(ranking.lowest().row, ranking.highest().row);
-        format!("cannot be told from an even share of {share}, with estimates of {range}")
+        format!("cannot be distinguished from an even share of {share}, with estimates of {range}")
     }
 }
 

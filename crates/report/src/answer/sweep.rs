@@ -54,8 +54,7 @@ fn best_point(design: &Design, track: &Track, wording: &Wording) -> Vec<String> 
     let highest = ranking.highest();
     let lowest = ranking.lowest();
     let phrase = capitalised(&wording.phrase(track.row));
-    // The highest of many estimates is likely to be too high, so its margin is the simultaneous
-    // one.
+    // The highest of many estimates is likely to be too high, so its margin is the simultaneous one.
     let best =
         format!("at {}: {}", name(highest), with_margin(highest.row.finding, highest.interval));
     let close = Vec::from_iter(ranking.contenders()[1..].iter().map(|place| points[place.index]));
@@ -71,7 +70,7 @@ fn best_point(design: &Design, track: &Track, wording: &Wording) -> Vec<String> 
         }
         others if others + 1 == points.len() => {
             let range = match track.never_happened() {
-                true => "too small to show in these trials".into(),
+                true => "too small to observe in this many trials".into(),
                 false => range(lowest.row, highest.row),
             };
             let exact = tiny_exact_values(&ranking);
@@ -81,7 +80,9 @@ fn best_point(design: &Design, track: &Track, wording: &Wording) -> Vec<String> 
         }
         _ => {
             let close = places(design, &close, false);
-            format!("{phrase} is highest {best}, but too close to tell from {close}.{settled}")
+            format!(
+                "{phrase} is highest {best}, but too close to distinguish from {close}.{settled}"
+            )
         }
     }];
     if points.len() > 2 {

@@ -65,7 +65,8 @@ fn a_sweep_follows_the_player_whom_it_moves() {
          50% at 0.8. It is lowest at players.Ana = 0.2: 10%."
     );
     assert!(
-        said([1_000, 3_000, 7_000, 6_900]).contains("too close to tell from players.Ana = 0.8.")
+        said([1_000, 3_000, 7_000, 6_900])
+            .contains("too close to distinguish from players.Ana = 0.8.")
     );
 }
 
@@ -100,7 +101,7 @@ fn a_fair_draw_is_not_called_uneven() {
         said(&played(&format!("game = 'ladder'; lines = 6; rungs = {rungs}; trials = 2e4")))
     };
     assert!(ladder(10).contains("is clearly uneven"));
-    assert!(ladder(1_000).contains("cannot be told from an even share of 16.7%"));
+    assert!(ladder(1_000).contains("cannot be distinguished from an even share of 16.7%"));
 }
 
 #[test]

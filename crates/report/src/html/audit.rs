@@ -63,7 +63,7 @@ pub fn details(story: &Story, summary: &Summary, gallery: &mut Gallery) -> Marku
         let checked = all.filter_map(|each| Some((each.row.finding.estimate, each.row.finding.exact?)));
         let held = checked.clone().filter(|(estimate, exact)| (estimate.low..=estimate.high).contains(exact));
         let caption = format!(
-            "Each estimate and its {} interval, less the exact value. Some should miss it: here {} of {} hold it.",
+            "Each estimate and its {} interval, minus the exact value. Some should miss it: here {} of {} cover it.",
             view::confidence(story.first()),
             grouped(held.count() as u64),
             grouped(checked.count() as u64)

@@ -96,6 +96,6 @@ fn coverage_chart(study: &Convergence) -> Option<Figure> {
         .filter_map(|step| Some(mark(step.trials, step.coverage?, Unit::Percent)));
     let stated = Guide::Level(study.pooled.experiment.settings.confidence);
     let lines = lines(study, "coverage", Unit::Percent, marks.collect(), stated)?;
-    let caption = "The share of intervals that hold the exact value, with bars of two standard errors. The dashed line is the stated confidence.";
+    let caption = "The share of intervals that cover the exact value, with bars of two standard errors. The dashed line is the stated confidence.";
     Some(Figure::new("coverage against trials", caption, lines.draw(Spacing::Linear)))
 }

@@ -199,7 +199,7 @@ pub fn far_tails(title: &str, compared: &[Named]) -> Option<Figure> {
     };
     let lines = lines(&metric.name, compared.iter().map(series).collect());
     let caption = format!(
-        "The chance that the {} is at least each value, as far as any trial reached. Upright lines are intervals.",
+        "The chance that the {} is at least each value, as far as any trial reached. Vertical lines are intervals.",
         metric.meaning
     );
     let is_needed = lines.values().count() > 1 && lines.values().any(|chance| chance < HIDDEN_TAIL);

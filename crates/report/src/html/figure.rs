@@ -76,8 +76,7 @@ impl<'a> Gallery<'a> {
         Self { name, room, left_out: 0 }
     }
 
-    /// Lays out two columns, which `text` starts. Each figure goes under the one that is shorter so
-    /// far.
+    /// Lays out two columns, which `text` starts. Each figure goes under the one that is shorter so far.
     pub fn lay_out(&mut self, text: Text, figures: impl IntoIterator<Item = Figure>) -> Markup {
         const CAPTION: f64 = 60.0;
         let mut heights = [text.height, 0.0];

@@ -119,7 +119,7 @@ impl Shading {
         };
         match self {
             Self::Edge => about_zero(
-                "chance of winning less chance of losing",
+                "chance of winning minus chance of losing",
                 ["≤ −50%", "−25%", "0", "25%", "≥ 50%"],
             ),
             Self::Share(_) => about_zero("times an even share", ["≤ ¼", "½", "1", "2", "≥ 4"]),

@@ -49,7 +49,7 @@ pub fn conclusions(study: &Convergence) -> [String; 2] {
             error_name(study),
             measured(slope)
         ),
-        None => "no slope: it takes two trial counts and an uncertain outcome".into(),
+        None => "no slope: it takes two trial counts and an outcome that varies".into(),
     };
     let coverage = match study.coverage {
         Some(coverage) => format!(

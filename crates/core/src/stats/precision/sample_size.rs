@@ -1,5 +1,4 @@
-//! The sample size that a target needs. An error here affects only the cost, and never the
-//! coverage.
+//! The sample size that a target needs. An error here affects only the cost, and never the coverage.
 
 use super::{Sample, Target};
 use crate::stats::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson, normal};
@@ -12,8 +11,7 @@ pub struct SampleSize {
 }
 
 impl Target {
-    /// The sample sizes for a look at `error_rate`, from intervals at `pilot_error_rate` around
-    /// `samples`.
+    /// The sample sizes for a look at `error_rate`, from intervals at `pilot_error_rate` around `samples`.
     pub(super) fn sample_sizes(
         &self,
         samples: &[Sample],

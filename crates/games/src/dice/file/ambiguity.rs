@@ -34,7 +34,8 @@ pub fn check_dice_are_rows(source: &Source, above: Line, first: Line) -> Result<
         source.note(above.offset, "the dice are read as the rows, not as these columns");
     } else if may_head_dice(0) {
         let message = "this line is ambiguous: the dice may be the columns or the rows";
-        let help = "write a die a line, like `Red: 2 4 9`; if they are so, start this line with #";
+        let help =
+            "write one die per line, like `Red: 2 4 9`; if they are so, start this line with #";
         return source.refuse(above.offset, message, help);
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! `dice_file`: a die a line, as people save or type it. docs/files.md has the grammar.
+//! `dice_file`: one die per line, as people save or type it. docs/files.md has the grammar.
 
 mod ambiguity;
 mod header;

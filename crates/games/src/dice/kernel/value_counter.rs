@@ -24,8 +24,7 @@ pub struct ValueCounter {
     origin: i128,
     step: i128,
     min: i128,
-    /// The trials with each lane value, counting from `min`. It is empty where that would be too
-    /// long.
+    /// The trials with each lane value, counting from `min`. It is empty where that would be too long.
     trials: Vec<u64>,
     /// A hash table of recent values, used where `trials` is empty.
     recent: Vec<Recent>,

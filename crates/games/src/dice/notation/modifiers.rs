@@ -71,7 +71,7 @@ pub fn read<'a>(
                 // In brackets, this is a comparison with the highest die.
                 if !may_compare && start.letters() == "k" && { *cursor }.relation().is_some() {
                     return Err(start
-                        .error("keeping dice by their faces is not offered")
+                        .error("keeping dice by their faces is not supported")
                         .help("to count them, write 4d6cs>=4\nto add them, list the others as 0, like 4d{0:3,4..6}"));
                 }
                 let dice = some_dice(cursor, &pool, "keep")?;
@@ -167,7 +167,9 @@ fn explosive_faces(
 
 fn further_throws(cursor: &mut Cursor) -> Result<usize> {
     let start = *cursor;
-    let missing = || start.expected("the most further throws").help("to explode once, write cap1");
+    let missing = || {
+        start.expected("the maximum number of further throws").help("to explode once, write cap1")
+    };
     start.within(&limits::CAP, cursor.number()?.ok_or_else(missing)?)
 }
 
@@ -180,7 +182,7 @@ fn check_chain_ends(pool: &Pool, start: Cursor) -> Result<()> {
         _ if ending * MAX_ATTEMPTS as u64 >= exploding + ending => return Ok(()),
         0 => "this explosion never ends: every face that can stand explodes".into(),
         _ => format!(
-            "this explosion ends on fewer throws than the limit of 1 in {}",
+            "the chance that a throw ends this explosion is below the limit of 1 in {}",
             grouped(MAX_ATTEMPTS as u64)
         ),
     };
@@ -198,7 +200,9 @@ fn check_reroll_ends(pool: &Pool, reroll: Reroll, start: Cursor) -> Result<()> {
         _ => {
             let max = grouped(MAX_ATTEMPTS as u64);
             Err(start
-                .error(format!("this reroll lets fewer throws stand than the limit of 1 in {max}"))
+                .error(format!(
+                    "the chance that a throw is not rerolled is below the limit of 1 in {max}"
+                ))
                 .help(help))
         }
     }

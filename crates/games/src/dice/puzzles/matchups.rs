@@ -14,8 +14,7 @@ use crate::dice::solver::contest::{self, Wanted};
 const CHEAP_SECONDS: f64 = 0.5;
 
 pub struct Matchups {
-    /// The solution is exact, or rounded to floats where fractions were neither asked for nor
-    /// cheap.
+    /// The solution is exact, or rounded to floats where fractions were neither asked for nor cheap.
     pub solution: Solution<RBig>,
     /// The chances of winning, indexed by die and then by opponent.
     pub chances: Vec<Vec<f64>>,

@@ -42,8 +42,7 @@ pub struct Distribution<N> {
 }
 
 impl Die {
-    /// The mean of one throw, which is exact for a list of faces. Returns `None` if it is out of
-    /// reach.
+    /// The mean of one throw, which is exact for a list of faces. Returns `None` if it is out of reach.
     pub fn mean(&self, fractions: bool) -> Option<RBig> {
         let once = self.for_solver(1).throw;
         if fractions || !self.faces().is_empty() {

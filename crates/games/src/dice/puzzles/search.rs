@@ -102,8 +102,7 @@ impl Search {
         found
     }
 
-    /// Links each die to those against which its wins, minus `loss_weight` times its losses, pass
-    /// `test`.
+    /// Links each die to those against which its wins, minus `loss_weight` times its losses, pass `test`.
     fn graph(&self, throws: usize, loss_weight: i32, test: impl Fn(i32) -> bool + Sync) -> Graph {
         let span = throws * (self.values - 1) + 1;
         let ways = |die: &Vec<u16>| {

@@ -45,8 +45,7 @@ struct Reply {
 pub struct Wager {
     sides: i64,
     dice: Vec<Vec<Run>>,
-    /// For each die and each total of an opponent, the lead that one way of throwing that total
-    /// gives.
+    /// For each die and each total of an opponent, the lead that one way of throwing that total gives.
     worths: Vec<Vec<Leads>>,
     /// The leads, indexed by die and then by opponent.
     leads: Vec<Vec<Leads>>,

@@ -76,8 +76,7 @@ struct Parts<'a, N> {
 }
 
 impl<N: Scalar> Parts<'_, N> {
-    /// `give` sets the rows that an attempt finds accurately, and returns whether that is all of
-    /// them.
+    /// `give` sets the rows that an attempt finds accurately, and returns whether that is all of them.
     fn give(
         &mut self,
         exact: &mut Exact<N>,

@@ -1,5 +1,4 @@
-//! Finds the totals of some dice, following their explosions further until the answers are
-//! accurate.
+//! Finds the totals of some dice, following their explosions further until the answers are accurate.
 
 use oddsworks_core::input::from_float;
 use oddsworks_core::parallel;

@@ -1,5 +1,4 @@
-//! Estimates the cost of an expression's distribution, by following the solver's steps on sizes
-//! alone.
+//! Estimates the cost of an expression's distribution, by following the solver's steps on sizes alone.
 
 use dashu_int::ops::Gcd;
 use oddsworks_core::number::REACH_SECONDS;

@@ -7,8 +7,7 @@ use oddsworks_core::input::{Cell, Chance, Line, Separator, Source, choose, has_d
 
 use super::shots::{Shots, number, pair};
 
-// These are each column's spellings, as `spelling` gives them. The earliest that a header has is
-// used.
+// These are each column's spellings, as `spelling` gives them. The earliest that a header has is used.
 const NAME: &str = "name names player players playername fullname shooter athlete starters \
                     athletedisplayname";
 const SKILL: &str = "skill skills skill% skills%";

@@ -19,7 +19,7 @@ use shots::Shots;
 const ENOUGH_ATTEMPTS: u64 = 100;
 const FILL_IN: &str = "fill it in, or start the line with `# `";
 const ONE_ROW_EACH: &str =
-    "keep one row a player, which after a trade is the season's total, and rename namesakes";
+    "keep one row per player, which after a trade is the season's total, and rename namesakes";
 
 /// Takes every skill as certain.
 pub fn read_roster(source: &Source) -> Result<Vec<Player>> {

@@ -40,8 +40,7 @@ pub struct Game<'a> {
 
 #[derive(Debug)]
 pub struct Solution<N> {
-    /// The chances by place and then by player. Only the first place is here, unless all were asked
-    /// for.
+    /// The chances by place and then by player. Only the first place is here, unless all were asked for.
     pub places: Vec<Vec<N>>,
     pub duels: N,
     pub shots: N,

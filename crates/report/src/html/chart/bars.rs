@@ -21,8 +21,7 @@ pub struct Bar<'a> {
     pub stands_out: bool,
 }
 
-/// Draws one or more `bars`. A logarithmic axis has no zero for them to start from, so it gets
-/// dots.
+/// Draws one or more `bars`. A logarithmic axis has no zero for them to start from, so it gets dots.
 pub fn draw(bars: &[Bar], spacing: Spacing, axis_title: &str) -> Drawing {
     let labels = svg::distinct(bars.iter().map(|bar| &bar.label), MAX_LABEL_WIDTH);
     let headings = bars.iter().map(|bar| bar.heading.as_deref().unwrap_or_default());

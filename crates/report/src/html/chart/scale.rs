@@ -97,8 +97,7 @@ impl Scale {
         Self::through(Spacing::Logarithmic, round[start..=end.max(start + 1)].iter().copied(), unit)
     }
 
-    /// A scale for the values of a swept key. It is logarithmic where that spreads them far more
-    /// evenly.
+    /// A scale for the values of a swept key. It is logarithmic where that spreads them far more evenly.
     pub fn for_steps(values: &[f64]) -> Self {
         let mut values = values.to_vec();
         values.sort_by(f64::total_cmp);
@@ -121,8 +120,7 @@ impl Scale {
         }
     }
 
-    /// A linear scale that ends at the values and not at ticks. Whole numbers get no ticks between
-    /// them.
+    /// A linear scale that ends at the values and not at ticks. Whole numbers get no ticks between them.
     pub fn tight(values: &[f64]) -> Self {
         let [low, high] = extent(values.iter().copied());
         let is_whole = values.iter().all(|value| value.fract() == 0.0);

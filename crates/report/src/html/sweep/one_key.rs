@@ -74,8 +74,7 @@ impl<'a> Charts<'_, 'a> {
         })
     }
 
-    /// The rows of `strand` along the axis. Of more than `max`, it keeps an even spread and the
-    /// highest.
+    /// The rows of `strand` along the axis. Of more than `max`, it keeps an even spread and the highest.
     fn rows(&self, strand: &Strand<'_, 'a>, max: usize) -> Vec<(usize, RowView<'a>)> {
         let axis = &self.design.dimensions[0];
         let rows = strand.points.iter().filter_map(|&point| Some((point, strand.track.at[point]?)));

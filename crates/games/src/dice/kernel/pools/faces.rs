@@ -10,8 +10,7 @@ use super::lanes::{Lane, Lanes, load, splat};
 use crate::dice::kernel::buffer::Buffer;
 use crate::dice::notation::{Face, Faces};
 
-/// A 16-bit pick is rejected too often with more values left over than this. It is part of the
-/// stream.
+/// A 16-bit pick is rejected too often with more values left over than this. It is part of the stream.
 const MAX_LEFT_OVER: usize = 2_048;
 /// With more distinct faces, a table is faster than a comparison for each.
 const MAX_RISES: usize = 12;

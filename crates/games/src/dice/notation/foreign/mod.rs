@@ -10,19 +10,24 @@ use oddsworks_core::error::Error;
 pub use phrases::check_phrase;
 
 const ADVANTAGE: &str = "for advantage, write 2d20kh1\nfor disadvantage, write 2d20kl1";
-pub const COMPUTED_DICE: &str = "a roll or a sum as the number of dice or of sides is not offered";
+pub const COMPUTED_DICE: &str =
+    "a roll or a sum as the number of dice or of sides is not supported";
 
 /// What may stand where an operator should: its start, what is wrong, and what to do.
 const STRAYS: &[(&str, &str, &str)] = &[
-    ("adv", "a word for advantage is not offered", ADVANTAGE),
-    ("dis", "a word for disadvantage is not offered", ADVANTAGE),
-    ("[", "labels are not offered", "leave it out; a config or a dice file can name the die"),
-    ("#", "comments and repeats are not offered", "leave it out; `count` adds several throws"),
-    ("x", "`x` for a product or a repeat is not offered", "to multiply, write *"),
-    ("@", "variables and positions are not offered", "write a number, or keep dice with kh or kl"),
-    ("%", "remainders are not offered", "list the faces instead, like d{0,1,2}"),
-    ("^", "powers are not offered", "list the faces instead, like d{1,4,9}"),
-    ("!=", "`!=` is not offered", "for \"not equal\", write 1 - (d6 = 6)"),
+    ("adv", "a word for advantage is not supported", ADVANTAGE),
+    ("dis", "a word for disadvantage is not supported", ADVANTAGE),
+    ("[", "labels are not supported", "leave it out; a config or a dice file can name the die"),
+    ("#", "comments and repeats are not supported", "leave it out; `count` adds several throws"),
+    ("x", "`x` for a product or a repeat is not supported", "to multiply, write *"),
+    (
+        "@",
+        "variables and positions are not supported",
+        "write a number, or keep dice with kh or kl",
+    ),
+    ("%", "remainders are not supported", "list the faces instead, like d{0,1,2}"),
+    ("^", "powers are not supported", "list the faces instead, like d{1,4,9}"),
+    ("!=", "`!=` is not supported", "for \"not equal\", write 1 - (d6 = 6)"),
     ("d(", COMPUTED_DICE, "write whole numbers, like 3d6"),
 ];
 

@@ -171,7 +171,7 @@ impl Found<'_> {
             }
             Advantage(_) => self.refuse(Missing("two rolls of these dice", ADVANTAGE))?,
             Missing(what, help) => {
-                start.error(format!("`{}`, for {what}, is not offered", self.word)).help(help)
+                start.error(format!("`{}`, for {what}, is not supported", self.word)).help(help)
             }
         })
     }

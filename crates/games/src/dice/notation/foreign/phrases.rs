@@ -34,7 +34,7 @@ fn doubled_sign(start: Cursor) -> Option<Error> {
             let help = format!("write {}", rewritten(start, end, ""));
             Some(start.error("`//` is another dice roller's spelling: `/` rounds down").help(help))
         }
-        '*' => Some(start.error("powers are not offered").help("list the faces, like d{1,4,9}")),
+        '*' => Some(start.error("powers are not supported").help("list the faces, like d{1,4,9}")),
         _ => None,
     }
 }
@@ -74,7 +74,7 @@ fn group(start: Cursor) -> Option<Error> {
             suggest_term(start, after, &items.join(" + "))
         }
         _ => start
-            .error("a group of rolls is not offered, but for its highest or its lowest")
+            .error("a group of rolls is not supported, except for its highest or its lowest")
             .help("write max(d6, d8) or min(d6, d8)\nfor a die with these faces, write d{2,4,9}"),
     })
 }
@@ -99,7 +99,9 @@ fn any_dice(start: Cursor) -> Option<Error> {
         ["explode", die] if is_pool(die) && (die.starts_with('d') || die.starts_with("1d")) => {
             format!("{die}!cap2")
         }
-        _ => return Some(start.error("this use of square brackets is not offered").help(KEEPING)),
+        _ => {
+            return Some(start.error("this use of square brackets is not supported").help(KEEPING));
+        }
     };
     Some(suggest_spelling(start, end, &ours))
 }
@@ -120,7 +122,7 @@ fn function(start: Cursor) -> Option<Error> {
         ("round", Some((dividend, divisor))) => format!("({dividend}+{})/{divisor}", divisor / 2),
         ("floor" | "ceil" | "round" | "trunc" | "abs" | "sqrt" | "pow" | "mod" | "if", _) => {
             let help = "the functions are max and min, and `/` rounds down: for half, rounded up, write (8d6+1)/2";
-            return Some(start.error(format!("`{name}` is not offered")).help(help));
+            return Some(start.error(format!("`{name}` is not supported")).help(help));
         }
         _ => return None,
     };
@@ -148,12 +150,13 @@ fn troll(start: Cursor) -> Option<Error> {
                 ("=", ("=", 0)),
             ];
             let Some((face, (sign, step))) = end.digits().zip(end.choose(&signs)) else {
-                return Some(start.error("this use of `count` is not offered").help(KEEPING));
+                return Some(start.error("this use of `count` is not supported").help(KEEPING));
             };
             format!("cs{sign}{}", i64::from(face) + step)
         }
         _ => {
-            return (is_sum && cursor.peek().is_some()).then(|| suggest_spelling(start, cursor, ""));
+            return (is_sum && cursor.peek().is_some())
+                .then(|| suggest_spelling(start, cursor, ""));
         }
     };
     let (pool, end) = pool(end)?;

@@ -65,7 +65,7 @@ fn another_rollers_spelling_is_refused_with_ours() {
 }
 
 #[test]
-fn what_we_lack_is_said_to_be_not_offered() {
+fn what_we_lack_is_said_to_be_not_supported() {
     for theirs in [
         "4d6p1",
         "4d6p<3",
@@ -99,6 +99,6 @@ fn what_we_lack_is_said_to_be_not_offered() {
         "d6**2",
     ] {
         let error = read(theirs).unwrap_err();
-        assert!(error.contains("not offered"), "{error}");
+        assert!(error.contains("not supported"), "{error}");
     }
 }
