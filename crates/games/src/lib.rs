@@ -5,6 +5,8 @@
 pub mod dice;
 pub mod knockout;
 pub mod ladder;
+mod language;
+mod program;
 mod random_dice;
 
 use oddsworks_core::contract::GameType;

@@ -7,8 +7,8 @@ use oddsworks_core::error::Result;
 use oddsworks_core::rows::Layout;
 use oddsworks_core::value::{Entry, Form, Key, Sourced, Table, Value};
 
-use super::notation::parse;
 use super::{Dice, DiceSet, Die, SET_NAMES, Shape, limits, read_dice};
+use crate::language::dice::parse;
 
 const FACES: Form = Form::List(&Form::Number(-1e30..=1e30));
 const DIE: Form = Form::Either(&[FACES, Form::Text]);

@@ -4,8 +4,8 @@ use std::ops::Deref;
 use std::sync::OnceLock;
 
 use super::lattice::Lattice;
-use super::notation::{Expression, Face, Faces, Pool};
 use super::spread::Sketch;
+use crate::language::dice::{Expression, Face, Faces, Pool};
 
 #[derive(Debug)]
 pub struct List {

@@ -7,7 +7,7 @@ mod keys;
 mod lattice;
 pub mod limits;
 mod list;
-mod notation;
+
 pub mod puzzles;
 mod rules;
 mod set;

@@ -12,8 +12,8 @@ use oddsworks_core::text::letters;
 
 use super::limits;
 use super::list::List;
-use super::notation::{Expression, Notation, Operator, parse};
 use super::spread::Sketch;
+use crate::language::dice::{Expression, Notation, Operator, parse};
 
 /// A thousand throws of faces this long, and the differences of such totals, fit in an `i128`.
 const MAX_FACE_DIGITS: usize = 30;

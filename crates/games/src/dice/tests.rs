@@ -6,10 +6,10 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::kernel::twin::assert_same_counts;
-use super::notation::tests::expression;
 use crate::audits::{
     assert_outcomes_a_trial, audit, audit_at_length, audit_edge, audit_on_every_path, play,
 };
+use crate::language::dice::tests::expression;
 use crate::testing::cases;
 
 const DICE: &str = "game = 'dice'\nmetrics = ['win', 'tie', 'beats_all', 'loses_to_all', 'profit']";

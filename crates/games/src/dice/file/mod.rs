@@ -8,8 +8,8 @@ mod table;
 
 use dashu_ratio::RBig;
 
-use crate::dice::notation::{parse, resembles};
 use crate::dice::{DiceSet, Die, Shape, limits};
+use crate::language::dice::{parse, resembles};
 use header::{is_header, is_title};
 use line::{split_line, uncommented};
 use oddsworks_core::error::Result;

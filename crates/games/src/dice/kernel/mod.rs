@@ -10,7 +10,6 @@
 //! count the margins, and the totals of the first roll
 //! ```
 
-mod buffer;
 mod lists;
 mod pools;
 mod value_counter;

@@ -9,8 +9,8 @@ use oddsworks_core::rows::{Layout, Metric};
 use oddsworks_core::simd::{CpuPath, Generator, Picker, Stream};
 use oddsworks_core::value::{Key, Table};
 
-use super::pools;
 use crate::dice::Dice;
+use crate::program::kernel::dice::{self as pools, twin::Words};
 use crate::testing::fixed_requests;
 
 /// Checks that the kernel gives the twin's counts, on every CPU path.
@@ -27,9 +27,6 @@ pub fn assert_same_counts(keys: &str, trials: u64) {
 }
 
 struct Twin(Dice);
-
-/// The source of random words, as 32 lanes of 16 bits.
-pub type Words<'a> = &'a mut dyn FnMut() -> [u16; 32];
 
 impl Twin {
     /// Returns a total for each die and each of `lanes`.

@@ -5,7 +5,7 @@ use super::throw::{self, scoring};
 use super::totals::{Around, Totals};
 use super::weights::{Term, Weights};
 use super::{Number, keep};
-use crate::dice::notation::{Operator, Pool};
+use crate::language::dice::{Operator, Pool};
 
 pub fn weights<N: Number>(formula: &Formula) -> Weights<N> {
     match &formula.step {

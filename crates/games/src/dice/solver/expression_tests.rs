@@ -8,8 +8,8 @@ use proptest::prelude::*;
 use super::effort::Effort;
 use super::formula::Formula;
 use super::{Number, Totals};
-use crate::dice::notation::tests::{expression, operate, read, total_of};
-use crate::dice::notation::{Bounds, Expression, Node, Pool};
+use crate::language::dice::tests::{expression, operate, read, total_of};
+use crate::language::dice::{Bounds, Expression, Node, Pool};
 
 type Chances<T> = BTreeMap<T, RBig>;
 

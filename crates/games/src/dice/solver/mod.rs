@@ -19,7 +19,7 @@ pub use answers::answer;
 use std::borrow::Borrow;
 
 use super::lattice::Lattice;
-use super::notation::{Bounds, Expression};
+use crate::language::dice::{Bounds, Expression};
 pub use attempt::{Attempt, FIRST_RARITY, attempts};
 pub use moments::Moments;
 use oddsworks_core::number::Number;

@@ -6,7 +6,7 @@ mod support;
 
 use std::sync::OnceLock;
 
-use super::notation::{Bounds, Expression};
+use crate::language::dice::{Bounds, Expression};
 use oddsworks_core::rows::Spread;
 use outline::Outline;
 use support::Support;
@@ -64,8 +64,8 @@ impl Sketch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::notation::tests::{expression, read};
     use crate::dice::solver::expression_tests::solved;
+    use crate::language::dice::tests::{expression, read};
     use proptest::prelude::*;
 
     proptest! {

@@ -16,9 +16,9 @@ mod sums;
 use fearless_simd::{i8x64, prelude::*};
 
 use super::Thrower;
-use super::buffer::Buffer;
 use super::value_counter::ValueCounter;
 use crate::dice::Dice;
+use crate::program::kernel::buffer::Buffer;
 use digits::Digits;
 use oddsworks_core::contract::Scores;
 use oddsworks_core::simd::{Generator, Picker, has_shuffle};

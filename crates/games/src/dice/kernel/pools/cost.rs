@@ -1,7 +1,7 @@
 //! What a game in notation asks of the kernel: the width of its lanes, and its frozen cost.
 
 use crate::dice::Dice;
-use crate::dice::notation::{Expression, Faces, Node, Pool};
+use crate::language::dice::{Expression, Faces, Node, Pool};
 
 /// The bytes in the narrowest signed lane that holds every intermediate value of every total.
 pub fn lane_bytes(game: &Dice) -> usize {

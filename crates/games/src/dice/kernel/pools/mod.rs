@@ -11,23 +11,19 @@
 //! The width of the lanes never changes a result.
 
 mod cost;
-mod faces;
-mod lanes;
-mod pool;
-mod supply;
 
 use fearless_simd::{i8x64, i16x32, i32x16, i64x8, mask8x64, prelude::*};
 
 use super::Thrower;
 use super::value_counter::ValueCounter;
 use crate::dice::Dice;
-use crate::dice::notation::{Bounds, Node, Operator};
+use crate::language::dice::{Bounds, Node, Operator};
+use crate::program::kernel::dice::PoolThrower;
+use crate::program::kernel::dice::Supply;
+use crate::program::kernel::dice::lanes::{Lane, Lanes, splat};
 pub use cost::{frozen_cost, lane_bytes};
-use lanes::{Lane, Lanes, splat};
 use oddsworks_core::contract::Scores;
 use oddsworks_core::simd::{Generator, vectorized};
-use pool::PoolThrower;
-use supply::Supply;
 
 /// The game's `lane_bytes` must be at most 8.
 pub fn thrower<S: Simd>(simd: S, game: &Dice) -> Box<dyn Thrower<S>> {
@@ -230,6 +226,3 @@ fn divide<S: Simd, V: Lanes<S>>(simd: S, totals: &mut [V], bounds: Bounds, divis
         }
     })
 }
-
-#[cfg(test)]
-pub mod twin;

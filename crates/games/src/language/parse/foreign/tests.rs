@@ -1,4 +1,4 @@
-use crate::dice::notation::tests::read;
+use crate::language::dice::tests::read;
 
 #[test]
 fn another_rollers_spelling_is_refused_with_ours() {

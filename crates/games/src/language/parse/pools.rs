@@ -13,8 +13,9 @@
 use oddsworks_core::error::{Error, Place, Result};
 
 use super::cursor::{Cursor, Relation};
-use super::{Bounds, Expression, Face, Faces, Node, Notation, Operator, Pool, foreign, modifiers};
+use super::{foreign, modifiers};
 use crate::dice::limits::{self, TOTAL_DIGITS};
+use crate::language::dice::{Bounds, Expression, Face, Faces, Node, Notation, Operator, Pool};
 
 /// An explosion that has no `cap` of its own gets `implied_cap`.
 /// `place` finds a byte of `text` in the user's file.

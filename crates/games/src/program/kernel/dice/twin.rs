@@ -4,11 +4,13 @@
 use super::faces::picker;
 use super::pool::ROW_DICE;
 use super::supply::piece;
-use crate::dice::kernel::twin::Words;
-use crate::dice::notation::tests::{operate, total_of};
-use crate::dice::notation::{Expression, Faces, Node, Pool};
+use crate::language::dice::tests::{operate, total_of};
+use crate::language::dice::{Expression, Faces, Node, Pool};
 
 /// A total for each of `lanes`.
+/// The source of random words, as 32 lanes of 16 bits.
+pub type Words<'a> = &'a mut dyn FnMut() -> [u16; 32];
+
 pub fn totals(words: Words, expression: &Expression, lanes: usize) -> Vec<i128> {
     match &expression.node {
         Node::Number(number) => vec![*number; lanes],

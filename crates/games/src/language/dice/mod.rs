@@ -5,18 +5,14 @@
 mod averages;
 mod bounds;
 mod chain;
-mod cursor;
-mod foreign;
-mod modifiers;
-mod parse;
 mod pool;
 
 use std::fmt::{self, Display};
 
+pub use super::parse::{parse, resembles};
 pub use bounds::Bounds;
 pub use chain::Chain;
-pub use parse::{parse, resembles};
-pub use pool::{End, Face, Faces, Keep, Pool};
+pub use pool::{End, Explosion, Face, Faces, Keep, Pool, Reroll};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Notation {
@@ -103,11 +99,11 @@ impl Expression {
         }
     }
 
-    fn negated(self) -> Self {
+    pub fn negated(self) -> Self {
         Self::binary(Operator::Subtract, Self::number(0), self)
     }
 
-    fn over(self, divisor: i128) -> Self {
+    pub fn over(self, divisor: i128) -> Self {
         if divisor < 0 {
             return self.negated().over(-divisor);
         }

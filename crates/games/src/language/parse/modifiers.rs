@@ -4,9 +4,9 @@ use oddsworks_core::error::Result;
 use oddsworks_core::text::{counted, grouped};
 
 use super::cursor::{Cursor, Relation};
-use super::pool::{Explosion, Reroll};
-use super::{Bounds, Chain, End, Keep, Pool, foreign};
+use super::foreign;
 use crate::dice::limits::{self, MAX_ATTEMPTS};
+use crate::language::dice::{Bounds, Chain, End, Explosion, Keep, Pool, Reroll};
 
 #[derive(Clone, Copy)]
 enum Modifier {

@@ -14,8 +14,8 @@ use oddsworks_core::simd::{Generator, vectorized};
 
 use super::faces::FaceThrower;
 use super::lanes::{Lane, Lanes, Scoring, Test, load, spread};
-use crate::dice::kernel::buffer::Buffer;
-use crate::dice::notation::{Bounds, Pool};
+use crate::language::dice::{Bounds, Pool};
+use crate::program::kernel::buffer::Buffer;
 
 /// This many lanes past the end of a row may be read or written.
 const SLACK: usize = 3 * 64;
@@ -241,7 +241,7 @@ mod tests {
     use fearless_simd::i16x32;
 
     use super::*;
-    use crate::dice::notation::tests::read;
+    use crate::language::dice::tests::read;
     use oddsworks_core::simd::{CpuPath, Stream, Vectorized};
 
     impl Vectorized for PoolDice {

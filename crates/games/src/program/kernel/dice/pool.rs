@@ -13,7 +13,7 @@ use oddsworks_core::simd::{Generator, vectorized};
 
 use super::lanes::{Lanes, Scoring, load, splat};
 use super::supply::{PoolDice, Supply};
-use crate::dice::notation::{Bounds, End, Keep, Pool};
+use crate::language::dice::{Bounds, End, Keep, Pool};
 
 /// About this many dice are thrown at a time, which keeps them in cache. It is part of the stream.
 pub const ROW_DICE: usize = 8_192;

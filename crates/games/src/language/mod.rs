@@ -1,0 +1,4 @@
+//! The language that users write games in.
+
+pub mod dice;
+mod parse;

@@ -1,0 +1,4 @@
+//! The machine that plays dice notation.
+
+pub mod buffer;
+pub mod dice;

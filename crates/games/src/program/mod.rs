@@ -1,0 +1,3 @@
+//! A game that a user writes.
+
+pub mod kernel;
