@@ -62,9 +62,7 @@ fn every_chart_is_legible_at_desktop_and_phone_width() {
     let mut problems = Vec::new();
     for (command, config) in pages {
         let sandbox = Sandbox::with(&config);
-        shipped
-            .iter()
-            .for_each(|name| sandbox.write(name, std::fs::read(in_project(name)).unwrap()));
+        sandbox.copy_configs("configs");
         sandbox.ok(&format!("{command} --out out"));
         for width in [1280, 360] {
             let (found, charts) = inspect(&sandbox, &sandbox.read("out/report.html"), width);

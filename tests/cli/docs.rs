@@ -12,13 +12,7 @@ use crate::support::{Sandbox, in_project};
 fn run_examples(page: &str) -> usize {
     let sandbox = Sandbox::new();
     let mut examples = 0;
-    let shipped = fs::read_dir(in_project("configs")).unwrap().map(Result::unwrap);
-    for config in shipped.filter(|entry| entry.path().is_file()) {
-        sandbox.write(
-            &format!("configs/{}", config.file_name().display()),
-            fs::read(config.path()).unwrap(),
-        );
-    }
+    sandbox.copy_configs("configs");
     for (language, block) in
         page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
     {

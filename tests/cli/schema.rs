@@ -7,10 +7,7 @@ use crate::support::{Sandbox, in_project};
 /// Whether the schema, and the program, accept each config.
 fn judge(configs: impl IntoIterator<Item = String>) -> Vec<(bool, bool, String)> {
     let sandbox = Sandbox::new();
-    let shipped = fs::read_dir(in_project("configs")).unwrap().map(Result::unwrap);
-    for entry in shipped.filter(|entry| entry.path().is_file()) {
-        sandbox.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
-    }
+    sandbox.copy_configs(".");
     let mut schemas = boon::Schemas::new();
     let mut compiler = boon::Compiler::new();
     compiler

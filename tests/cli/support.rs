@@ -58,6 +58,17 @@ impl Sandbox {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    /// Copies everything under the project's `configs` into `folder`.
+    pub fn copy_configs(&self, folder: &str) {
+        for inner in ["", "programs"] {
+            let entries = fs::read_dir(in_project("configs").join(inner)).unwrap();
+            for file in entries.map(Result::unwrap).filter(|entry| entry.path().is_file()) {
+                let name = format!("{folder}/{inner}/{}", file.file_name().display());
+                self.write(&name, fs::read(file.path()).unwrap());
+            }
+        }
+    }
+
     #[track_caller]
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
