@@ -7,7 +7,6 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
 
 use oddsworks_core::contract::{Reach, Setup};
-use oddsworks_core::engine::block_size;
 use oddsworks_core::parallel;
 use oddsworks_core::simd::CpuPath;
 use oddsworks_core::study::Experiment;
@@ -39,6 +38,7 @@ struct Survey<'a> {
     trials: u64,
     reach: Option<Reach>,
     cost: f64,
+    block_size: u64,
     lanes: u64,
     has_mean_time: bool,
 }
@@ -48,10 +48,10 @@ impl Forecast {
         let surveys: Vec<Survey> = parallel::map(experiments, Survey::of);
         let paces = Paces::measure(&surveys, path);
         let forecast = |(index, survey): (usize, &Survey)| {
-            let Survey { experiment, trials, reach, cost, has_mean_time, .. } = *survey;
+            let Survey { experiment, trials, reach, has_mean_time, .. } = *survey;
             let pace =
                 paces.nearest(index, survey).filter(|_| has_mean_time).unwrap_or(f64::INFINITY);
-            let block_trials = block_size(cost).min(trials);
+            let block_trials = survey.block_size.min(trials);
             let seconds = trials as f64 * pace
                 + reach.map_or(0.0, |reach| reach.seconds)
                 + experiment.setup.row_count as f64 * SECONDS_PER_ROW;
@@ -75,6 +75,7 @@ impl<'a> Survey<'a> {
             trials: experiment.likely_trials(),
             reach: experiment.settings.exact.then(|| Setup::reach_of::<f64>(&*game)),
             cost: game.frozen_cost().max(1e-3),
+            block_size: game.block_size(),
             lanes: game.lanes(),
             has_mean_time: game.has_mean_time(),
         }

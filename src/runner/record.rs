@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use oddsworks_core::engine::{Model, Progress, Shard, block_size};
+use oddsworks_core::engine::{Model, Progress, Shard};
 use oddsworks_core::simd::CpuPath;
 use oddsworks_core::study::{Experiment, Swept};
 use oddsworks_core::text::shortened;
@@ -119,6 +119,6 @@ fn resolved(experiment: &Experiment) -> Resolved<'_> {
         relative_error: settings.relative_error,
         simultaneous: settings.simultaneous,
         exact: settings.exact,
-        block_size: block_size(identity.cost),
+        block_size: identity.block_size,
     }
 }

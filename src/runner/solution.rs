@@ -82,6 +82,12 @@ impl Solution {
         }
         let setups: Vec<_> = experiments.iter().map(|each| Some(&*each.setup)).collect();
         let solved: Vec<_> = solve_all::<N>(&setups, cancelled)?.into_iter().flatten().collect();
+        for (experiment, exact) in experiments.iter().zip(&solved) {
+            let check = exact
+                .reach
+                .check(|| if N::EXACT { experiment.setup.reach::<f64>() } else { exact.reach });
+            check.map_err(|error| experiment.locate_error(error))?;
+        }
         // A solver may find only as it goes that some rows are too much for it.
         let warning = |(experiment, exact): (&Experiment, &Arc<Exact<N>>)| {
             let (title, work) = (experiment.title(), exact.reach.beyond?);

@@ -16,6 +16,7 @@ pub trait Number: Clone + Send + Sync + PartialOrd + 'static {
     const ONE: Self;
 
     fn of(exact: &RBig) -> Self;
+    fn whole(number: i64) -> Self;
 
     /// Numbers in the same proportion as `chances`. Fractions become integers, whose sums and
     /// products need no reducing.
@@ -34,6 +35,16 @@ pub trait Number: Clone + Send + Sync + PartialOrd + 'static {
 
     fn add_product(&mut self, left: &Self, right: &Self) {
         self.add(&left.times(right));
+    }
+
+    /// Whether it has not overflowed.
+    fn is_finite(&self) -> bool {
+        true
+    }
+
+    /// The cost of a sum or a product with it, where a step of a float's solver counts as 1.
+    fn work(&self) -> usize {
+        0
     }
 
     fn is_zero(&self) -> bool {
@@ -61,6 +72,14 @@ impl Number for f64 {
 
     fn of(exact: &RBig) -> Self {
         exact.to_f64().value()
+    }
+
+    fn whole(number: i64) -> Self {
+        number as f64
+    }
+
+    fn is_finite(&self) -> bool {
+        f64::is_finite(*self)
     }
 
     fn weights(chances: &[RBig]) -> Vec<Self> {
@@ -95,6 +114,15 @@ impl Number for RBig {
 
     fn of(exact: &RBig) -> Self {
         exact.clone()
+    }
+
+    fn whole(number: i64) -> Self {
+        number.into()
+    }
+
+    fn work(&self) -> usize {
+        let words = self.denominator().as_words().len();
+        8 + words * (words + 30)
     }
 
     fn weights(chances: &[RBig]) -> Vec<Self> {

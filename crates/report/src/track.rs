@@ -95,8 +95,8 @@ impl<'a> Tracked<'a> {
         let choice = choices.into_iter().zip(max).find(|(tracks, _)| !tracks.is_empty());
         match choice {
             Some((tracks, max)) if tracks.len() <= max => tracks,
-            // Nothing else speaks for chosen values of a distribution.
-            Some((tracks, _)) if self.metric.is_part() => {
+            // Nothing else speaks for chosen values of a distribution, or for rows that are not compared.
+            Some((tracks, _)) if self.metric.is_part() || self.metric.group.metric.is_unranked => {
                 evenly(tracks.len(), MAX).into_iter().map(|index| tracks[index]).collect()
             }
             _ => Vec::new(),

@@ -100,12 +100,17 @@ impl Wording {
         match (&row.group.content, &metric.verb) {
             (Content::Part(part, _), _) => {
                 let bound = if *part == Part::AtLeast { "at least" } else { "exactly" };
+                if metric.is_unranked {
+                    return format!("the chance that `{subject}` is {bound} {}", estimand.target);
+                }
                 let whose = if subject.is_empty() { subject } else { format!(" ({subject})") };
                 format!(
                     "the chance that the {}{whose} is {bound} {}",
                     metric.meaning, estimand.target
                 )
             }
+            (Content::Chances, _) if metric.is_unranked => format!("the chance of `{subject}`"),
+            _ if metric.is_unranked => format!("the mean of `{subject}`"),
             (Content::Chances, Some(verb)) if !subject.is_empty() => {
                 format!("the chance for {subject} to {verb} {}", self.target(row)).trim_end().into()
             }

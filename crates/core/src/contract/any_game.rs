@@ -26,6 +26,7 @@ pub trait AnyGame: Solves<f64> + Solves<RBig> + Send + Sync {
 
     fn frozen_cost(&self) -> f64;
 
+    fn block_size(&self) -> u64;
     fn lanes(&self) -> u64;
 
     fn has_mean_time(&self) -> bool;
@@ -162,7 +163,13 @@ impl<R: Rules> AnyGame for Built<R> {
     }
 
     fn identity(&self) -> Identity {
-        Identity::new(R::VERSION, &self.parameters(), &self.layout.measures(), self.frozen_cost())
+        Identity::new(
+            R::VERSION,
+            &self.parameters(),
+            &self.layout.measures(),
+            self.frozen_cost(),
+            self.block_size(),
+        )
     }
 
     fn size(&self) -> usize {
@@ -173,6 +180,10 @@ impl<R: Rules> AnyGame for Built<R> {
         self.rules.frozen_cost()
     }
 
+    fn block_size(&self) -> u64 {
+        self.rules.block_size()
+    }
+
     fn lanes(&self) -> u64 {
         R::LANES.max(1)
     }
@@ -181,7 +192,7 @@ impl<R: Rules> AnyGame for Built<R> {
         let abridged = self.rules.abridged();
         let (rules, factor) =
             abridged.as_ref().map_or((&self.rules, 1.0), |(rules, factor)| (rules, *factor));
-        let blocks = Blocks::for_timing(self.frozen_cost(), trials);
+        let blocks = Blocks::for_timing(self.block_size(), trials);
         let start = Instant::now();
         let mut scores = Scores::new(&self.layout);
         rules.play(&mut Batch { path, blocks, random_words: 0 }, &mut scores);
@@ -201,6 +212,7 @@ impl<R: Rules> AnyGame for Built<R> {
         let mut batch = Batch { path, blocks, random_words: 0 };
         let mut scores = Scores::new(&self.layout);
         self.rules.play(&mut batch, &mut scores);
+        scores.fault.take().map_or(Ok(()), Err)?;
         Ok(Played { counts: scores.into_counts(), random_words: batch.random_words })
     }
 }

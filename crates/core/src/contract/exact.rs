@@ -54,6 +54,9 @@ pub struct Exact<N> {
     pub percentiles: Vec<[Option<i128>; 3]>,
     #[doc(hidden)]
     pub reach: Reach,
+    /// A fault in the game itself, which the solver has come across.
+    #[doc(hidden)]
+    pub fault: Option<Error>,
     layout: Arc<Layout>,
 }
 
@@ -63,6 +66,8 @@ pub struct Reach {
     /// The estimated running time on one core.
     pub seconds: f64,
     pub solves_some: bool,
+    /// Whether only solving can tell how far it gets. `seconds` is then the most that it tries for.
+    pub is_unsure: bool,
     /// The work that is out of reach, if any.
     pub beyond: Option<&'static str>,
     /// Advice that would bring that work within reach, if the game has any.
@@ -104,7 +109,28 @@ impl<N: Scalar> Exact<N> {
     #[doc(hidden)]
     pub fn survey(layout: Arc<Layout>) -> Self {
         let percentiles = vec![[None; 3]; layout.cuts.len()];
-        Self { values: Vec::new(), percentiles, reach: Reach::default(), layout }
+        Self { values: Vec::new(), percentiles, reach: Reach::default(), fault: None, layout }
+    }
+
+    #[doc(hidden)]
+    pub fn is_survey(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// Another for the same rows, with no values yet.
+    #[doc(hidden)]
+    pub fn blank(&self) -> Self {
+        Self::new(self.layout.clone())
+    }
+
+    #[doc(hidden)]
+    pub fn chance(&mut self, metric: Chances, row: usize, value: N) {
+        self.fill(metric.0.map(|rows| Span { start: rows.at(row), len: 1 }), [value]);
+    }
+
+    #[doc(hidden)]
+    pub fn mean(&mut self, metric: Means, row: usize, value: N) {
+        self.chance(Chances(metric.rows), row, value);
     }
 
     /// Whether to go ahead with work of about `seconds` on one core. Ask before any that takes

@@ -121,6 +121,12 @@ pub trait Rules: Sized + Send + Sync + 'static {
         100.0
     }
 
+    /// The trials in a block, which is a power of ten.
+    #[doc(hidden)]
+    fn block_size(&self) -> u64 {
+        crate::engine::block_size(self.frozen_cost())
+    }
+
     /// If even one trial is slow, returns a shorter game for `check` to time, and how many times as
     /// long this one takes.
     fn abridged(&self) -> Option<(Self, f64)> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::engine::{Counts, Recorder};
+use crate::error::Error;
 use crate::rows::Buckets;
 use crate::rows::tails;
 use crate::rows::{Chances, Handle, Layout, Means};
@@ -17,6 +18,7 @@ pub struct Scores {
     counts: Counts,
     /// The bucket counts and the histogram for each of the layout's `cuts`.
     distributions: Vec<(Buckets, Recorder)>,
+    pub(super) fault: Option<Error>,
 }
 
 impl Scores {
@@ -27,6 +29,7 @@ impl Scores {
             layout: layout.clone(),
             counts: Counts::new(layout.rows.count()),
             distributions: distributions.collect(),
+            fault: None,
         }
     }
 
@@ -63,6 +66,11 @@ impl Scores {
         if let Some(rows) = metric.0 {
             self.counts.add_hits(rows.at(row), hits);
         }
+    }
+
+    /// Ends the run with `fault`. Nothing that this batch has counted is kept.
+    pub fn fail(&mut self, fault: Error) {
+        self.fault.get_or_insert(fault);
     }
 
     pub(super) fn into_counts(mut self) -> Counts {

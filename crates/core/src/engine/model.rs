@@ -32,12 +32,13 @@ pub struct Identity {
     pub measures: String,
     #[serde(with = "hex")]
     pub measures_sha256: [u8; 32],
-    /// The game's frozen cost, in rough nanoseconds per trial. It sets the blocks and the shards.
+    /// The rough nanoseconds of a trial, by which blocks are divided among shards.
     pub cost: f64,
+    pub block_size: u64,
 }
 
 impl Identity {
-    pub fn new(version: u32, parameters: &str, measures: &str, cost: f64) -> Self {
+    pub fn new(version: u32, parameters: &str, measures: &str, cost: f64, block_size: u64) -> Self {
         Self {
             version,
             parameters: shortened(parameters, MAX_PARAMETER_CHARACTERS).into(),
@@ -46,6 +47,7 @@ impl Identity {
             measures_sha256: Sha256::digest(measures).into(),
             // JSON has no infinity.
             cost: if cost.is_finite() { cost } else { f64::MAX },
+            block_size,
         }
     }
 
@@ -104,7 +106,7 @@ impl<'a> Series<'a> {
     }
 
     pub fn block_size(&self) -> u64 {
-        block_size(self.cost())
+        self.model.identity().block_size
     }
 
     pub fn serving(self, purpose: Purpose) -> Self {
@@ -157,9 +159,9 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    /// Trials that belong to no series, for a game of this frozen `cost`.
-    pub fn for_timing(cost: f64, trials: u64) -> Self {
-        Self { key: [1, 2, 3, 4], size: block_size(cost), trials: 0..trials }
+    /// Trials that belong to no series, in blocks of this `size`.
+    pub fn for_timing(size: u64, trials: u64) -> Self {
+        Self { key: [1, 2, 3, 4], size, trials: 0..trials }
     }
 }
 

@@ -235,7 +235,7 @@ mod tests {
     impl Model for Toy {
         fn identity(&self) -> &Identity {
             static IDENTITY: std::sync::OnceLock<Identity> = std::sync::OnceLock::new();
-            IDENTITY.get_or_init(|| Identity::new(1, "toy", "", 1_000.0))
+            IDENTITY.get_or_init(|| Identity::new(1, "toy", "", 1_000.0, 1_000))
         }
 
         fn play(&self, _: CpuPath, blocks: Blocks) -> Result<Played> {

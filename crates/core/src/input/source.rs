@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, Place, Result};
@@ -52,7 +53,7 @@ impl<'a> Line<'a> {
 pub struct Source {
     pub name: String,
     /// The text has no byte-order mark, and every line ends in `\n` alone.
-    pub text: String,
+    pub text: Arc<str>,
     /// The `cap` of each explosion that has none, in a text that was stored in tallies format 1.
     pub implied_cap: Option<usize>,
     notes: Mutex<Vec<String>>,
@@ -62,7 +63,7 @@ impl Source {
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
         let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
-        Self { name: name.into(), text, implied_cap: None, notes: Mutex::default() }
+        Self { name: name.into(), text: text.into(), implied_cap: None, notes: Mutex::default() }
     }
 
     pub fn with_implied_cap(self, implied_cap: Option<usize>) -> Self {
@@ -106,6 +107,11 @@ impl Source {
     /// `text` must be a slice of the file's text.
     pub fn line<'a>(&'a self, text: &'a str) -> Line<'a> {
         Line { offset: 0, text: &self.text }.part(text)
+    }
+
+    /// The same text, without its notes.
+    pub fn share(&self) -> Self {
+        Self { name: self.name.clone(), text: self.text.clone(), notes: Mutex::default(), ..*self }
     }
 
     pub fn place(&self, offset: usize) -> Place {
@@ -189,7 +195,7 @@ mod tests {
             wide(u16::to_be_bytes, "\u{feff}Zoë,1\nBo,2"),
         ];
         for bytes in saved {
-            assert_eq!(Source::decode("f".into(), &bytes).unwrap().text, "Zoë,1\nBo,2");
+            assert_eq!(Source::decode("f".into(), &bytes).unwrap().text.as_ref(), "Zoë,1\nBo,2");
         }
     }
 

@@ -38,6 +38,7 @@ pub struct MetricText {
     pub target: String,
     pub relation: String,
     pub verb: Option<String>,
+    pub is_unranked: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -141,6 +142,7 @@ impl From<&Metric> for MetricText {
             target: metric.target.into(),
             relation: metric.relation.into(),
             verb: metric.verb.map(String::from),
+            is_unranked: metric.is_unranked,
         }
     }
 }

@@ -19,6 +19,7 @@ pub struct Layout {
     metrics: &'static [Metric],
     /// The names of the metrics that the config asks for.
     wanted: Vec<String>,
+    is_default: bool,
     /// The values at which the config asks for distribution rows, in ascending order.
     values: Option<Arc<[RBig]>>,
     /// The handles that were given out, by the name of their metric.
@@ -213,11 +214,21 @@ impl Layout {
             };
             Err(values.error("`values` only goes with a distribution").help(help))
         })?;
-        Ok(Self { values, ..Self::wanting(metrics, wanted) })
+        Ok(Self {
+            values,
+            is_default: keys.get("metrics").is_none(),
+            ..Self::wanting(metrics, wanted)
+        })
     }
 
     pub(crate) fn by_default(metrics: &'static [Metric]) -> Self {
         Self::wanting(metrics, default_names(metrics))
+    }
+
+    /// Leaves out a metric that has no rows in this game, unless the config names it.
+    #[doc(hidden)]
+    pub fn skip(&mut self, name: &str) {
+        self.wanted.retain(|wanted| wanted != name || !self.is_default);
     }
 
     pub(crate) fn is_untouched(&self) -> bool {

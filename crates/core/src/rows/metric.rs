@@ -19,6 +19,8 @@ pub struct Metric {
     pub relation: &'static str,
     #[doc(hidden)]
     pub verb: Option<&'static str>,
+    #[doc(hidden)]
+    pub is_unranked: bool,
 }
 
 impl Metric {
@@ -33,6 +35,7 @@ impl Metric {
             target: "target",
             relation: "→",
             verb: None,
+            is_unranked: false,
         }
     }
 
@@ -60,6 +63,12 @@ impl Metric {
     #[must_use]
     pub const fn verb(self, verb: &'static str) -> Self {
         Self { verb: Some(verb), ..self }
+    }
+
+    /// Says that its rows answer separate questions, so that reports state each and compare none.
+    #[must_use]
+    pub const fn unranked(self) -> Self {
+        Self { is_unranked: true, ..self }
     }
 
     /// Sets the sign between a subject and a target in a chart's labels. The default is an arrow.

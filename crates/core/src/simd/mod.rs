@@ -34,6 +34,10 @@ impl CpuPath {
         if portable { Self::portable() } else { Self::best() }
     }
 
+    pub fn of<S: Simd>(simd: S) -> Self {
+        Self(simd.level())
+    }
+
     /// The widest path that this CPU has.
     pub fn best() -> Self {
         Self(Level::new())

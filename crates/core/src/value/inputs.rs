@@ -47,7 +47,7 @@ impl Inputs {
         let source = Source::open(&path, limits::INPUT_MEBIBYTES).map_err(|error| {
             if path.exists() { error } else { error.help("paths are relative to the config") }
         })?;
-        self.state().texts.insert(written.into(), source.text.clone());
+        self.state().texts.insert(written.into(), source.text.to_string());
         Ok(source)
     }
 

@@ -132,7 +132,7 @@ impl Value {
     /// # Errors
     /// Fails if it cannot be read as text.
     pub fn file_text(&self) -> Result<String, Error> {
-        self.read_file(|source| Ok(source.text.clone()))
+        self.read_file(|source| Ok(source.text.to_string()))
     }
 
     /// An error that points at this value.
@@ -198,6 +198,8 @@ impl Value {
         let source = &self.origin.source;
         let written = source.text.get(self.offset..).unwrap_or_default();
         let inside = written.trim_start_matches(['"', '\'']);
+        // TOML drops a line break that follows the opening quotes.
+        let inside = inside.strip_prefix('\n').unwrap_or(inside);
         let before = self.as_text().and_then(|text| text.get(..offset));
         match before.filter(|before| inside.starts_with(before)) {
             Some(_) => source.place(self.offset + written.len() - inside.len() + offset),

@@ -59,6 +59,10 @@ fn of_values(rows: &[RowView], wording: &Wording) -> String {
 fn of_metric(metric: MetricView, wording: &Wording) -> Vec<String> {
     match Vec::from_iter(metric.rows().take(2))[..] {
         [only] => vec![of_row(only, wording)],
+        _ if metric.group.metric.is_unranked => {
+            let rest = metric.rows().filter(|row| !row.finding.is_in_focus);
+            rest.take(MAX_ROWS_IN_FOCUS).map(|row| of_row(row, wording)).collect()
+        }
         _ if metric.is_contests() => Contests::of(metric, 1).sentences(wording),
         _ if is_ranked(metric) => vec![of_ranking(metric, wording)],
         [first, ..] => {
