@@ -256,7 +256,7 @@ impl Games {
             paths: inputs.paths().iter().flat_map(|path| path.canonicalize()).collect(),
             snapshot: Snapshot {
                 name,
-                text,
+                text: text.to_string(),
                 files: inputs.texts(),
                 overrides,
                 implied_cap: inputs.implied_cap,

@@ -17,6 +17,7 @@ pub fn built_in() -> Vec<GameType> {
         GameType::of::<dice::Dice>(),
         GameType::of::<ladder::Ladder>(),
         GameType::of::<random_dice::RandomDice>(),
+        GameType::of::<program::ProgramGame>(),
     ]
 }
 

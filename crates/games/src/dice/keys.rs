@@ -8,7 +8,7 @@ use oddsworks_core::rows::Layout;
 use oddsworks_core::value::{Entry, Form, Key, Sourced, Table, Value};
 
 use super::{Dice, DiceSet, Die, SET_NAMES, Shape, limits, read_dice};
-use crate::language::dice::parse;
+use crate::language::{Given, PARAMS, Text, parse_die, read_params};
 
 const FACES: Form = Form::List(&Form::Number(-1e30..=1e30));
 const DIE: Form = Form::Either(&[FACES, Form::Text]);
@@ -26,6 +26,7 @@ pub const KEYS: &[Key] = &[
         Form::Text,
         "A file with one die per line: an optional name, then its faces or its expression.",
     ),
+    PARAMS,
     Key::new("pick", Form::List(&Form::Text), "The dice that take part. Default all."),
     Key::new(
         "count",
@@ -37,12 +38,22 @@ pub const KEYS: &[Key] = &[
 
 pub fn read(table: &Table, layout: &mut Layout) -> Result<Dice> {
     let Sourced { key, value, changes } = table.source_of(&["set", "dice", "dice_file"], "dice")?;
+    let params = &read_params(table)?;
     let set = match key {
         "set" => value.read_once(|name| DiceSet::built_in(name.text()?)),
         "dice_file" => value.read_file(read_dice),
-        _ => value.read_once(written_out),
+        _ if params.is_empty() => value.read_once(|dice| written_out(dice, params)),
+        _ => value.locate(written_out(value, params)),
     }?;
-    let set = &if changes.is_empty() { set } else { with_dice(&set, changes)? };
+    let set = &if changes.is_empty() { set } else { with_dice(&set, changes, params)? };
+    for Given { name, key, .. } in params {
+        if !set.dice.iter().any(
+            |die| matches!(&die.shape, Shape::Written(notation) if notation.text.contains(name)),
+        ) {
+            key.note(format!("no die uses the parameter `{name}`"));
+            key.keep_notes();
+        }
+    }
     let picked = table
         .read("pick", |pick| picked(pick, set))?
         .unwrap_or_else(|| (0..set.dice.len()).collect());
@@ -53,27 +64,31 @@ pub fn read(table: &Table, layout: &mut Layout) -> Result<Dice> {
     Dice::new(set.only(&picked), throws, rolls as usize, layout)
 }
 
-fn written_out(dice: &Value) -> Result<DiceSet> {
+fn written_out(dice: &Value, params: &[Given]) -> Result<DiceSet> {
     let dice = dice.named(&limits::DICE, "{ A = [1, 6, 8], B = [2, 4, 9] }")?;
-    if let Some(whole) = dice.iter().map(|(name, die)| whole_die(name, die)).collect() {
+    if let Some(whole) =
+        dice.iter().map(|(name, die)| whole_die(name, die).filter(|_| params.is_empty())).collect()
+    {
         return Ok(DiceSet::of_whole(whole));
     }
-    DiceSet::new(dice.into_iter().map(|(name, die)| read_die(name, die)).collect::<Result<_>>()?)
+    DiceSet::new(
+        dice.into_iter().map(|(name, die)| read_die(name, die, params)).collect::<Result<_>>()?,
+    )
 }
 
 /// The die, if it is valid and its faces are whole. It then needs no scale from the other dice, so
 /// a sweep of one of those does not read it again.
 fn whole_die(name: &Arc<str>, die: &Value) -> Option<Die> {
     let read = |die: &Value| {
-        let mut alone = DiceSet::new(vec![read_die(name.clone(), die)?])?;
+        let mut alone = DiceSet::new(vec![read_die(name.clone(), die, &[])?])?;
         Ok(alone.is_whole().then(|| alone.dice.remove(0).shape))
     };
     Some(Die { name: name.clone(), shape: die.read_once(read).ok()?? })
 }
 
-fn read_die(name: Arc<str>, die: &Value) -> Result<Die<Vec<RBig>>> {
-    if let Some(text) = die.as_text() {
-        let notation = parse(text, die.source().implied_cap, |offset| die.place_within(offset))?;
+fn read_die(name: Arc<str>, die: &Value, params: &[Given]) -> Result<Die<Vec<RBig>>> {
+    if die.as_text().is_some() {
+        let notation = parse_die(&Text::of(die)?, die.source().implied_cap, params)?;
         return Ok(Die { name, shape: Shape::Written(notation.into()) });
     }
     let expected = "a list of faces like [1, 2, 3], or an expression like \"2d6+1\",";
@@ -88,14 +103,16 @@ fn read_die(name: Arc<str>, die: &Value) -> Result<Die<Vec<RBig>>> {
     Ok(Die { name, shape: Shape::Listed(faces) })
 }
 
-fn with_dice(set: &DiceSet, changes: &[Entry]) -> Result<DiceSet> {
+fn with_dice(set: &DiceSet, changes: &[Entry], params: &[Given]) -> Result<DiceSet> {
     let changed = |mut dice: Vec<Die>, Entry { key, value }: &Entry| {
         let die = &mut dice[set.find(key.text().ok()?).ok()?];
         *die = whole_die(&die.name, value)?;
         Some(dice)
     };
-    if let Some(dice) =
-        changes.iter().try_fold(set.dice.clone(), changed).filter(|_| set.is_whole())
+    if let Some(dice) = changes
+        .iter()
+        .try_fold(set.dice.clone(), changed)
+        .filter(|_| set.is_whole() && params.is_empty())
     {
         return Ok(DiceSet::of_whole(dice));
     }
@@ -106,13 +123,13 @@ fn with_dice(set: &DiceSet, changes: &[Entry]) -> Result<DiceSet> {
             Ok(Die { name: die.name.clone(), shape: Shape::Listed(faces) })
         }
         Shape::Written(notation) => {
-            read_die(die.name.clone(), &changes[0].key.with_text(&notation.text))
+            read_die(die.name.clone(), &changes[0].key.with_text(&notation.text), params)
         }
     };
     let mut dice: Vec<_> = set.dice.iter().map(unscaled).collect::<Result<_>>()?;
     for Entry { key, value } in changes {
         let die = &mut dice[key.locate(set.find(key.text()?))?];
-        *die = read_die(die.name.clone(), value)?;
+        *die = read_die(die.name.clone(), value, params)?;
     }
     changes[0].value.locate(DiceSet::new(dice))
 }

@@ -11,7 +11,7 @@ mod list;
 pub mod puzzles;
 mod rules;
 mod set;
-mod solver;
+pub(crate) mod solver;
 mod spread;
 
 use std::sync::Arc;
@@ -23,6 +23,7 @@ use oddsworks_core::rows::{Chances, Labels, Layout, Means, Spread};
 pub use file::read_dice;
 use set::Ranks;
 pub use set::{DiceSet, Die, SET_NAMES, Shape, read_expression};
+pub(crate) use spread::Sketch;
 
 #[derive(Clone)]
 pub struct Dice {

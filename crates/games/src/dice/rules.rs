@@ -50,7 +50,7 @@ impl Rules for Dice {
     }
 
     fn check_playable(&self) -> Result<()> {
-        if self.has_notation() && kernel::lane_bytes(self) > 8 {
+        if self.has_notation() && !kernel::fits_lanes(self) {
             return Err(Error::input("beside an expression, the totals of these dice pass the limit of 18 digits")
                 .help("that counts from the first digit of the largest total to the last digit of the finest face: round the faces"));
         }

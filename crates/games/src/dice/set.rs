@@ -13,7 +13,8 @@ use oddsworks_core::text::letters;
 use super::limits;
 use super::list::List;
 use super::spread::Sketch;
-use crate::language::dice::{Expression, Notation, Operator, parse};
+use crate::language::dice::{Expression, Notation, Operator};
+use crate::language::{Text, parse_die};
 
 /// A thousand throws of faces this long, and the differences of such totals, fit in an `i128`.
 const MAX_FACE_DIGITS: usize = 30;
@@ -90,7 +91,7 @@ impl Die {
 
 /// A die that is named by its own expression, which is all of `source`.
 pub fn read_expression(source: &Source) -> Result<Die> {
-    let notation = parse(&source.text, None, |offset| source.place(offset))?;
+    let notation = parse_die(&Text::within(source, 0, &source.text), None, &[])?;
     Ok(Die { name: notation.text.as_str().into(), shape: Shape::Written(notation.into()) })
 }
 

@@ -7,13 +7,13 @@ use oddsworks_core::input::{Cell, Source};
 use serde_json::value::RawValue;
 
 use super::Entry;
-use crate::language::dice::resembles;
+use crate::language::resembles;
 
 const HELP: &str = r#"write {"A": [2, 4, 9], "B": [1, 6, 8]}, with a name of its own for each die"#;
 
 /// Returns `None` for a file that is not meant as JSON.
 pub fn entries(source: &Source) -> Option<Result<Vec<Result<Entry>>>> {
-    let text = source.text.as_str();
+    let text = &*source.text;
     let cell = |value: &RawValue| {
         let line = source.line(value.get());
         Cell::of(line.part(line.text.trim_matches('"')))

@@ -5,7 +5,7 @@ use oddsworks_core::input::{Cell, Line, Separator, Source};
 use oddsworks_core::input::{are_apart, has_digit, has_open_quote, is_number, join, join_decimals};
 
 use super::Entry;
-use crate::language::dice::{parse, resembles};
+use crate::language::{Text, parse_die, resembles};
 
 /// A name holds fewer spaces and other marks than this.
 const MAX_MARKS: usize = 20;
@@ -42,7 +42,8 @@ pub fn expression<'a>(source: &Source, line: Line<'a>) -> Option<(Option<Cell>, 
     // A malformed expression counts too, so that its error is shown, unless it may be a list with a
     // name like `d4`.
     let has_faces = || split_faces(source, whole).is_ok_and(|it| it.iter().any(Cell::is_number));
-    let is_right = || parse(whole.text, source.implied_cap, |_| source.place(0)).is_ok();
+    let is_right =
+        || parse_die(&Text::within(source, 0, whole.text), source.implied_cap, &[]).is_ok();
     if resembles(whole.text) && (is_right() || !whole.text.contains(" = ") && !has_faces()) {
         return Some((None, whole));
     }

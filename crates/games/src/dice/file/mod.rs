@@ -9,7 +9,7 @@ mod table;
 use dashu_ratio::RBig;
 
 use crate::dice::{DiceSet, Die, Shape, limits};
-use crate::language::dice::{parse, resembles};
+use crate::language::{Text, parse_die, resembles};
 use header::{is_header, is_title};
 use line::{split_line, uncommented};
 use oddsworks_core::error::Result;
@@ -84,8 +84,11 @@ fn shape(source: &Source, entry: &Entry, name: &str) -> Result<Shape<Vec<RBig>>>
     if let [only] = &entry.faces[..]
         && resembles(&only.text)
     {
-        let notation =
-            parse(&only.text, source.implied_cap, |at| source.place(only.line().offset + at))?;
+        let notation = parse_die(
+            &Text::within(source, only.line().offset, &only.text),
+            source.implied_cap,
+            &[],
+        )?;
         return Ok(Shape::Written(notation.into()));
     } else if entry.faces.is_empty() {
         let help = "list them after the name, or start the line with #";

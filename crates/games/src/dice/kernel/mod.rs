@@ -11,18 +11,19 @@
 //! ```
 
 mod lists;
-mod pools;
+mod notation;
 mod value_counter;
 
 use fearless_simd::{i8x64, prelude::*, u8x64};
 
 use super::Dice;
 use lists::Lists;
+use notation::Expressions;
+pub use notation::{fits_lanes, frozen_cost};
 use oddsworks_core::contract::{Kernel, Scores};
 use oddsworks_core::engine::Blocks;
 use oddsworks_core::rows::Means;
-use oddsworks_core::simd::{Generator, Stream};
-pub use pools::{frozen_cost, lane_bytes};
+use oddsworks_core::simd::{CpuPath, Generator, Stream};
 use value_counter::ValueCounter;
 
 /// Throws the dice of a batch.
@@ -102,8 +103,8 @@ impl<'a, S: Simd> Workspace<'a, S> {
         debug_assert!(game.dice.len() <= i8::MAX as usize, "a margin fits a byte");
         let vectors = game.batch_vectors();
         let zeros = vec![i8x64::splat(simd, 0); vectors];
-        let thrower = match game.has_notation() {
-            true => pools::thrower(simd, game),
+        let thrower: Box<dyn Thrower<S>> = match game.has_notation() {
+            true => Box::new(Expressions::new(CpuPath::of(simd), game)),
             false => Box::new(Lists::new(simd, game)),
         };
         let rows = |metric: Means| 0..if metric.is_measured() { game.dice.len() } else { 0 };

@@ -81,6 +81,15 @@ impl ValueCounter {
         }
     }
 
+    /// Counts so many `trials` whose lanes hold the same.
+    pub fn add_repeats(&mut self, lane: i128, trials: u64, scores: &mut Scores) {
+        match self.trials.get_mut((lane - self.min) as usize) {
+            Some(counted) => *counted += trials,
+            None if trials == 1 => self.add_recent(lane, scores),
+            None => self.report(lane, trials, scores),
+        }
+    }
+
     #[inline]
     fn add_recent(&mut self, lane: i128, scores: &mut Scores) {
         let hash = (lane as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT_LOG);

@@ -52,6 +52,11 @@ pub fn attempts<'a, N: Number>(
 }
 
 impl<'a> Attempt<'a> {
+    /// An attempt at every total of one die, with explosions followed to a chance of `exp(-rarity)`.
+    pub fn whole<N: Number>(die: &'a [Die; 1], rarity: f64) -> Option<Self> {
+        Self::new::<N>(die, &[Bounds::ALL], 1, if N::EXACT { f64::INFINITY } else { rarity })
+    }
+
     fn new<N: Number>(
         dice: &'a [Die],
         windows: &[Bounds],
@@ -94,7 +99,7 @@ impl<'a> Attempt<'a> {
         formula.is_some_and(|formula| formula.error == 0.0)
     }
 
-    fn error(&self, die: usize) -> f64 {
+    pub fn error(&self, die: usize) -> f64 {
         match &self.recipes[die] {
             Recipe::Listed(_) => 0.0,
             Recipe::Written(formula) => formula.error,

@@ -39,15 +39,24 @@ impl Sketch {
         if throws == 1 { self.once.get_or_init(|| self.sum(1)).clone() } else { self.sum(throws) }
     }
 
+    /// Where nearly all totals of some `throws` lie.
+    pub fn bulk(&self, throws: usize) -> Bounds {
+        let outline = self.outline.repeated(throws as f64);
+        let reach = BULK_DEVIATIONS * outline.deviation;
+        // The tail of an explosion falls more slowly than a normal one.
+        let reach = |is_open: bool| if is_open { reach + outline.jump.min(reach) } else { reach };
+        Bounds {
+            min: (outline.low - reach(self.extent.is_open_below())) as i128,
+            max: (outline.high + reach(self.extent.is_open_above())) as i128,
+        }
+    }
+
     fn sum(&self, throws: usize) -> Spread {
         let support = self.support.repeated(throws);
         let outline = self.outline.repeated(throws as f64);
         let [below, above] = [self.extent.is_open_below(), self.extent.is_open_above()];
-        let reach = BULK_DEVIATIONS * outline.deviation;
-        // The tail of an explosion falls more slowly than a normal one.
-        let reach = |is_open: bool| if is_open { reach + outline.jump.min(reach) } else { reach };
-        let spread = Spread::between(support.min(), support.max())
-            .bulk((outline.low - reach(below)) as i128, (outline.high + reach(above)) as i128);
+        let bulk = self.bulk(throws);
+        let spread = Spread::between(support.min(), support.max()).bulk(bulk.min, bulk.max);
         // A rare face moves the total by its own size, however small the standard deviation.
         let scale = outline.jump + 3.0 * outline.deviation;
         if below || above {

@@ -9,7 +9,6 @@ mod pool;
 
 use std::fmt::{self, Display};
 
-pub use super::parse::{parse, resembles};
 pub use bounds::Bounds;
 pub use chain::Chain;
 pub use pool::{End, Explosion, Face, Faces, Keep, Pool, Reroll};
@@ -82,6 +81,11 @@ impl Expression {
         Self::new(Node::Number(number), Bounds::only(number), Bounds::only(number))
     }
 
+    pub fn as_number(&self) -> Option<i128> {
+        let Node::Number(number) = self.node else { return None };
+        Some(number)
+    }
+
     pub fn pool(pool: Pool) -> Self {
         if pool.kept() == 0 {
             return Self::number(0);
@@ -99,7 +103,7 @@ impl Expression {
         }
     }
 
-    pub fn negated(self) -> Self {
+    fn negated(self) -> Self {
         Self::binary(Operator::Subtract, Self::number(0), self)
     }
 

@@ -3,11 +3,12 @@
 use oddsworks_core::input::Source;
 use proptest::prelude::*;
 
-use super::{End, Expression, Operator, Pool, parse};
+use super::{End, Expression, Operator, Pool};
+use crate::language::{Text, parse_die};
 
 pub fn read(text: &str) -> Result<Expression, String> {
     let source = Source::new("e", text);
-    let notation = parse(&source.text, None, |offset| source.place(offset));
+    let notation = parse_die(&Text::within(&source, 0, &source.text), None, &[]);
     notation.map(|notation| notation.expression).map_err(|error| error.to_string())
 }
 
@@ -168,7 +169,7 @@ fn the_standard_spelling_tells_caps_apart_and_leaves_out_20() {
 #[test]
 fn an_implied_cap_goes_to_the_explosions_that_have_none() {
     let source = Source::new("e", "d1! + 5d10!!kh3 + d6!cap2 + d8");
-    let implied = parse(&source.text, Some(20), |offset| source.place(offset)).unwrap();
+    let implied = parse_die(&Text::within(&source, 0, &source.text), Some(20), &[]).unwrap();
     assert_eq!(Ok(implied.expression), read("d1!cap20 + 5d10!!cap20kh3 + d6!cap2 + d8"));
 }
 

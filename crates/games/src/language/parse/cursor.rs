@@ -1,18 +1,32 @@
-//! Reads an expression's characters, whatever their case and the spaces between them.
+//! Reads the characters of a program or a die, and moves past the spaces between them.
 
 use std::fmt::Display;
 
-use oddsworks_core::error::{Error, Place, Result};
+use oddsworks_core::error::{Error, Result};
 use oddsworks_core::limits::Limit;
 use oddsworks_core::text::shortened;
 
-use crate::dice::limits::TOTAL_DIGITS;
+use crate::language::Text;
+use crate::language::limits::TOTAL_DIGITS;
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
-    text: &'a str,
+    text: &'a Text,
     rest: &'a str,
-    place: &'a dyn Fn(usize) -> Place,
+    pub spacing: Spacing,
+}
+
+/// What the cursor moves past by itself.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Spacing {
+    /// Nothing, as in a program's pool.
+    None,
+    /// Spaces and a comment, up to the end of the line.
+    Line,
+    /// Line breaks too, as in brackets.
+    Lines,
+    /// Spaces and line breaks, even inside a word, as in a die.
+    Anywhere,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,8 +39,20 @@ pub enum Relation {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str, place: &'a dyn Fn(usize) -> Place) -> Self {
-        Self { text, rest: text.trim_start(), place }
+    pub fn new(text: &'a Text, spacing: Spacing) -> Self {
+        Self { text, rest: &text.text, spacing }.skip(0)
+    }
+
+    pub fn spaced(self, spacing: Spacing) -> Self {
+        Self { spacing, ..self }.skip(0)
+    }
+
+    pub fn moved_to(self, offset: usize) -> Self {
+        Self { rest: &self.text.text[offset..], ..self }.skip(0)
+    }
+
+    pub fn offset(&self) -> usize {
+        self.text.text.len() - self.rest.len()
     }
 
     /// An error that points at the next character.
@@ -35,23 +61,32 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn point_at(&self, error: Error) -> Error {
-        error.at((self.place)(self.before().len()))
+        error.at((self.text.place)(self.offset()))
     }
 
     pub fn expected(&self, what: &str) -> Error {
-        match self.rest.chars().next() {
-            Some(found) => self.error(format!("expected {what}, not `{found}`")),
-            None => self.error(format!("expected {what}, but the expression ends")),
+        let is_die = self.spacing == Spacing::Anywhere;
+        match (self.rest.chars().next(), self.word()) {
+            (None, _) if is_die => self.error(format!("expected {what}, but the expression ends")),
+            (None | Some('\n'), _) => self.error(format!("expected {what}, but the line ends")),
+            (Some(found), word) if is_die || word.is_empty() => {
+                self.error(format!("expected {what}, not `{found}`"))
+            }
+            (_, word) => self.error(format!("expected {what}, not `{}`", shortened(word, 40))),
         }
+    }
+
+    pub fn text_up_to(&self, later: &Self) -> &'a str {
+        &self.rest[..self.rest.len() - later.rest.len()]
     }
 
     /// The text from here to `later`, to quote.
     pub fn up_to(&self, later: &Self) -> String {
-        shortened(self.rest[..self.rest.len() - later.rest.len()].trim_end(), 40).into()
+        shortened(self.text_up_to(later).trim_end(), 40).into()
     }
 
     pub fn before(&self) -> &'a str {
-        &self.text[..self.text.len() - self.rest.len()]
+        &self.text.text[..self.offset()]
     }
 
     pub fn rest(&self) -> &'a str {
@@ -60,7 +95,48 @@ impl<'a> Cursor<'a> {
 
     /// A cursor past this many bytes, and any spaces after them.
     pub fn skip(&self, bytes: usize) -> Self {
-        Self { rest: self.rest[bytes..].trim_start(), ..*self }
+        let mut rest = &self.rest[bytes..];
+        let is_blank = |c: char| {
+            c.is_whitespace() && (c != '\n' || self.spacing > Spacing::Line) || c == '\u{200b}'
+        };
+        if self.spacing == Spacing::None {
+            return Self { rest, ..*self };
+        }
+        loop {
+            rest = rest.trim_start_matches(is_blank);
+            if self.spacing == Spacing::Anywhere || !rest.starts_with('#') {
+                break;
+            }
+            rest = rest.trim_start_matches(|c| c != '\n');
+        }
+        Self { rest, ..*self }
+    }
+
+    pub fn skip_lines(&mut self) {
+        *self = Self { spacing: self.spacing, ..self.spaced(Spacing::Lines) };
+    }
+
+    /// The name that comes next. It is empty if none does.
+    pub fn word(&self) -> &'a str {
+        let word = self.rest.split(|c: char| !c.is_alphanumeric() && c != '_').next();
+        word.filter(|word| !word.starts_with(char::is_numeric)).unwrap_or_default()
+    }
+
+    /// Moves past `word`, if it is the next name.
+    pub fn keyword(&mut self, word: &str) -> bool {
+        (self.word() == word).then(|| *self = self.skip(word.len())).is_some()
+    }
+
+    pub fn keyword_on_any_line(&mut self, word: &str) -> bool {
+        let mut ahead = *self;
+        ahead.skip_lines();
+        ahead.keyword(word).then(|| *self = ahead).is_some()
+    }
+
+    /// Whether the `d` of a program's pool is next, and not that of a name.
+    pub fn starts_with_die(&self) -> bool {
+        let Some(faces) = self.rest.strip_prefix(['d', 'D']) else { return false };
+        faces.starts_with(|c: char| c.is_ascii_digit() || "({%F".contains(c)) || self.word() == "df"
     }
 
     /// The letters that come next, in lower case.
@@ -98,9 +174,12 @@ impl<'a> Cursor<'a> {
             }
             let mut characters = ahead.rest.chars();
             characters.next();
-            ahead.rest = characters.as_str().trim_start();
+            ahead.rest = characters.as_str();
+            if self.spacing == Spacing::Anywhere {
+                ahead = ahead.skip(0);
+            }
         }
-        *self = ahead;
+        *self = ahead.skip(0);
         true
     }
 
@@ -130,7 +209,7 @@ impl<'a> Cursor<'a> {
         let number = number.ok_or_else(|| {
             self.error(format!("this number is past the limit of 10^{TOTAL_DIGITS}"))
         })?;
-        self.rest = after.trim_start();
+        *self = self.skip(digits.len());
         if self.has_digit() {
             return Err(self
                 .error("two numbers follow each other")
@@ -149,7 +228,7 @@ impl<'a> Cursor<'a> {
         Ok(sign * self.number()?.ok_or_else(|| self.expected(what))?)
     }
 
-    /// Checks that `number`, which is not negative and starts here, is within `limit`.
+    /// Checks that `number`, which starts here, is within `limit`.
     pub fn within(&self, limit: &Limit, number: i128) -> Result<usize> {
         limit.check(number).map(|number| number as usize).map_err(|error| self.point_at(error))
     }

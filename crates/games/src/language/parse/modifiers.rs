@@ -3,10 +3,11 @@
 use oddsworks_core::error::Result;
 use oddsworks_core::text::{counted, grouped};
 
-use super::cursor::{Cursor, Relation};
+use super::cursor::{Cursor, Relation, Spacing};
 use super::foreign;
-use crate::dice::limits::{self, MAX_ATTEMPTS};
+use super::pools::Reader;
 use crate::language::dice::{Bounds, Chain, End, Explosion, Keep, Pool, Reroll};
+use crate::language::limits::{self, MAX_ATTEMPTS};
 
 #[derive(Clone, Copy)]
 enum Modifier {
@@ -35,54 +36,54 @@ const WORDS: &[(&str, Modifier)] = &[
     ("cs", Modifier::Count),
 ];
 
-/// The pool's text starts at `first`. `may_compare` tells whether it is in brackets, where a sign
-/// may start a comparison.
-pub fn read<'a>(
-    cursor: &mut Cursor<'a>,
-    first: Cursor<'a>,
-    mut pool: Pool,
-    may_compare: bool,
-    implied_cap: Option<usize>,
-) -> Result<Pool> {
-    let dice = [first, *cursor];
-    let mut explosion_start = *cursor;
+/// The pool's text starts at `first`.
+pub fn read<'a>(reader: &mut Reader<'a, '_>, first: Cursor<'a>, mut pool: Pool) -> Result<Pool> {
+    let Reader { may_compare, implied_cap, .. } = *reader;
+    let dice = [first, reader.cursor];
+    let mut explosion_start = reader.cursor;
     let mut cap = None;
     loop {
-        let start = *cursor;
-        foreign::check_modifier(start, &pool, dice, |word| {
-            WORDS.iter().any(|ours| ours.0 == word)
-        })?;
-        let Some(modifier) = cursor.choose(WORDS) else { break };
+        let start = reader.cursor;
+        // In a program, `d6-h` takes a variable from a die.
+        if start.spacing == Spacing::Anywhere || start.peek() != Some('-') {
+            foreign::check_modifier(start, &pool, dice, |word| {
+                WORDS.iter().any(|ours| ours.0 == word)
+            })?;
+        }
+        let Some(modifier) = reader.cursor.choose(WORDS) else { break };
         let (kind, is_second) = match modifier {
-            Modifier::BareReroll => return bare_reroll(cursor, start),
+            Modifier::BareReroll => return bare_reroll(reader, start),
             Modifier::Reroll { is_once } => {
-                let reroll = Reroll { on: condition(cursor, start)?, is_once };
-                check_reroll_ends(&pool, reroll, start)?;
+                let reroll = Reroll { on: condition(reader, start)?, is_once };
+                if !reader.is_probe() {
+                    check_reroll_ends(&pool, reroll, start)?;
+                }
                 ("reroll", pool.reroll.replace(reroll).is_some())
             }
             Modifier::Explode { compounds } => {
-                let on = explosive_faces(cursor, start, &pool, may_compare)?;
+                let on = explosive_faces(reader, start, &pool, may_compare)?;
                 let explosion = Explosion { on, compounds, cap: implied_cap };
                 explosion_start = start;
                 ("explosion", pool.explosion.replace(explosion).is_some())
             }
-            Modifier::Cap => ("cap", cap.replace((further_throws(cursor)?, start)).is_some()),
+            Modifier::Cap => ("cap", cap.replace((further_throws(reader)?, start)).is_some()),
             Modifier::Keep(end) => {
                 // In brackets, this is a comparison with the highest die.
-                if !may_compare && start.letters() == "k" && { *cursor }.relation().is_some() {
+                if !may_compare && start.letters() == "k" && { reader.cursor }.relation().is_some()
+                {
                     return Err(start
                         .error("keeping dice by their faces is not supported")
                         .help("to count them, write 4d6cs>=4\nto add them, list the others as 0, like 4d{0:3,4..6}"));
                 }
-                let dice = some_dice(cursor, &pool, "keep")?;
+                let dice = some_dice(reader, &pool, "keep")?;
                 ("keep or drop", pool.keep.replace(Keep { dice, end }).is_some())
             }
             Modifier::Drop(dropped) => {
-                let dice = pool.dice - some_dice(cursor, &pool, "drop")?;
+                let dice = pool.dice - some_dice(reader, &pool, "drop")?;
                 let end = if dropped == End::Lowest { End::Highest } else { End::Lowest };
                 ("keep or drop", pool.keep.replace(Keep { dice, end }).is_some())
             }
-            Modifier::Count => ("count", pool.success.replace(condition(cursor, start)?).is_some()),
+            Modifier::Count => ("count", pool.success.replace(condition(reader, start)?).is_some()),
         };
         if is_second {
             return Err(start
@@ -103,14 +104,17 @@ pub fn read<'a>(
         };
         explosion.cap = Some(cap);
     }
-    check_chain_ends(&pool, explosion_start)?;
+    if !reader.is_probe() {
+        check_chain_ends(&pool, explosion_start)?;
+    }
+    reader.keeps = pool.keep.is_some();
     pool.keep.take_if(|keep| keep.dice == pool.dice);
     Ok(pool)
 }
 
-fn bare_reroll<T>(cursor: &mut Cursor, start: Cursor) -> Result<T> {
-    let after = *cursor;
-    let faces = condition(cursor, start).map_or("1".into(), |_| after.up_to(cursor));
+fn bare_reroll<T>(reader: &mut Reader, start: Cursor) -> Result<T> {
+    let after = reader.cursor;
+    let faces = condition(reader, start).map_or("1".into(), |_| after.up_to(&reader.cursor));
     Err(start
         .error("a bare `r` is ambiguous: it may reroll once, or until the die shows another face")
         .help(format!(
@@ -119,15 +123,15 @@ fn bare_reroll<T>(cursor: &mut Cursor, start: Cursor) -> Result<T> {
 }
 
 /// The faces that the modifier at `start` names.
-fn condition(cursor: &mut Cursor, start: Cursor) -> Result<Bounds> {
-    let sign = *cursor;
-    let relation = cursor.relation();
+fn condition(reader: &mut Reader, start: Cursor) -> Result<Bounds> {
+    let sign = reader.cursor;
+    let relation = reader.cursor.relation();
     let word = start.up_to(&sign);
-    if !cursor.has_digit() && !matches!(cursor.peek(), Some('-' | '+')) {
+    if !reader.has_number() && !matches!(reader.cursor.peek(), Some('-' | '+')) {
         let help = format!("name them, like {word}1, {word}<=2 or {word}>=8");
-        return Err(cursor.expected(&format!("the faces for `{word}`")).help(help));
+        return Err(reader.cursor.expected(&format!("the faces for `{word}`")).help(help));
     }
-    let face = cursor.signed("a face")?;
+    let face = reader.signed("a face")?;
     let ambiguous = |strict: char, next: i128| {
         Err(sign
             .error(format!("`{strict}` in a modifier is ambiguous: some dice rollers include {face}, and some leave it out"))
@@ -143,34 +147,37 @@ fn condition(cursor: &mut Cursor, start: Cursor) -> Result<Bounds> {
 }
 
 fn explosive_faces(
-    cursor: &mut Cursor,
+    reader: &mut Reader,
     start: Cursor,
     pool: &Pool,
     may_compare: bool,
 ) -> Result<Bounds> {
-    if !cursor.has_digit() && { *cursor }.relation().is_none() {
+    if !reader.has_number() && { reader.cursor }.relation().is_none() {
         return Ok(Bounds::only(pool.faces.bounds().max));
     }
     let comparing = "to compare the total of exploding dice, bracket them, like ((3d6!) >= 15)";
-    if may_compare && cursor.peek() == Some('=') {
+    if may_compare && reader.cursor.peek() == Some('=') {
+        let not_equal =
+            if start.spacing == Spacing::None { "d6 != 6, with spaces" } else { "1 - (d6 = 6)" };
         return Err(start
             .error("`!=` in brackets is ambiguous: it may name the face that explodes, or be a comparison")
-            .help(format!("to explode on a face, write d6!6\nfor \"not equal\", write 1 - (d6 = 6)\n{comparing}")));
+            .help(format!("to explode on a face, write d6!6\nfor \"not equal\", write {not_equal}\n{comparing}")));
     }
-    let on = condition(cursor, start)?;
-    if pool.faces.sides_within(on) == 0 {
-        let message = format!("no face of this die explodes with `{}`", start.up_to(cursor));
+    let on = condition(reader, start)?;
+    if pool.faces.sides_within(on) == 0 && !reader.has_brackets {
+        let message =
+            format!("no face of this die explodes with `{}`", start.up_to(&reader.cursor));
         return Err(start.error(message).help(format!("name faces that it has\n{comparing}")));
     }
     Ok(on)
 }
 
-fn further_throws(cursor: &mut Cursor) -> Result<usize> {
-    let start = *cursor;
+fn further_throws(reader: &mut Reader) -> Result<usize> {
+    let start = reader.cursor;
     let missing = || {
         start.expected("the maximum number of further throws").help("to explode once, write cap1")
     };
-    start.within(&limits::CAP, cursor.number()?.ok_or_else(missing)?)
+    start.within(&limits::CAP, reader.number()?.ok_or_else(missing)?)
 }
 
 fn check_chain_ends(pool: &Pool, start: Cursor) -> Result<()> {
@@ -208,15 +215,19 @@ fn check_reroll_ends(pool: &Pool, reroll: Reroll, start: Cursor) -> Result<()> {
     }
 }
 
-fn some_dice(cursor: &mut Cursor, pool: &Pool, verb: &str) -> Result<usize> {
-    let start = *cursor;
-    let dice = cursor.number()?.unwrap_or(1);
-    if dice > pool.dice as i128 {
+fn some_dice(reader: &mut Reader, pool: &Pool, verb: &str) -> Result<usize> {
+    let start = reader.cursor;
+    let dice = reader.number()?.unwrap_or(1);
+    if dice < 0 {
+        return Err(start
+            .error(format!("cannot {verb} {dice} dice"))
+            .help("write max(n, 0) for the number"));
+    } else if dice > pool.dice as i128 && !reader.has_brackets {
         let thrown = counted(pool.dice, "die").replace("dies", "dice");
         let message = format!("cannot {verb} {dice} of {thrown}: that is more than are thrown");
         return Err(start
             .error(message)
             .help(format!("{verb} at most {}, or throw more", pool.dice)));
     }
-    Ok(dice as usize)
+    Ok(pool.dice.min(dice as usize))
 }

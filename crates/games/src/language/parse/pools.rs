@@ -1,226 +1,196 @@
-//! Parses text into an `Expression`, by recursive descent.
+//! Reads a pool of dice.
 //!
 //! ```text
-//! sum     = product { ("+" | "-") product }
-//! product = signed { ("*" | "/") signed }
-//! signed  = { "-" | "+" } atom
-//! atom    = number | [number] "d" faces { modifier }
-//!         | "(" sum [relation sum] ")" | ("max" | "min") "(" sum "," sum { "," sum } ")"
-//! faces   = number | "%" | "F" | "{" item { "," item } "}"
-//! item    = integer [".." integer] [":" number]
+//! pool   = [number] "d" faces { modifier }
+//! faces  = number | "%" | "F" | "{" item { "," item } "}"
+//! item   = integer [".." integer] [":" number]
+//! number = digits | "(" expression ")"
 //! ```
+//!
+//! A pool whose brackets are not all constant is read again for each set of values that they take,
+//! so it passes the same checks as any other.
 
-use oddsworks_core::error::{Error, Place, Result};
+use oddsworks_core::error::{Error, Result};
 
-use super::cursor::{Cursor, Relation};
-use super::{foreign, modifiers};
-use crate::dice::limits::{self, TOTAL_DIGITS};
-use crate::language::dice::{Bounds, Expression, Face, Faces, Node, Notation, Operator, Pool};
+use super::cursor::{Cursor, Spacing};
+use super::{Parser, Term, foreign, modifiers};
+use crate::language::dice::{Bounds, Expression, Face, Faces, Pool};
+use crate::language::limits::{self, MAX_VALUE, TOTAL_DIGITS};
+use crate::language::{Expr, Fault, Op, Text};
 
-/// An explosion that has no `cap` of its own gets `implied_cap`.
-/// `place` finds a byte of `text` in the user's file.
-pub fn parse(
-    text: &str,
-    implied_cap: Option<usize>,
-    place: impl Fn(usize) -> Place,
-) -> Result<Notation> {
-    if let Some((offset, _)) = text.char_indices().nth(limits::EXPRESSION_LENGTH.max() as usize) {
-        limits::EXPRESSION_LENGTH
-            .check(text.chars().count())
-            .map_err(|error| error.at(place(offset)))?;
-    }
-    let cursor = Cursor::new(text, &place);
-    let mut parser = Parser { cursor, implied_cap, depth: 0, may_compare: false, listed: 0 };
-    let expression = parser.uncompared()?;
-    match parser.cursor.peek() {
-        None => Ok(Notation { text: text.trim().into(), expression }),
-        Some(')') => Err(parser.cursor.error("this bracket was never opened").help("remove it")),
-        Some(_) => Err(parser.unexpected("`+`, `-`, `*`, `/` or the end")),
-    }
-}
-
-/// Whether `text` is meant as an expression, rightly written or not: it starts like one, has dice,
-/// and is no list and no sentence.
-pub fn resembles(text: &str) -> bool {
-    let text = text.trim().to_lowercase();
-    let digit = |c: char| c.is_ascii_digit();
-    let is_die = |text: &str| {
-        let sides = text.strip_prefix('d').unwrap_or_default().trim_start();
-        sides.starts_with(|c: char| digit(c) || "%{f".contains(c))
-    };
-    let is_function = |word: &str| word.starts_with("max") || word.starts_with("min");
-    let starts_well = !text.starts_with(char::is_alphabetic) || is_die(&text) || is_function(&text);
-    let has_dice =
-        text.match_indices('d').any(|(at, _)| text[..at].ends_with(digit) || is_die(&text[at..]));
-    let is_word = |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic);
-    let is_ours = |word: &str| is_function(word) || word == "cap" && text.contains('!');
-    let is_sentence = text.split_whitespace().any(|word| is_word(word) && !is_ours(word));
-    let mut depth = 0;
-    let is_list = text.char_indices().any(|(at, c)| {
-        depth += i32::from("({".contains(c)) - i32::from(")}".contains(c));
-        let is_new_number = digit(c)
-            && text[..at].ends_with(' ')
-            && text[..at].trim_end().ends_with(|c| digit(c) || c == ')' || c == '}');
-        depth == 0 && (is_new_number || ",;|\t:[\"".contains(c))
-    });
-    starts_well && has_dice && !is_list && !is_sentence
-}
-
-struct Parser<'a> {
-    cursor: Cursor<'a>,
-    implied_cap: Option<usize>,
-    /// The number of open brackets.
-    depth: i128,
-    /// Whether the innermost bracket may hold a comparison.
+/// A pool with numbers in brackets.
+pub struct Pattern {
+    text: Text,
+    /// The bytes at which it starts, at which its `d` stands, and after each of its later brackets.
+    pub at: usize,
+    letter: usize,
+    ends: Vec<usize>,
+    spacing: Spacing,
     may_compare: bool,
-    /// The number of faces listed so far.
+    implied_cap: Option<usize>,
+    /// Whether it keeps or drops dice.
+    pub keeps: bool,
+    /// Whether all that follows its `d` is the number of sides, in brackets.
+    pub is_plain: bool,
+}
+
+pub struct Reader<'a, 'b> {
+    pub cursor: Cursor<'a>,
+    /// Moves past a bracket, and gives its value if that is known.
+    bracket: &'b mut dyn FnMut(&mut Cursor<'a>) -> Result<Option<i64>>,
+    pub has_brackets: bool,
+    has_unknowns: bool,
+    pub keeps: bool,
+    pub may_compare: bool,
+    pub implied_cap: Option<usize>,
+    /// The faces that the expression has listed so far.
     listed: i128,
 }
 
-impl Parser<'_> {
-    fn unexpected(&self, what: &str) -> Error {
-        if let Some(error) = foreign::stray(self.cursor) {
-            return error;
+impl<'a> Parser<'a> {
+    /// Whether the `d` of a pool is next. In a program, no space may part it from a number before it.
+    pub(super) fn is_at_die(&self, follows_number: bool) -> bool {
+        let cursor = self.cursor;
+        if !self.is_program {
+            return cursor.peek() == Some('d') && !cursor.letters().starts_with("dis");
+        } else if follows_number {
+            return cursor.starts_with_die() && !cursor.before().ends_with(char::is_whitespace);
         }
-        self.cursor.expected(what).help(
-            "write something like 2d6+1, 4d6kh3 or max(d8!, d6!); the modifiers are kh, kl, dh, dl, ro, rr, !, !!, cap and cs",
-        )
+        cursor.starts_with_die()
+            && !(cursor.word() == "d" && self.names.knows("d") && !cursor.rest().starts_with("d("))
     }
 
-    /// A sum that no comparison may follow.
-    fn uncompared(&mut self) -> Result<Expression> {
-        let start = self.cursor;
-        let sum = self.sum()?;
-        let sign = self.cursor;
-        if self.cursor.relation().is_none() {
-            return Ok(sum);
-        }
-        self.sum()?;
-        let left = start.up_to(&sign);
-        let test = sign.up_to(&self.cursor);
-        let counting = match sum.node {
-            Node::Pool(pool) if pool.success.is_none() && test.contains('=') => {
-                format!("{left}cs{test}")
-            }
-            _ => "something like 10d10cs>=8".into(),
+    /// Reads the rest of the pool that starts at `first`, with so many `dice`.
+    pub(super) fn pool(&mut self, first: Cursor<'a>, dice: Expr) -> Result<Term> {
+        let (outside, at) = (self.cursor, first.offset());
+        let spacing = if self.is_program { Spacing::None } else { Spacing::Anywhere };
+        let (may_compare, implied_cap) = (self.may_compare, self.implied_cap);
+        let listed = if self.is_program { 0 } else { self.listed_faces };
+        let has_brackets = first.peek() == Some('(');
+        let count = if has_brackets { None } else { dice.as_number() };
+        let (mut numbers, mut ends) = (vec![dice], Vec::new());
+        let mut bracket = |cursor: &mut Cursor<'a>| {
+            self.cursor = *cursor;
+            let number = self
+                .dividing(false, |parser| parser.bracketed(["(", ")"], true, Self::expression))?;
+            numbers.push(self.number(number)?);
+            ends.push(self.cursor.offset());
+            *cursor = self.cursor;
+            Ok(None)
         };
-        Err(sign
-            .error("a comparison outside brackets is ambiguous: it may count the dice that pass, or compare the total")
-            .help(format!("to count dice, write {counting}\nto compare the total, for 1 or 0, write ({left}{test})")))
-    }
-
-    fn sum(&mut self) -> Result<Expression> {
-        let mut sum = self.product()?;
-        loop {
-            let sign = self.cursor;
-            let operator = self.cursor.choose(&[("+", Operator::Add), ("-", Operator::Subtract)]);
-            let Some(operator) = operator else { return Ok(sum) };
-            sum = limited(Expression::binary(operator, sum, self.product()?), sign)?;
+        let cursor = outside.spaced(spacing);
+        let mut reader = Reader {
+            cursor,
+            bracket: &mut bracket,
+            has_brackets,
+            has_unknowns: has_brackets,
+            keeps: false,
+            may_compare,
+            implied_cap,
+            listed,
+        };
+        let roll = reader.pool(first, count.unwrap_or(1))?;
+        let Reader { cursor: end, has_brackets, keeps, listed, .. } = reader;
+        (self.cursor, self.listed_faces) = (end.spaced(outside.spacing), listed);
+        if !has_brackets {
+            return Ok(Term::Whole(Expr::roll(Expression::pool(roll), at)));
         }
-    }
-
-    fn product(&mut self) -> Result<Expression> {
-        let mut product = self.signed()?;
-        loop {
-            let sign = self.cursor;
-            if self.cursor.eat("*") {
-                product =
-                    limited(Expression::binary(Operator::Multiply, product, self.signed()?), sign)?;
-            } else if self.cursor.eat("/") {
-                product = product.over(self.divisor()?);
-            } else {
-                return Ok(product);
+        let is_plain = outside.rest()[1..].starts_with('(') && ends == [end.offset()];
+        let pattern = Pattern {
+            text: self.text.clone(),
+            at,
+            letter: outside.offset(),
+            ends,
+            spacing,
+            may_compare,
+            implied_cap,
+            keeps,
+            is_plain,
+        };
+        match numbers
+            .iter()
+            .map(Expr::as_number)
+            .collect::<Option<Vec<_>>>()
+            .map(|numbers| pattern.pool(&numbers))
+        {
+            Some(Ok(pool)) => Ok(Term::Whole(Expr::roll(Expression::pool(pool), at))),
+            _ if self.is_program => self.checked(Expr::new(Op::Pool(pattern.into()), numbers, at)),
+            Some(Err(fault)) => Err(fault.error),
+            None => {
+                let rolled =
+                    numbers.iter().find(|number| number.is_random).map_or(at, |number| number.at);
+                Err(self
+                    .error_at(rolled, foreign::COMPUTED_DICE)
+                    .help("write whole numbers, like 3d6, or a program"))
             }
         }
     }
+}
 
-    fn divisor(&mut self) -> Result<i128> {
-        let start = self.cursor;
-        let help = "divide by a whole number other than 0, like (8d6)/2";
-        match self.signed()?.node {
-            Node::Number(0) => Err(start.error("this divides by zero").help(help)),
-            Node::Number(divisor) => Ok(divisor),
-            _ => Err(start.error("a divisor cannot have dice in it").help(help)),
-        }
-    }
-
-    fn signed(&mut self) -> Result<Expression> {
-        let mut is_negative = false;
-        while let Some(flips) = self.cursor.choose(&[("-", true), ("+", false)]) {
-            is_negative ^= flips;
-        }
-        let atom = self.atom()?;
-        Ok(if is_negative { atom.negated() } else { atom })
-    }
-
-    fn atom(&mut self) -> Result<Expression> {
-        let start = self.cursor;
-        foreign::check_phrase(start)?;
-        if let Some(operator) =
-            self.cursor.choose(&[("max", Operator::Max), ("min", Operator::Min)])
-        {
-            return self.bracketed(false, |parser| parser.extreme(operator));
-        }
-        if self.cursor.peek() == Some('(') {
-            return self.bracketed(true, Self::comparison);
-        }
-        let number = self.cursor.number()?;
-        if self.cursor.letters().starts_with("dis") || !self.cursor.eat("d") {
-            let missing = || self.unexpected("a number, a die or `(`");
-            return number.map(Expression::number).ok_or_else(missing);
-        }
-        let dice = start.within(&limits::POOL_DICE, number.unwrap_or(1))?;
-        let pool = Pool::plain(dice, self.faces()?);
-        let pool =
-            modifiers::read(&mut self.cursor, start, pool, self.may_compare, self.implied_cap)?;
-        limited(Expression::pool(pool), start)
-    }
-
-    fn bracketed(
-        &mut self,
-        may_compare: bool,
-        inside: impl FnOnce(&mut Self) -> Result<Expression>,
-    ) -> Result<Expression> {
-        let opening = self.cursor;
-        if !self.cursor.eat("(") {
-            return Err(self.unexpected("`(`"));
-        }
-        self.depth += 1;
-        opening.within(&limits::NESTING, self.depth)?;
-        let outside = std::mem::replace(&mut self.may_compare, may_compare);
-        let expression = inside(self)?;
-        self.may_compare = outside;
-        self.depth -= 1;
-        match self.cursor.peek() {
-            None => Err(opening.error("this bracket is never closed").help("add the closing )")),
-            _ if self.cursor.eat(")") => Ok(expression),
-            _ => Err(self.unexpected("`)`")),
-        }
-    }
-
-    fn comparison(&mut self) -> Result<Expression> {
-        let left = self.sum()?;
-        let Some(relation) = self.cursor.relation() else { return Ok(left) };
-        let right = self.sum()?;
-        Ok(match relation {
-            Relation::AtLeast => Expression::binary(Operator::AtLeast, left, right),
-            Relation::AtMost => Expression::binary(Operator::AtLeast, right, left),
-            Relation::Above => Expression::binary(Operator::Above, left, right),
-            Relation::Below => Expression::binary(Operator::Above, right, left),
-            Relation::Equal => Expression::binary(Operator::Equal, left, right),
+impl Pattern {
+    /// The pool in which the number of dice, and then the later brackets, are these `numbers`.
+    pub fn pool(&self, numbers: &[i64]) -> std::result::Result<Pool, Fault> {
+        let first = Cursor::new(&self.text, self.spacing).moved_to(self.at);
+        let mut brackets = self.ends.iter().zip(&numbers[1..]);
+        let mut bracket = |cursor: &mut Cursor| {
+            let (&end, &number) = brackets.next().expect("the brackets that were read before");
+            *cursor = cursor.moved_to(end);
+            Ok(Some(number))
+        };
+        let Self { may_compare, implied_cap, .. } = *self;
+        let cursor = first.moved_to(self.letter);
+        let mut reader = Reader {
+            cursor,
+            bracket: &mut bracket,
+            has_brackets: true,
+            has_unknowns: false,
+            keeps: false,
+            may_compare,
+            implied_cap,
+            listed: 0,
+        };
+        reader.pool(first, numbers[0]).map_err(|error| Fault {
+            error,
+            at: self.at,
+            is_limit: false,
         })
     }
+}
 
-    fn extreme(&mut self, operator: Operator) -> Result<Expression> {
-        let mut extreme = self.uncompared()?;
-        if self.cursor.peek() != Some(',') {
-            let help = "write max(d8, d6); for the highest die of a pool, write 2d20kh1";
-            return Err(self.cursor.expected("`,` and another total").help(help));
+impl<'a> Reader<'a, '_> {
+    /// Whether 1 stands in for some number, so that only the pool's spelling can be checked.
+    pub fn is_probe(&self) -> bool {
+        self.has_unknowns
+    }
+
+    pub fn has_number(&self) -> bool {
+        self.cursor.has_digit() || self.cursor.peek() == Some('(')
+    }
+
+    /// A number with no sign, or a bracket, if one is next.
+    pub fn number(&mut self) -> Result<Option<i128>> {
+        if self.cursor.peek() != Some('(') {
+            return self.cursor.number();
         }
-        while self.cursor.eat(",") {
-            extreme = Expression::binary(operator, extreme, self.uncompared()?);
+        let number = (self.bracket)(&mut self.cursor)?;
+        (self.has_brackets, self.has_unknowns) = (true, self.has_unknowns || number.is_none());
+        Ok(Some(number.unwrap_or(1).into()))
+    }
+
+    pub fn signed(&mut self, what: &str) -> Result<i128> {
+        let sign = self.cursor.choose(&[("-", -1), ("+", 1)]).unwrap_or(1);
+        Ok(sign * self.number()?.ok_or_else(|| self.cursor.expected(what))?)
+    }
+
+    fn pool(&mut self, first: Cursor<'a>, dice: i64) -> Result<Pool> {
+        let dice = first.within(&limits::POOL_DICE, dice.into())?;
+        self.cursor.eat("d");
+        let plain = Pool::plain(dice, self.faces()?);
+        let pool = modifiers::read(self, first, plain)?;
+        if !self.is_probe() && pool.total(pool.die_bounds()).magnitude() > MAX_VALUE.into() {
+            return Err(first.point_at(too_large(!pool.total(pool.die_extent()).is_finite())));
         }
-        Ok(extreme)
+        Ok(pool)
     }
 
     fn faces(&mut self) -> Result<Faces> {
@@ -229,17 +199,17 @@ impl Parser<'_> {
         if let Some(range) = self.cursor.choose(&named) {
             return Ok(Faces::Range(range));
         }
-        if self.cursor.eat("{") {
-            return self.listed_faces();
+        if start.peek() == Some('{') {
+            self.cursor = start.spaced(start.spacing.max(Spacing::Lines)).skip(1);
+            let faces = self.listed_faces()?;
+            self.cursor = self.cursor.spaced(start.spacing).skip(1);
+            return Ok(faces);
         }
         let help = "write d6, d%, dF or d{2,4,9}";
-        match self.cursor.number()? {
+        match self.number()? {
             Some(0) => Err(start.error("a die cannot have 0 sides").help(help)),
             Some(max) => {
                 start.within(&limits::SIDES, max).map(|_| Faces::Range(Bounds { min: 1, max }))
-            }
-            None if start.peek() == Some('(') => {
-                Err(start.error(foreign::COMPUTED_DICE).help(help))
             }
             None => Err(start.expected("the die's sides").help(help)),
         }
@@ -251,25 +221,27 @@ impl Parser<'_> {
         let mut all_sides = 0;
         loop {
             let item = self.cursor;
-            let min = self.cursor.signed("a face")?;
-            let max =
-                if self.cursor.eat("..") { self.cursor.signed("the last face")? } else { min };
-            let range = Bounds { min, max };
-            let sides =
-                if self.cursor.eat(":") { self.cursor.signed("a number of sides")? } else { 1 };
-            if range.count() == 0 || sides < 1 {
+            let min = self.signed("a face")?;
+            let max = if self.cursor.eat("..") { self.signed("the last face")? } else { min };
+            let mut range = Bounds { min, max };
+            let mut sides =
+                if self.cursor.eat(":") { self.signed("a number of sides")? } else { 1 };
+            if self.is_probe() {
+                (range, sides) = (Bounds::only(1), 1);
+            } else if range.count() == 0 || sides < 1 {
                 let help = "put the lower end of a range first, and at least 1 after a colon";
                 return Err(item.error("no side shows these faces").help(help));
             }
             all_sides += range.count() * sides;
             item.within(&limits::SIDES, all_sides)?;
-            if faces.is_empty() && sides == 1 && self.cursor.eat("}") {
+            if faces.is_empty() && sides == 1 && self.cursor.peek() == Some('}') {
                 return Ok(Faces::Range(range));
             }
             self.listed += range.count();
             item.within(&limits::LISTED_FACES, self.listed)?;
-            faces.extend((min..=max).map(|value| Face { value, sides: sides as usize }));
-            if self.cursor.eat("}") {
+            faces
+                .extend((range.min..=range.max).map(|value| Face { value, sides: sides as usize }));
+            if self.cursor.peek() == Some('}') {
                 return Ok(Faces::listing(faces));
             }
             if !self.cursor.eat(",") {
@@ -279,14 +251,8 @@ impl Parser<'_> {
     }
 }
 
-/// Refuses an expression, which is made at `cursor`, whose total can be too large.
-fn limited(expression: Expression, cursor: Cursor) -> Result<Expression> {
-    if expression.bounds.magnitude() > 10i128.pow(TOTAL_DIGITS) {
-        let message = format!("the total here can pass the limit of 10^{TOTAL_DIGITS}");
-        let or_cap = if expression.extent.is_finite() { "" } else { ", or `cap` the explosions" };
-        return Err(cursor
-            .error(message)
-            .help(format!("use smaller numbers or fewer dice{or_cap}")));
-    }
-    Ok(expression)
+pub fn too_large(is_endless: bool) -> Error {
+    let or_cap = if is_endless { ", or `cap` the explosions" } else { "" };
+    Error::input(format!("the total here can pass the limit of 10^{TOTAL_DIGITS}"))
+        .help(format!("use smaller numbers or fewer dice{or_cap}"))
 }

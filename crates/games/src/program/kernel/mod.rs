@@ -1,4 +1,182 @@
-//! The machine that plays dice notation.
+//! The machine that plays programs and dice notation, a batch of trials at a time.
+//!
+//! It walks the parsed program once for a whole batch. Each value is a column with a lane for each
+//! trial, so the cost of the walk is shared by thousands of trials. No step depends on the CPU path.
 
 pub mod buffer;
+mod column;
 pub mod dice;
+mod draws;
+mod evaluate;
+mod lists;
+mod machine;
+mod random;
+mod vector;
+
+use fearless_simd::Simd;
+use oddsworks_core::contract::{Kernel, Scores};
+use oddsworks_core::engine::Blocks;
+use oddsworks_core::simd::{CpuPath, Generator, Stream, Vectorized};
+
+use super::ProgramGame;
+use super::sample::Sample;
+use crate::language::limits::MAX_REJECTIONS;
+use crate::language::{Fault, Program};
+pub use column::Column;
+pub(crate) use column::with_width;
+use draws::Draws;
+use draws::Random;
+pub use draws::Roller;
+use machine::{Machine, Result};
+pub use vector::Vector;
+
+/// Hears of the trials of a batch that count: the first so many lanes of each measure.
+type Listener<'a> = &'a mut dyn FnMut(&Vector, &[Column], usize);
+
+impl Kernel for ProgramGame {
+    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
+        let path = CpuPath::of(random.simd);
+        if let Err(fault) =
+            self.play_blocks(Machine::on(&self.program, path, random), blocks, scores)
+        {
+            scores.fail(self.program.error(*fault));
+        }
+    }
+}
+
+impl ProgramGame {
+    fn play_blocks(&self, mut machine: Machine, blocks: Blocks, scores: &mut Scores) -> Result<()> {
+        let mut count = |vector: &Vector, measures: &[Column], trials: usize| {
+            for ((column, measure), &row) in
+                measures.iter().zip(&self.program.measures).zip(&self.rows)
+            {
+                if measure.is_event {
+                    scores.add_hits(
+                        self.event,
+                        row,
+                        vector.count(&vector.truth(column), trials) as u64,
+                    );
+                } else if self.output.is_measured() {
+                    vector.count_values(column, trials, &mut |value, trials| {
+                        scores.add_value(self.output, row, value.into(), trials)
+                    });
+                }
+            }
+        };
+        for block in blocks {
+            machine.draws.start(block.stream);
+            machine
+                .play_trials(block.trials, self.lanes, MAX_REJECTIONS, &mut count)?
+                .ok_or_else(|| machine.starved())?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Machine<'a> {
+    fn on(program: &'a Program, path: CpuPath, random: &'a mut dyn Random) -> Self {
+        let draws = Draws { random, scalar: Stream::default().scalar(), roller: Roller::default() };
+        Self::new(program, Vector::new(path), draws)
+    }
+
+    /// Plays batches until so many `trials` have passed every `require`, and gives the steps that
+    /// their lanes took. It gives up once `patience` trials in a row have failed. Which trials count depends only on their lanes and on whether they passed.
+    fn play_trials(
+        &mut self,
+        trials: usize,
+        max_lanes: usize,
+        patience: u64,
+        listen: Listener,
+    ) -> Result<Option<f64>> {
+        let (mut wanted, mut work) = (trials, 0.0);
+        let (mut rejected_steps, mut has_rejected) = (0, false);
+        while wanted > 0 {
+            let lanes = if has_rejected {
+                max_lanes
+            } else {
+                wanted.div_ceil(wanted.div_ceil(max_lanes)).next_multiple_of(64)
+            };
+            let mut played = self.play(lanes)?;
+            let mut passed = lanes;
+            work += (self.vector.work.take() + lanes as u64) as f64;
+            if played.passed.min == 0 {
+                let mut positions = self.vector.positions(&played.passed);
+                (passed, has_rejected) = (positions.len(), true);
+                positions.resize(passed.next_multiple_of(64), 0);
+                self.vector.len = positions.len();
+                played
+                    .measures
+                    .iter_mut()
+                    .for_each(|column| *column = self.vector.gather(column, &positions));
+            }
+            if passed == 0 {
+                self.rejected += lanes as u64;
+                rejected_steps += self.vector.steps.get();
+                if self.rejected >= patience || rejected_steps >= 2 * patience {
+                    return Ok(None);
+                }
+                continue;
+            }
+            (self.rejected, rejected_steps) = (0, 0);
+            listen(&self.vector, &played.measures, passed.min(wanted));
+            wanted -= passed.min(wanted);
+        }
+        Ok(Some(work))
+    }
+
+    fn starved(&self) -> Fault {
+        Fault::rarely_holds(self.last_rejection, self.rejected)
+    }
+}
+
+/// Plays so many `trials` on a stream that belongs to no experiment, unless hardly any pass.
+pub fn sample(
+    program: &Program,
+    lanes: usize,
+    trials: usize,
+) -> std::result::Result<Option<Sample>, Fault> {
+    let mut values = vec![Vec::new(); program.measures.len()];
+    let work = aside(program, CpuPath::best(), trials as u64, |machine| {
+        machine.play_trials(trials, lanes, MAX_REJECTIONS / 100, &mut |_, measures, trials| {
+            for (values, column) in values.iter_mut().zip(measures) {
+                values.extend((0..trials).map(|lane| column.get(lane)));
+            }
+        })
+    });
+    values.iter_mut().for_each(|values| values.sort_unstable());
+    Ok(work.map_err(|fault| *fault)?.map(|work| Sample { values, steps: work / trials as f64 }))
+}
+
+/// Refuses a program whose `require` almost never holds.
+pub fn check_passes(program: &Program, lanes: usize) -> std::result::Result<(), Fault> {
+    aside(program, CpuPath::best(), 0, |machine| {
+        let work = machine.play_trials(10, lanes, MAX_REJECTIONS, &mut |_, _, _| ());
+        work.map_err(|fault| *fault)?.map(drop).ok_or_else(|| machine.starved())
+    })
+}
+
+/// Gives `work` a machine on a stream that belongs to no experiment.
+fn aside<T>(
+    program: &Program,
+    path: CpuPath,
+    block: u64,
+    work: impl FnOnce(&mut Machine) -> T,
+) -> T {
+    struct Start;
+
+    impl Vectorized for Start {
+        type Output = Box<dyn Random>;
+
+        fn run<S: Simd>(self, simd: S) -> Self::Output {
+            Box::new(Generator::new(simd))
+        }
+    }
+
+    let mut random = path.run(Start);
+    let mut machine = Machine::on(program, path, &mut *random);
+    machine.draws.start(Stream { key: [5, 6, 7, 8], block });
+    work(&mut machine)
+}
+
+#[cfg(test)]
+mod tests;

@@ -46,10 +46,11 @@ pub fn stray(cursor: Cursor) -> Option<Error> {
     Some(cursor.error(message).help(help))
 }
 
-/// The whole expression, with `ours` in place of the text from `start` to `end`.
+/// The whole line, with `ours` in place of the text from `start` to `end`.
 fn rewritten(start: Cursor, end: Cursor, ours: &str) -> String {
     let gap = &end.before()[end.before().trim_end().len()..];
-    format!("{}{ours}{gap}{}", start.before(), end.rest()).trim().into()
+    let before = start.before().rsplit('\n').next().unwrap_or_default();
+    format!("{before}{ours}{gap}{}", end.rest().lines().next().unwrap_or_default()).trim().into()
 }
 
 /// Refuses the text from `start` to `end`, for which we write `ours`.

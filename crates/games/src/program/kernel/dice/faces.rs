@@ -73,6 +73,22 @@ impl FaceThrower {
         Self { sides, picker: picker(sides), min: min as i64, look_up }
     }
 
+    /// What `throw` would write, less the lowest face, if that is just the picks as bytes.
+    #[inline(never)]
+    pub fn pick_bytes<'a, S: Simd>(
+        &self,
+        random: &mut Generator<S>,
+        picks: &'a mut Buffer<u32>,
+        count: usize,
+    ) -> Option<&'a [u8]> {
+        let is_plain =
+            self.sides <= Picker::MAX_BYTE_SIDES && matches!(self.look_up, LookUp::Itself);
+        let picker = self.picker.filter(|_| is_plain)?;
+        let picks = picks.with_room(count + Picker::SLACK);
+        picker.fill(random, &mut bytemuck::cast_slice_mut(picks)[..count / 2 + Picker::SLACK / 2]);
+        Some(&bytemuck::cast_slice(picks)[..count])
+    }
+
     /// Fills the first `count` of `out`, and writes anything up to the next multiple of 64.
     #[inline(never)]
     pub fn throw<S: Simd, V: Lanes<S>>(

@@ -1,10 +1,11 @@
 //! Throws a pool of dice for each lane of a batch.
 
 mod faces;
-pub mod lanes;
+mod lanes;
 mod pool;
 mod supply;
 
+pub use lanes::Lane;
 pub use pool::PoolThrower;
 pub use supply::Supply;
 

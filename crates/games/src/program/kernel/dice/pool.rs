@@ -13,7 +13,8 @@ use oddsworks_core::simd::{Generator, vectorized};
 
 use super::lanes::{Lanes, Scoring, load, splat};
 use super::supply::{PoolDice, Supply};
-use crate::language::dice::{Bounds, End, Keep, Pool};
+use crate::language::dice::{Bounds, End, Faces, Keep, Pool};
+use crate::program::kernel::column::width_for;
 
 /// About this many dice are thrown at a time, which keeps them in cache. It is part of the stream.
 pub const ROW_DICE: usize = 8_192;
@@ -21,12 +22,33 @@ pub const ROW_DICE: usize = 8_192;
 pub struct PoolThrower {
     dice: PoolDice,
     die_bounds: Bounds,
+    /// The bounds of its total.
+    pub bounds: [i64; 2],
+    /// The bytes of the narrowest lanes that hold every number on the way to that total.
+    pub width: usize,
+    /// About how many dice it throws.
+    pub steps: u64,
 }
 
 impl PoolThrower {
     pub fn new(pool: &Pool) -> Self {
-        debug_assert!(pool.kept() > 0 && pool.keep.is_none_or(|keep| keep.dice < pool.dice));
-        Self { dice: PoolDice::new(pool), die_bounds: pool.die_bounds() }
+        debug_assert!(pool.keep.is_none_or(|keep| keep.dice < pool.dice));
+        let (die_bounds, total) = (pool.die_bounds(), pool.total(pool.die_bounds()));
+        // The sides of a list are compared in the lanes, and keeping counts dice in them.
+        let sides = if matches!(pool.faces, Faces::Listed(_)) { pool.faces.sides() } else { 0 };
+        let sizes = [total, die_bounds, pool.faces.bounds()].map(Bounds::magnitude);
+        let largest = sizes.into_iter().fold(sides.max(pool.dice) as i128, i128::max);
+        Self {
+            dice: PoolDice::new(pool),
+            die_bounds,
+            bounds: [total.min as i64, total.max as i64],
+            width: width_for(0, largest as i64),
+            steps: pool.throws() as u64,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.dice.pool.kept() == 0
     }
 
     #[inline(never)]
@@ -34,13 +56,20 @@ impl PoolThrower {
         &self,
         random: &mut Generator<S>,
         supply: &mut Supply<V::Element>,
-        totals: &mut [V],
+        totals: &mut [V::Element],
     ) {
         let pool = &self.dice.pool;
         let simd = random.simd;
         let trials_per_row = 64 * (ROW_DICE / 64 / pool.dice).max(1);
-        for totals in totals.chunks_mut(trials_per_row / V::LEN) {
-            let count = totals.len() * V::LEN * pool.dice;
+        for totals in totals.chunks_mut(trials_per_row) {
+            let count = totals.len() * pool.dice;
+            if pool.keep.is_none()
+                && let Some(picks) = supply.picks(random, &self.dice, count)
+            {
+                let lowest = self.bounds[0].into();
+                vectorized!(simd, add_picks::<S, V>(splat(simd, lowest), picks, totals));
+                continue;
+            }
             let (dice, depth) = supply.dice::<S, V>(random, &self.dice, count);
             let dice = dice.as_chunks().0;
             // The bisection need only go as far as this row's longest chain.
@@ -48,12 +77,27 @@ impl PoolThrower {
             vectorized!(simd, {
                 // Plain sums have a loop of their own, with no tests in it.
                 match (pool.keep, pool.die_success()) {
-                    (None, None) => add_up(simd, pool, dice, totals, bounds, None, None),
-                    (keep, None) => add_up(simd, pool, dice, totals, bounds, keep, None),
-                    (keep, success) => add_up(simd, pool, dice, totals, bounds, keep, success),
+                    (None, None) => add_up::<S, V>(simd, pool, dice, totals, bounds, None, None),
+                    (keep, None) => add_up::<S, V>(simd, pool, dice, totals, bounds, keep, None),
+                    (keep, success) => {
+                        add_up::<S, V>(simd, pool, dice, totals, bounds, keep, success)
+                    }
                 }
             })
         }
+    }
+}
+
+/// Each vector of `totals` is the `lowest` total, plus its share of the `picks`.
+#[inline(always)]
+fn add_picks<S: Simd, V: Lanes<S>>(lowest: V, picks: &[V::Element], totals: &mut [V::Element]) {
+    let hands = picks.chunks_exact(picks.len() / totals.len() * V::LEN);
+    for (total, hand) in totals.chunks_exact_mut(V::LEN).zip(hands) {
+        let mut sum = lowest;
+        for die in hand.chunks_exact(V::LEN) {
+            sum += load::<S, V>(lowest.token(), die);
+        }
+        sum.store_slice(total);
     }
 }
 
@@ -62,19 +106,22 @@ fn add_up<S: Simd, V: Lanes<S>>(
     simd: S,
     pool: &Pool,
     dice: &[[V::Element; 64]],
-    totals: &mut [V],
+    totals: &mut [V::Element],
     bounds: Bounds,
     keep: Option<Keep>,
     success: Option<Bounds>,
 ) {
     let scoring = Scoring::<V>::new(simd, success);
-    for (totals, dice) in totals.chunks_exact_mut(64 / V::LEN).zip(dice.chunks_exact(pool.dice)) {
-        for (part, total) in totals.iter_mut().enumerate() {
+    for (totals, dice) in
+        totals.as_chunks_mut::<64>().0.iter_mut().zip(dice.chunks_exact(pool.dice))
+    {
+        for (part, total) in totals.chunks_exact_mut(V::LEN).enumerate() {
             let hand = Hand { simd, dice, first: part * V::LEN };
-            *total = match keep {
+            let sum: V = match keep {
                 None => hand.sum(scoring),
                 Some(keep) => hand.kept_sum(keep, bounds, scoring),
             };
+            sum.store_slice(total);
         }
     }
 }

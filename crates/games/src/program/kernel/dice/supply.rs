@@ -60,6 +60,21 @@ pub struct Supply<T> {
 }
 
 impl<T: Lane> Supply<T> {
+    /// The values of `count` dice, less the lowest face, where the picks can stand for them as they are.
+    pub fn picks<S: Simd>(
+        &mut self,
+        random: &mut Generator<S>,
+        dice: &PoolDice,
+        count: usize,
+    ) -> Option<&[T]> {
+        let Pool { reroll: None, explosion: None, success: None, .. } = dice.pool else {
+            return None;
+        };
+        (size_of::<T>() == 1)
+            .then(|| dice.faces.pick_bytes(random, &mut self.picks, count))?
+            .map(bytemuck::cast_slice)
+    }
+
     /// The values of `count` first dice, a multiple of 64, and the most further throws of any.
     pub fn dice<S: Simd, V: Lanes<S, Element = T>>(
         &mut self,

@@ -1,0 +1,20 @@
+//! The keys of a program's experiment.
+
+use oddsworks_core::error::Result;
+use oddsworks_core::value::{Form, Key, Table};
+
+use crate::language::{PARAMS, Program, Text, parse_program, read_params};
+
+pub const KEYS: &[Key] = &[
+    Key::new("program", Form::Text, "The text of a program that says how one trial goes."),
+    Key::new("program_file", Form::Text, "A file with that text."),
+    PARAMS,
+];
+
+pub fn read(table: &Table) -> Result<Program> {
+    let text = match table.one_of(&["program", "program_file"])? {
+        ("program", text) => Text::of(text),
+        (_, file) => file.read_file(|source| Ok(Text::within(source, 0, &source.text))),
+    }?;
+    parse_program(text, &read_params(table)?)
+}

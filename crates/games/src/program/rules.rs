@@ -1,0 +1,80 @@
+//! The game as the engine sees it.
+
+use oddsworks_core::contract::{About, Batch, Exact, Rules, Scalar, Scores};
+use oddsworks_core::error::Result;
+use oddsworks_core::rows::{Layout, Metric};
+use oddsworks_core::text::{counted, listed, shortened};
+use oddsworks_core::value::{Key, Table};
+
+use super::{ProgramGame, kernel, keys, solver};
+
+/// Very roughly, the nanoseconds of a step in one lane.
+const STEP_COST: f64 = 0.03;
+
+impl Rules for ProgramGame {
+    const NAME: &str = "program";
+    const KEYS: &[Key] = keys::KEYS;
+    const METRICS: &[Metric] = &[
+        Metric::chance("event", "chance of the event").axes("event", "").unranked(),
+        Metric::mean("output", "value of the output").axes("output", "").unranked(),
+    ];
+    const TEMPLATE: &str = include_str!("template.toml");
+    const LANES: u64 = 64;
+
+    fn read(keys: &Table, layout: &mut Layout) -> Result<Self> {
+        Self::new(keys::read(keys)?, kernel::sample, layout)
+    }
+
+    fn play(&self, batch: &mut Batch, scores: &mut Scores) {
+        batch.run(self, scores);
+    }
+
+    fn solve<N: Scalar>(&self, exact: &mut Exact<N>) {
+        solver::answer(self, exact);
+    }
+
+    fn check_playable(&self) -> Result<()> {
+        match self.steps {
+            Some(_) => Ok(()),
+            None => kernel::check_passes(&self.program, self.lanes)
+                .map_err(|fault| self.program.error(fault)),
+        }
+    }
+
+    fn about(&self) -> Option<About> {
+        let text = &self.program.text.text;
+        let param = |(name, value): &(String, String)| format!("{name} = {}", shortened(value, 60));
+        let params = Vec::from_iter(self.program.params.iter().map(param));
+        let with =
+            if params.is_empty() { String::new() } else { format!(", with {}", listed(&params)) };
+        Some(About::new(format!(
+            "A program of {}{with}.",
+            counted(text.trim().lines().count(), "line")
+        )))
+    }
+
+    /// Comments, blank lines and indents change nothing.
+    fn parameters(&self) -> Option<String> {
+        let lines = self
+            .program
+            .text
+            .text
+            .lines()
+            .map(|line| line.split('#').next().unwrap_or_default().trim());
+        let lines = Vec::from_iter(lines.filter(|line| !line.is_empty()));
+        Some(format!("program {:?} {lines:?}", self.program.params))
+    }
+
+    /// A batch is within one block, and a large one shares out the wait for its longest trial.
+    fn block_size(&self) -> u64 {
+        match self.frozen_cost() {
+            ..200.0 => 100_000,
+            ..5_000.0 => 10_000,
+            _ => 1_000,
+        }
+    }
+
+    fn frozen_cost(&self) -> f64 {
+        STEP_COST * self.steps.unwrap_or(1e6)
+    }
+}

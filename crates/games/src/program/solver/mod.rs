@@ -1,0 +1,197 @@
+//! Works out a program's exact answers, by carrying a distribution over its variables through it.
+//!
+//! The trials that it does not follow to their end are added up as lost. A value is given only if
+//! those could not change its first ten digits, whatever became of them.
+
+mod budget;
+mod loops;
+mod markov;
+mod plan;
+mod run;
+mod slice;
+mod values;
+mod weight;
+
+use oddsworks_core::contract::{Exact, Scalar};
+use oddsworks_core::input::from_float;
+
+use super::ProgramGame;
+use crate::language::limits::MAX_VALUE;
+use crate::language::{Fault, Statement};
+use budget::{Budget, Result, Stop, UNIT_SECONDS};
+use run::{Measured, Solver, States};
+use slice::Slice;
+use values::Evaluator;
+
+/// The units of work for one program, and for a survey, which only asks whether it is quick.
+const WORK: u64 = 400_000_000;
+const SURVEY_WORK: u64 = 1_000_000;
+/// The chances below which trials are lost, in ever deeper attempts.
+const TOLERANCES: [f64; 4] = [1e-15, 1e-32, 1e-100, 1e-305];
+/// A value has ten true digits if it is this many times its error.
+const MARGIN: f64 = 1e11;
+/// Less than this is lost to rounding anyway.
+const NOTHING: f64 = 1e-300;
+
+/// What one pass through a slice is to find about a measure.
+#[derive(Clone, Copy)]
+struct Goal {
+    index: usize,
+    /// The chance of an event, or the mean of an output.
+    mean: bool,
+    distribution: bool,
+}
+
+struct Answers<'a, N> {
+    game: &'a ProgramGame,
+    exact: &'a mut Exact<N>,
+    work_left: u64,
+}
+
+pub fn answer<N: Scalar>(game: &ProgramGame, exact: &mut Exact<N>) {
+    if exact.is_survey() {
+        let mut answers = Answers { game, exact: &mut exact.blank(), work_left: SURVEY_WORK };
+        let is_quick = answers.give_all().is_ok();
+        let work = if is_quick { SURVEY_WORK - answers.work_left } else { WORK };
+        exact.affords(work as f64 * UNIT_SECONDS, "");
+        exact.reach.is_unsure = !is_quick;
+        return;
+    }
+    match (Answers { game, exact, work_left: WORK }).give_all() {
+        Ok(()) => {}
+        Err(Stop::Fault(fault)) => exact.fault = Some(game.program.error(*fault)),
+        Err(Stop::Endless) => {
+            let help = "leave out --fractions, or bound the loops and `cap` the explosions";
+            exact.refuse("a program with endless states, in fractions,", help);
+        }
+        Err(Stop::OutOfReach) if N::EXACT => {
+            exact.refuse("so many states of this program, in fractions,", "leave out --fractions");
+        }
+        Err(Stop::OutOfReach) => {
+            exact.refuse("so many states of this program", "`oddsworks run` estimates it");
+        }
+    }
+}
+
+impl<N: Scalar> Answers<'_, N> {
+    /// Measures are solved together, but for those with counters. If that is too much, some may
+    /// still be within reach alone.
+    fn give_all(&mut self) -> Result<()> {
+        let ProgramGame { program, event, output, rows, .. } = self.game;
+        let (mut together, mut apart) = (Vec::new(), Vec::new());
+        for (index, measure) in program.measures.iter().enumerate() {
+            let mean = if measure.is_event { event.is_measured() } else { output.has_mean() };
+            let mut goal =
+                Goal { index, mean, distribution: !measure.is_event && output.has_distribution() };
+            let slice = Slice::new(program, &[index]);
+            if slice.counters().is_empty() {
+                together.extend((goal.mean || goal.distribution).then_some(goal));
+                continue;
+            }
+            if let Some(rewarded) = slice.clone().rewarded().filter(|_| goal.mean) {
+                apart.push((rewarded, Goal { distribution: false, ..goal }));
+                goal.mean = false;
+            }
+            let horizon =
+                goal.distribution.then(|| self.exact.horizon(*output, rows[index])).flatten();
+            let horizon = horizon
+                .and_then(|horizon| i64::try_from(horizon).ok())
+                .filter(|horizon| horizon.abs() <= MAX_VALUE);
+            if goal.mean || goal.distribution {
+                let is_exact_mean = goal.mean && !measure.is_event;
+                apart.push((if is_exact_mean { slice } else { slice.capped(horizon) }, goal));
+            }
+        }
+        let mut result = Ok(());
+        if !together.is_empty() {
+            let slice =
+                Slice::new(program, &Vec::from_iter(together.iter().map(|goal| goal.index)));
+            let alone = |goal: Goal| (Slice::new(program, &[goal.index]), goal);
+            let is_simpler =
+                |(own, _): &(Slice, Goal), goals: usize| own.size() + goals <= slice.size();
+            let goals = together.len();
+            let has_more =
+                !apart.is_empty() || together.iter().any(|&goal| is_simpler(&alone(goal), goals));
+            result = self.give(&slice, &mut together, has_more);
+            apart.extend(together.into_iter().map(alone).filter(|pass| is_simpler(pass, goals)));
+        }
+        apart.sort_by_key(|(slice, _)| std::cmp::Reverse(slice.size()));
+        while let Some((slice, goal)) =
+            apart.pop().filter(|_| !matches!(result, Err(Stop::Fault(_))))
+        {
+            result = self.give(&slice, &mut vec![goal], !apart.is_empty()).and(result);
+        }
+        result
+    }
+
+    /// Makes ever deeper attempts, and takes the `goals` that are met off their list.
+    fn give(&mut self, slice: &Slice, goals: &mut Vec<Goal>, has_more: bool) -> Result<()> {
+        let kept_back = if has_more { self.work_left / 3 } else { 0 };
+        let plan = plan::plan(&slice.statements, &Default::default());
+        let has_output = goals.iter().any(|goal| !self.game.program.measures[goal.index].is_event);
+        for &tolerance in &TOLERANCES[usize::from(has_output)..] {
+            let mut solver =
+                Solver::new(Evaluator::new(Budget { left: self.work_left - kept_back }, tolerance));
+            let mut states = States::<N>::one(&vec![0; slice.slots]);
+            let ending = solver.run(&plan, &mut states);
+            self.work_left = kept_back + solver.values.budget.left;
+            for measured in solver.measured {
+                goals.retain(|goal| {
+                    goal.index != measured.index || !self.give_measure(*goal, &measured)
+                });
+            }
+            ending?;
+            if goals.is_empty() {
+                return Ok(());
+            } else if states.weights.is_empty() && states.lost.is_zero() {
+                let require = Statement::all(&slice.statements)
+                    .filter(|each| matches!(each, Statement::Require(_)))
+                    .last();
+                let at = require
+                    .and_then(|require| require.expressions().next())
+                    .map_or(0, |test| test.at);
+                return Err(Fault::never_holds(at).into());
+            } else if N::EXACT {
+                break;
+            }
+        }
+        Err(Stop::OutOfReach)
+    }
+
+    /// Gives the rows of a goal that are sure, and tells whether all of them are.
+    fn give_measure(&mut self, goal: Goal, measured: &Measured<N>) -> bool {
+        let ProgramGame { program, event, output, rows, .. } = self.game;
+        let Measured { index, chances, total, lost } = measured;
+        let number = |value: f64| N::of(&from_float(value));
+        if total.chance.is_zero()
+            || !N::EXACT && total.chance < number(MARGIN * NOTHING)
+            || N::EXACT && !lost.is_zero()
+        {
+            return false;
+        }
+        let floor = if *lost < number(NOTHING) {
+            N::ZERO
+        } else {
+            lost.times(&number(MARGIN)).over(&total.chance)
+        };
+        let is_event = program.measures[*index].is_event;
+        let size = total.gain.plus(&total.loss).over(&total.chance);
+        let has_mean = size >= floor.times(&N::whole(if is_event { 1 } else { MAX_VALUE }));
+        if goal.mean && has_mean {
+            let mean = total.gain.excess_over(&total.loss).over(&total.chance);
+            match is_event {
+                true => self.exact.chance(*event, rows[*index], mean),
+                false => self.exact.mean(*output, rows[*index], mean),
+            }
+        }
+        let chances = chances.iter().map(|(value, chance)| ((*value).into(), chance.clone()));
+        let has_rows = !goal.distribution
+            || self
+                .exact
+                .keep_from(&floor, |exact| exact.distribution(*output, rows[*index], chances));
+        has_rows && (has_mean || !goal.mean)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,131 @@
+//! Cuts blocks into stretches, and finds the variables that are no longer needed after each step.
+//!
+//! What a stretch does to a state depends only on its keys: the largest parts of its expressions
+//! that draw nothing and read nothing that it has changed. A round of Risk has the keys `min(a, 3)`
+//! and `min(b, 2)`, so it is worked out six times, whatever the armies.
+
+use std::collections::BTreeSet;
+
+use super::slice::REWARD;
+use crate::language::{Expr, Op, Slot, Statement};
+
+type Slots = BTreeSet<Slot>;
+
+pub struct Stretch<'a> {
+    pub steps: Vec<Step<'a>>,
+    pub keys: Vec<&'a Expr>,
+    /// The variables that are keys as they stand.
+    pub key_slots: Vec<Slot>,
+    /// The variables that it may change, and that are needed later.
+    pub writes: Vec<Slot>,
+    /// The variables that it uses, and that are not needed later.
+    pub dead: Vec<Slot>,
+}
+
+pub struct Step<'a> {
+    pub statement: &'a Statement,
+    /// The two sides of an `if`, or the body of a loop.
+    pub blocks: [Vec<Stretch<'a>>; 2],
+    /// The variables to set to 0 after it, so that states which differ only in them merge.
+    pub dead: Vec<Slot>,
+}
+
+/// `after` holds the variables that are needed after the block.
+pub fn plan<'a>(block: &'a [Statement], after: &Slots) -> Vec<Stretch<'a>> {
+    let mut live = vec![after.clone()];
+    for statement in block.iter().rev() {
+        live.push(live_before(statement, &live[live.len() - 1]));
+    }
+    live.reverse();
+    let (mut stretches, mut start, mut written) = (Vec::new(), 0, Slots::new());
+    for (position, statement) in block.iter().enumerate() {
+        written.extend(targets(std::slice::from_ref(statement)));
+        // A stretch goes on while it has set a variable that only the rest of the block reads.
+        if !live[position + 1].intersection(&written).any(|slot| !after.contains(slot)) {
+            stretches.push(Stretch::new(&block[start..=position], &live[start..]));
+            (start, written) = (position + 1, Slots::new());
+        }
+    }
+    stretches
+}
+
+fn targets(block: &[Statement]) -> impl Iterator<Item = Slot> {
+    Statement::all(block).filter_map(Statement::target).filter(|&slot| slot != REWARD)
+}
+
+fn live_before(statement: &Statement, after: &Slots) -> Slots {
+    let before = |block: &[Statement], after: &Slots| {
+        block.iter().rev().fold(after.clone(), |live, statement| live_before(statement, &live))
+    };
+    let mut live = match statement {
+        Statement::If { then, otherwise, .. } => &before(then, after) | &before(otherwise, after),
+        Statement::While(repeat) => after | &before(&repeat.body, &Slots::new()),
+        Statement::Set { slot, .. } => after - &Slots::from([*slot]),
+        _ => after | &targets(std::slice::from_ref(statement)).collect(),
+    };
+    live.extend(statement.reads());
+    live
+}
+
+/// The variables that `block` uses, and that are not among those needed `after` it.
+fn dead_after(block: &[Statement], after: &Slots) -> Vec<Slot> {
+    let used =
+        Slots::from_iter(targets(block).chain(Statement::all(block).flat_map(Statement::reads)));
+    used.difference(after).copied().collect()
+}
+
+impl<'a> Stretch<'a> {
+    /// `live` holds the variables that are needed before each statement, and after the last.
+    fn new(block: &'a [Statement], live: &[Slots]) -> Self {
+        let step = |(statement, live): (&'a Statement, &[Slots])| {
+            let after = if matches!(statement, Statement::While(_)) { &live[0] } else { &live[1] };
+            let dead = dead_after(std::slice::from_ref(statement), &live[1]);
+            Step { statement, blocks: statement.blocks().map(|block| plan(block, after)), dead }
+        };
+        let after = &live[block.len()];
+        let mut keys = Keys::default();
+        keys.add_block(block);
+        Self {
+            steps: block.iter().zip(live.windows(2)).map(step).collect(),
+            keys: keys.parts,
+            key_slots: keys.slots.into_iter().collect(),
+            writes: after.intersection(&keys.written).copied().collect(),
+            dead: dead_after(block, after),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Keys<'a> {
+    parts: Vec<&'a Expr>,
+    slots: Slots,
+    written: Slots,
+}
+
+impl<'a> Keys<'a> {
+    fn add_block(&mut self, block: &'a [Statement]) {
+        for statement in Statement::all(block) {
+            if let Statement::While(repeat) = statement {
+                self.written.extend(targets(&repeat.body));
+            }
+            statement.expressions().for_each(|expr| self.add(expr));
+            self.written.extend(statement.target().filter(|&slot| slot != REWARD));
+            // A change is remembered as a difference, so only adding is the same from every value.
+            self.slots
+                .extend(statement.target().filter(|_| !matches!(statement, Statement::Add { .. })));
+        }
+    }
+
+    fn add(&mut self, expr: &'a Expr) {
+        let is_known = |part: &Expr| match part.op {
+            Op::Name(slot) => !self.written.contains(&slot),
+            ref op => !matches!(op, Op::Argument(_)),
+        };
+        match expr.op {
+            Op::Name(slot) => _ = self.slots.insert(slot),
+            _ if expr.reads().next().is_none() => {}
+            _ if !expr.is_random && expr.parts().all(is_known) => self.parts.push(expr),
+            _ => expr.args.iter().for_each(|arg| self.add(arg)),
+        }
+    }
+}

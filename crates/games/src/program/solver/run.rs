@@ -1,0 +1,321 @@
+//! Carries a distribution over states through a program's statements.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use oddsworks_core::number::Number;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::budget::{MAX_WORDS, Result, Stop, check_room};
+use super::plan::{Step, Stretch};
+use super::slice::REWARD;
+use super::values::{Evaluator, LOST, or_lost};
+use super::weight::Weight;
+use crate::language::functions::position;
+use crate::language::{Binary, Expr, Slot, Statement};
+
+/// A state holds the value of each variable.
+pub struct States<N> {
+    pub weights: IndexMap<Box<[i64]>, Weight<N>, FxBuildHasher>,
+    /// The chance of failing a `require`.
+    pub rejected: N,
+    /// The chance of the trials that were not followed further.
+    pub lost: N,
+}
+
+/// What a stretch does: each change to the variables that it writes, with its weight.
+pub struct Effects<N> {
+    pub changes: Vec<i64>,
+    pub weights: Vec<Weight<N>>,
+    pub rejected: Option<N>,
+    pub lost: Option<N>,
+}
+
+/// What is found out about one measure.
+pub struct Measured<N> {
+    pub index: usize,
+    pub chances: Vec<(i64, N)>,
+    /// The weight of all those values, with their rewards.
+    pub total: Weight<N>,
+    pub lost: N,
+}
+
+pub struct Solver<N> {
+    pub values: Evaluator<N>,
+    pub measured: Vec<Measured<N>>,
+    /// Each key is the address of a stretch, and then the values of its keys.
+    effects: FxHashMap<Vec<i64>, Rc<Effects<N>>>,
+    effect_words: usize,
+    key: Vec<i64>,
+}
+
+impl<N: Number> States<N> {
+    pub fn none() -> Self {
+        Self { weights: IndexMap::default(), rejected: N::ZERO, lost: N::ZERO }
+    }
+
+    pub fn one(state: &[i64]) -> Self {
+        let mut states = Self::none();
+        states.weights.insert(state.into(), Weight::ONE);
+        states
+    }
+
+    /// Takes the states out, and leaves what was rejected or lost.
+    pub fn take(&mut self) -> impl Iterator<Item = (Box<[i64]>, Weight<N>)> + use<N> {
+        std::mem::take(&mut self.weights).into_iter()
+    }
+}
+
+impl<N: Number> Solver<N> {
+    pub fn new(values: Evaluator<N>) -> Self {
+        Self {
+            values,
+            measured: Vec::new(),
+            effects: FxHashMap::default(),
+            effect_words: 0,
+            key: Vec::new(),
+        }
+    }
+
+    /// Adds `weight` to `state`, once its `dead` variables are 0.
+    pub fn add(
+        &mut self,
+        states: &mut States<N>,
+        state: &mut [i64],
+        dead: &[Slot],
+        weight: Weight<N>,
+    ) -> Result<()> {
+        self.values.budget.spend(4 + state.len() / 4 + weight.work())?;
+        dead.iter().for_each(|&slot| state[slot] = 0);
+        match states.weights.get_mut(&*state) {
+            Some(old) => old.add(&weight),
+            None => _ = states.weights.insert((&*state).into(), weight),
+        }
+        check_room(states.weights.len() * (state.len() + 12))
+    }
+
+    /// A stretch is remembered only where many states share its keys.
+    pub fn run(&mut self, block: &[Stretch], states: &mut States<N>) -> Result<()> {
+        for stretch in block {
+            if states.weights.is_empty() {
+                break;
+            } else if !self.repeats(stretch, states)? {
+                stretch.steps.iter().try_for_each(|step| self.step(step, states))?;
+                continue;
+            }
+            for (state, weight) in states.take() {
+                let effects = self.effects(stretch, &state)?;
+                let mut next = state.clone();
+                for (index, effect) in effects.weights.iter().enumerate() {
+                    match effects.apply(index, stretch, &state, &mut next) {
+                        true => self.add(states, &mut next, &[], weight.then(effect))?,
+                        false => states.lost.add_product(&weight.chance, &effect.chance),
+                    }
+                }
+                effects
+                    .rejected
+                    .iter()
+                    .for_each(|chance| states.rejected.add_product(&weight.chance, chance));
+                effects
+                    .lost
+                    .iter()
+                    .for_each(|chance| states.lost.add_product(&weight.chance, chance));
+            }
+        }
+        Ok(())
+    }
+
+    fn repeats(&mut self, stretch: &Stretch, states: &States<N>) -> Result<bool> {
+        let mut new_keys = rustc_hash::FxHashSet::default();
+        let measures =
+            stretch.steps.iter().any(|step| matches!(step.statement, Statement::Measure { .. }));
+        for state in states.weights.keys() {
+            self.find_key(stretch, state)?;
+            if !self.effects.contains_key(&self.key) && !new_keys.contains(&self.key) {
+                new_keys.insert(self.key.clone());
+            }
+            if measures || 4 * new_keys.len() > states.weights.len() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn find_key(&mut self, stretch: &Stretch, state: &[i64]) -> Result<()> {
+        self.values.budget.spend(3 + stretch.key_slots.len() / 2)?;
+        self.key.clear();
+        self.key.push(std::ptr::from_ref(stretch).addr() as i64);
+        self.key.extend(stretch.key_slots.iter().map(|&slot| state[slot]));
+        for part in &stretch.keys {
+            // A part with a fault may be on a side that this state does not take.
+            self.key.push(match self.values.value(part, state) {
+                Err(Stop::Fault(_)) => LOST + 1,
+                value => value?,
+            });
+        }
+        Ok(())
+    }
+
+    pub fn effects(&mut self, stretch: &Stretch, state: &[i64]) -> Result<Rc<Effects<N>>> {
+        self.find_key(stretch, state)?;
+        if let Some(effects) = self.effects.get(&self.key) {
+            return Ok(effects.clone());
+        }
+        let key = self.key.clone();
+        let mut states = States::one(state);
+        stretch.steps.iter().try_for_each(|step| self.step(step, &mut states))?;
+        let changes = states
+            .weights
+            .keys()
+            .flat_map(|next| stretch.writes.iter().map(|&slot| next[slot] - state[slot]));
+        let effects = Rc::new(Effects {
+            changes: changes.collect(),
+            weights: states.weights.into_values().collect(),
+            rejected: Some(states.rejected).filter(|chance| !chance.is_zero()),
+            lost: Some(states.lost).filter(|chance| !chance.is_zero()),
+        });
+        self.values.budget.spend(30)?;
+        self.effect_words += 24 + key.len() + effects.changes.len() + 3 * effects.weights.len();
+        if self.effect_words > MAX_WORDS / 4 {
+            (self.effects, self.effect_words) = Default::default();
+        }
+        self.effects.insert(key, effects.clone());
+        Ok(effects)
+    }
+
+    /// Leaves the states in which `test` holds, and gives the others.
+    pub fn split(&mut self, test: &Expr, states: &mut States<N>) -> Result<States<N>> {
+        let mut others = States::none();
+        for (mut state, weight) in states.take() {
+            for (value, chance) in &*self.values.outcomes(test, &state)? {
+                match *value {
+                    LOST => states.lost.add_product(&weight.chance, chance),
+                    0 => self.add(&mut others, &mut state, &[], weight.times(chance))?,
+                    _ => self.add(states, &mut state, &[], weight.times(chance))?,
+                }
+            }
+        }
+        Ok(others)
+    }
+
+    /// Moves the `others` into `states`.
+    pub fn join(
+        &mut self,
+        states: &mut States<N>,
+        mut others: States<N>,
+        dead: &[Slot],
+    ) -> Result<()> {
+        states.rejected.add(&others.rejected);
+        states.lost.add(&others.lost);
+        others.take().try_for_each(|(mut state, weight)| self.add(states, &mut state, dead, weight))
+    }
+
+    fn step(&mut self, step: &Step, states: &mut States<N>) -> Result<()> {
+        self.values.budget.spend(10)?;
+        let mut done = States::none();
+        match step.statement {
+            Statement::If { test, .. } => {
+                let mut others = self.split(test, states)?;
+                self.run(&step.blocks[0], states)?;
+                self.run(&step.blocks[1], &mut others)?;
+                self.join(&mut done, others, &step.dead)?;
+            }
+            Statement::While(repeat) if repeat.is_counted => {
+                while !states.weights.is_empty() {
+                    let others = self.split(&repeat.test, states)?;
+                    self.join(&mut done, others, &step.dead)?;
+                    self.run(&step.blocks[0], states)?;
+                }
+            }
+            Statement::While(repeat) => self.absorb(&repeat.test, &step.blocks[0], states)?,
+            Statement::Require(test) => {
+                let others = self.split(test, states)?;
+                others.weights.values().for_each(|weight| states.rejected.add(&weight.chance));
+            }
+            Statement::Measure { index, value } => self.measure(*index, value, states)?,
+            _ => return self.assign(step, states),
+        }
+        let rest = std::mem::replace(states, done);
+        self.join(states, rest, &step.dead)
+    }
+
+    fn measure(&mut self, index: usize, value: &Expr, states: &States<N>) -> Result<()> {
+        let mut chances = IndexMap::<i64, N, FxBuildHasher>::default();
+        let (mut total, mut lost) = (Weight::ZERO, states.lost.clone());
+        for (state, weight) in &states.weights {
+            for (value, chance) in &*self.values.outcomes(value, state)? {
+                let weight = weight.times(chance);
+                self.values.budget.spend(3 + weight.work() + total.work())?;
+                if *value == LOST {
+                    lost.add(&weight.chance);
+                } else {
+                    chances.entry(*value).or_insert(N::ZERO).add(&weight.chance);
+                    total.add(&weight.then(&reward(*value)));
+                }
+            }
+            check_room(8 * chances.len())?;
+        }
+        self.measured.push(Measured { index, chances: chances.into_iter().collect(), total, lost });
+        Ok(())
+    }
+
+    fn assign(&mut self, step: &Step, states: &mut States<N>) -> Result<()> {
+        let slot = step.statement.target().expect("an assignment");
+        for (state, weight) in states.take() {
+            let mut operands =
+                step.statement.expressions().map(|expr| self.values.outcomes(expr, &state));
+            let (first, second) =
+                (operands.next().expect("a value")?, operands.next().transpose()?);
+            drop(operands);
+            let mut next = state.clone();
+            let once = [(0, N::ONE)];
+            for (first, chance) in &*first {
+                for (second, also) in second.as_deref().unwrap_or(&once) {
+                    let mut weight = weight.times(&chance.times(also));
+                    let value = match step.statement {
+                        _ if *first == LOST || *second == LOST => LOST,
+                        Statement::Add { slot: REWARD, .. } => {
+                            weight = weight.then(&reward(*first));
+                            0
+                        }
+                        Statement::Add { value, .. } => {
+                            or_lost(Binary::Add.apply(state[slot], *first, value.at))?
+                        }
+                        Statement::SetEntry { index, .. } => {
+                            let mut list = self.values.list(state[slot]).to_vec();
+                            let position = position(*first, list.len(), index.at)?;
+                            list[position] = *second;
+                            self.values.number_of(list)?
+                        }
+                        _ => *first,
+                    };
+                    if value == LOST {
+                        states.lost.add(&weight.chance);
+                        continue;
+                    }
+                    next.get_mut(slot).into_iter().for_each(|own| *own = value);
+                    self.add(states, &mut next, &step.dead, weight)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn reward<N: Number>(value: i64) -> Weight<N> {
+    let size = |value: i64| N::whole(value.max(0));
+    Weight { chance: N::ONE, gain: size(value), loss: size(-value) }
+}
+
+impl<N> Effects<N> {
+    /// Makes `next` the `state` after the change at `index`, and tells whether its values are within the limit.
+    #[inline]
+    pub fn apply(&self, index: usize, stretch: &Stretch, state: &[i64], next: &mut [i64]) -> bool {
+        stretch.dead.iter().for_each(|&slot| next[slot] = 0);
+        let changes = &self.changes[index * stretch.writes.len()..];
+        stretch.writes.iter().zip(changes).all(|(&slot, change)| {
+            next[slot] = state[slot] + change;
+            next[slot].abs() <= crate::language::limits::MAX_VALUE
+        })
+    }
+}

@@ -1,0 +1,243 @@
+//! The part of a program that some of its measures depend on, rewritten to need fewer states.
+//!
+//! A counter is a variable that is set once, added to in a loop, and read by nothing but a measure.
+//! For a mean, what is added to it is a reward, and it needs no state at all. For a chance, it can
+//! stop growing once it has passed every number that it is compared with.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::language::{Binary, Expr, Function, Loop, Op, Program, Slot, Statement};
+
+#[derive(Clone)]
+pub struct Slice {
+    /// Its measures come after any `require`. Adding to the slot `REWARD` gives a reward.
+    pub statements: Vec<Statement>,
+    pub slots: usize,
+}
+
+pub const REWARD: Slot = Slot::MAX;
+
+impl Slice {
+    /// It keeps every `require`, and every `while`, which might never end.
+    pub fn new(program: &Program, measures: &[usize]) -> Self {
+        let mut needed = BTreeSet::new();
+        let mut statements = loop {
+            let known = needed.len();
+            let kept = keep(&program.statements, measures, &mut needed);
+            if needed.len() == known {
+                break kept;
+            }
+        };
+        let has_require = |statement: &Statement| {
+            Statement::all(std::slice::from_ref(statement))
+                .any(|inner| matches!(inner, Statement::Require(_)))
+        };
+        let mut slots = program.slots;
+        for position in 0..statements.iter().rposition(has_require).unwrap_or(0) {
+            if let Statement::Measure { index, value } = statements[position].clone() {
+                statements.push(Statement::Measure {
+                    index,
+                    value: Expr::variable(Op::Name(slots), false, value.at),
+                });
+                statements[position] = Statement::Set { slot: slots, value, is_local: false };
+                slots += 1;
+            }
+        }
+        Self { statements, slots }
+    }
+
+    pub fn size(&self) -> usize {
+        Statement::all(&self.statements).count()
+    }
+
+    /// The value of its one measure.
+    fn measured(&self) -> &Expr {
+        let value = self.statements.iter().rev().find_map(|statement| match statement {
+            Statement::Measure { value, .. } => Some(value),
+            _ => None,
+        });
+        value.expect("a slice has a measure")
+    }
+
+    /// The counters of a slice of one measure.
+    pub fn counters(&self) -> BTreeSet<Slot> {
+        let last = self
+            .statements
+            .iter()
+            .rposition(|statement| matches!(statement, Statement::Measure { .. }));
+        let (before, after) = self.statements.split_at(last.unwrap_or(0));
+        let is_counter = |&slot: &Slot| {
+            let mut writes =
+                Statement::all(before).filter(|statement| statement.target() == Some(slot));
+            let loops = Statement::all(before).filter_map(|statement| match statement {
+                Statement::While(repeat) => Some(&repeat.body),
+                _ => None,
+            });
+            writes.next().is_some_and(|first| before.iter().any(|top| std::ptr::eq(top, first)))
+                && writes.all(|write| matches!(write, Statement::Add { .. }))
+                && loops
+                    .flat_map(|body| Statement::all(body))
+                    .any(|inner| inner.target() == Some(slot))
+                && Statement::all(before).flat_map(Statement::reads).all(|read| read != slot)
+                && Statement::all(&after[1..]).all(|later| {
+                    later.target() != Some(slot) && later.reads().all(|read| read != slot)
+                })
+        };
+        self.measured().reads().filter(is_counter).collect()
+    }
+
+    /// The slice in which the mean of the measure is the reward, if it is linear in its counters.
+    pub fn rewarded(mut self) -> Option<Self> {
+        let (counters, mut factors) = (self.counters(), BTreeMap::new());
+        let rest = without_counters(self.measured(), 1, &counters, &mut factors)?;
+        rewrite(&mut self.statements, &mut |statement| match &*statement {
+            Statement::Set { slot, value, .. } | Statement::Add { slot, value }
+                if counters.contains(slot) =>
+            {
+                let value = Expr::binary(
+                    Binary::Multiply,
+                    value.clone(),
+                    Expr::number(factors[slot], value.at),
+                    value.at,
+                );
+                *statement = Statement::Add { slot: REWARD, value };
+            }
+            &Statement::Measure { index, .. } => {
+                *statement = Statement::Measure { index, value: rest.clone() }
+            }
+            _ => {}
+        });
+        Some(self)
+    }
+
+    /// Stops each counter that never falls at a cap. A measure that is the counter itself needs it
+    /// up to the `horizon`.
+    pub fn capped(mut self, horizon: Option<i64>) -> Self {
+        for counter in self.counters() {
+            let never_falls = Statement::all(&self.statements).all(|statement| match statement {
+                Statement::Add { slot, value } if *slot == counter => is_never_negative(value),
+                _ => true,
+            });
+            let is_itself = matches!(self.measured().op, Op::Name(_));
+            let cap = if is_itself { horizon } else { cap(self.measured(), counter) };
+            let Some(cap) = cap.filter(|_| never_falls) else { continue };
+            rewrite(&mut self.statements, &mut |statement| {
+                if let Statement::Add { slot, value } = statement
+                    && *slot == counter
+                {
+                    let at = value.at;
+                    let sum = Expr::binary(
+                        Binary::Add,
+                        Expr::variable(Op::Name(counter), false, at),
+                        value.clone(),
+                        at,
+                    );
+                    let value = Expr::binary(Binary::Min, sum, Expr::number(cap, at), at);
+                    *statement = Statement::Set { slot: counter, value, is_local: false };
+                }
+            });
+        }
+        self
+    }
+}
+
+/// The statements of `block` that matter, given the slots that are `needed` so far. It adds to those.
+fn keep(block: &[Statement], measures: &[usize], needed: &mut BTreeSet<Slot>) -> Vec<Statement> {
+    let mut kept = Vec::new();
+    for statement in block.iter().rev() {
+        let statement = match statement {
+            Statement::If { test, then, otherwise } => {
+                let [then, otherwise] =
+                    [then, otherwise].map(|block| keep(block, measures, needed));
+                if then.is_empty() && otherwise.is_empty() {
+                    continue;
+                }
+                Statement::If { test: test.clone(), then, otherwise }
+            }
+            Statement::While(repeat) => match keep(&repeat.body, measures, needed) {
+                body if body.is_empty() && repeat.is_counted => continue,
+                body => Statement::While(Loop { body, test: repeat.test.clone(), ..*repeat }),
+            },
+            Statement::Measure { index, .. } if !measures.contains(index) => continue,
+            _ if statement.target().is_some_and(|slot| !needed.contains(&slot)) => continue,
+            _ => statement.clone(),
+        };
+        needed.extend(statement.reads());
+        kept.push(statement);
+    }
+    kept.reverse();
+    kept
+}
+
+fn rewrite(block: &mut [Statement], change: &mut impl FnMut(&mut Statement)) {
+    for statement in block {
+        match statement {
+            Statement::If { then, otherwise, .. } => {
+                [then, otherwise].into_iter().for_each(|block| rewrite(block, change))
+            }
+            Statement::While(repeat) => rewrite(&mut repeat.body, change),
+            _ => change(statement),
+        }
+    }
+}
+
+/// `expr` with 0 for each counter, whose factor in `factor * expr` goes to `factors`. It is `None`
+/// unless `expr` is linear in them.
+fn without_counters(
+    expr: &Expr,
+    factor: i64,
+    counters: &BTreeSet<Slot>,
+    factors: &mut BTreeMap<Slot, i64>,
+) -> Option<Expr> {
+    let (binary, scales) = match (&expr.op, &expr.args[..]) {
+        _ if !expr.reads().any(|slot| counters.contains(&slot)) => return Some(expr.clone()),
+        (Op::Name(slot), _) => {
+            let total = factors.entry(*slot).or_default();
+            *total = Binary::Add.apply(*total, factor, 0).ok()?;
+            return Some(Expr::number(0, expr.at));
+        }
+        (Op::Binary(Binary::Add), _) => (Binary::Add, [1, 1]),
+        (Op::Binary(Binary::Subtract), _) => (Binary::Subtract, [1, -1]),
+        (Op::Binary(Binary::Multiply), [a, b]) => {
+            (Binary::Multiply, [a.as_number().or(b.as_number())?; 2])
+        }
+        _ => return None,
+    };
+    let mut side = |index: usize| {
+        without_counters(
+            &expr.args[index],
+            Binary::Multiply.apply(factor, scales[index], 0).ok()?,
+            counters,
+            factors,
+        )
+    };
+    Some(Expr::binary(binary, side(0)?, side(1)?, expr.at))
+}
+
+/// A value past every number that `expr` compares the `counter` with, if it does nothing else with it.
+fn cap(expr: &Expr, counter: Slot) -> Option<i64> {
+    let is_counter = |expr: &Expr| matches!(expr.op, Op::Name(slot) if slot == counter);
+    match (&expr.op, &expr.args[..]) {
+        (Op::Binary(Binary::AtLeast | Binary::Above | Binary::Equal), [a, b])
+            if is_counter(a) || is_counter(b) =>
+        {
+            Some(a.as_number().or(b.as_number())? + 1)
+        }
+        _ if is_counter(expr) => None,
+        (_, args) => args.iter().try_fold(0, |highest, arg| Some(cap(arg, counter)?.max(highest))),
+    }
+}
+
+fn is_never_negative(expr: &Expr) -> bool {
+    match &expr.op {
+        Op::Number(number) => *number >= 0,
+        Op::Roll(roll) => roll.extent.min >= 0,
+        Op::If => expr.args[1..].iter().all(is_never_negative),
+        Op::Binary(Binary::Add | Binary::Multiply) => expr.args.iter().all(is_never_negative),
+        Op::Binary(binary) => matches!(binary, Binary::AtLeast | Binary::Above | Binary::Equal),
+        Op::Function(function) => {
+            matches!(function, Function::Count | Function::Len | Function::Abs | Function::Chance)
+        }
+        op => matches!(op, Op::Chance(_)),
+    }
+}

@@ -1,0 +1,439 @@
+//! The values that an expression can have in one state, with their chances.
+
+use std::rc::Rc;
+
+use dashu_ratio::RBig;
+use indexmap::{IndexMap, IndexSet};
+use oddsworks_core::number::Number;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::budget::{Budget, MAX_WORDS, Result, Stop, UNIT_SECONDS, check_room};
+use crate::dice::solver as dice;
+use crate::language::dice::Expression;
+use crate::language::functions::{highest_first, length, position};
+use crate::language::{Binary, Expr, Fault, Function, Op};
+
+/// The value of a trial that is not followed further: it passed a limit, or is too rare to matter.
+pub const LOST: i64 = i64::MIN;
+
+/// Different values with their chances. A list is given by its number among all lists.
+pub type Outcomes<N> = Rc<[(i64, N)]>;
+
+/// Outcomes as they are added up.
+struct Mixture<N>(IndexMap<i64, N, FxBuildHasher>);
+
+pub struct Evaluator<N> {
+    pub budget: Budget,
+    /// The chance below which explosions and endless loops are not followed.
+    pub tolerance: f64,
+    lists: IndexSet<Rc<[i64]>, FxBuildHasher>,
+    list_words: usize,
+    arguments: Vec<(usize, i64)>,
+    /// The outcomes of draws, by the address of their expression and the values of its operands.
+    known: FxHashMap<Vec<i64>, Outcomes<N>>,
+    known_words: usize,
+}
+
+impl<N: Number> Mixture<N> {
+    fn new() -> Self {
+        Self(IndexMap::default())
+    }
+
+    fn add(&mut self, value: i64, chance: N, budget: &mut Budget) -> Result<()> {
+        budget.spend(2 + chance.work())?;
+        self.0.entry(value).or_insert(N::ZERO).add(&chance);
+        check_room(8 * self.0.len())
+    }
+
+    fn finish(self) -> Outcomes<N> {
+        self.0.into_iter().collect()
+    }
+}
+
+fn sure<N: Number>(value: i64) -> Outcomes<N> {
+    [(value, N::ONE)].into()
+}
+
+fn coin<N: Number>(chance: RBig) -> Outcomes<N> {
+    let sides = [(0, RBig::ONE - &chance), (1, chance)];
+    sides
+        .iter()
+        .filter(|side| !side.1.is_zero())
+        .map(|(value, chance)| (*value, N::of(chance)))
+        .collect()
+}
+
+/// Passing a limit loses the trial, and any other fault stops the solver.
+#[inline]
+pub fn or_lost(value: std::result::Result<i64, Fault>) -> Result<i64> {
+    value.or_else(|fault| if fault.is_limit { Ok(LOST) } else { Err(fault.into()) })
+}
+
+impl<N: Number> Evaluator<N> {
+    pub fn new(budget: Budget, tolerance: f64) -> Self {
+        let lists = IndexSet::default();
+        Self {
+            budget,
+            tolerance,
+            lists,
+            list_words: 0,
+            arguments: Vec::new(),
+            known: FxHashMap::default(),
+            known_words: 0,
+        }
+    }
+
+    pub fn number_of(&mut self, list: Vec<i64>) -> Result<i64> {
+        self.budget.spend(6 + list.len() / 2)?;
+        if let Some(number) = self.lists.get_index_of(&list[..]) {
+            return Ok(number as i64);
+        }
+        self.list_words += 8 + list.len();
+        check_room(self.list_words)?;
+        Ok(self.lists.insert_full(list.into()).0 as i64)
+    }
+
+    pub fn list(&self, number: i64) -> Rc<[i64]> {
+        self.lists[number as usize].clone()
+    }
+
+    /// The value of an expression that draws nothing.
+    pub fn value(&mut self, expr: &Expr, state: &[i64]) -> Result<i64> {
+        let args = &expr.args;
+        let first = match &expr.op {
+            Op::Number(number) => return Ok(*number),
+            Op::Name(slot) => return Ok(state[*slot]),
+            Op::Argument(id) => {
+                return Ok(self.arguments.iter().rfind(|own| own.0 == *id).expect("an argument").1);
+            }
+            Op::List(list) => {
+                return self
+                    .remembered(expr, &[], |own| own.number_of(list.to_vec()).map(sure))
+                    .map(|sure| sure[0].0);
+            }
+            _ => self.value(&args[0], state)?,
+        };
+        self.budget.spend(1)?;
+        match expr.op {
+            _ if first == LOST => Ok(LOST),
+            Op::If => self.value(&args[if first != 0 { 1 } else { 2 }], state),
+            Op::Let(id) => self.with_argument(id, first, |own| own.value(&args[1], state)),
+            Op::Binary(binary) if !expr.is_list => match self.value(&args[1], state)? {
+                LOST => Ok(LOST),
+                second => or_lost(binary.apply(first, second, expr.at)),
+            },
+            _ => {
+                let others = args[1..].iter().map(|arg| self.value(arg, state));
+                let values = [Ok(first)].into_iter().chain(others).collect::<Result<Vec<_>>>()?;
+                self.apply(expr, &values)
+            }
+        }
+    }
+
+    fn with_argument<T>(&mut self, id: usize, value: i64, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.arguments.push((id, value));
+        let result = work(self);
+        self.arguments.pop();
+        result
+    }
+
+    /// The result of an operation that draws nothing, on operands with these `values`.
+    fn apply(&mut self, expr: &Expr, values: &[i64]) -> Result<i64> {
+        match (&expr.op, values) {
+            _ if values.contains(&LOST) => return Ok(LOST),
+            (Op::Binary(binary), &[a, b]) if !expr.is_list => {
+                return or_lost(binary.apply(a, b, expr.at));
+            }
+            (Op::Function(Function::Len), &[list]) => {
+                return Ok(self.lists[list as usize].len() as i64);
+            }
+            (Op::Function(Function::Index), &[list, index]) if !expr.is_list => {
+                let list = &self.lists[list as usize];
+                return Ok(list[position(index, list.len(), expr.at)?]);
+            }
+            _ => {}
+        }
+        let entries = expr.args.iter().zip(values).map(|(arg, value)| match arg.is_list {
+            true => &self.lists[*value as usize],
+            false => std::slice::from_ref(value),
+        });
+        let entries = Vec::from_iter(entries);
+        self.budget.spend(6 + entries.iter().map(|entries| entries.len()).sum::<usize>())?;
+        match expr.apply(&entries) {
+            Ok(list) if expr.is_list => self.number_of(list),
+            result => or_lost(result.map(|number| number[0])),
+        }
+    }
+
+    pub fn outcomes(&mut self, expr: &Expr, state: &[i64]) -> Result<Outcomes<N>> {
+        if !expr.is_random {
+            return self.value(expr, state).map(sure);
+        } else if expr.parts().any(|part| matches!(part.op, Op::Name(_) | Op::Argument(_))) {
+            return self.work_out(expr, state);
+        }
+        self.remembered(expr, &[LOST], |own| own.work_out(expr, state))
+    }
+
+    fn remembered(
+        &mut self,
+        expr: &Expr,
+        values: &[i64],
+        work: impl FnOnce(&mut Self) -> Result<Outcomes<N>>,
+    ) -> Result<Outcomes<N>> {
+        self.budget.spend(4)?;
+        let key = [&[std::ptr::from_ref(expr).addr() as i64], values].concat();
+        if let Some(outcomes) = self.known.get(&key) {
+            return Ok(outcomes.clone());
+        }
+        let outcomes = work(self)?;
+        self.known_words += 12 + 2 * outcomes.len();
+        if self.known_words > MAX_WORDS / 4 {
+            (self.known, self.known_words) = Default::default();
+        }
+        self.known.insert(key, outcomes.clone());
+        Ok(outcomes)
+    }
+
+    fn work_out(&mut self, expr: &Expr, state: &[i64]) -> Result<Outcomes<N>> {
+        let args = &expr.args[..];
+        match &expr.op {
+            Op::Roll(roll) => self.roll(roll),
+            Op::If => {
+                let tests = self.outcomes(&args[0], state)?;
+                let tests = self.map(&tests, |_, test| Ok((test != 0).into()))?;
+                self.mix(&tests, |own, test| own.outcomes(&args[2 - test as usize], state))
+            }
+            Op::Let(id) => {
+                let values = self.outcomes(&args[0], state)?;
+                self.mix(&values, |own, value| {
+                    own.with_argument(*id, value, |own| own.outcomes(&args[1], state))
+                })
+            }
+            Op::Of => self.rolls(expr, state, &mut |_, item| Ok(item), Self::merge),
+            Op::Function(function @ (Function::Sum | Function::Count)) if is_rolls(&args[0]) => {
+                self.total(&args[0], *function == Function::Count, state)
+            }
+            _ => {
+                let operands =
+                    args.iter().map(|arg| self.outcomes(arg, state)).collect::<Result<Vec<_>>>()?;
+                self.combine(expr, &operands)
+            }
+        }
+    }
+
+    /// The outcomes of what `then` gives for each of `outcomes`.
+    fn mix(
+        &mut self,
+        outcomes: &[(i64, N)],
+        mut then: impl FnMut(&mut Self, i64) -> Result<Outcomes<N>>,
+    ) -> Result<Outcomes<N>> {
+        let mut mixture = Mixture::new();
+        for (value, chance) in outcomes {
+            let next = if *value == LOST { sure(LOST) } else { then(self, *value)? };
+            if outcomes.len() == 1 {
+                return Ok(next);
+            }
+            for (value, next) in &*next {
+                mixture.add(*value, chance.times(next), &mut self.budget)?;
+            }
+        }
+        Ok(mixture.finish())
+    }
+
+    fn map(
+        &mut self,
+        outcomes: &[(i64, N)],
+        mut change: impl FnMut(&mut Self, i64) -> Result<i64>,
+    ) -> Result<Outcomes<N>> {
+        let mut mixture = Mixture::new();
+        for (value, chance) in outcomes {
+            let value = if *value == LOST { LOST } else { change(self, *value)? };
+            mixture.add(value, chance.clone(), &mut self.budget)?;
+        }
+        Ok(mixture.finish())
+    }
+
+    /// Goes through every combination of the `operands`, which are independent.
+    fn combine(&mut self, expr: &Expr, operands: &[Outcomes<N>]) -> Result<Outcomes<N>> {
+        let combinations =
+            operands.iter().fold(1usize, |all, operand| all.saturating_mul(operand.len()));
+        self.budget
+            .spend(combinations.saturating_mul(1 + operands.len() / 2).saturating_add(10))?;
+        let draws = match expr.op {
+            Op::Function(function) => function.draws(),
+            ref op => matches!(op, Op::Pool(_) | Op::Chance(_)),
+        };
+        let (mut mixture, mut values) = (Mixture::new(), vec![0; operands.len()]);
+        for mut combination in 0..combinations {
+            let mut chance = N::ONE;
+            for (value, operand) in values.iter_mut().zip(operands) {
+                let outcome = &operand[combination % operand.len()];
+                (*value, chance) = (outcome.0, chance.times(&outcome.1));
+                combination /= operand.len();
+            }
+            if !draws || values.contains(&LOST) {
+                mixture.add(self.apply(expr, &values)?, chance, &mut self.budget)?;
+                continue;
+            }
+            let drawn = self.remembered(expr, &values, |own| own.draw(expr, &values))?;
+            if combinations == 1 {
+                return Ok(drawn);
+            }
+            for (value, next) in &*drawn {
+                mixture.add(*value, chance.times(next), &mut self.budget)?;
+            }
+        }
+        Ok(mixture.finish())
+    }
+
+    fn draw(&mut self, expr: &Expr, values: &[i64]) -> Result<Outcomes<N>> {
+        self.budget.spend(100)?;
+        match (&expr.op, values) {
+            (Op::Pool(pattern), _) => self.roll(&Expression::pool(pattern.pool(values)?)),
+            (Op::Chance(formula), _) => Ok(coin(formula.chance(values, expr.at)?)),
+            (Op::Function(Function::Chance), &[ways, all]) => {
+                match all > 0 && (0..=all).contains(&ways) {
+                    true => Ok(coin(RBig::from(ways) / RBig::from(all))),
+                    false => Err(Fault::chance(expr.at, &format!("{ways} in {all}")).into()),
+                }
+            }
+            (Op::Function(Function::Draw), &[count, list]) => {
+                self.deal(&self.list(list), count, true, expr.at)
+            }
+            _ => {
+                self.deal(&self.list(values[0]), self.list(values[0]).len() as i64, false, expr.at)
+            }
+        }
+    }
+
+    /// Deals so many cards from a `deck`, one at a time. Hands that are sorted merge as they grow.
+    fn deal(&mut self, deck: &[i64], count: i64, sorts: bool, at: usize) -> Result<Outcomes<N>> {
+        if !(0..=deck.len() as i64).contains(&count) {
+            return Err(Fault::draw(at, count, deck.len() as i64).into());
+        }
+        let deck = highest_first(deck.into());
+        let empty = sure(self.number_of(Vec::new())?);
+        (0..count as usize).try_fold(empty, |hands: Outcomes<N>, dealt| {
+            let share =
+                |copies: usize| N::of(&(RBig::from(copies) / RBig::from(deck.len() - dealt)));
+            let shares = Vec::from_iter(
+                (0..=deck.chunk_by(i64::eq).map(<[_]>::len).max().unwrap_or(0)).map(share),
+            );
+            self.budget.spend(20 * shares.len())?;
+            let mut next = Mixture::new();
+            for (hand, chance) in &*hands {
+                let hand = self.list(*hand);
+                for run in deck.chunk_by(i64::eq) {
+                    let left = run.len() - hand.iter().filter(|&&card| card == run[0]).count();
+                    if left > 0 {
+                        let longer = [&hand, &run[..1]].concat();
+                        let longer =
+                            self.number_of(if sorts { highest_first(longer) } else { longer })?;
+                        next.add(longer, chance.times(&shares[left]), &mut self.budget)?;
+                    }
+                }
+            }
+            Ok(next.finish())
+        })
+    }
+
+    /// The outcomes of `n of item`, where each item is changed by `change` and added by `add`.
+    fn rolls(
+        &mut self,
+        of: &Expr,
+        state: &[i64],
+        change: &mut dyn FnMut(&mut Self, i64) -> Result<i64>,
+        add: fn(&mut Self, &Expr, Option<i64>, Option<i64>) -> Result<i64>,
+    ) -> Result<Outcomes<N>> {
+        let counts = self.outcomes(&of.args[0], state)?;
+        let mut items = None;
+        let mut totals: Vec<Outcomes<N>> = vec![sure(add(self, of, None, None)?)];
+        self.mix(&counts, |own, count| {
+            if or_lost(length(count, of.at).map(|_| 0))? == LOST {
+                return Ok(sure(LOST));
+            }
+            while totals.len() <= count as usize {
+                if items.is_none() {
+                    let unchanged = own.outcomes(&of.args[1], state)?;
+                    items = Some(own.map(&unchanged, &mut *change)?);
+                }
+                let mut next = Mixture::new();
+                for (total, so_far) in &*totals[totals.len() - 1] {
+                    for (item, chance) in items.iter().flat_map(|items| items.iter()) {
+                        let is_lost = *total == LOST || *item == LOST;
+                        let total =
+                            if is_lost { LOST } else { add(own, of, Some(*total), Some(*item))? };
+                        next.add(total, so_far.times(chance), &mut own.budget)?;
+                    }
+                }
+                totals.push(next.finish());
+            }
+            Ok(totals[count as usize].clone())
+        })
+    }
+
+    /// The sorted list of the entries of `list` and `item`.
+    fn merge(&mut self, of: &Expr, list: Option<i64>, item: Option<i64>) -> Result<i64> {
+        let mut entries = list.map_or(Vec::new(), |list| self.list(list).to_vec());
+        match item {
+            Some(item) if of.args[1].is_list => entries.extend_from_slice(&self.list(item)),
+            item => entries.extend(item),
+        }
+        match length(entries.len() as i64, of.at) {
+            Ok(_) => self.number_of(highest_first(entries)),
+            Err(_) => Ok(LOST),
+        }
+    }
+
+    /// The sum or the count of a `list` that `is_rolls`. Order does not matter, so it needs no lists.
+    fn total(&mut self, list: &Expr, counts: bool, state: &[i64]) -> Result<Outcomes<N>> {
+        let (mut of, mut changes) = (list, Vec::new());
+        while let Op::Binary(binary) = of.op {
+            let side = usize::from(of.args[1].is_list);
+            changes.push((binary, side, self.value(&of.args[1 - side], state)?, of.at));
+            of = &of.args[side];
+        }
+        let mut change = |_: &mut Self, item: i64| {
+            let item = changes.iter().rev().try_fold(
+                item,
+                |item, &(binary, side, other, at)| match side {
+                    _ if item == LOST || other == LOST => Ok(LOST),
+                    0 => or_lost(binary.apply(item, other, at)),
+                    _ => or_lost(binary.apply(other, item, at)),
+                },
+            )?;
+            Ok(if counts && item != LOST { (item != 0).into() } else { item })
+        };
+        self.rolls(of, state, &mut change, |_, of, total, item| {
+            or_lost(Binary::Add.apply(total.unwrap_or(0), item.unwrap_or(0), of.at))
+        })
+    }
+
+    /// Dice notation goes to the solver of the game `dice`.
+    fn roll(&mut self, roll: &Expression) -> Result<Outcomes<N>> {
+        let rarity = 7.0 - libm::log(self.tolerance);
+        let die = [dice::Die { throw: dice::Throw::Written(roll), throws: 1 }];
+        let attempt = dice::Attempt::whole::<N>(&die, rarity).ok_or(Stop::Endless)?;
+        self.budget.spend(200usize.saturating_add(
+            ((attempt.work.totals + attempt.work.listing) / UNIT_SECONDS) as usize,
+        ))?;
+        let totals = attempt.totals::<N>().remove(0);
+        let outcomes =
+            totals.iter().map(|(value, weight)| (value as i64, weight.over(totals.weight())));
+        let lost = attempt
+            .has_error()
+            .then(|| (LOST, N::of(&oddsworks_core::input::from_float(attempt.error(0)))));
+        Ok(outcomes.chain(lost).collect())
+    }
+}
+
+/// Whether a list is `n of` a number, changed entry by entry with numbers that draw nothing.
+fn is_rolls(list: &Expr) -> bool {
+    match (&list.op, &list.args[..]) {
+        (Op::Of, [_, item]) => !item.is_list,
+        (Op::Binary(_), [a, b]) => [(a, b), (b, a)]
+            .iter()
+            .any(|(list, other)| !other.is_list && !other.is_random && is_rolls(list)),
+        _ => false,
+    }
+}
