@@ -83,6 +83,7 @@ fn time(forecasts: &[Forecast], cores: usize) -> Option<String> {
 fn word(reach: Option<Reach>) -> &'static str {
     match reach {
         None => "off",
+        Some(Reach { is_unsure: true, .. }) => "if in reach",
         Some(Reach { solves_some: true, beyond: None, .. }) => "yes",
         Some(Reach { solves_some: true, .. }) => "in part",
         Some(Reach { beyond: Some(_), .. }) => "out of reach",

@@ -8,6 +8,7 @@ mod init;
 mod knockout;
 mod ladder;
 mod merge;
+mod odds;
 mod options;
 mod output;
 mod run;
@@ -56,6 +57,7 @@ enum Command {
     Init(init::Init),
     Merge(merge::Merge),
     Submit(submit::Submit),
+    Odds(odds::Odds),
     Knockout(knockout::Knockout),
     /// Answer questions about sets of dice
     #[command(subcommand, after_help = "Example:\n  oddsworks dice show grime")]
@@ -124,6 +126,7 @@ fn execute(cli: Cli, games: &Games, program: &Path) -> Result<Status> {
         Command::Solve(command) => done(command.execute(games)),
         Command::Check(command) => done(command.execute(games)),
         Command::Init(command) => done(command.execute(games)),
+        Command::Odds(command) => done(command.execute(games)),
         Command::Knockout(command) => done(command.execute()),
         Command::Dice(command) => done(command.execute()),
         Command::Ladder(command) => done(command.execute()),
