@@ -60,7 +60,7 @@ pub fn assert_outcomes_a_trial(keys: &str, outcomes: u64) {
     }
 }
 
-/// For `cargo test --release --lib -- --ignored --nocapture long_audit`.
+/// For `cargo test --release -p oddsworks-games -- --ignored --nocapture long_audit`.
 pub fn audit_at_length(name: &str, keys: &str, trials: u64) {
     let estimates = audit(keys, trials);
     let least = estimates.rows().filter_map(|row| row.p_value()).fold(1.0, f64::min);

@@ -105,4 +105,8 @@ impl ProgramGame {
 #[cfg(test)]
 mod pinned;
 #[cfg(test)]
+mod random_tests;
+#[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod twin;

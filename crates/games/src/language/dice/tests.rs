@@ -119,7 +119,7 @@ fn a_mistake_is_pointed_at_with_its_fix() {
         ("4d6dh1dl1", 7, &["one keep or drop"]),
         ("4d6d1", 4, &["dl1"]),
         ("2d0", 3, &["0 sides"]),
-        ("d6/(1-1)", 4, &["divides by zero"]),
+        ("d6/(1-1)", 6, &["divides by zero"]),
         ("d6/d6", 4, &["cannot have dice"]),
         ("999999999d999999999", 1, &["limit of 1,000,"]),
         ("d999999999", 2, &["limit of 1,000,000"]),
