@@ -49,7 +49,10 @@ impl Odds {
         let mut experiment = self.experiment(games)?;
         let exact = match self.style.fractions {
             true => solved::<RBig>(&experiment, RBig::to_string)?,
-            false => solved::<f64>(&experiment, |&value| oddsworks_report::number(value))?,
+            false if self.style.csv => {
+                solved::<f64>(&experiment, |&x| oddsworks_report::number(x))?
+            }
+            false => solved::<f64>(&experiment, |&value| rounded(value, 10))?,
         };
         let mut answers = Vec::from_iter(
             exact.into_iter().map(|value| Some(Answer { value: value?, interval: None })),
