@@ -13,6 +13,7 @@ mod ladders;
 mod library;
 mod long_runs;
 mod own_game;
+mod programs;
 mod puzzles;
 mod random_dice;
 mod recipes;
