@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Races the dice solver against icepool. Usage: solver_race.py PATH/TO/oddsworks
+"""Races the solvers against icepool. Usage: solver_race.py PATH/TO/oddsworks
 
 oddsworks is timed as a whole process, and icepool without its start-up. Needs `pip install icepool`.
 """
@@ -11,11 +11,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
+from operator import gt
 from pathlib import Path
 
 import icepool
 
-GOAL = 20
+RISK = Path(__file__).resolve().parents[2] / "configs" / "programs" / "risk.odds"
 
 
 @dataclass
@@ -25,6 +27,8 @@ class Case:
     name: str
     keys: str
     icepool: Callable[[], Fraction]
+    game: str = "dice"
+    goal: float = 20
 
 
 def contest(a: list[int], b: list[int], throws: int) -> Case:
@@ -43,7 +47,31 @@ def mean(expression: str, die: icepool.Die, dice: int, kept: int) -> Case:
     )
 
 
+def risk(attackers: int, defenders: int) -> Case:
+    """icepool gets each kind of round worked out once, as a careful user would give it."""
+
+    @cache
+    def defenders_lost(ours: int, theirs: int) -> icepool.Die:
+        rolls = [icepool.d6.pool(dice).expand() for dice in (ours, theirs)]
+        return icepool.map(lambda a, b: sum(map(gt, a[::-1], b[::-1])), *rolls)
+
+    def fight(a: int, b: int) -> tuple[int, int] | icepool.Die:
+        if a == 0 or b == 0:
+            return a, b
+        pairs = min(a, b, 2)
+        return defenders_lost(min(a, 3), min(b, 2)).map(lambda lost: (a - pairs + lost, b - lost))
+
+    def conquered() -> Fraction:
+        ends = icepool.Die([(attackers, defenders)]).map(fight, repeat="inf")
+        return ends.marginals[1].probability(0)
+
+    params = f"params = {{ attackers = {attackers}, defenders = {defenders} }}"
+    keys = f"program_file = '{RISK}'\n{params}"
+    return Case(f"Risk, {attackers} against {defenders}", keys, conquered, "program", 100)
+
+
 CASES = [
+    risk(30, 30),
     contest([4, 4, 4, 4, 4, 9], [3, 3, 3, 3, 8, 8], 500),
     contest([1, 2, 3, 4, 5, 6], [1, 3, 4, 4, 4, 5], 200),
     mean("100d20kh50", icepool.d(20), 100, 50),
@@ -56,7 +84,7 @@ CASES = [
 def ratio(binary: str, case: Case) -> float:
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder) / "solve.toml"
-        config.write_text(f'[[experiment]]\ngame = "dice"\n{case.keys}')
+        config.write_text(f'[[experiment]]\ngame = "{case.game}"\n{case.keys}')
         start = time.perf_counter()
         csv = subprocess.check_output([binary, "solve", config], text=True)
         our_seconds = time.perf_counter() - start
@@ -72,5 +100,6 @@ def ratio(binary: str, case: Case) -> float:
 
 if __name__ == "__main__":
     ratios = [ratio(sys.argv[1], case) for case in CASES]
-    print(f"ratios {', '.join(f'{each:.0f}x' for each in ratios)} (goal {GOAL}x)")
-    sys.exit(min(ratios) < GOAL)
+    results = list(zip(ratios, CASES, strict=True))
+    print("ratios", ", ".join(f"{each:.0f}x (goal {case.goal}x)" for each, case in results))
+    sys.exit(any(each < case.goal for each, case in results))
