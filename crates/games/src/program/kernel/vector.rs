@@ -402,6 +402,9 @@ impl Vector {
     /// `old`, with the first lanes of `new` at `positions`.
     pub fn scatter(&self, old: &Column, new: &Column, positions: &[u16]) -> Column {
         let bounds = [old.min.min(new.min), old.max.max(new.max)];
+        if bounds[0] == bounds[1] {
+            return old.clone();
+        }
         let width = old.width().max(new.width());
         let (old, new) = (self.converted(old, width), self.converted(new, width));
         with_width!(width, T => Column::filled(self.len, bounds, |out: &mut [T]| {
