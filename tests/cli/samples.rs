@@ -89,7 +89,10 @@ fn a_convergence_study_of_format_1_resumes() {
     let sandbox = with_sample(sample);
     resume(&sandbox, "converge --trials 300 --replicates 2", sample, sample).exits(0);
     assert_eq!(sandbox.played(sample), 0);
-    let now = lasting_cells(&sandbox.read(&format!("{sample}/convergence.csv")));
+    let mut now = lasting_cells(&sandbox.read(&format!("{sample}/convergence.csv")));
+    for row in &mut now {
+        row.retain(|column, _| column != "bias" && !column.ends_with("_se"));
+    }
     assert_eq!(now, stored(sample, "convergence.csv"));
 }
 

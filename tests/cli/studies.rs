@@ -1,6 +1,6 @@
 //! Precision targets, convergence studies and the size of the page.
 
-use crate::support::{MIXED, Sandbox, number, rows};
+use crate::support::{MIXED, Row, Sandbox, number, rows};
 
 const COIN: &str = "[[experiment]]\ngame = 'knockout'\nplayers = [0.1, 0.7]";
 
@@ -55,7 +55,7 @@ fn a_study_finds_the_theory_on_any_threads_and_resumes() {
     study("--out b --threads 5 --simd portable");
     let csv = sandbox.read("a/convergence.csv");
     assert_eq!(sandbox.read("b/convergence.csv"), csv);
-    assert!(csv.starts_with("experiment,game,metric,subject,target,trials,replicates,mean_estimate,exact,rmse,predicted_rmse,coverage,mean_half_width,count\n"));
+    assert!(csv.starts_with("experiment,game,metric,subject,target,trials,replicates,mean_estimate,exact,rmse,predicted_rmse,coverage,mean_half_width,bias,bias_se,rmse_se,coverage_se,count\n"));
     for row in rows(&csv) {
         assert!(
             (number(&row, "rmse") / number(&row, "predicted_rmse") - 1.0).abs() < 0.25
@@ -75,11 +75,29 @@ fn a_study_finds_the_theory_on_any_threads_and_resumes() {
 }
 
 #[test]
+fn a_studys_standard_errors_are_the_spread_between_studies() {
+    let config = format!("trials = 150\n{COIN}\nsweep.seed = {{ from = 1, to = 150 }}");
+    let sandbox = Sandbox::with(&config);
+    assert!(sandbox.ok("converge c.toml --out out").contains("bias at 150 trials: "));
+    let mut studies = rows(&sandbox.read("out/convergence.csv"));
+    studies.retain(|row| row["subject"] == "A");
+    let mean = |of: &dyn Fn(&Row) -> f64| studies.iter().map(of).sum::<f64>() / 150.0;
+    for measure in ["bias", "rmse", "coverage"] {
+        let centre = mean(&|row| number(row, measure));
+        let spread = mean(&|row| (number(row, measure) - centre).powi(2)).sqrt();
+        let stated = mean(&|row| number(row, &format!("{measure}_se")).powi(2)).sqrt();
+        assert!((stated / spread - 1.0).abs() < 0.2, "{measure}: {stated} for {spread}");
+    }
+    let gap = |row: &Row| number(row, "mean_estimate") - number(row, "exact") - number(row, "bias");
+    assert!(mean(&|row| gap(row).abs()) < 1e-14);
+}
+
+#[test]
 fn without_an_exact_value_a_study_reports_the_spread() {
     let sandbox = Sandbox::with(&format!("exact = false\ntrials = 1000\n{COIN}"));
     assert!(sandbox.ok("converge c.toml --out out").contains("spread between replicates"));
     for row in rows(&sandbox.read("out/convergence.csv")) {
-        assert!(row["exact"].is_empty() && row["coverage"].is_empty());
+        assert!(["exact", "coverage", "bias", "coverage_se"].iter().all(|it| row[*it].is_empty()));
         assert!((number(&row, "rmse") / number(&row, "predicted_rmse") - 1.0).abs() < 0.3);
     }
 }

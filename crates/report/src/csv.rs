@@ -44,8 +44,8 @@ pub fn write_estimates(out: &mut impl Write, outcomes: &[Outcome]) -> io::Result
 }
 
 pub fn write_convergence(out: &mut impl Write, studies: &[Convergence]) -> io::Result<()> {
-    let columns =
-        "trials replicates mean_estimate exact rmse predicted_rmse coverage mean_half_width";
+    let columns = "trials replicates mean_estimate exact rmse predicted_rmse coverage \
+        mean_half_width bias bias_se rmse_se coverage_se";
     write_table(
         out,
         columns,
@@ -61,10 +61,14 @@ pub fn write_convergence(out: &mut impl Write, studies: &[Convergence]) -> io::R
                         study.replicates.to_string(),
                         number(point.mean_estimate),
                         number(finding.exact),
-                        number(point.rmse),
+                        number(point.rmse.value),
                         number(point.predicted_rmse),
-                        number(point.coverage),
+                        number(point.coverage.map(|coverage| coverage.value)),
                         number(point.mean_half_width),
+                        number(point.bias.map(|bias| bias.value)),
+                        number(point.bias.map(|bias| bias.std_error)),
+                        number(point.rmse.std_error),
+                        number(point.coverage.map(|coverage| coverage.std_error)),
                     ];
                     rows.push(&finding.estimand, &cells)?;
                 }

@@ -6,6 +6,14 @@ pub struct Measured {
     pub std_error: f64,
 }
 
+impl Measured {
+    /// The square root, with its standard error by the delta method.
+    pub fn root(self) -> Self {
+        let value = self.value.sqrt();
+        Self { value, std_error: if value > 0.0 { self.std_error / (2.0 * value) } else { 0.0 } }
+    }
+}
+
 /// The mean of at least two independent values.
 pub fn mean_of(values: &[f64]) -> Measured {
     let count = values.len() as f64;

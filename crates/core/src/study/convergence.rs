@@ -42,10 +42,12 @@ pub struct Curve {
 
 pub struct Point {
     pub mean_estimate: f64,
+    /// The mean estimate minus the exact value.
+    pub bias: Option<Measured>,
     /// The error about the exact value, or without one the standard deviation between replicates.
-    pub rmse: f64,
+    pub rmse: Measured,
     pub predicted_rmse: f64,
-    pub coverage: Option<f64>,
+    pub coverage: Option<Measured>,
     pub mean_half_width: f64,
 }
 
@@ -186,7 +188,8 @@ impl Curve {
                     .estimate(error_rate, &mut intervals))
             };
             let estimates = tallies.iter().map(estimate).collect::<Result<Vec<_>>>()?;
-            let mean_estimate = estimates.iter().map(|each| each.value).sum::<f64>() / replicates;
+            let mean = mean_of(&Vec::from_iter(estimates.iter().map(|each| each.value)));
+            let mean_estimate = mean.value;
             let (centre, bessel) = finding
                 .exact
                 .map_or((mean_estimate, replicates / (replicates - 1.0)), |exact| (exact, 1.0));
@@ -208,11 +211,15 @@ impl Curve {
                 checked_rows += 1.0;
                 covered.iter_mut().zip(covers.clone()).for_each(|(sum, covers)| *sum += covers);
             }
+            let share = covers.sum::<f64>() / replicates;
+            let coverage =
+                Measured { value: share, std_error: (share * (1.0 - share) / replicates).sqrt() };
             points.push(Point {
                 mean_estimate,
-                rmse: (squares.sum::<f64>() / replicates).sqrt(),
+                bias: finding.exact.map(|exact| Measured { value: mean_estimate - exact, ..mean }),
+                rmse: mean_of(&Vec::from_iter(squares)).root(),
                 predicted_rmse: (variance / trials as f64).sqrt(),
-                coverage: finding.exact.map(|_| covers.sum::<f64>() / replicates),
+                coverage: finding.exact.map(|_| coverage),
                 mean_half_width: estimates.iter().map(|each| each.half_width()).sum::<f64>()
                     / replicates,
             });
@@ -221,12 +228,10 @@ impl Curve {
         let per_row = |sums: &[f64], rows: f64| {
             mean_of(&sums.iter().map(|sum| sum / rows.max(1.0)).collect::<Vec<_>>())
         };
-        let square = per_row(&squared_errors, erring_rows);
-        let error = square.value.sqrt();
         Ok(Self {
             trials,
             points,
-            error: Measured { value: error, std_error: square.std_error / (2.0 * error) },
+            error: per_row(&squared_errors, erring_rows).root(),
             predicted_error: (variance_sum / f64::max(erring_rows, 1.0) / trials as f64).sqrt(),
             coverage: (checked_rows > 0.0).then(|| per_row(&covered, checked_rows)),
         })

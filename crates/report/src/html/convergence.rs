@@ -7,15 +7,19 @@ use oddsworks_core::stats::Measured;
 use oddsworks_core::study::Convergence;
 use oddsworks_core::text::{counted, shortened};
 
+use super::chart::intervals::{Interval, Intervals};
 use super::chart::lines::{Curve, Guide, Lines, Mark};
 use super::chart::{Scale, Spacing};
-use super::figure::{Figure, Gallery};
+use super::figure::{Figure, Gallery, left_out};
 use super::section::{Section, opening};
 use super::{audit, point};
 use crate::digits::Unit;
 use crate::story::Story;
-use crate::summary::{conclusions, error_name};
+use crate::summary::{biases, conclusions, error_name};
+use crate::view::evenly;
 use crate::wording::capitalised;
+
+const MAX_BIASES: usize = 24;
 
 pub fn section(study: &Convergence, room: usize) -> Section {
     let experiment = &study.pooled.experiment;
@@ -24,13 +28,14 @@ pub fn section(study: &Convergence, room: usize) -> Section {
     let story = Story::of(slice::from_ref(&study.pooled));
     let summary = audit::summary(story.design.points);
     let audit = audit::details(&story, &summary, &mut gallery);
-    let answers = conclusions(study).map(|conclusion| capitalised(&conclusion) + ".");
+    let answers = Vec::from_iter(conclusions(study).iter().map(|each| capitalised(each) + "."));
     let replicates = counted(study.replicates, "replicate");
     let run_details = format!(
         "{}, {replicates} at each count, seed {}",
         experiment.setup.name, experiment.settings.seed
     );
-    let charts = error_chart(study).into_iter().chain(coverage_chart(study));
+    let charts =
+        error_chart(study).into_iter().chain(coverage_chart(study)).chain(bias_chart(study));
     let pooled = point::figures(&study.pooled, &story.wording);
     let body = html! {
         (gallery.lay_out(opening(&story, &answers, &run_details), charts))
@@ -98,4 +103,35 @@ fn coverage_chart(study: &Convergence) -> Option<Figure> {
     let lines = lines(study, "coverage", Unit::Percent, marks.collect(), stated)?;
     let caption = "The share of intervals that cover the exact value, with bars of two standard errors. The dashed line is the stated confidence.";
     Some(Figure::new("coverage against trials", caption, lines.draw(Spacing::Linear)))
+}
+
+/// Rows differ in their units, so each bias is drawn in its own standard errors.
+fn bias_chart(study: &Convergence) -> Option<Figure> {
+    let biases = biases(study);
+    let rows = Vec::from_iter(evenly(biases.len(), MAX_BIASES).into_iter().map(|index| {
+        let (finding, Measured { value, std_error }) = biases[index];
+        let [low, middle, high] = [-2.0, 0.0, 2.0].map(|reach| value / std_error + reach);
+        Interval {
+            label: finding.label(),
+            low,
+            value: middle,
+            high,
+            number: format!("{value:.1e}"),
+            hover: format!("{value:.1e} ± {:.1e}", 2.0 * std_error),
+            stands_out: false,
+        }
+    }));
+    let caption = format!(
+        "The mean estimate at {}, minus the exact value, with bars of two standard errors. About one in twenty should miss 0.{}",
+        counted(study.curve.last()?.trials, "trial"),
+        left_out(rows.len(), biases.len(), "row")
+    );
+    let chart = Intervals {
+        rows,
+        axis_title: "standard errors".into(),
+        spacing: Spacing::Linear,
+        unit: Unit::Plain,
+        guide: Some(0.0),
+    };
+    (!biases.is_empty()).then(|| Figure::new("bias", caption, chart.draw()))
 }

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use oddsworks_core::stats::Measured;
-use oddsworks_core::study::{Convergence, Verdict};
-use oddsworks_core::text::{grouped, printable};
+use oddsworks_core::study::{Convergence, Finding, Verdict};
+use oddsworks_core::text::{counted, grouped, printable, shortened};
 
 use super::{MAX_GROUPS, left_out};
 use crate::Grid;
@@ -30,7 +30,9 @@ pub fn convergence_summary(studies: &[Convergence]) -> String {
             grid.push(None::<&str>, [grouped(step.trials), error, predicted, coverage]);
         }
         text += &grid.aligned("  ");
-        text.extend(conclusions(study).map(|conclusion| format!("  {conclusion}\n")));
+        text.extend(
+            conclusions(study).iter().map(|conclusion| format!("  {}\n", printable(conclusion))),
+        );
         text += "\n";
     }
     text + &left_out("", studies.len().saturating_sub(MAX_GROUPS), "more experiment")
@@ -40,8 +42,33 @@ pub fn error_name(study: &Convergence) -> &'static str {
     if study.pooled.count(Verdict::Unchecked) > 0 { "spread" } else { "rms error" }
 }
 
-/// The slope and the coverage, each with one standard error.
-pub fn conclusions(study: &Convergence) -> [String; 2] {
+/// The bias at the most trials, of each row that has an exact value and varies.
+pub fn biases(study: &Convergence) -> Vec<(&Finding, Measured)> {
+    let points = study.curve.last().into_iter().flat_map(|step| &step.points);
+    let rows = study.pooled.findings.iter().zip(points);
+    let biases = rows.filter_map(|(finding, point)| Some((finding, point.bias?)));
+    biases.filter(|(_, bias)| bias.std_error > 1e-12 * bias.value.abs()).collect()
+}
+
+fn clearest_bias(study: &Convergence) -> Option<String> {
+    let biases = biases(study);
+    let size = |bias: &Measured| (bias.value / bias.std_error).abs();
+    let (finding, bias) = biases.iter().max_by(|a, b| size(&a.1).total_cmp(&size(&b.1)))?;
+    Some(format!(
+        "bias at {}: {:.1e} ± {:.1e} for {}{}",
+        counted(study.curve.last()?.trials, "trial"),
+        bias.value,
+        bias.std_error,
+        shortened(&finding.label(), 80),
+        match biases.len() {
+            1 => String::new(),
+            rows => format!(", the clearest of {}", counted(rows, "row")),
+        }
+    ))
+}
+
+/// The slope, the coverage and the bias, each with one standard error.
+pub fn conclusions(study: &Convergence) -> Vec<String> {
     let measured = |Measured { value, std_error }| format!("{value:.3} ± {std_error:.3}");
     let slope = match study.slope {
         Some(slope) => format!(
@@ -64,5 +91,5 @@ pub fn conclusions(study: &Convergence) -> [String; 2] {
             "no exact value: this is the spread between replicates, and coverage is unknown".into()
         }
     };
-    [slope, coverage]
+    [slope, coverage].into_iter().chain(clearest_bias(study)).collect()
 }

@@ -3,7 +3,7 @@
 mod convergence;
 mod tables;
 
-pub use convergence::{conclusions, convergence_summary, error_name};
+pub use convergence::{biases, conclusions, convergence_summary, error_name};
 
 use oddsworks_core::contract::Column;
 use oddsworks_core::study::Outcome;

@@ -6,6 +6,7 @@ mod frame;
 pub mod graph;
 pub mod heat_map;
 pub mod histogram;
+pub mod intervals;
 pub mod lines;
 mod notes;
 pub mod residuals;
