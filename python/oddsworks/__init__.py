@@ -17,10 +17,10 @@ from typing import Any
 from . import _native
 from ._config import Written
 from ._native import InputError, __version__
-from ._result import Result
+from ._result import Result, Table
 from ._watcher import Watcher
 
-__all__ = ["InputError", "Result", "__version__", "converge", "run", "solve"]
+__all__ = ["InputError", "Result", "Table", "__version__", "converge", "run", "solve"]
 
 _Path = str | os.PathLike[str]
 _Config = _Path | Mapping[str, Any]

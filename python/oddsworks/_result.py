@@ -57,12 +57,16 @@ class _Copy:
     def __init__(self, answer: "Answer | _Copy") -> None:
         self.csv: str = answer.csv
         self.ok: bool = answer.ok
+        self._differences = answer.differences()
         self._summary = answer.summary()
         self._html = answer.html()
         self._whole = {name for name, *_ in columns(answer.csv) if answer.is_whole(name)}
 
     def is_whole(self, column: str) -> bool:
         return column in self._whole
+
+    def differences(self) -> str | None:
+        return self._differences
 
     def summary(self) -> str | None:
         return self._summary
@@ -71,20 +75,16 @@ class _Copy:
         return self._html
 
 
-class Result:
-    """What `run`, `solve` or `converge` found. Printing it shows the summary."""
+class Table:
+    """The rows of one CSV."""
 
-    def __init__(self, answer: Answer | _Copy, fractions: bool = False) -> None:
+    def __init__(self, csv: str, answer: Answer | _Copy, fractions: bool = False) -> None:
+        self._csv = csv
         self._answer = answer
         self._fractions = fractions
 
-    def __reduce__(self) -> tuple[type["Result"], tuple[_Copy, bool]]:
-        return Result, (_Copy(self._answer), self._fractions)
-
-    @property
-    def ok(self) -> bool:
-        """Whether no estimate contradicts its exact value, and every precision target was met."""
-        return self._answer.ok
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Table, (self._csv, _Copy(self._answer), self._fractions)
 
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
@@ -94,11 +94,7 @@ class Result:
 
     def to_csv(self) -> str:
         """The text that the command writes."""
-        return self._answer.csv
-
-    def to_html(self) -> str:
-        """The text of `report.html`. Exact answers alone are a plain table."""
-        return self._answer.html() or self._table()
+        return self._csv
 
     def to_pandas(self) -> "pandas.DataFrame":
         """The rows, with types that do not depend on their values."""
@@ -119,19 +115,12 @@ class Result:
         )
 
     def __repr__(self) -> str:
-        return (self._answer.summary() or self.to_csv()).rstrip()
-
-    def _repr_html_(self) -> str:
-        # In a frame of its own, the page's style leaves the notebook alone.
-        style = "width: 100%; height: 36rem; border: 0; resize: vertical"
-        # A frame's links would otherwise lead to the notebook's own address.
-        page = html.escape(self.to_html().replace("<head>", '<head><base href="about:srcdoc">', 1))
-        return f'<iframe title="oddsworks" style="{style}" srcdoc="{page}"></iframe>'
+        return self._csv.rstrip()
 
     @cached_property
     def _columns(self) -> dict[str, _Column]:
         typed = {}
-        for name, *cells in columns(self._answer.csv):
+        for name, *cells in columns(self._csv):
             kind = self._kind(name, cells)
             typed[name] = _Column(kind, [kind.read(cell) if cell else None for cell in cells])
         return typed
@@ -150,7 +139,41 @@ class Result:
             return _FLOAT
         return _BOOLEAN if all(map(_FLAG.fullmatch, distinct)) else _TEXT
 
+
+class Result(Table):
+    """What `run`, `solve` or `converge` found. Printing it shows the summary."""
+
+    def __init__(self, answer: Answer | _Copy, fractions: bool = False) -> None:
+        super().__init__(answer.csv, answer, fractions)
+
+    def __reduce__(self) -> tuple[type["Result"], tuple[_Copy, bool]]:
+        return Result, (_Copy(self._answer), self._fractions)
+
+    @property
+    def ok(self) -> bool:
+        """Whether no estimate contradicts its exact value, and every precision target was met."""
+        return self._answer.ok
+
+    @cached_property
+    def differences(self) -> Table:
+        """The rows of `differences.csv`. There are none without a `baseline`."""
+        return Table(self._answer.differences() or "", self._answer)
+
+    def to_html(self) -> str:
+        """The text of `report.html`. Exact answers alone are a plain table."""
+        return self._answer.html() or self._table()
+
+    def __repr__(self) -> str:
+        return (self._answer.summary() or self.to_csv()).rstrip()
+
+    def _repr_html_(self) -> str:
+        # In a frame of its own, the page's style leaves the notebook alone.
+        style = "width: 100%; height: 36rem; border: 0; resize: vertical"
+        # A frame's links would otherwise lead to the notebook's own address.
+        page = html.escape(self.to_html().replace("<head>", '<head><base href="about:srcdoc">', 1))
+        return f'<iframe title="oddsworks" style="{style}" srcdoc="{page}"></iframe>'
+
     def _table(self) -> str:
-        rows = zip(*columns(self._answer.csv), strict=True)
+        rows = zip(*columns(self._csv), strict=True)
         cells = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in rows)
         return "<table>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>"

@@ -63,6 +63,10 @@ impl Answer {
         self.config.sweeps_whole_numbers(column)
     }
 
+    fn differences(&self) -> Option<String> {
+        self.report.as_ref().map(|report| text(|out| report.write_differences(out)))
+    }
+
     fn summary(&self) -> Option<String> {
         self.report.as_ref().map(Report::summary)
     }

@@ -297,3 +297,14 @@ def test_a_fork_does_not_keep_the_folder_locked(tmp_path, monkeypatch):
         assert oddsworks.run(config, trials=10, out=tmp_path).ok
     finally:
         children[0].kill()
+
+
+def test_differences_are_a_table_of_their_own():
+    config = knockout(sweep={"players.A": [0.1, 0.3]}, baseline={"players.A": 0.1})
+    result = pickle.loads(pickle.dumps(oddsworks.run(config, out="out")))
+    assert result.differences.to_csv() == Path("out/differences.csv").read_text()
+    wins = result.to_pandas().query("subject == 'A'")["estimate"]
+    first = result.differences.to_pandas().iloc[0]
+    assert first["difference"] == pytest.approx(wins.iloc[1] - wins.iloc[0])
+    assert first["players.A"] == 0.3
+    assert oddsworks.run(knockout()).differences.rows == []

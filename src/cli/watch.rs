@@ -91,7 +91,9 @@ fn announce(report: &Report, out: &Path, options: &Options) -> Result<()> {
     };
     let file =
         out.join(if report.estimates().is_some() { Kind::Run } else { Kind::Converge }.csv());
-    let rest = format!(": {}; wrote {} and {}", summary.detail, file.display(), Folder::PAGE);
+    let extra = report.extra_tables().into_iter().map(|(name, _)| format!(", {name}"));
+    let files = format!("{}{} and {}", file.display(), String::from_iter(extra), Folder::PAGE);
+    let rest = format!(": {}; wrote {files}", summary.detail);
     output::print_styled(style, summary.verdict.word(), &rest)
 }
 

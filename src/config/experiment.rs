@@ -14,7 +14,7 @@ use oddsworks_core::value::Overrides;
 use oddsworks_core::value::{Table, Value};
 
 use super::sweep::{Change, Sweep, at_point};
-use super::{focus, keys};
+use super::{baseline, focus, keys};
 use crate::games::Games;
 
 /// Games stay built until their parameters fill this much text. In memory they take some ten times that.
@@ -94,7 +94,9 @@ impl<'a> Reader<'a> {
         let points = &mut self.experiments[first..];
         let family = points.iter().map(|point| point.setup.row_count).sum();
         points.iter_mut().for_each(|point| point.settings.family = family);
-        self.bring_into_focus(first, &table, &sweep)
+        self.bring_into_focus(first, &table, &sweep)?;
+        let points = &mut self.experiments[first..];
+        table.read("baseline", |given| baseline::read(given, points)).map(drop)
     }
 
     /// Gives the experiments from `first` on their `focus`. It may be swept, so points are grouped by it.

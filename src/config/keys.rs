@@ -75,7 +75,7 @@ pub fn in_experiment(games: &[GameType]) -> Vec<&'static str> {
     [
         vec!["name", "game"],
         own,
-        vec!["metrics", "values", "sweep", "cases", "cases_file"],
+        vec!["metrics", "values", "sweep", "cases", "cases_file", "baseline"],
         names(SETTINGS),
     ]
     .concat()

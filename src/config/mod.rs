@@ -1,5 +1,6 @@
 //! Reads TOML and users' files into validated experiments.
 
+mod baseline;
 mod experiment;
 mod focus;
 mod keys;

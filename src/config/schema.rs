@@ -43,6 +43,11 @@ impl Builder {
     fn experiment(&mut self, game: &GameType) -> Value {
         let name = json!({ "type": "string", "description": "Names the rows. Default: the game." });
         let path = json!({ "type": "string", "description": "A table of cases, with one key per column." });
+        let baseline = json!({
+            "type": "object",
+            "minProperties": 1,
+            "description": "Values of some swept keys. The other points are compared with those that have them.",
+        });
         let case = self.changes(*game, Self::value);
         let mut all = self.properties(game.keys.iter().chain(VALUES).chain(SETTINGS), Self::value);
         all.insert("name".into(), name);
@@ -51,6 +56,7 @@ impl Builder {
         all.insert("sweep".into(), self.changes(*game, Self::series));
         all.insert("cases".into(), one_or_list(self.define("case", case)));
         all.insert("cases_file".into(), path);
+        all.insert("baseline".into(), baseline);
         self.table(all, &["game"])
     }
 

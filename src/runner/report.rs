@@ -9,6 +9,9 @@ use oddsworks_report::{self as report, html};
 
 use crate::Estimates;
 use crate::config::Config;
+use crate::store::Folder;
+
+type WriteTable = fn(&Report, &mut dyn Write) -> io::Result<()>;
 
 /// The results of a [`Job`](crate::Job), in each of the forms that the command gives them in.
 /// A shard's results are empty.
@@ -71,6 +74,24 @@ impl Report {
             Results::Convergence(studies) => report::write_convergence(&mut out, studies),
             Results::Shard(_) => Ok(()),
         }
+    }
+
+    /// Writes `differences.csv`. It has no rows unless some experiment has a `baseline`.
+    ///
+    /// # Errors
+    /// Fails if writing to `out` does.
+    pub fn write_differences(&self, mut out: impl Write) -> io::Result<()> {
+        report::write_differences(&mut out, &self.outcomes())
+    }
+
+    /// The further CSVs that its config calls for, by their names.
+    pub(crate) fn extra_tables(&self) -> Vec<(&'static str, WriteTable)> {
+        let outcomes = self.outcomes();
+        let mut tables: Vec<(_, WriteTable)> = Vec::new();
+        if outcomes.iter().any(|outcome| outcome.comparison.is_some()) {
+            tables.push((Folder::DIFFERENCES, |report, out| report.write_differences(out)));
+        }
+        tables
     }
 
     /// The text of `report.html`.

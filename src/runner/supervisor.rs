@@ -160,6 +160,9 @@ impl<'a> Supervisor<'a> {
         if let Some(folder) = self.folder.as_ref().filter(|_| shard.is_none()) {
             pool.install(|| {
                 folder.stage(folder.kind.csv(), |out| report.write_csv(out))?;
+                for (name, write) in report.extra_tables() {
+                    folder.stage(name, |out| write(&report, out))?;
+                }
                 folder.stage(Folder::PAGE, |out| out.write_all(report.html().as_bytes()))
             })?;
         }

@@ -47,8 +47,16 @@ impl Kind {
     }
 
     /// The CSV is last, so that once it is there the others are too.
-    pub(super) fn reports(self) -> [&'static str; 3] {
-        [Folder::RECORD, Folder::PAGE, self.csv()]
+    pub(super) fn reports(self) -> Vec<&'static str> {
+        [&[Folder::RECORD, Folder::PAGE], self.extra_tables(), &[self.csv()]].concat()
+    }
+
+    /// The CSVs that only some configs have.
+    pub(super) fn extra_tables(self) -> &'static [&'static str] {
+        match self {
+            Self::Run => &[Folder::DIFFERENCES],
+            Self::Converge => &[],
+        }
     }
 }
 
@@ -70,6 +78,7 @@ impl Drop for Folder {
 impl Folder {
     pub const RECORD: &str = "run.json";
     pub const PAGE: &str = "report.html";
+    pub const DIFFERENCES: &str = "differences.csv";
 
     /// Creates the folder if need be, locks it and makes sure that it can be written to.
     pub fn open(path: &Path, kind: Kind) -> Result<Self> {

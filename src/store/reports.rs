@@ -72,13 +72,14 @@ impl Folder {
     /// Moves a user's files from the reports' names now, for a job that will end out of their sight.
     pub fn make_way_for_reports(&self, warn: &mut dyn FnMut(String)) -> Result<()> {
         let written = Written::open(self);
-        let names = self.kind.reports();
+        let mut names = self.kind.reports();
+        names.retain(|name| !self.kind.extra_tables().contains(name));
         names.iter().try_for_each(|name| make_way(&self.path.join(name), &written, warn))
     }
 
     /// Gives the staged reports their names, and drops the earlier ones that they replace.
     pub fn publish_reports(&self, warn: &mut dyn FnMut(String)) -> Result<()> {
-        let mut staged = self.kind.reports().to_vec();
+        let mut staged = self.kind.reports();
         staged.retain(|name| self.partial(name).exists());
         let mut written = Written::open(self);
         staged.iter().try_for_each(|name| written.add(self, name))?;
@@ -87,8 +88,11 @@ impl Folder {
         staged.iter().try_for_each(|name| make_way(&self.path.join(name), &written, warn))?;
         staged.iter().try_for_each(|name| self.commit(name))?;
 
-        let old_page = staged.contains(&Self::PAGE).then_some(self.kind.page());
-        let earlier = staged.into_iter().chain(old_page).map(|name| self.previous(name));
+        if staged.contains(&Self::PAGE) {
+            staged.push(self.kind.page());
+            staged.extend(self.kind.extra_tables());
+        }
+        let earlier = staged.into_iter().map(|name| self.previous(name));
         for path in earlier.filter(|path| written.find(path).is_some()) {
             let _ = fs::remove_file(path);
         }

@@ -5,6 +5,7 @@ mod browser;
 mod charts;
 mod designs;
 mod dice;
+mod differences;
 mod docs;
 mod files;
 mod honesty;

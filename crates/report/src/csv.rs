@@ -43,6 +43,32 @@ pub fn write_estimates(out: &mut impl Write, outcomes: &[Outcome]) -> io::Result
     )
 }
 
+pub fn write_differences(out: &mut impl Write, outcomes: &[&Outcome]) -> io::Result<()> {
+    let compared = Vec::from_iter(outcomes.iter().filter(|outcome| outcome.comparison.is_some()));
+    write_table(
+        out,
+        "difference std_error ci_low ci_high exact p_value verdict",
+        &compared,
+        |outcome| &outcome.experiment,
+        |outcome, rows| {
+            for difference in outcome.differences() {
+                let estimate = difference.estimate;
+                let cells = [
+                    number(estimate.value),
+                    number(estimate.std_error),
+                    number(estimate.low),
+                    number(estimate.high),
+                    number(difference.exact),
+                    number(difference.p_value),
+                    difference.verdict.word().into(),
+                ];
+                rows.push(&outcome.findings[difference.row].estimand, &cells)?;
+            }
+            Ok(())
+        },
+    )
+}
+
 pub fn write_convergence(out: &mut impl Write, studies: &[Convergence]) -> io::Result<()> {
     let columns = "trials replicates mean_estimate exact rmse predicted_rmse coverage \
         mean_half_width bias bias_se rmse_se coverage_se";
@@ -119,9 +145,11 @@ fn write_table<T: Sync>(
     experiment_of: impl Fn(&T) -> &Experiment + Sync,
     fill: impl Fn(&T, &mut CsvWriter) -> io::Result<()> + Sync,
 ) -> io::Result<()> {
+    let has_trials = columns.split(' ').any(|name| name == "trials");
     let mut swept_keys = Vec::new();
     for key in items.iter().flat_map(|item| &experiment_of(item).swept).map(|swept| &*swept.key) {
-        if key != "trials" && !swept_keys.contains(&key) {
+        let has_column = has_trials && key == "trials" || swept_keys.contains(&key);
+        if !has_column {
             swept_keys.push(key);
         }
     }

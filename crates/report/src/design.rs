@@ -59,6 +59,19 @@ impl<'a> Design<'a> {
         Self::along(&self.dimensions, point)
     }
 
+    /// The values alone at a point, as in `4, 0.3`.
+    pub fn values(&self, point: usize) -> String {
+        Vec::from_iter(self.dimensions.iter().map(|each| each.value(each.step_of[point])))
+            .join(", ")
+    }
+
+    /// The keys that those values are of, as in `size and skill`.
+    pub fn keys(&self) -> String {
+        listed(&Vec::from_iter(
+            self.dimensions.iter().flat_map(|each| &each.keys).map(|key| key.name),
+        ))
+    }
+
     /// Where `point` is on some of the dimensions.
     pub fn along(dimensions: &[Dimension], point: usize) -> String {
         let parts = dimensions.iter().map(|dimension| dimension.setting(dimension.step_of[point]));

@@ -161,6 +161,35 @@ pub fn lead(first: &Finding, second: &Finding) -> String {
     }
 }
 
+/// Writes a difference with its sign, to the digits that its interval supports.
+pub fn signed(estimate: Estimate, unit: Unit) -> String {
+    let text = unit.bare(estimate.value, difference_place(estimate, unit));
+    if estimate.value > 0.0 { format!("+{text}") } else { text }
+}
+
+fn difference_place(estimate: Estimate, unit: Unit) -> i32 {
+    let place = match estimate.half_width() {
+        half_width if half_width.is_normal() => last_place(half_width),
+        _ if estimate.value == 0.0 => 0,
+        _ => magnitude(estimate.value) - 2,
+    };
+    place.min(if unit == Unit::Percent { -2 } else { magnitude(estimate.value).max(0) })
+}
+
+/// Writes a difference such as `+5.2 ± 0.2 points`. The margin reaches the further end.
+pub fn difference(estimate: Estimate, unit: Unit) -> String {
+    let Estimate { value, low, high, .. } = estimate;
+    let step = 10f64.powi(difference_place(estimate, unit));
+    let margin = ((high - value).max(value - low) / step).ceil() * step;
+    let points = if unit == Unit::Percent { " points" } else { "" };
+    let text = signed(estimate, unit);
+    match margin {
+        0.0 => format!("{text}{points}"),
+        f64::INFINITY => format!("about {text}{points}, with no margin,"),
+        _ => format!("{text} ± {}{points}", unit.bare(margin, difference_place(estimate, unit))),
+    }
+}
+
 /// Writes every part of a row, as in `44.0% (43.91% to 44.10%), exactly 44.04%`.
 pub fn in_full(finding: &Finding) -> String {
     let estimate = finding.estimate;

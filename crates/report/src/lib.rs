@@ -1,6 +1,7 @@
 //! Results as CSV, as text for a terminal, and as a page. Nothing here prints.
 
 mod answer;
+mod compared;
 mod csv;
 mod design;
 mod digits;
@@ -17,7 +18,7 @@ mod verdict;
 mod view;
 mod wording;
 
-pub use csv::{number, write_convergence, write_estimates, write_exact};
+pub use csv::{number, write_convergence, write_differences, write_estimates, write_exact};
 pub use grid::Grid;
 pub use summary::{convergence_summary, summary};
 pub use verdict::{precision, the_first_few, verdict, warnings};

@@ -5,6 +5,7 @@ use std::slice;
 use oddsworks_core::study::{Outcome, pooled};
 
 use super::answer;
+use super::compared::Compared;
 use super::design::Design;
 use super::track::Tracked;
 use super::view;
@@ -19,6 +20,8 @@ pub struct Story<'a> {
     pub wording: Wording,
     /// It is empty if there is only one point.
     pub tracked: Vec<Tracked<'a>>,
+    /// It is empty without a `baseline`.
+    pub compared: Vec<Compared<'a>>,
     /// What was played.
     pub opening: String,
     pub answers: Vec<String>,
@@ -32,10 +35,13 @@ impl<'a> Story<'a> {
         let design = Design::of(points);
         let wording = Wording::of(points);
         let tracked = if design.dimensions.is_empty() { Vec::new() } else { Tracked::all(points) };
-        let answers = match pooled(points) {
+        let compared = Compared::all(points, &tracked);
+        let differences = |row| answer::differences::sentence(&design, row, &wording);
+        let mut answers = Vec::from_iter(compared.iter().map(differences));
+        answers.extend(match pooled(points) {
             Some(pooled) => Story::of(&pooled).answers,
             None => answer::sentences(&design, &tracked, &wording),
-        };
+        });
         let margins = margins(points, &answers, &wording);
         Self {
             opening: design.sentence(&wording),
@@ -45,6 +51,7 @@ impl<'a> Story<'a> {
             design,
             wording,
             tracked,
+            compared,
         }
     }
 
@@ -76,11 +83,16 @@ fn margins(points: &[Outcome], answers: &[String], wording: &Wording) -> String 
     let has_margins = answers.iter().any(|answer| answer.contains('±'))
         || !points[0].percentiles.is_empty()
         || wording.about.caveat.is_some();
+    let mut comparisons = points.iter().flat_map(|point| &point.comparison);
+    let shares_stream = points.len() > 1 && comparisons.any(|each| each.shares_stream);
     let confidence = view::confidence(&points[0]);
     let sentences = [
         has_replicates.then(|| "Seeds are replicates, so the answer pools their trials.".into()),
         has_margins.then(|| {
             format!("Margins cover the simulation's error alone, at {confidence} confidence.")
+        }),
+        shares_stream.then(|| {
+            "Some points share their random numbers with their baseline, so their differences have wider margins.".into()
         }),
         wording.about.caveat.clone(),
     ];

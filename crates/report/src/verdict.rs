@@ -67,6 +67,18 @@ pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
             },
         )
     });
+    let differences = outcomes.iter().flat_map(|outcome| {
+        let wrong = outcome.differences().iter().filter(|each| each.verdict == Verdict::Mismatch);
+        wrong.map(move |difference| {
+            format!(
+                "`{}`: {} differs from its baseline by an estimated {}, but by exactly {}",
+                outcome.experiment.title(),
+                outcome.findings[difference.row].label(),
+                rounded(difference.estimate.value, 8),
+                rounded(difference.exact.unwrap_or_default(), 8)
+            )
+        })
+    });
     let unsolved = outcomes.iter().filter_map(|outcome| {
 let work = outcome.out_of_reach?;
         let title = outcome.experiment.title();
@@ -80,7 +92,7 @@ outcome.experiment.title(), finding.label(), finding.estimand.metric))
 });
     let capped = outcomes.iter().filter_map(|outcome| shortfall(outcome));
     [
-        the_first_few(mismatches),
+        the_first_few(mismatches.chain(differences)),
         the_first_few(unsolved),
         the_first_few(unbounded),
         the_first_few(capped),

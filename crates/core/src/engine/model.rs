@@ -117,6 +117,11 @@ impl<'a> Series<'a> {
         matches!(self.purpose, Purpose::Pilot { .. })
     }
 
+    /// Whether both are played with the same random numbers, whatever they count.
+    pub fn shares_stream(&self, other: &Self) -> bool {
+        self.stream_key() == other.stream_key()
+    }
+
     fn stream_key(&self) -> [u8; 32] {
         let purpose = match self.purpose {
             Purpose::Estimate => [0, 0, 0],

@@ -53,8 +53,12 @@ impl Estimand {
 
     /// Whether `other` is this estimand at another point of a sweep.
     pub fn is_same(&self, other: &Self) -> bool {
-        (&self.metric, &self.subject, &self.target)
-            == (&other.metric, &other.subject, &other.target)
+        self.key() == other.key()
+    }
+
+    /// The names by which it is found at another point of a sweep.
+    pub fn key(&self) -> [&str; 3] {
+        [&self.metric, &self.subject, &self.target]
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod audit;
 mod binomial;
+mod difference;
 mod fit;
 mod interval;
 mod normal;
@@ -13,6 +14,7 @@ mod quantile;
 mod student;
 
 pub use audit::{chance_p_value, holm_rejections, mean_p_value};
+pub use difference::{Tested, difference_p_value};
 pub use fit::{Measured, mean_of, slope};
 pub use interval::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson};
 pub use precision::{Look, Sample, Target, trials_for_half_width};

@@ -56,7 +56,10 @@ impl Study {
         limits::REPLICATES.check(replicates)?;
         let mut experiments = distinct_but_for_trials(experiments);
         // A study measures the coverage of single intervals.
-        experiments.iter_mut().for_each(|each| each.settings.simultaneous = false);
+        for Experiment { settings, .. } in &mut experiments {
+            settings.simultaneous = false;
+            settings.baseline = None;
+        }
         let mut runs = 0;
         let mut counts = 0;
         for experiment in &experiments {

@@ -1,6 +1,7 @@
 //! From experiments to rows: plays them, solves them and compares the two.
 
 mod convergence;
+mod differences;
 mod ending;
 mod exact;
 mod experiment;
@@ -12,6 +13,7 @@ mod settings;
 mod stopping;
 
 pub use convergence::{Convergence, Study, converge, trial_counts};
+pub use differences::{Comparison, Difference, baseline_point};
 pub use ending::{Ending, Shortfall, StoppedBy};
 pub use exact::solve_all;
 pub use experiment::{Experiment, Swept, check_names, distinct_but_for_trials};

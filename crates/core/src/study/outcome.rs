@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Ending, Experiment, Percentiles, Shortfall, StoppedBy, solve_all};
+use super::{
+    Comparison, Difference, Ending, Experiment, Percentiles, Shortfall, StoppedBy, solve_all,
+};
 use crate::contract::Exact;
 use crate::engine::Counts;
 use crate::error::{Error, Result};
@@ -70,6 +72,8 @@ pub struct Outcome {
     /// The percentiles for each of the axes of `rows`.
     pub percentiles: Vec<Percentiles>,
     pub findings: Vec<Finding>,
+    /// It is `None` without a `baseline`, and at the baseline itself.
+    pub comparison: Option<Comparison>,
 }
 
 /// The counts at which an experiment stopped.
@@ -100,20 +104,29 @@ impl Outcome {
             experiments.iter().zip(stops).zip(solved).map(outcome).collect::<Result<Vec<_>>>()
         })?;
         let mut outcomes = Vec::from_iter(outcomes.into_iter().flatten());
-        outcomes.chunk_by_mut(|a, b| a.experiment.name == b.experiment.name).for_each(Self::audit);
+        for sweep in outcomes.chunk_by_mut(|a, b| a.experiment.name == b.experiment.name) {
+            let comparisons = Comparison::of_each(sweep);
+            sweep.iter_mut().zip(comparisons).for_each(|(point, own)| point.comparison = own);
+            Self::audit(sweep);
+        }
         Ok(outcomes)
     }
 
     /// Gives the verdicts of all the points of a sweep, which share one family-wise error rate.
     fn audit(sweep: &mut [Self]) {
-        let findings = sweep.iter_mut().flat_map(|outcome| &mut outcome.findings);
-        let checked: Vec<&mut Finding> =
-            findings.filter(|finding| finding.p_value.is_some()).collect();
-        let p_values: Vec<f64> = checked.iter().filter_map(|finding| finding.p_value).collect();
-        for (finding, holm_rejections) in checked.into_iter().zip(stats::holm_rejections(&p_values))
-        {
-            finding.verdict = if holm_rejections { Verdict::Mismatch } else { Verdict::Ok };
+        let tests = sweep.iter_mut().flat_map(Self::tests);
+        let (p_values, verdicts): (Vec<f64>, Vec<_>) =
+            tests.filter_map(|(p_value, verdict)| Some((p_value?, verdict))).unzip();
+        for (verdict, is_rejected) in verdicts.into_iter().zip(stats::holm_rejections(&p_values)) {
+            *verdict = if is_rejected { Verdict::Mismatch } else { Verdict::Ok };
         }
+    }
+
+    /// The p-value of all that is audited, with the place for its verdict.
+    fn tests(&mut self) -> impl Iterator<Item = (Option<f64>, &mut Verdict)> {
+        let findings = self.findings.iter_mut().map(|each| (each.p_value, &mut each.verdict));
+        let differences = self.comparison.iter_mut().flat_map(|own| &mut own.differences);
+        findings.chain(differences.map(|each| (each.p_value, &mut each.verdict)))
     }
 
     pub(super) fn new(
@@ -160,6 +173,7 @@ impl Outcome {
             percentiles,
             rows,
             findings,
+            comparison: None,
         })
     }
 
@@ -170,7 +184,21 @@ impl Outcome {
         finding: &Finding,
         intervals: &mut IntervalCache,
     ) -> Estimate {
-        if self.experiment.settings.simultaneous {
+        self.widened(
+            if self.experiment.settings.simultaneous { 1 } else { family },
+            finding,
+            intervals,
+        )
+    }
+
+    /// The interval of `finding` at its error rate divided by `family`.
+    pub(super) fn widened(
+        &self,
+        family: usize,
+        finding: &Finding,
+        intervals: &mut IntervalCache,
+    ) -> Estimate {
+        if family == 1 {
             return finding.estimate;
         }
         let sample = match (&finding.moments, finding.estimand.kind) {
@@ -185,8 +213,14 @@ impl Outcome {
         Ending { trials, error_rate, stopped_by, shortfall }
     }
 
+    pub fn differences(&self) -> &[Difference] {
+        self.comparison.as_ref().map_or(&[], |own| &own.differences)
+    }
+
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.findings.iter().filter(|finding| finding.verdict == verdict).count()
+        let findings = self.findings.iter().map(|each| each.verdict);
+        let all = findings.chain(self.differences().iter().map(|each| each.verdict));
+        all.filter(|&own| own == verdict).count()
     }
 
     /// Counts the chances that were never hit, and were expected less than once. They agree with

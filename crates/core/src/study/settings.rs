@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Swept;
 use crate::limits;
 use crate::rows::Estimand;
 use crate::stats::Target;
@@ -23,6 +24,9 @@ pub struct Settings {
     pub simultaneous: bool,
     /// The number of rows in the whole sweep.
     pub family: usize,
+    /// The values of some swept keys at the points that the others are compared with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Arc<[Swept]>>,
 }
 
 impl Default for Settings {
@@ -37,6 +41,7 @@ impl Default for Settings {
             focus: Arc::default(),
             simultaneous: false,
             family: 1,
+            baseline: None,
         }
     }
 }

@@ -4,6 +4,7 @@
 //! so it is wrong no more often than one interval is.
 
 mod contests;
+pub mod differences;
 mod point;
 mod ranking;
 mod sweep;

@@ -3,6 +3,7 @@
 mod audit;
 mod chart;
 mod convergence;
+mod differences;
 mod distribution;
 mod figure;
 mod matrix;

@@ -1,6 +1,7 @@
 //! The terminal summary: what was played, the answer, and tables small enough to read at a glance.
 
 mod convergence;
+mod decisions;
 mod tables;
 
 pub use convergence::{biases, conclusions, convergence_summary, error_name};
@@ -27,13 +28,14 @@ pub fn summary(outcomes: &[Outcome]) -> String {
         } else if !story.is_sweep() {
             text += &in_full(&story.first().experiment.title(), &story);
         } else if story.shows_every_point() {
-            text += &opening(name, &story);
+            text += &(opening(name, &story) + &decisions::differences(&story));
             for point in 0..story.design.points.len() {
                 text +=
                     &in_full(&format!("{name} ({})", story.design.point(point)), &story.at(point));
             }
         } else {
-            text += &(opening(name, &story) + &tables::of_sweep(&story) + "\n");
+            text += &(opening(name, &story) + &decisions::differences(&story));
+            text += &(tables::of_sweep(&story) + "\n");
         }
     }
     text + &left_out("", groups.count(), "more experiment")

@@ -3,6 +3,7 @@
 mod one_key;
 mod two_keys;
 
+use super::differences;
 use super::distribution::{self, Named};
 use super::figure::{Figure, left_out};
 use crate::design::Design;
@@ -14,7 +15,8 @@ use crate::view::evenly;
 const MAX_PANELS: usize = 6;
 
 pub fn figures(story: &Story) -> Vec<Figure> {
-    let mut figures = Vec::new();
+    let mut figures =
+        Vec::from_iter(story.compared.iter().map(|row| differences::figure(story, row)));
     for tracked in &story.tracked {
         let leads = tracked.tracks.iter().any(|track| track.row.leads());
         // Each point's own heat map says more than many lines through two or three points.
