@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use oddsworks_core::engine::{Engine, Ledger, Request, Shard};
+use oddsworks_core::engine::{Engine, Ledger, Shard};
 use oddsworks_core::error::{Error, Result};
-use oddsworks_core::study::{Experiment, Study, converge, estimate, estimate_from, next_requests};
+use oddsworks_core::study::{Experiment, Rounds, Study, converge, estimate, estimate_from};
 
 use super::report::Results;
 use crate::Estimates;
@@ -158,7 +158,8 @@ impl Task {
             }
             Self::Converge(study) => converge(&study, engine).map(Results::Convergence),
             Self::Shard { shard, elsewhere } => {
-                let requests = needed_beyond(&elsewhere, experiments)?;
+                let rounds = rounds_in(&elsewhere, experiments)?;
+                let requests = rounds.requests();
                 let missing: Vec<_> =
                     requests.iter().flat_map(|request| request.missing_from(&elsewhere)).collect();
                 engine.play(&shard.share(&missing)).map(|_| Results::Shard(shard))
@@ -170,7 +171,8 @@ impl Task {
 /// Plays every pilot to its end, after which the trials of each first look are known.
 pub(super) fn play_pilots(experiments: &[Experiment], engine: &Engine) -> Result<()> {
     loop {
-        let mut requests = needed_beyond(&engine.snapshot(), experiments)?;
+        let rounds = rounds_in(&engine.snapshot(), experiments)?;
+        let mut requests = rounds.requests();
         requests.retain(|request| request.series.is_pilot());
         if requests.is_empty() {
             return Ok(());
@@ -179,8 +181,8 @@ pub(super) fn play_pilots(experiments: &[Experiment], engine: &Engine) -> Result
     }
 }
 
-fn needed_beyond<'a>(ledger: &Ledger, experiments: &'a [Experiment]) -> Result<Vec<Request<'a>>> {
-    next_requests(experiments, |request| ledger.total(request.series.key(), &request.trials).ok())
+fn rounds_in<'a>(ledger: &Ledger, experiments: &'a [Experiment]) -> Result<Rounds<'a>> {
+    Rounds::after(experiments, |request| ledger.total(request.series.key(), &request.trials).ok())
 }
 
 /// When to stop depends on every shard's counts, which no one shard has.

@@ -11,7 +11,7 @@ use oddsworks_core::engine::{
 use oddsworks_core::rows::{Cuts, FARTHEST};
 use oddsworks_core::stats::{Look, Target, clopper_pearson, trials_for_half_width};
 use oddsworks_core::study::{
-    Ending, Experiment, Judgement, judge, next_requests, targeted_rows, trial_counts,
+    Ending, Experiment, Judgement, Rounds, judge, targeted_rows, trial_counts,
 };
 
 use super::catalog::Catalog;
@@ -157,7 +157,7 @@ fn ending(experiment: &Experiment, ledger: &Ledger) -> Option<Ending> {
 
     // The pilot of a mean may ask for other trials today. The longest run then stands.
     let stored = |request: &Request| counts(request.series.purpose, request.trials.end);
-    if next_requests(std::slice::from_ref(experiment), stored).ok()?.is_empty() {
+    if Rounds::after(std::slice::from_ref(experiment), stored).ok()?.requests().is_empty() {
         return None;
     }
     let key = experiment.series().key();

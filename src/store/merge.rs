@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use oddsworks_core::engine::{Counts, Ledger, Request, Shard};
 use oddsworks_core::error::{Error, Result};
-use oddsworks_core::study::next_requests;
+use oddsworks_core::study::Rounds;
 use oddsworks_core::text::{counted, listed};
 use oddsworks_core::value::Snapshot;
 
@@ -163,7 +163,7 @@ impl Gathered {
     /// Finds what is missing before anything is written.
     pub fn check_complete(&self) -> Result<()> {
         let stored = |request: &Request| self.total(request).ok();
-        self.counts(&next_requests(self.config.experiments(), stored)?).map(drop)
+        self.counts(&Rounds::after(self.config.experiments(), stored)?.requests()).map(drop)
     }
 
     /// The stored counts of each request.

@@ -9,6 +9,7 @@ mod options;
 mod outcome;
 mod percentiles;
 mod replicates;
+mod rounds;
 mod settings;
 mod stopping;
 
@@ -21,5 +22,6 @@ pub use options::Options;
 pub use outcome::{Finding, Outcome, Verdict};
 pub use percentiles::{Percentile, Percentiles, Step};
 pub use replicates::pooled;
+pub use rounds::{Rounds, estimate, estimate_from};
 pub use settings::{Focus, Settings};
-pub use stopping::{Judgement, estimate, estimate_from, judge, next_requests, targeted_rows};
+pub use stopping::{Judgement, judge, targeted_rows};

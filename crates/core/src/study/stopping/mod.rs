@@ -1,13 +1,12 @@
-//! Plays each experiment until it should stop. All of them share each round of play.
+//! Stops an experiment after its trials, or once it meets its precision target.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use super::outcome::{Stop, sample};
-use super::{Ending, Experiment, Outcome, Shortfall, StoppedBy};
-use crate::engine::{Counts, Engine, Purpose, Request};
+use super::rounds::Rule;
+use super::{Ending, Experiment, Shortfall, StoppedBy};
+use crate::engine::{Counts, Purpose, Request};
 use crate::error::Result;
-use crate::parallel;
 use crate::rows::Estimand;
 use crate::stats::{IntervalCache, Look, Sample, Target};
 
@@ -30,55 +29,32 @@ pub enum Judgement {
     Further(Look),
 }
 
-/// Estimates every row, playing the trials that `engine` lacks.
-pub fn estimate(experiments: &[Experiment], engine: &Engine) -> Result<Vec<Outcome>> {
-    estimate_from(experiments, engine.cancelled(), |requests| engine.play(requests))
+/// The rule of one experiment on its own.
+pub struct Single<'a> {
+    experiment: &'a Experiment,
+    stage: Stage,
 }
 
-/// Like `estimate`, where `counts` supplies the counts of each request, by playing or from storage.
-pub fn estimate_from(
-    experiments: &[Experiment],
-    cancelled: &AtomicBool,
-    counts: impl Fn(&[Request]) -> Result<Vec<Arc<Counts>>>,
-) -> Result<Vec<Outcome>> {
-    let mut stages: Vec<Stage> = parallel::map(experiments, Stage::first);
-    loop {
-        let going = experiments.iter().zip(&mut stages).filter_map(|(experiment, stage)| {
-            let request = stage.request(experiment)?;
-            Some(((experiment, stage), request))
-        });
-        let (going, requests): (Vec<_>, Vec<_>) = going.unzip();
-        if going.is_empty() {
-            break;
-        }
-        parallel::try_map(
-            going.into_iter().zip(counts(&requests)?),
-            |((experiment, stage), counts)| {
-                stage.advance(experiment, counts).map_err(|error| experiment.locate_error(error))
-            },
-        )?;
+impl<'a> Single<'a> {
+    pub fn new(experiment: &'a Experiment) -> Self {
+        Self { experiment, stage: Stage::first(experiment) }
     }
-    let stops = stages.into_iter().filter_map(|stage| match stage {
-        Stage::Stopped(stop) => Some(stop),
-        _ => None,
-    });
-    Outcome::of_each(experiments, &stops.collect::<Vec<_>>(), cancelled)
 }
 
-/// What each experiment needs next, after all that is `stored`. One that has stopped needs nothing.
-pub fn next_requests<'a>(
-    experiments: &'a [Experiment],
-    stored: impl Fn(&Request) -> Option<Arc<Counts>> + Sync,
-) -> Result<Vec<Request<'a>>> {
-    let next = |experiment: &'a Experiment| {
-        let mut stage = Stage::first(experiment);
-        while let Some(request) = stage.request(experiment) {
-            let Some(counts) = stored(&request) else { return Ok(Some(request)) };
-            stage.advance(experiment, counts).map_err(|error| experiment.locate_error(error))?;
-        }
-        Ok(None)
-    };
-    Ok(parallel::try_map(experiments, next)?.into_iter().flatten().collect())
+impl Rule for Single<'_> {
+    fn requests(&self) -> Vec<Request<'_>> {
+        self.stage.request(self.experiment).into_iter().collect()
+    }
+
+    fn advance(&mut self, mut counts: Vec<Arc<Counts>>) -> Result<()> {
+        let advanced = self.stage.advance(self.experiment, counts.remove(0));
+        advanced.map_err(|error| self.experiment.locate_error(error))
+    }
+
+    fn finish(self: Box<Self>) -> Vec<(Experiment, Stop)> {
+        let Stage::Stopped(stop) = self.stage else { return Vec::new() };
+        vec![(self.experiment.clone(), stop)]
+    }
 }
 
 impl Stage {

@@ -3,10 +3,10 @@
 use std::sync::Mutex;
 
 use super::*;
-use crate::engine::Ledger;
+use crate::engine::{Engine, Ledger};
 use crate::simd::CpuPath;
 use crate::stats::{clopper_pearson, mean_of};
-use crate::study::Finding;
+use crate::study::{Finding, Outcome, estimate, estimate_from};
 use crate::testing::{heads, wait};
 
 /// The rows of `runs` seeds, and the mean trials that they played, pilots included.
