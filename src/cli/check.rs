@@ -34,7 +34,7 @@ impl Check {
 
         let mut grid = Grid::with_header(["experiment", "game", "exact", "rows", "trials", "time"]);
         for (experiment, forecast) in experiments.iter().zip(&forecasts) {
-            let bound = if experiment.settings.target().is_some() { "up to " } else { "" };
+            let bound = if experiment.settings.stopping_key().is_some() { "up to " } else { "" };
             let numbers = [
                 grouped(experiment.setup.row_count as u64),
                 format!("{bound}{}", grouped(forecast.trials)),

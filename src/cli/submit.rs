@@ -73,9 +73,12 @@ impl Submit {
         );
         output::print(&(printable(&announcement) + "\n"))?;
         if let Some(pilot) = pilot {
+            let played = match pilot.played {
+                0 => String::new(),
+                played => format!("played {} for the pilot; ", counted(played, "trial")),
+            };
             output::print(&format!(
-                "played {} for the pilot; should a further look be needed, merge.log will say so, and the same command plays it\n",
-                counted(pilot.played, "trial")
+                "{played}should a further look be needed, merge.log will say so, and the same command plays it\n"
             ))?;
         }
         let ending = submission.wait(queued, || interrupted.load(Ordering::Relaxed));

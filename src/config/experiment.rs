@@ -14,7 +14,7 @@ use oddsworks_core::value::Overrides;
 use oddsworks_core::value::{Table, Value};
 
 use super::sweep::{Change, Sweep, at_point};
-use super::{baseline, focus, keys};
+use super::{baseline, decision, focus, keys};
 use crate::games::Games;
 
 /// Games stay built until their parameters fill this much text. In memory they take some ten times that.
@@ -96,6 +96,7 @@ impl<'a> Reader<'a> {
         points.iter_mut().for_each(|point| point.settings.family = family);
         self.bring_into_focus(first, &table, &sweep)?;
         let points = &mut self.experiments[first..];
+        decision::read_choice(&table, points)?;
         table.read("baseline", |given| baseline::read(given, points)).map(drop)
     }
 

@@ -43,6 +43,22 @@ pub const SETTINGS: &[Key] = &[
     ),
 ];
 
+pub const DIRECTIONS: &[&str] = &["highest", "lowest"];
+
+/// These hold for a whole experiment, so they cannot be swept.
+pub const DECISIONS: &[Key] = &[
+    Key::new(
+        "choose",
+        Form::Word(DIRECTIONS),
+        "Play until it is clear at which point the row in focus is highest, or lowest.",
+    ),
+    Key::new(
+        "within",
+        Form::Number(limits::MEAN_HALF_WIDTH),
+        "No point may beat the chosen one by more than this. At most 0.5 for a chance.",
+    ),
+];
+
 const NUMBER: Form = Form::Number(-1e300..=1e300);
 const NAME: Form = Form::Either(&[Form::Text, NUMBER]);
 const FOCUS: Form = Form::Table(&[
@@ -76,6 +92,7 @@ pub fn in_experiment(games: &[GameType]) -> Vec<&'static str> {
         vec!["name", "game"],
         own,
         vec!["metrics", "values", "sweep", "cases", "cases_file", "baseline"],
+        names(DECISIONS),
         names(SETTINGS),
     ]
     .concat()

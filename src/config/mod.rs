@@ -1,6 +1,7 @@
 //! Reads TOML and users' files into validated experiments.
 
 mod baseline;
+mod decision;
 mod experiment;
 mod focus;
 mod keys;
@@ -116,8 +117,9 @@ impl Config {
         Self { games: games.clone(), snapshot, ..experiments.into() }
     }
 
+    /// Whether the counts of some experiment decide how many trials it plays.
     pub(crate) fn has_target(&self) -> bool {
-        self.experiments.iter().any(|each| each.settings.target().is_some())
+        self.experiments.iter().any(|each| each.settings.stopping_key().is_some())
     }
 
     /// Refuses what `solve` could answer but `run` could not.

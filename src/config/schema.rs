@@ -5,7 +5,7 @@ use oddsworks_core::rows::Layout;
 use oddsworks_core::value::{Form, Key};
 use serde_json::{Map, Value, json};
 
-use super::keys::{SETTINGS, VALUES, in_sweep};
+use super::keys::{DECISIONS, SETTINGS, VALUES, in_sweep};
 use crate::games::Games;
 
 type Properties = Map<String, Value>;
@@ -49,7 +49,8 @@ impl Builder {
             "description": "Values of some swept keys. The other points are compared with those that have them.",
         });
         let case = self.changes(*game, Self::value);
-        let mut all = self.properties(game.keys.iter().chain(VALUES).chain(SETTINGS), Self::value);
+        let keys = game.keys.iter().chain(VALUES).chain(SETTINGS).chain(DECISIONS);
+        let mut all = self.properties(keys, Self::value);
         all.insert("name".into(), name);
         all.insert("game".into(), word(&[game.name]));
         all.insert("metrics".into(), one_or_list(word(&Layout::names(game.metrics))));

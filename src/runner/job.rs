@@ -187,12 +187,14 @@ fn rounds_in<'a>(ledger: &Ledger, experiments: &'a [Experiment]) -> Result<Round
 
 /// When to stop depends on every shard's counts, which no one shard has.
 pub fn check_shardable(config: &Config) -> Result<()> {
-    let Some((experiment, target)) =
-        config.experiments().iter().find_map(|each| Some((each, each.settings.target()?)))
+    let mut experiments = config.experiments().iter();
+    let Some((experiment, key)) =
+        experiments.find_map(|each| Some((each, each.settings.stopping_key()?)))
     else {
         return Ok(());
     };
-    let trials = target.trials_for_any_chance().filter(|_| experiment.settings.focus.is_empty());
+    let target = experiment.settings.target().filter(|_| experiment.settings.focus.is_empty());
+    let trials = target.and_then(|target| target.trials_for_any_chance());
     let help = match trials {
         Some(trials) => {
             format!("replace it with `trials = {trials}`, which is enough whatever the chances are")
@@ -200,7 +202,6 @@ pub fn check_shardable(config: &Config) -> Result<()> {
         None => "replace it with a number of `trials`".into(),
     };
     let help = format!("{help}; on Slurm, `submit` takes the config as it is");
-    let key = if target.half_width.is_some() { "half_width" } else { "relative_error" };
     Err(experiment
         .locate_error(Error::input(format!("{key} cannot be split into shards")).help(help)))
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use oddsworks_core::engine::{Model, Progress, Shard};
 use oddsworks_core::simd::CpuPath;
-use oddsworks_core::study::{Experiment, Swept};
+use oddsworks_core::study::{Choose, Experiment, Swept};
 use oddsworks_core::text::shortened;
 use oddsworks_core::value::Snapshot;
 use serde::Serialize;
@@ -63,6 +63,8 @@ struct Resolved<'a> {
     confidence: f64,
     half_width: Option<f64>,
     relative_error: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    choose: Option<Choose>,
     simultaneous: bool,
     exact: bool,
     block_size: u64,
@@ -117,6 +119,7 @@ fn resolved(experiment: &Experiment) -> Resolved<'_> {
         confidence: settings.confidence,
         half_width: settings.half_width,
         relative_error: settings.relative_error,
+        choose: settings.choose,
         simultaneous: settings.simultaneous,
         exact: settings.exact,
         block_size: identity.block_size,

@@ -77,7 +77,7 @@ impl Catalog {
     /// Notes where the precision targets stopped. Returns whether there were any.
     pub fn record_endings(&mut self, outcomes: &[Outcome]) -> bool {
         for (experiment, outcome) in self.experiments.iter_mut().zip(outcomes) {
-            experiment.ending = experiment.settings.target().map(|_| outcome.ending());
+            experiment.ending = experiment.settings.stopping_key().map(|_| outcome.ending());
         }
         self.experiments.iter().any(|experiment| experiment.ending.is_some())
     }

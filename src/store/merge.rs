@@ -198,9 +198,9 @@ impl Gathered {
                     return Error::failed("the shards are finished, but their pilot is missing")
                         .help("merge them with the output folder of `submit`, which holds it");
                 }
-                let experiments = counted(requests.len() as u64, "experiment");
+                let points = counted(requests.len() as u64, "point");
                 return Error::failed(format!(
-                    "a further look is needed: the precision target of {experiments} takes another {trials}"
+                    "a further look is needed: it takes another {trials} at {points}"
                 ))
                 .help("the same `submit` plays only that, and merges again");
             }

@@ -172,6 +172,26 @@ fn a_further_look_is_announced_and_played_by_the_next_submission() {
     assert_eq!(sandbox.read("out/estimates.csv"), sandbox.estimates("whole", ""));
 }
 
+/// Submits `config` until no further look is needed, and returns how often that was.
+fn submit_to_the_end(config: &str, csv: &str) -> usize {
+    let sandbox = cluster(config, &["1"; 60]);
+    sandbox.write("play", "");
+    let is_done = |_: &usize| {
+        let ran = submit(&sandbox, "--shards 2 --wait");
+        ran.status == Some(0) || ran.exits(1).says("a further look is needed").status.is_none()
+    };
+    let submissions = (1..30).find(is_done).unwrap();
+    sandbox.estimates("whole", "");
+    assert_eq!(sandbox.read(&format!("out/{csv}")), sandbox.read(&format!("whole/{csv}")));
+    submissions
+}
+
+#[test]
+fn a_choice_takes_a_submission_for_each_look() {
+    let config = format!("{}choose = 'highest'\nwithin = 0.002", crate::choices::SKILLS);
+    assert!(submit_to_the_end(&config, "estimates.csv") > 1);
+}
+
 #[test]
 fn an_interrupted_pilot_is_kept_and_nothing_is_queued() {
     let config = "relative_error = 0.01\ntrials = 1e15\n[[experiment]]\ngame = 'knockout'\nplayers = [0.5, 1e-13]";

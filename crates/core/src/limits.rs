@@ -83,6 +83,14 @@ pub fn check_mean_half_width(value: f64) -> Result<f64> {
     check_real("half_width", value, MEAN_HALF_WIDTH, "it is in the units of the mean")
 }
 
+pub fn check_within(value: f64) -> Result<f64> {
+    check_real("within", value, MEAN_HALF_WIDTH, "it is in the units of the row in `focus`")
+}
+
+pub fn check_chance_within(value: f64) -> Result<f64> {
+    check_real("within", value, HALF_WIDTH, "for a tenth of a percentage point, write 0.001")
+}
+
 pub fn check_relative_error(value: f64) -> Result<f64> {
     check_real("relative_error", value, RELATIVE_ERROR, "for one percent, write 0.01 or \"1%\"")
 }

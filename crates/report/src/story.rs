@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use oddsworks_core::study::{Outcome, pooled};
+use oddsworks_core::study::{Outcome, StoppedBy, pooled};
 
 use super::answer;
 use super::compared::Compared;
@@ -71,8 +71,12 @@ impl<'a> Story<'a> {
         Self::of(slice::from_ref(&self.design.points[point]))
     }
 
-    /// The point at which each of the rows that the answer follows is highest.
+    /// The chosen point, or that at which each of the rows that the answer follows is highest.
     pub fn best_points(&self) -> Vec<usize> {
+        let mut points = self.design.points.iter();
+        if let Some(chosen) = points.position(|point| point.stopped_by == StoppedBy::Chosen) {
+            return vec![chosen];
+        }
         self.tracked.iter().flat_map(Tracked::followed).map(|track| track.highest()).collect()
     }
 }

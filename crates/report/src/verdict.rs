@@ -91,6 +91,8 @@ rows.map(|finding| format!(
 outcome.experiment.title(), finding.label(), finding.estimand.metric))
 });
     let capped = outcomes.iter().filter_map(|outcome| shortfall(outcome));
+    let sweeps = outcomes.chunk_by(|a, b| a.experiment.name == b.experiment.name);
+    let capped = capped.chain(sweeps.filter_map(unchosen));
     [
         the_first_few(mismatches.chain(differences)),
         the_first_few(unsolved),
@@ -121,6 +123,17 @@ fn shortfall(outcome: &Outcome) -> Option<String> {
         counted(outcome.trials, "trial"),
         target(&outcome.experiment.settings)?,
         finding.label()
+    ))
+}
+
+fn unchosen(points: &[&Outcome]) -> Option<String> {
+    let left = Vec::from_iter(points.iter().filter(|point| point.stopped_by == StoppedBy::Cap));
+    let first = left.first().filter(|point| point.experiment.settings.choose.is_some())?;
+    Some(format!(
+        "`{}` reached its cap of {} with {} still in the running; raise `trials` or `within`",
+        first.experiment.name,
+        counted(first.trials, "trial"),
+        counted(left.len(), "point")
     ))
 }
 

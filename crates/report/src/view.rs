@@ -128,6 +128,13 @@ pub fn metrics(outcome: &Outcome) -> Vec<MetricView<'_>> {
     metrics
 }
 
+/// The one row that a decision goes by.
+pub fn deciding_row(outcome: &Outcome) -> Option<RowView<'_>> {
+    let settings = &outcome.experiment.settings;
+    let mut rows = metrics(outcome).into_iter().flat_map(MetricView::rows);
+    rows.find(|row| settings.focus.is_empty() || settings.is_in_focus(&row.finding.estimand))
+}
+
 /// The game, the trials, the seed and the precision of an experiment, over all its `points`.
 pub fn run_details(points: &[Outcome]) -> String {
     let first = &points[0];

@@ -59,6 +59,7 @@ impl Study {
         for Experiment { settings, .. } in &mut experiments {
             settings.simultaneous = false;
             settings.baseline = None;
+            settings.choose = None;
         }
         let mut runs = 0;
         let mut counts = 0;

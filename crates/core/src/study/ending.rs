@@ -17,6 +17,10 @@ pub enum StoppedBy {
     Cap,
     /// Every such row met `relative_error` or `half_width`, and some only the first.
     RelativeError,
+    /// It is the point that `choose` chose.
+    Chosen,
+    /// Under `choose`, it could no longer beat the leading point by more than `within`.
+    Dropped,
 }
 
 impl StoppedBy {
@@ -27,6 +31,8 @@ impl StoppedBy {
             Self::HalfWidth => "half_width",
             Self::RelativeError => "relative_error",
             Self::Cap => "cap",
+            Self::Chosen => "chosen",
+            Self::Dropped => "dropped",
         }
     }
 }

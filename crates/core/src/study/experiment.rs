@@ -12,6 +12,7 @@ use crate::engine::Series;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::rows::{Estimand, Kind};
+use crate::stats::Target;
 use crate::text::{counted, rounded, shortened};
 use crate::value::Value;
 
@@ -144,19 +145,54 @@ impl Experiment {
     /// The largest number of trials to expect, before any have been played.
     #[doc(hidden)]
     pub fn likely_trials(&self) -> u64 {
-        let Some(target) = self.settings.target() else { return self.settings.fixed_trials() };
+        // Tied points play until each interval, at a small share of the error rate, is half `within`.
+        let for_ties = self.settings.choose.map(|choose| Target {
+            half_width: Some(choose.within / 2.0),
+            relative_error: None,
+            error_rate: (1.0 - self.settings.confidence) / 1_000.0,
+            cap: self.settings.max_trials(),
+        });
+        let Some(target) = self.settings.target().or(for_ties) else {
+            return self.settings.fixed_trials();
+        };
         let for_chances = target.trials_for_any_chance();
         let aimed = self
             .setup
             .rows()
             .estimands()
             .into_iter()
-            .filter(|each| self.settings.is_targeted(each));
+            .filter(|each| self.settings.is_targeted(each) || self.setup.row_count == 1);
         let needs = aimed.map(|estimand| match estimand.kind {
             Kind::Chance => for_chances,
             Kind::Mean(bounds) => target.trials_for_any_mean(bounds),
         });
         needs.max().flatten().unwrap_or(target.cap).clamp(1, target.cap)
+    }
+
+    /// The one row that a decision goes by, with its position.
+    #[doc(hidden)]
+    pub fn deciding_row(&self) -> Result<(usize, Estimand)> {
+        let key = self.settings.stopping_key().unwrap_or_default();
+        let mut rows = Vec::from_iter(self.setup.rows().estimands().into_iter().enumerate());
+        if !self.settings.focus.is_empty() {
+            rows.retain(|(_, estimand)| self.settings.is_in_focus(estimand));
+        }
+        match &rows[..] {
+            [] => Err(Error::input("`focus` matches no row at this point")
+                .help("focus on a row that every point has")),
+            [(_, only)] if only.has_variance() => Ok(rows.remove(0)),
+            [(_, Estimand { metric, .. })] => Err(Error::input(format!(
+                "`{key}` cannot go by the mean of `{metric}`, since its variance is infinite"
+            ))
+            .help(format!("focus on a row of `{metric}_at_least`"))),
+            [(_, first), ..] => {
+                let names = ["metric", "subject", "target"].into_iter().zip(first.key());
+                let names = names.filter(|(_, name)| !name.is_empty());
+                let names = Vec::from_iter(names.map(|(what, name)| format!("{what} = {name:?}")));
+                Err(Error::input(format!("`{key}` needs one row in `focus`, not {}", rows.len()))
+                    .help(format!("name one, like focus = {{ {} }}", names.join(", "))))
+            }
+        }
     }
 
     /// Refuses what cannot be played, before any work starts.

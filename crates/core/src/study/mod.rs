@@ -1,5 +1,6 @@
 //! From experiments to rows: plays them, solves them and compares the two.
 
+mod choice;
 mod convergence;
 mod differences;
 mod ending;
@@ -13,6 +14,7 @@ mod rounds;
 mod settings;
 mod stopping;
 
+pub use choice::Choose;
 pub use convergence::{Convergence, Study, converge, trial_counts};
 pub use differences::{Comparison, Difference, baseline_point};
 pub use ending::{Ending, Shortfall, StoppedBy};

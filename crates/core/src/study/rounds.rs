@@ -6,6 +6,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use super::choice::Choice;
 use super::outcome::Stop;
 use super::stopping::Single;
 use super::{Experiment, Outcome};
@@ -57,8 +58,15 @@ pub fn estimate_from(
 
 impl<'a> Rounds<'a> {
     fn new(experiments: &'a [Experiment]) -> Result<Self> {
-        let rule = |experiment| -> Result<Box<dyn Rule>> { Ok(Box::new(Single::new(experiment))) };
-        parallel::try_map(experiments, rule).map(Self)
+        let choice = |point: &Experiment| point.settings.choose.filter(|_| point.ending.is_none());
+        let rule = |points: &'a [Experiment]| -> Result<Box<dyn Rule>> {
+            Ok(match choice(&points[0]) {
+                Some(choose) => Box::new(Choice::new(points, choose)?),
+                None => Box::new(Single::new(&points[0])),
+            })
+        };
+        let ruled = experiments.chunk_by(|a, b| a.name == b.name && choice(a).is_some());
+        parallel::try_map(ruled, rule).map(Self)
     }
 
     /// Goes through every round whose counts are all `stored`.

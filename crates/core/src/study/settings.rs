@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Swept;
+use super::{Choose, Swept};
 use crate::limits;
 use crate::rows::Estimand;
 use crate::stats::Target;
@@ -27,6 +27,8 @@ pub struct Settings {
     /// The values of some swept keys at the points that the others are compared with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Arc<[Swept]>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choose: Option<Choose>,
 }
 
 impl Default for Settings {
@@ -42,6 +44,7 @@ impl Default for Settings {
             simultaneous: false,
             family: 1,
             baseline: None,
+            choose: None,
         }
     }
 }
@@ -63,8 +66,21 @@ impl Settings {
         half_width.or(relative_error).map(|_| target)
     }
 
+    /// The key by which the counts decide how many trials are played, if there is one.
+    pub fn stopping_key(&self) -> Option<&'static str> {
+        let keys = [
+            self.half_width.map(|_| "half_width"),
+            self.relative_error.map(|_| "relative_error"),
+            self.choose.map(|_| "choose"),
+        ];
+        keys.into_iter().flatten().next()
+    }
+
     pub fn max_trials(&self) -> u64 {
-        self.target().map_or(self.fixed_trials(), |target| target.cap)
+        self.trials.unwrap_or(match self.stopping_key() {
+            Some(_) => limits::TRIALS.max(),
+            None => DEFAULT_TRIALS,
+        })
     }
 
     pub fn is_in_focus(&self, estimand: &Estimand) -> bool {

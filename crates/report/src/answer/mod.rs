@@ -3,6 +3,7 @@
 //! Whatever is called clear rests on intervals that hold simultaneously over all that was compared,
 //! so it is wrong no more often than one interval is.
 
+mod choice;
 mod contests;
 pub mod differences;
 mod point;
@@ -21,6 +22,10 @@ const MAX_SENTENCES: usize = 8;
 
 /// The most important sentence comes first.
 pub fn sentences(design: &Design, tracked: &[Tracked], wording: &Wording) -> Vec<String> {
+    let choose = design.points[0].experiment.settings.choose.filter(|_| design.points.len() > 1);
+    if let Some(sentences) = choose.and_then(|choose| choice::sentences(design, choose, wording)) {
+        return sentences;
+    }
     let mut sentences = if design.dimensions.is_empty() {
         point::sentences(&design.points[0], wording)
     } else {

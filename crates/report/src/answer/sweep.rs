@@ -106,7 +106,7 @@ fn tiny_exact_values(ranking: &Ranking) -> String {
 }
 
 /// Lists points as `count = 1, 2 and 5 to 9`, or with several keys names a few points in full.
-fn places(design: &Design, points: &[usize], is_in_a_list: bool) -> String {
+pub fn places(design: &Design, points: &[usize], is_in_a_list: bool) -> String {
     let [dimension] = &design.dimensions[..] else {
         let bracketed = |&point: &usize| match design.point(point) {
             point if is_in_a_list || points.len() > 1 => format!("({point})"),

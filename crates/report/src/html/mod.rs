@@ -2,6 +2,7 @@
 
 mod audit;
 mod chart;
+mod choice;
 mod convergence;
 mod differences;
 mod distribution;

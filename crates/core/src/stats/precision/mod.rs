@@ -52,6 +52,13 @@ impl Look {
     }
 }
 
+/// The share of an error rate for the look after `earlier` ones, where there is no telling how many
+/// will follow. The shares add up to 1, and fall slowly, since late looks cost the most.
+pub fn share_of_look(earlier: u32) -> f64 {
+    let shifted = f64::from(earlier) + 10.0;
+    10.0 / (shifted * (shifted + 1.0))
+}
+
 impl Sample {
     pub fn estimate(self, error_rate: f64, intervals: &mut IntervalCache) -> Estimate {
         match self {

@@ -3,9 +3,9 @@
 mod one_key;
 mod two_keys;
 
-use super::differences;
 use super::distribution::{self, Named};
 use super::figure::{Figure, left_out};
+use super::{choice, differences};
 use crate::design::Design;
 use crate::distribution::{distributions, prominent};
 use crate::story::Story;
@@ -17,6 +17,7 @@ const MAX_PANELS: usize = 6;
 pub fn figures(story: &Story) -> Vec<Figure> {
     let mut figures =
         Vec::from_iter(story.compared.iter().map(|row| differences::figure(story, row)));
+    figures.extend(choice::figure(story));
     for tracked in &story.tracked {
         let leads = tracked.tracks.iter().any(|track| track.row.leads());
         // Each point's own heat map says more than many lines through two or three points.
