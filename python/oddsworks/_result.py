@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas
     import polars
 
-_TEXTS = {"experiment", "game", "metric", "subject", "target", "verdict", "stopped_by"}
+_TEXTS = {"experiment", "game", "metric", "subject", "target", "key", "verdict", "stopped_by"}
 _COUNTS = {"trials", "hits", "replicates"}
 _WHOLE = re.compile("[0-9]*")
 _NUMBER = re.compile(r"(-?[0-9]+(\.[0-9]+)?(e-?[0-9]+)?)?")
@@ -58,6 +58,7 @@ class _Copy:
         self.csv: str = answer.csv
         self.ok: bool = answer.ok
         self._differences = answer.differences()
+        self._solutions = answer.solutions()
         self._summary = answer.summary()
         self._html = answer.html()
         self._whole = {name for name, *_ in columns(answer.csv) if answer.is_whole(name)}
@@ -67,6 +68,9 @@ class _Copy:
 
     def differences(self) -> str | None:
         return self._differences
+
+    def solutions(self) -> str | None:
+        return self._solutions
 
     def summary(self) -> str | None:
         return self._summary
@@ -158,6 +162,11 @@ class Result(Table):
     def differences(self) -> Table:
         """The rows of `differences.csv`. There are none without a `baseline`."""
         return Table(self._answer.differences() or "", self._answer)
+
+    @cached_property
+    def solutions(self) -> Table:
+        """The rows of `solutions.csv`. There are none without a `seek`."""
+        return Table(self._answer.solutions() or "", self._answer)
 
     def to_html(self) -> str:
         """The text of `report.html`. Exact answers alone are a plain table."""

@@ -67,6 +67,10 @@ impl Answer {
         self.report.as_ref().map(|report| text(|out| report.write_differences(out)))
     }
 
+    fn solutions(&self) -> Option<String> {
+        self.report.as_ref().map(|report| text(|out| report.write_solutions(out)))
+    }
+
     fn summary(&self) -> Option<String> {
         self.report.as_ref().map(Report::summary)
     }

@@ -308,3 +308,14 @@ def test_differences_are_a_table_of_their_own():
     assert first["difference"] == pytest.approx(wins.iloc[1] - wins.iloc[0])
     assert first["players.A"] == 0.3
     assert oddsworks.run(knockout()).differences.rows == []
+
+
+def test_a_search_gives_a_table_of_solutions():
+    seek = {"key": "players.A", "from": 0.1, "to": 0.9, "value": 0.5, "within": 0.01}
+    config = knockout(focus={"subject": "A"}, seek=seek, trials=10**8)
+    result = pickle.loads(pickle.dumps(oddsworks.run(config, out="out")))
+    assert result.solutions.to_csv() == Path("out/solutions.csv").read_text()
+    (found,) = result.solutions.to_polars().to_dicts()
+    assert found["key"] == "players.A"
+    assert found["ci_low"] < found["exact"] < found["ci_high"]
+    assert oddsworks.solve(config).rows[0]["exact"] == pytest.approx(found["exact"])

@@ -34,7 +34,11 @@ impl Check {
 
         let mut grid = Grid::with_header(["experiment", "game", "exact", "rows", "trials", "time"]);
         for (experiment, forecast) in experiments.iter().zip(&forecasts) {
-            let bound = if experiment.settings.stopping_key().is_some() { "up to " } else { "" };
+            let bound = match experiment.settings.stopping_key() {
+                Some("seek") => "perhaps ",
+                Some(_) => "up to ",
+                None => "",
+            };
             let numbers = [
                 grouped(experiment.setup.row_count as u64),
                 format!("{bound}{}", grouped(forecast.trials)),

@@ -1,4 +1,4 @@
-//! `choose`: a rule that decides the trials by one row.
+//! `choose`, and the checks that it shares with `seek`.
 
 use oddsworks_core::error::Result;
 use oddsworks_core::limits;
@@ -35,7 +35,7 @@ pub fn read_choice(table: &Table, points: &mut [Experiment]) -> Result<()> {
     Ok(())
 }
 
-fn check_has_no_target(given: &Value, key: &str, point: &Experiment) -> Result<()> {
+pub fn check_has_no_target(given: &Value, key: &str, point: &Experiment) -> Result<()> {
     let Some(other) = point.settings.stopping_key() else { return Ok(()) };
     Err(given.error(format!("`{key}` and `{other}` cannot both say when to stop")).help(format!(
         "keep one of them; to use `{other}` for other experiments, give it in those"
@@ -43,7 +43,7 @@ fn check_has_no_target(given: &Value, key: &str, point: &Experiment) -> Result<(
 }
 
 /// Refuses a point that has no one row to go by. Returns whether that row is a chance.
-fn check_row(table: &Table, given: &Value, point: &Experiment) -> Result<bool> {
+pub fn check_row(table: &Table, given: &Value, point: &Experiment) -> Result<bool> {
     let row =
         point.deciding_row().map_err(|error| table.get("focus").unwrap_or(given).point_at(error));
     Ok(row.map_err(|error| point.locate_error(error))?.1.is_chance())

@@ -13,6 +13,7 @@ use oddsworks_core::text::grouped;
 use oddsworks_core::value::Overrides;
 use oddsworks_core::value::{Table, Value};
 
+use super::seek::Sought;
 use super::sweep::{Change, Sweep, at_point};
 use super::{baseline, decision, focus, keys};
 use crate::games::Games;
@@ -55,6 +56,8 @@ impl<'a> Reader<'a> {
             None => value.locate(self.names.add(game.name))?,
         };
         let sweep = self.sweep(&table, game)?;
+        let sought = table.read("seek", |given| Sought::read(given, &table, game, &sweep))?;
+        let start = sought.as_ref().map(Sought::start).transpose()?;
 
         // Points that differ only in their settings share their game, which is then solved once.
         let mut setups = HashMap::new();
@@ -66,7 +69,7 @@ impl<'a> Reader<'a> {
                 Entry::Occupied(known) => Arc::clone(known.get()),
                 Entry::Vacant(new) => {
                     let table = table.clone();
-                    let point: Vec<Change> = point.iter().copied().cloned().collect();
+                    let point: Vec<Change> = point.iter().copied().chain(&start).cloned().collect();
                     let keys = move || at_point(&table, &Vec::from_iter(&point));
                     new.insert(Setup::read(game, keys, &mut self.room)?.into()).clone()
                 }
@@ -88,6 +91,8 @@ impl<'a> Reader<'a> {
                     })
                     .collect(),
                 ending: None,
+                dial: sought.as_ref().map(|sought| sought.dial(keys, game)),
+                found: None,
                 place: Some(value.clone()),
             });
         }
@@ -96,6 +101,9 @@ impl<'a> Reader<'a> {
         points.iter_mut().for_each(|point| point.settings.family = family);
         self.bring_into_focus(first, &table, &sweep)?;
         let points = &mut self.experiments[first..];
+        if let Some(sought) = sought {
+            return points.iter_mut().try_for_each(|point| sought.give(&table, point));
+        }
         decision::read_choice(&table, points)?;
         table.read("baseline", |given| baseline::read(given, points)).map(drop)
     }

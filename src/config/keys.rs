@@ -57,7 +57,20 @@ pub const DECISIONS: &[Key] = &[
         Form::Number(limits::MEAN_HALF_WIDTH),
         "No point may beat the chosen one by more than this. At most 0.5 for a chance.",
     ),
+    Key::new("seek", SEEK, "Find the value of a key at which the row in focus crosses a value."),
 ];
+
+const SEEK: Form = Form::Table(&[
+    Key::new("key", Form::Text, "A key of the game, or an entry such as \"players.Ana\"."),
+    Key::new("from", Form::Number(limits::SEEK_END), "The key's lowest value."),
+    Key::new("to", Form::Number(limits::SEEK_END), "The key's highest value."),
+    Key::new("value", NUMBER, "What the row should reach."),
+    Key::new(
+        "within",
+        Form::Number(0.0..=1e15),
+        "The half-width of the answer, in the key's units. Leave it out for whole numbers.",
+    ),
+]);
 
 const NUMBER: Form = Form::Number(-1e300..=1e300);
 const NAME: Form = Form::Either(&[Form::Text, NUMBER]);

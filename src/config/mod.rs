@@ -6,6 +6,7 @@ mod experiment;
 mod focus;
 mod keys;
 mod schema;
+mod seek;
 mod sweep;
 
 use std::io::Read;
@@ -98,13 +99,12 @@ impl Config {
     /// Whether the numbers in the CSVs' `column` for a swept key can only be whole. A chance may
     /// happen to be 0 or 1 in every row, so the cells do not tell.
     pub fn sweeps_whole_numbers(&self, column: &str) -> bool {
-        let mut swept = self
-            .experiments
-            .iter()
-            .flat_map(|each| &each.swept)
-            .filter(|swept| *swept.key == *column)
-            .peekable();
-        swept.peek().is_some() && swept.all(|swept| swept.is_whole)
+        let swept = self.experiments.iter().flat_map(|each| &each.swept);
+        let sought = self.experiments.iter().flat_map(|each| &each.settings.seek);
+        let keys =
+            swept.map(|it| (&it.key, it.is_whole)).chain(sought.map(|it| (&it.key, it.is_whole)));
+        let mut keys = keys.filter(|(key, _)| ***key == *column).peekable();
+        keys.peek().is_some() && keys.all(|(_, is_whole)| is_whole)
     }
 
     /// What the readers ignored or assumed, each with its file and line.
@@ -125,6 +125,11 @@ impl Config {
     /// Refuses what `solve` could answer but `run` could not.
     pub(crate) fn check_playable(&self) -> Result<()> {
         parallel::try_map(&self.experiments, Experiment::check_playable)?;
+        let far_end = |each: &Experiment| match &each.settings.seek {
+            Some(seek) => each.at(seek.to)?.check_playable(),
+            None => Ok(()),
+        };
+        parallel::try_map(&self.experiments, far_end)?;
         check_names(&self.experiments)
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use oddsworks_core::engine::{Model, Progress, Shard};
 use oddsworks_core::simd::CpuPath;
-use oddsworks_core::study::{Choose, Experiment, Swept};
+use oddsworks_core::study::{Choose, Experiment, Seek, Swept};
 use oddsworks_core::text::shortened;
 use oddsworks_core::value::Snapshot;
 use serde::Serialize;
@@ -65,6 +65,8 @@ struct Resolved<'a> {
     relative_error: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     choose: Option<Choose>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seek: Option<&'a Seek>,
     simultaneous: bool,
     exact: bool,
     block_size: u64,
@@ -120,6 +122,7 @@ fn resolved(experiment: &Experiment) -> Resolved<'_> {
         half_width: settings.half_width,
         relative_error: settings.relative_error,
         choose: settings.choose,
+        seek: settings.seek.as_deref(),
         simultaneous: settings.simultaneous,
         exact: settings.exact,
         block_size: identity.block_size,

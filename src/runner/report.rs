@@ -84,12 +84,23 @@ impl Report {
         report::write_differences(&mut out, &self.outcomes())
     }
 
+    /// Writes `solutions.csv`. It has no rows unless some experiment has a `seek`.
+    ///
+    /// # Errors
+    /// Fails if writing to `out` does.
+    pub fn write_solutions(&self, mut out: impl Write) -> io::Result<()> {
+        report::write_solutions(&mut out, &self.outcomes())
+    }
+
     /// The further CSVs that its config calls for, by their names.
     pub(crate) fn extra_tables(&self) -> Vec<(&'static str, WriteTable)> {
         let outcomes = self.outcomes();
         let mut tables: Vec<(_, WriteTable)> = Vec::new();
         if outcomes.iter().any(|outcome| outcome.comparison.is_some()) {
             tables.push((Folder::DIFFERENCES, |report, out| report.write_differences(out)));
+        }
+        if outcomes.iter().any(|outcome| outcome.search().is_some()) {
+            tables.push((Folder::SOLUTIONS, |report, out| report.write_solutions(out)));
         }
         tables
     }

@@ -8,7 +8,7 @@ use dashu_ratio::RBig;
 use oddsworks_core::contract::{AnyGame, Exact, Scalar, Solves};
 use oddsworks_core::error::{Error, Result};
 use oddsworks_core::parallel;
-use oddsworks_core::study::{Experiment, distinct_but_for_trials, solve_all};
+use oddsworks_core::study::{Experiment, distinct_but_for_trials, exact_crossing, solve_all};
 use oddsworks_report as report;
 
 use crate::config::Config;
@@ -16,7 +16,7 @@ use crate::config::Config;
 /// The exact values of a config's rows, with nothing played.
 #[derive(Debug, Clone)]
 pub struct Solution {
-    /// Each experiment with its values, spelt out.
+    /// Each experiment with its values, spelt out. Under `seek` the only one is the crossing.
     solved: Vec<(Experiment, Vec<String>)>,
     warnings: Vec<String>,
 }
@@ -74,7 +74,9 @@ impl Solution {
     where
         dyn AnyGame: Solves<N>,
     {
-        let experiments = distinct_but_for_trials(config.experiments());
+        let all = distinct_but_for_trials(config.experiments());
+        let crossings = parallel::try_map(&all, |each| crossing(each, N::EXACT, cancelled))?;
+        let experiments = Vec::from_iter(all.iter().filter(|each| each.settings.seek.is_none()));
         for experiment in &experiments {
             let reach = experiment.setup.reach::<N>();
             let check = reach.check(|| experiment.setup.reach::<f64>());
@@ -89,7 +91,7 @@ impl Solution {
             check.map_err(|error| experiment.locate_error(error))?;
         }
         // A solver may find only as it goes that some rows are too much for it.
-        let warning = |(experiment, exact): (&Experiment, &Arc<Exact<N>>)| {
+        let warning = |(experiment, exact): (&&Experiment, &Arc<Exact<N>>)| {
             let (title, work) = (experiment.title(), exact.reach.beyond?);
             Some(format!(
                 "`{title}`: the exact answer for {work} is out of reach, so those rows are empty"
@@ -101,9 +103,26 @@ impl Solution {
             parallel::map(exact.values.chunks(64), |some| Vec::from_iter(some.iter().map(spell)))
                 .concat()
         });
+        let mut values = values.into_iter();
+        let values = crossings
+            .into_iter()
+            .filter_map(|own| own.map(|at| vec![at]).or_else(|| values.next()));
         Ok(Self {
-            solved: experiments.into_iter().zip(values).collect(),
+            solved: all.into_iter().zip(values).collect(),
             warnings: report::the_first_few(warnings.into_iter()),
         })
     }
+}
+
+fn crossing(
+    experiment: &Experiment,
+    fractions: bool,
+    cancelled: &AtomicBool,
+) -> Result<Option<String>> {
+    let Some(seek) = &experiment.settings.seek else { return Ok(None) };
+    if fractions && !seek.is_whole {
+        let error = Error::input("the crossing of `seek` need not be a fraction");
+        return Err(experiment.locate_error(error.help("leave out --fractions")));
+    }
+    exact_crossing(experiment, seek, cancelled).map(|at| Some(report::number(at)))
 }

@@ -8,7 +8,7 @@ use oddsworks_core::contract::Setup;
 use oddsworks_core::engine::{Identity, Model};
 use oddsworks_core::parallel;
 use oddsworks_core::rows::Rows;
-use oddsworks_core::study::{Ending, Experiment, Outcome, Settings, Swept};
+use oddsworks_core::study::{Crossing, Ending, Experiment, Found, Outcome, Settings, Swept};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +27,32 @@ struct StoredExperiment {
     settings: Settings,
     /// Where its precision target stopped it, once that is known.
     ending: Option<Ending>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    found: Option<Arc<StoredSolution>>,
+}
+
+/// What `seek` found, with the game at its solution.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct StoredSolution {
+    crossing: Arc<Crossing>,
+    identity: Identity,
+    rows: Arc<Rows>,
+}
+
+impl StoredSolution {
+    fn of(found: &Option<Found>) -> Option<Arc<Self>> {
+        let Found { crossing, setup } = found.as_ref()?;
+        let identity = setup.identity().clone();
+        Some(Self { crossing: crossing.clone(), identity, rows: setup.rows() }.into())
+    }
+
+    fn revive(&self, name: &str, today: Option<&Experiment>) -> Found {
+        let today = today.and_then(|today| today.at(self.crossing.solution).ok());
+        let same = today.as_ref().map(|today| &*today.setup);
+        let same = same.filter(|setup| setup.identity().is_same_game(&self.identity));
+        let setup = Setup::stored(name, self.identity.clone(), self.rows.clone(), same).into();
+        Found { crossing: self.crossing.clone(), setup }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -42,7 +68,7 @@ impl Catalog {
         let mut catalog = Self::default();
         let mut setups = Vec::new();
         let mut positions = HashMap::new();
-        for Experiment { name, setup, settings, swept, ending, .. } in experiments {
+        for Experiment { name, setup, settings, swept, ending, found, .. } in experiments {
             let game = *positions.entry(Arc::as_ptr(setup)).or_insert_with(|| {
                 setups.push(setup);
                 setups.len() - 1
@@ -54,6 +80,7 @@ impl Catalog {
                 swept,
                 settings,
                 ending: *ending,
+                found: StoredSolution::of(found),
             });
         }
         // The points of a sweep mostly have the same rows, so few are held at a time.
@@ -78,6 +105,7 @@ impl Catalog {
     pub fn record_endings(&mut self, outcomes: &[Outcome]) -> bool {
         for (experiment, outcome) in self.experiments.iter_mut().zip(outcomes) {
             experiment.ending = experiment.settings.stopping_key().map(|_| outcome.ending());
+            experiment.found = StoredSolution::of(&outcome.experiment.found);
         }
         self.experiments.iter().any(|experiment| experiment.ending.is_some())
     }
@@ -86,6 +114,7 @@ impl Catalog {
     pub fn adopt_endings(&mut self, other: &Self) {
         for (ours, theirs) in self.experiments.iter_mut().zip(&other.experiments) {
             ours.ending = ours.ending.or(theirs.ending);
+            ours.found = ours.found.take().or(theirs.found.clone());
         }
     }
 
@@ -101,9 +130,8 @@ impl Catalog {
         let mut setups = HashMap::new();
         let revive = |(stored, today): (&StoredExperiment, Option<&Experiment>)| {
             let StoredGame { name, identity, rows } = &self.games[stored.game];
-            let same = today
-                .map(|today| &*today.setup)
-                .filter(|setup| setup.identity().is_same_game(identity));
+            let today = today.filter(|today| today.setup.identity().is_same_game(identity));
+            let same = today.map(|today| &*today.setup);
             let setup = setups.entry(stored.game).or_insert_with(|| {
                 Arc::new(Setup::stored(name, identity.clone(), self.rows[*rows].clone(), same))
             });
@@ -113,6 +141,8 @@ impl Catalog {
                 settings: stored.settings.clone(),
                 swept: stored.swept.clone(),
                 ending: stored.ending,
+                dial: today.and_then(|today| today.dial.clone()),
+                found: stored.found.as_ref().map(|found| found.revive(name, today)),
                 place: None,
             }
         };

@@ -54,7 +54,7 @@ impl Kind {
     /// The CSVs that only some configs have.
     pub(super) fn extra_tables(self) -> &'static [&'static str] {
         match self {
-            Self::Run => &[Folder::DIFFERENCES],
+            Self::Run => &[Folder::DIFFERENCES, Folder::SOLUTIONS],
             Self::Converge => &[],
         }
     }
@@ -79,6 +79,7 @@ impl Folder {
     pub const RECORD: &str = "run.json";
     pub const PAGE: &str = "report.html";
     pub const DIFFERENCES: &str = "differences.csv";
+    pub const SOLUTIONS: &str = "solutions.csv";
 
     /// Creates the folder if need be, locks it and makes sure that it can be written to.
     pub fn open(path: &Path, kind: Kind) -> Result<Self> {

@@ -25,6 +25,7 @@ mod results;
 mod run;
 mod samples;
 mod schema;
+mod searches;
 mod shards;
 mod slurm;
 mod structure;

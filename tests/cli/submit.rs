@@ -193,6 +193,11 @@ fn a_choice_takes_a_submission_for_each_look() {
 }
 
 #[test]
+fn a_search_takes_a_submission_for_each_of_its_last_rounds() {
+    assert!((3..12).contains(&submit_to_the_end(crate::searches::EVEN, "solutions.csv")));
+}
+
+#[test]
 fn an_interrupted_pilot_is_kept_and_nothing_is_queued() {
     let config = "relative_error = 0.01\ntrials = 1e15\n[[experiment]]\ngame = 'knockout'\nplayers = [0.5, 1e-13]";
     let sandbox = cluster(config, &[]);

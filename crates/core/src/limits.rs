@@ -38,6 +38,10 @@ pub const CONFIG_VALUES: Limit = Limit::new("the number of listed values in a co
 pub const HALF_WIDTH: RangeInclusive<f64> = 1e-7..=0.5;
 pub const MEAN_HALF_WIDTH: RangeInclusive<f64> = 1e-7..=1e30;
 pub const RELATIVE_ERROR: RangeInclusive<f64> = 1e-7..=0.5;
+/// The ends of a search have 15 digits.
+pub const SEEK_END: RangeInclusive<f64> = -1e15..=1e15;
+/// The least `within` of a search, as a share of the larger of its ends.
+pub const SEEK_RESOLUTION: f64 = 1e-9;
 /// This is a sixteenth of what fits, which leaves room for luck and for a target's later looks.
 pub const SUM_OF_SQUARES: f64 = 1e37;
 pub const CONFIDENCE: RangeInclusive<f64> = 0.01..=0.999_999_999;

@@ -8,6 +8,8 @@ use oddsworks_core::rows::Estimand;
 use oddsworks_core::study::{Convergence, Experiment, Outcome};
 use oddsworks_core::text::{decimal, printable};
 
+use super::crossing::Solved;
+
 const WHAT: [&str; 5] = ["experiment", "game", "metric", "subject", "target"];
 /// This many rows are formatted in parallel before they are written out.
 const ROWS_PER_BATCH: usize = 50_000;
@@ -104,17 +106,53 @@ pub fn write_convergence(out: &mut impl Write, studies: &[Convergence]) -> io::R
     )
 }
 
-/// Each experiment comes with its exact values, already spelt out.
-pub fn write_exact(out: &mut impl Write, solved: &[(Experiment, Vec<String>)]) -> io::Result<()> {
+pub fn write_solutions(out: &mut impl Write, outcomes: &[&Outcome]) -> io::Result<()> {
+    // The key that was sought has the column `solution`.
+    let solved = Vec::from_iter(outcomes.iter().filter_map(|&outcome| {
+        let solved = Solved::of(outcome)?;
+        let mut experiment = outcome.experiment.clone();
+        experiment.swept.retain(|swept| swept.key != solved.seek.key);
+        Some((experiment, solved))
+    }));
     write_table(
         out,
-        "exact",
+        "key value solution ci_low ci_high exact verdict trials",
+        &solved,
+        |entry| &entry.0,
+        |(_, Solved { row, seek, crossing, audit }), rows| {
+            let cells = [
+                text_cell(&seek.key).into(),
+                number(seek.value),
+                number(crossing.solution),
+                number(crossing.low),
+                number(crossing.high),
+                number(audit.exact),
+                audit.verdict.word().into(),
+                crossing.trials.to_string(),
+            ];
+            rows.push(&row.finding.estimand, &cells)
+        },
+    )
+}
+
+/// Each experiment comes with its exact values, already spelt out, or with its crossing.
+pub fn write_exact(out: &mut impl Write, solved: &[(Experiment, Vec<String>)]) -> io::Result<()> {
+    let has_seek = solved.iter().any(|(experiment, _)| experiment.settings.seek.is_some());
+    write_table(
+        out,
+        if has_seek { "key value exact" } else { "exact" },
         solved,
         |entry| &entry.0,
         |(experiment, values), rows| {
-            let mut pairs = experiment.setup.rows().estimands().into_iter().zip(values);
-            pairs
-                .try_for_each(|(estimand, value)| rows.push(&estimand, std::slice::from_ref(value)))
+            let mut estimands = experiment.setup.rows().estimands();
+            let mut leading = vec![String::new(); if has_seek { 2 } else { 0 }];
+            if let Some(seek) = &experiment.settings.seek {
+                estimands = Vec::from_iter(experiment.deciding_row().map(|(_, row)| row));
+                leading = vec![text_cell(&seek.key).into(), number(seek.value)];
+            }
+            estimands.iter().zip(values).try_for_each(|(estimand, value)| {
+                rows.push(estimand, &[&leading, std::slice::from_ref(value)].concat())
+            })
         },
     )
 }

@@ -39,6 +39,8 @@ impl<'a> Design<'a> {
                 names.push(&swept.key);
             }
         }
+        // A key that was sought is the answer, and no part of the design.
+        names.retain(|&name| points[0].search().is_none_or(|(seek, _)| *seek.key != *name));
         let mut dimensions: Vec<Dimension> = Vec::new();
         for own in names.into_iter().map(|name| Dimension::of(points, name)) {
             match dimensions.iter_mut().find(|other| other.step_of == own.step_of) {

@@ -2,6 +2,7 @@
 
 mod answer;
 mod compared;
+mod crossing;
 mod csv;
 mod design;
 mod digits;
@@ -18,7 +19,9 @@ mod verdict;
 mod view;
 mod wording;
 
-pub use csv::{number, write_convergence, write_differences, write_estimates, write_exact};
+pub use csv::{
+    number, write_convergence, write_differences, write_estimates, write_exact, write_solutions,
+};
 pub use grid::Grid;
 pub use summary::{convergence_summary, summary};
 pub use verdict::{precision, the_first_few, verdict, warnings};

@@ -77,13 +77,17 @@ impl<'a> Story<'a> {
         if let Some(chosen) = points.position(|point| point.stopped_by == StoppedBy::Chosen) {
             return vec![chosen];
         }
+        if self.first().search().is_some() {
+            return Vec::new();
+        }
         self.tracked.iter().flat_map(Tracked::followed).map(|track| track.highest()).collect()
     }
 }
 
 fn margins(points: &[Outcome], answers: &[String], wording: &Wording) -> String {
     let seed = |point: &Outcome| point.experiment.settings.seed;
-    let has_replicates = points.iter().any(|point| seed(point) != seed(&points[0]));
+    let has_replicates =
+        points.iter().any(|point| seed(point) != seed(&points[0])) && points[0].search().is_none();
     let has_margins = answers.iter().any(|answer| answer.contains('±'))
         || !points[0].percentiles.is_empty()
         || wording.about.caveat.is_some();

@@ -3,6 +3,8 @@
 use oddsworks_core::study::{Outcome, Settings, Shortfall, StoppedBy, Verdict};
 use oddsworks_core::text::{counted, decimal, grouped, listed, rounded};
 
+use super::crossing::Solved;
+
 /// This many warnings of one kind are spelt out, and the rest are only counted.
 const MAX_WARNINGS: usize = 5;
 
@@ -79,6 +81,14 @@ pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
             )
         })
     });
+    let searches = outcomes.iter().filter_map(|outcome| Solved::of(outcome));
+    let crossings = searches.clone().filter(|it| it.audit.verdict == Verdict::Mismatch).map(|it| {
+        let title = it.row.outcome.experiment.title();
+        format!(
+            "`{title}`: the counts at the ends of {} contradict their exact values",
+            it.interval()
+        )
+    });
     let unsolved = outcomes.iter().filter_map(|outcome| {
 let work = outcome.out_of_reach?;
         let title = outcome.experiment.title();
@@ -92,9 +102,9 @@ outcome.experiment.title(), finding.label(), finding.estimand.metric))
 });
     let capped = outcomes.iter().filter_map(|outcome| shortfall(outcome));
     let sweeps = outcomes.chunk_by(|a, b| a.experiment.name == b.experiment.name);
-    let capped = capped.chain(sweeps.filter_map(unchosen));
+    let capped = capped.chain(sweeps.filter_map(unchosen)).chain(searches.filter_map(unfound));
     [
-        the_first_few(mismatches.chain(differences)),
+        the_first_few(mismatches.chain(differences).chain(crossings)),
         the_first_few(unsolved),
         the_first_few(unbounded),
         the_first_few(capped),
@@ -134,6 +144,18 @@ fn unchosen(points: &[&Outcome]) -> Option<String> {
         first.experiment.name,
         counted(first.trials, "trial"),
         counted(left.len(), "point")
+    ))
+}
+
+fn unfound(solved: Solved) -> Option<String> {
+    let outcome = Some(solved.row.outcome).filter(|it| it.stopped_by == StoppedBy::Cap)?;
+    Some(format!(
+        "`{}` has narrowed {} only to {}: in there the row may be exactly {}, and {} cannot tell it from that; raise `trials` or `within`",
+        outcome.experiment.title(),
+        solved.seek.key,
+        solved.interval(),
+        solved.value(),
+        counted(outcome.experiment.settings.max_trials(), "trial"),
     ))
 }
 

@@ -145,6 +145,7 @@ pub fn run_details(points: &[Outcome]) -> String {
         Some(min) => format!("{} to {} trials", grouped(min), grouped(max)),
         None => counted(max, "trial"),
     };
+    let trials = if first.search().is_some() { trials + " at the solution" } else { trials };
     parts.push(match points.len() {
         1 => trials,
         count => format!("{} of {trials}", counted(count, "point")),

@@ -25,9 +25,14 @@ pub struct Columns<'a> {
 }
 
 impl SweptKey {
+    /// The form of its values.
+    pub fn form(&self) -> &'static Form {
+        self.entry.as_ref().and(self.key.form.entry()).unwrap_or(&self.key.form)
+    }
+
     /// A game stops at its first wrong value, so a file's plain errors are found here, all at once.
     pub fn checked(&self, value: Value) -> Result<Value> {
-        match self.entry.as_ref().and(self.key.form.entry()).unwrap_or(&self.key.form) {
+        match self.form() {
             Form::Whole(limit) => drop(value.whole(limit)?),
             Form::Number(range) if *range == (0.0..=1.0) => drop(value.chance()?),
             Form::Flag => drop(value.flag()?),

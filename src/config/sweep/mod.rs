@@ -6,7 +6,7 @@ mod column;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use column::{Columns, SweptKey};
+pub use column::{Columns, SweptKey};
 use oddsworks_core::contract::GameType;
 use oddsworks_core::error::Result;
 use oddsworks_core::limits::SWEEP_POINTS;
@@ -31,7 +31,7 @@ pub struct Change {
 }
 
 impl Change {
-    fn new(column: &Arc<SweptKey>, value: Value, has_counts: bool) -> Self {
+    pub fn new(column: &Arc<SweptKey>, value: Value, has_counts: bool) -> Self {
         let cell = if has_counts { value.cell_with_counts() } else { value.cell() };
         Self { column: column.clone(), cell: cell.into(), value: Some(value) }
     }

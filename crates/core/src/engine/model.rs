@@ -82,6 +82,10 @@ pub enum Purpose {
     Pilot {
         round: u64,
     },
+    /// The same for the later rounds of a search, which are long enough to divide among shards.
+    Probe {
+        round: u64,
+    },
     Replicate {
         trials: u64,
         index: u64,
@@ -127,6 +131,7 @@ impl<'a> Series<'a> {
             Purpose::Estimate => [0, 0, 0],
             Purpose::Pilot { round } => [1, round, 0],
             Purpose::Replicate { trials, index } => [2, trials, index],
+            Purpose::Probe { round } => [3, round, 0],
         };
         let numbers = [self.seed, purpose[0], purpose[1], purpose[2]].map(u64::to_le_bytes);
         Sha256::new()

@@ -72,7 +72,7 @@ fn lower_end(hits: u64, trials: u64, tail: f64, z: f64) -> (f64, f64) {
 }
 
 /// The count, sum and sum of squares of an estimand's values.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Moments {
     pub trials: u64,
     pub sum: i128,

@@ -17,5 +17,6 @@ pub use audit::{chance_p_value, holm_rejections, mean_p_value};
 pub use difference::{Tested, difference_p_value};
 pub use fit::{Measured, mean_of, slope};
 pub use interval::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson};
+pub use normal::quantile as normal_quantile;
 pub use precision::{Look, Sample, Target, share_of_look, trials_for_half_width};
 pub use quantile::quantile_ranks;

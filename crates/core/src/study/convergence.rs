@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::outcome::{Stop, sample};
 use super::{Ending, Experiment, Outcome, distinct_but_for_trials};
 use crate::engine::{Counts, Engine, Purpose, Request};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::parallel;
 use crate::stats::{IntervalCache, Measured, mean_of, slope};
@@ -54,6 +54,10 @@ pub struct Point {
 impl Study {
     pub fn new(experiments: &[Experiment], replicates: u64) -> Result<Self> {
         limits::REPLICATES.check(replicates)?;
+        if let Some(seeking) = experiments.iter().find(|each| each.settings.seek.is_some()) {
+            let error = Error::input("a convergence study needs one game, and `seek` plays many");
+            return Err(seeking.locate_error(error.help("replace `seek` with a value of its key")));
+        }
         let mut experiments = distinct_but_for_trials(experiments);
         // A study measures the coverage of single intervals.
         for Experiment { settings, .. } in &mut experiments {

@@ -21,6 +21,8 @@ pub enum StoppedBy {
     Chosen,
     /// Under `choose`, it could no longer beat the leading point by more than `within`.
     Dropped,
+    /// `seek` found its crossing, and the rows are those at the solution.
+    Found,
 }
 
 impl StoppedBy {
@@ -33,6 +35,7 @@ impl StoppedBy {
             Self::Cap => "cap",
             Self::Chosen => "chosen",
             Self::Dropped => "dropped",
+            Self::Found => "found",
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Settings};
+use super::{Dial, Ending, Found, Settings};
 use crate::contract::{Rules, Setup, of_value};
 use crate::engine::Series;
 use crate::error::{Error, Result};
@@ -42,6 +42,12 @@ pub struct Experiment {
     /// Where its precision target stopped it, if stored counts say so.
     #[doc(hidden)]
     pub ending: Option<Ending>,
+    /// Under `seek`, the game at any value of its key. `setup` is then the game at `from`.
+    #[doc(hidden)]
+    pub dial: Option<Dial>,
+    /// What `seek` found, once that is known.
+    #[doc(hidden)]
+    pub found: Option<Found>,
     /// The experiment's table in the config.
     #[doc(hidden)]
     pub place: Option<Value>,
@@ -57,6 +63,8 @@ impl Experiment {
             settings: Settings::default(),
             swept: Vec::new(),
             ending: None,
+            dial: None,
+            found: None,
             place: None,
         }
     }
@@ -145,6 +153,9 @@ impl Experiment {
     /// The largest number of trials to expect, before any have been played.
     #[doc(hidden)]
     pub fn likely_trials(&self) -> u64 {
+        if let Some(seek) = &self.settings.seek {
+            return seek.likely_trials().clamp(1, self.settings.max_trials().saturating_mul(10));
+        }
         // Tied points play until each interval, at a small share of the error rate, is half `within`.
         let for_ties = self.settings.choose.map(|choose| Target {
             half_width: Some(choose.within / 2.0),

@@ -11,6 +11,7 @@ mod outcome;
 mod percentiles;
 mod replicates;
 mod rounds;
+mod search;
 mod settings;
 mod stopping;
 
@@ -25,5 +26,6 @@ pub use outcome::{Finding, Outcome, Verdict};
 pub use percentiles::{Percentile, Percentiles, Step};
 pub use replicates::pooled;
 pub use rounds::{Rounds, estimate, estimate_from};
+pub use search::{Audit, Crossing, Dial, Found, Probe, Seek, exact_crossing};
 pub use settings::{Focus, Settings};
 pub use stopping::{Judgement, judge, targeted_rows};

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::{
-    Comparison, Difference, Ending, Experiment, Percentiles, Shortfall, StoppedBy, solve_all,
+    Audit, Comparison, Crossing, Difference, Ending, Experiment, Percentiles, Seek, Shortfall,
+    StoppedBy, solve_all,
 };
 use crate::contract::Exact;
 use crate::engine::Counts;
@@ -74,6 +75,8 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
     /// It is `None` without a `baseline`, and at the baseline itself.
     pub comparison: Option<Comparison>,
+    /// The audit of the crossing, under `seek`.
+    pub search_audit: Option<Audit>,
 }
 
 /// The counts at which an experiment stopped.
@@ -104,6 +107,14 @@ impl Outcome {
             experiments.iter().zip(stops).zip(solved).map(outcome).collect::<Result<Vec<_>>>()
         })?;
         let mut outcomes = Vec::from_iter(outcomes.into_iter().flatten());
+        let solvable =
+            outcomes.iter_mut().filter(|it| it.solved.is_some() && it.search().is_some());
+        parallel::try_map(solvable, |outcome| -> Result<()> {
+            let audit =
+                |(seek, crossing)| Audit::of(&outcome.experiment, seek, crossing, cancelled);
+            outcome.search_audit = outcome.search().map(audit).transpose()?;
+            Ok(())
+        })?;
         for sweep in outcomes.chunk_by_mut(|a, b| a.experiment.name == b.experiment.name) {
             let comparisons = Comparison::of_each(sweep);
             sweep.iter_mut().zip(comparisons).for_each(|(point, own)| point.comparison = own);
@@ -126,7 +137,8 @@ impl Outcome {
     fn tests(&mut self) -> impl Iterator<Item = (Option<f64>, &mut Verdict)> {
         let findings = self.findings.iter_mut().map(|each| (each.p_value, &mut each.verdict));
         let differences = self.comparison.iter_mut().flat_map(|own| &mut own.differences);
-        findings.chain(differences.map(|each| (each.p_value, &mut each.verdict)))
+        let search = self.search_audit.iter_mut().map(|each| (each.p_value, &mut each.verdict));
+        findings.chain(differences.map(|each| (each.p_value, &mut each.verdict))).chain(search)
     }
 
     pub(super) fn new(
@@ -174,6 +186,7 @@ impl Outcome {
             rows,
             findings,
             comparison: None,
+            search_audit: experiment.found.as_ref().map(|_| Audit::NONE),
         })
     }
 
@@ -213,6 +226,11 @@ impl Outcome {
         Ending { trials, error_rate, stopped_by, shortfall }
     }
 
+    /// What `seek` asked for, and what it found.
+    pub fn search(&self) -> Option<(&Seek, &Crossing)> {
+        Some((self.experiment.settings.seek.as_deref()?, &self.experiment.found.as_ref()?.crossing))
+    }
+
     pub fn differences(&self) -> &[Difference] {
         self.comparison.as_ref().map_or(&[], |own| &own.differences)
     }
@@ -220,6 +238,7 @@ impl Outcome {
     pub fn count(&self, verdict: Verdict) -> usize {
         let findings = self.findings.iter().map(|each| each.verdict);
         let all = findings.chain(self.differences().iter().map(|each| each.verdict));
+        let all = all.chain(self.search_audit.map(|audit| audit.verdict));
         all.filter(|&own| own == verdict).count()
     }
 
@@ -250,12 +269,7 @@ impl Finding {
             )));
         }
         let exact = exact.map(|exact| if estimand.is_chance() { exact.min(1.0) } else { exact });
-        let p_value = exact.filter(|_| estimand.has_variance()).map(|exact| match sample {
-            Sample::Chance { hits, trials } => stats::chance_p_value(hits, trials, exact),
-            Sample::Mean(moments, bounds) => {
-                stats::mean_p_value(moments, exact / bounds.unit, bounds.scale)
-            }
-        });
+        let p_value = exact.filter(|_| estimand.has_variance()).map(|exact| sample.p_value(exact));
         let (hits, moments) = match sample {
             Sample::Chance { hits, .. } => (Some(hits), None),
             Sample::Mean(moments, _) => (None, Some(Box::new(moments))),

@@ -16,8 +16,11 @@ impl Swept {
 }
 
 /// One point for each game among `points`, with the trials of all its seeds. Returns `None` if no
-/// two points share their game.
+/// two points share their game, or if each is at a solution of its own.
 pub fn pooled(points: &[Outcome]) -> Option<Vec<Outcome>> {
+    if points.iter().any(|point| point.search().is_some()) {
+        return None;
+    }
     let mut positions = HashMap::new();
     let mut games: Vec<(Vec<Swept>, BTreeMap<u64, &Outcome>)> = Vec::new();
     for point in points {

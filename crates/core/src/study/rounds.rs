@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::choice::Choice;
 use super::outcome::Stop;
+use super::search::Search;
 use super::stopping::Single;
 use super::{Experiment, Outcome};
 use crate::engine::{Counts, Engine, Request};
@@ -60,9 +61,10 @@ impl<'a> Rounds<'a> {
     fn new(experiments: &'a [Experiment]) -> Result<Self> {
         let choice = |point: &Experiment| point.settings.choose.filter(|_| point.ending.is_none());
         let rule = |points: &'a [Experiment]| -> Result<Box<dyn Rule>> {
-            Ok(match choice(&points[0]) {
-                Some(choose) => Box::new(Choice::new(points, choose)?),
-                None => Box::new(Single::new(&points[0])),
+            Ok(match (choice(&points[0]), &points[0].settings.seek) {
+                (Some(choose), _) => Box::new(Choice::new(points, choose)?),
+                (_, Some(seek)) => Box::new(Search::new(&points[0], seek)?),
+                _ => Box::new(Single::new(&points[0])),
             })
         };
         let ruled = experiments.chunk_by(|a, b| a.name == b.name && choice(a).is_some());

@@ -4,12 +4,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choose, Swept};
+use super::{Choose, Seek, Swept};
 use crate::limits;
 use crate::rows::Estimand;
 use crate::stats::Target;
 
 const DEFAULT_TRIALS: u64 = 1_000_000;
+/// A row that is exactly on the value that is sought never leaves it, so probes always have a cap.
+/// With whole numbers that is common, as for a chance of a half on a die.
+const PROBE_TRIALS: u64 = 10_000_000_000;
+const WHOLE_PROBE_TRIALS: u64 = 100_000_000;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
@@ -29,6 +33,8 @@ pub struct Settings {
     pub baseline: Option<Arc<[Swept]>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub choose: Option<Choose>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seek: Option<Arc<Seek>>,
 }
 
 impl Default for Settings {
@@ -45,6 +51,7 @@ impl Default for Settings {
             family: 1,
             baseline: None,
             choose: None,
+            seek: None,
         }
     }
 }
@@ -72,13 +79,16 @@ impl Settings {
             self.half_width.map(|_| "half_width"),
             self.relative_error.map(|_| "relative_error"),
             self.choose.map(|_| "choose"),
+            self.seek.as_ref().map(|_| "seek"),
         ];
         keys.into_iter().flatten().next()
     }
 
     pub fn max_trials(&self) -> u64 {
-        self.trials.unwrap_or(match self.stopping_key() {
-            Some(_) => limits::TRIALS.max(),
+        self.trials.unwrap_or(match self.seek.as_deref() {
+            Some(Seek { is_whole: true, .. }) => WHOLE_PROBE_TRIALS,
+            Some(_) => PROBE_TRIALS,
+            None if self.stopping_key().is_some() => limits::TRIALS.max(),
             None => DEFAULT_TRIALS,
         })
     }

@@ -5,6 +5,7 @@
 
 mod choice;
 mod contests;
+mod crossing;
 pub mod differences;
 mod point;
 mod ranking;
@@ -14,6 +15,7 @@ mod tests;
 
 pub use contests::Contests;
 
+use super::crossing::Solved;
 use super::design::Design;
 use super::track::Tracked;
 use super::wording::Wording;
@@ -22,6 +24,9 @@ const MAX_SENTENCES: usize = 8;
 
 /// The most important sentence comes first.
 pub fn sentences(design: &Design, tracked: &[Tracked], wording: &Wording) -> Vec<String> {
+    if let Some(all) = Solved::all(design.points) {
+        return crossing::sentences(design, &all, wording);
+    }
     let choose = design.points[0].experiment.settings.choose.filter(|_| design.points.len() > 1);
     if let Some(sentences) = choose.and_then(|choose| choice::sentences(design, choose, wording)) {
         return sentences;

@@ -4,6 +4,7 @@ mod audit;
 mod chart;
 mod choice;
 mod convergence;
+mod crossing;
 mod differences;
 mod distribution;
 mod figure;

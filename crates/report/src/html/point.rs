@@ -7,7 +7,8 @@ use super::chart::bars::{self, Bar};
 use super::chart::lines::{Curve, Guide, Lines, Mark};
 use super::chart::{Scale, Spacing, spacings};
 use super::figure::{Figure, left_out};
-use super::{distribution, matrix};
+use super::{crossing, distribution, matrix};
+use crate::crossing::Solved;
 use crate::digits::Unit;
 use crate::distribution::distributions;
 use crate::view::{self, MetricView, RowView, evenly, sort_descending};
@@ -23,7 +24,8 @@ const MAX_RANKS: usize = 100;
 
 pub fn figures(outcome: &Outcome, wording: &Wording) -> Vec<Figure> {
     let metrics = view::metrics(outcome);
-    let mut figures = Vec::new();
+    let mut figures =
+        Solved::of(outcome).map(|it| crossing::curves(it, wording)).unwrap_or_default();
     for &metric in &metrics {
         if metric.is_part() || metric.never_happened() && !metric.has_focus() {
             continue;

@@ -1,10 +1,11 @@
-//! The summary's tables of differences.
+//! The summary's tables of differences and of solutions.
 
 use oddsworks_core::study::Verdict;
 use oddsworks_core::text::shortened;
 
 use super::left_out;
 use crate::Grid;
+use crate::crossing::Solved;
 use crate::digits::{self, to_precision};
 use crate::story::Story;
 use crate::view::{self, evenly};
@@ -36,4 +37,21 @@ pub fn differences(story: &Story) -> String {
         }
     }
     grid.aligned("  ") + &left_out("  ", rest, "more difference") + "\n"
+}
+
+pub fn solutions(story: &Story) -> Option<String> {
+    let all = Solved::all(story.design.points)?;
+    let interval = format!("{} interval", view::confidence(story.first()));
+    let mut grid = Grid::with_header([&story.design.keys(), &*all[0].seek.key, &interval, "exact"]);
+    let shown = evenly(all.len(), MAX_POINTS);
+    for &point in &shown {
+        let solved = all[point];
+        let flag = if solved.audit.verdict == Verdict::Mismatch { "mismatch" } else { "" };
+        let exact = solved.exact().unwrap_or("-".into());
+        grid.push(
+            [story.design.values(point)],
+            [solved.solution(), solved.interval(), exact, flag.into()],
+        );
+    }
+    Some(grid.aligned("  ") + &left_out("  ", all.len() - shown.len(), "more solution"))
 }

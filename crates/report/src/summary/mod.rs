@@ -35,7 +35,8 @@ pub fn summary(outcomes: &[Outcome]) -> String {
             }
         } else {
             text += &(opening(name, &story) + &decisions::differences(&story));
-            text += &(tables::of_sweep(&story) + "\n");
+            text += &decisions::solutions(&story).unwrap_or_else(|| tables::of_sweep(&story));
+            text += "\n";
         }
     }
     text + &left_out("", groups.count(), "more experiment")

@@ -8,7 +8,9 @@ mod sample_size;
 pub use sample_size::trials_for_half_width;
 use sample_size::{SampleSize, trials_for_mean};
 
-use super::{Bounds, Estimate, IntervalCache, Moments, normal};
+use serde::{Deserialize, Serialize};
+
+use super::{Bounds, Estimate, IntervalCache, Moments, chance_p_value, mean_p_value, normal};
 
 /// More caution would cost more than the second looks that it saves.
 const PILOT_ERROR_RATE: f64 = 0.05;
@@ -30,7 +32,8 @@ pub struct Target {
 }
 
 /// The counts of a row that a target applies to.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Sample {
     Chance { hits: u64, trials: u64 },
     Mean(Moments, Bounds),
@@ -60,6 +63,19 @@ pub fn share_of_look(earlier: u32) -> f64 {
 }
 
 impl Sample {
+    pub fn trials(self) -> u64 {
+        let (Self::Chance { trials, .. } | Self::Mean(Moments { trials, .. }, _)) = self;
+        trials
+    }
+
+    /// The audit's test against an `exact` value.
+    pub fn p_value(self, exact: f64) -> f64 {
+        match self {
+            Self::Chance { hits, trials } => chance_p_value(hits, trials, exact.min(1.0)),
+            Self::Mean(moments, bounds) => mean_p_value(moments, exact / bounds.unit, bounds.scale),
+        }
+    }
+
     pub fn estimate(self, error_rate: f64, intervals: &mut IntervalCache) -> Estimate {
         match self {
             Self::Chance { hits, trials } => intervals.chance(hits, trials, error_rate),

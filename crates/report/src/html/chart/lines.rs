@@ -6,7 +6,7 @@ use oddsworks_core::study::Finding;
 use super::frame::{BELOW_AXIS, Frame, horizontal_axis, overhang};
 use super::notes::{Notes, Side};
 use super::scale::{Scale, Spacing};
-use super::style::{Style, legend};
+use super::style::{ORANGE, Style, legend};
 use super::svg::{self, Drawing, INK, Spot, TEXT, WIDTH, segment, spot};
 use crate::digits::{Unit, in_full, supported};
 
@@ -47,6 +47,8 @@ pub enum Guide {
     Level(f64),
     /// A curve through pairs of `x` and `y`.
     Curve(Vec<[f64; 2]>),
+    /// A level, and the range of `x` in which the curve crosses it.
+    Crossing(f64, [f64; 2]),
 }
 
 impl Mark {
@@ -82,7 +84,10 @@ impl Lines {
             (horizontal_axis(&frame.x, TOP, BOTTOM, &self.x_title))
             (frame.vertical_axis(&self.y_title))
             @match &self.guide {
-                Some(Guide::Level(level)) => {
+                Some(Guide::Level(level) | Guide::Crossing(level, _)) => {
+                    @if let Some(Guide::Crossing(_, [low, high])) = self.guide {
+                        (svg::rectangle(spot(frame.x.place(low) - 1.0, TOP), spot(frame.x.place(high) + 1.0, BOTTOM), ORANGE, 0.35))
+                    }
                     @let y = frame.y.place(*level);
                     (svg::dashed_line(spot(frame.x.from, y), spot(frame.x.to, y)))
                 }
@@ -105,7 +110,7 @@ impl Lines {
         let reach = |mark: &Mark| if spacing == Spacing::Linear { mark.low } else { mark.value };
         let ends = marks.flat_map(|mark| [reach(mark), mark.value, mark.high]);
         let guide = match &self.guide {
-            Some(Guide::Level(level)) => vec![*level],
+            Some(Guide::Level(level) | Guide::Crossing(level, _)) => vec![*level],
             Some(Guide::Curve(pairs)) => pairs.iter().map(|&[_, y]| y).collect(),
             None => Vec::new(),
         };

@@ -5,7 +5,8 @@ mod two_keys;
 
 use super::distribution::{self, Named};
 use super::figure::{Figure, left_out};
-use super::{choice, differences};
+use super::{choice, crossing, differences};
+use crate::crossing::Solved;
 use crate::design::Design;
 use crate::distribution::{distributions, prominent};
 use crate::story::Story;
@@ -15,6 +16,9 @@ use crate::view::evenly;
 const MAX_PANELS: usize = 6;
 
 pub fn figures(story: &Story) -> Vec<Figure> {
+    if let Some(all) = Solved::all(story.design.points) {
+        return vec![crossing::solutions(story, &all)];
+    }
     let mut figures =
         Vec::from_iter(story.compared.iter().map(|row| differences::figure(story, row)));
     figures.extend(choice::figure(story));

@@ -1,0 +1,120 @@
+//! The crossing by the solver alone, and the audit of a search.
+
+use std::sync::atomic::AtomicBool;
+
+use super::crossing::to_digits;
+use super::{Crossing, LOOKS, Seek};
+use crate::error::{Error, ErrorKind, Result};
+use crate::study::{Experiment, Verdict, solve_all};
+
+/// A row that is this close to the value, as a share of it, differs only by rounding.
+const ROUNDING: f64 = 1e-12;
+const DIGITS: usize = 12;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Audit {
+    pub exact: Option<f64>,
+    pub p_value: Option<f64>,
+    pub verdict: Verdict,
+}
+
+/// Finds where the solver's row reaches the value, between the ends of `seek`.
+pub fn exact_crossing(experiment: &Experiment, seek: &Seek, cancelled: &AtomicBool) -> Result<f64> {
+    let curve = Curve { experiment, seek, cancelled };
+    let ends = [seek.from, seek.to];
+    let rows = [curve.row(seek.from)?, curve.row(seek.to)?];
+    if curve.gap(rows[0]) == 0.0 {
+        return Ok(seek.from);
+    }
+    curve.crossing(ends, rows)?.ok_or_else(|| experiment.no_crossing(seek, rows, 6, true))
+}
+
+impl Audit {
+    pub const NONE: Self = Self { exact: None, p_value: None, verdict: Verdict::Unchecked };
+
+    /// An interval may miss by chance, so it is the counts at its ends that are tested.
+    pub fn of(
+        experiment: &Experiment,
+        seek: &Seek,
+        crossing: &Crossing,
+        cancelled: &AtomicBool,
+    ) -> Result<Self> {
+        let curve = Curve { experiment, seek, cancelled };
+        let audit = || -> Result<Self> {
+            let [low, high] = crossing.bracket;
+            let rows = [curve.row(low.at)?, curve.row(high.at)?];
+            let least = low.sample.p_value(rows[0]).min(high.sample.p_value(rows[1]));
+            let looks = crossing.probes.len() as f64 * f64::from(LOOKS);
+            let exact = match within_reach(curve.crossing([low.at, high.at], rows))? {
+                Some(None) => within_reach(exact_crossing(experiment, seek, cancelled))?,
+                inside => inside.flatten(),
+            };
+            Ok(Self { exact, p_value: Some((least * looks).min(1.0)), ..Self::NONE })
+        };
+        Ok(within_reach(audit())?.unwrap_or(Self::NONE))
+    }
+}
+
+/// What the solver cannot answer is left unchecked.
+fn within_reach<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::Input => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+struct Curve<'a> {
+    experiment: &'a Experiment,
+    seek: &'a Seek,
+    cancelled: &'a AtomicBool,
+}
+
+impl Curve<'_> {
+    fn row(&self, at: f64) -> Result<f64> {
+        let point = self.experiment.at(at)?;
+        let (row, _) = point.deciding_row().map_err(|error| point.locate_error(error))?;
+        let solved = solve_all::<f64>(&[Some(&point.setup)], self.cancelled)?;
+        solved.iter().flatten().find_map(|exact| *exact.values.get(row)?).ok_or_else(|| {
+            let error = Error::input("the exact value of the row in `focus` is out of reach");
+            point.locate_error(error.help("`oddsworks run` finds the crossing by playing"))
+        })
+    }
+
+    fn gap(&self, row: f64) -> f64 {
+        let gap = row - self.seek.value;
+        if gap.abs() <= ROUNDING * self.seek.value.abs() { 0.0 } else { gap }
+    }
+
+    /// The Illinois form of false position. Every third step bisects, in case the row jumps.
+    fn crossing(&self, mut ends: [f64; 2], rows: [f64; 2]) -> Result<Option<f64>> {
+        let mut gaps = rows.map(|row| self.gap(row));
+        let sign = gaps[0].signum();
+        if gaps[0] == 0.0 || gaps[1] * sign > 0.0 {
+            return Ok(None);
+        }
+        let Seek { from, to, is_whole, .. } = *self.seek;
+        let tolerance = if is_whole { 1.0 } else { 2e-11 * from.abs().max(to.abs()) };
+        let snapped = |at: f64| if is_whole { at.round() } else { to_digits(at, DIGITS) };
+        let mut last_moved = None;
+        for step in 1.. {
+            let [low, high] = ends;
+            if high - low <= tolerance || gaps[1] == 0.0 && !is_whole {
+                break;
+            }
+            let secant = snapped(low + (high - low) * gaps[0] / (gaps[0] - gaps[1]));
+            let is_useful = step % 3 != 0 && low < secant && secant < high;
+            let at = if is_useful { secant } else { snapped(low.midpoint(high)) };
+            let gap = self.gap(self.row(at)?);
+            let moved = usize::from(gap * sign <= 0.0);
+            if last_moved.replace(moved) == Some(moved) {
+                gaps[1 - moved] /= 2.0;
+            }
+            (ends[moved], gaps[moved]) = (at, gap);
+            // A row of floats is no finer than this, so further steps would only follow its noise.
+            if !is_whole && gap.abs() <= 1e-11 * (rows[0].abs() + rows[1].abs()) {
+                return Ok(Some(to_digits(at, 10)));
+            }
+        }
+        Ok(Some(if is_whole { ends[1] } else { to_digits(ends[1], 10) }))
+    }
+}
