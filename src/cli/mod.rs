@@ -130,7 +130,7 @@ fn execute(cli: Cli, games: &Games, program: &Path) -> Result<Status> {
         Command::Knockout(command) => done(command.execute()),
         Command::Dice(command) => done(command.execute()),
         Command::Ladder(command) => done(command.execute()),
-        Command::Schema => done(output::print(&format!("{:#}\n", crate::config::schema(games)))),
+        Command::Schema => done(output::print(&crate::config::schema(games))),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "oddsworks", &mut script);

@@ -3,14 +3,16 @@
 use oddsworks_core::contract::GameType;
 use oddsworks_core::rows::Layout;
 use oddsworks_core::value::{Form, Key};
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::ser::PrettyFormatter;
+use serde_json::{Map, Serializer, Value, json};
 
 use super::keys::{DECISIONS, SETTINGS, VALUES, in_sweep};
 use crate::games::Games;
 
 type Properties = Map<String, Value>;
 
-pub fn schema(games: &Games) -> Value {
+pub fn schema(games: &Games) -> String {
     let mut builder = Builder::default();
     let experiments = Vec::from_iter(games.0.iter().map(|game| builder.experiment(game)));
     let experiment = builder.define("experiment", json!({ "oneOf": experiments }));
@@ -20,7 +22,10 @@ pub fn schema(games: &Games) -> Value {
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "oddsworks config".into();
     schema["definitions"] = builder.definitions.into();
-    schema
+    // It nests deeply, so spaces would make up two fifths of it.
+    let mut out = Serializer::with_formatter(Vec::new(), PrettyFormatter::with_indent(b"\t"));
+    schema.serialize(&mut out).expect("writing to memory");
+    String::from_utf8_lossy(&out.into_inner()).into_owned() + "\n"
 }
 
 /// Keys recur in every game, sweep and case, so each part of the schema is defined once.
