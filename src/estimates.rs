@@ -107,22 +107,23 @@ impl<'a> Row<'a> {
         self.outcome.trials
     }
 
-    /// The trials that showed the event, or `None` for a mean.
+    /// The trials that showed the event, or `None` for all but a chance.
     pub fn hits(&self) -> Option<u64> {
         self.finding.hits
     }
 
-    /// The estimated chance or mean.
+    /// The estimated chance, mean or quantile.
     pub fn estimate(&self) -> f64 {
         self.finding.estimate.value
     }
 
-    /// The estimate's standard error. It is NaN for a mean of a single trial or of infinite variance.
+    /// The estimate's standard error. It is NaN for a quantile, and for a mean of a single trial or of
+    /// infinite variance.
     pub fn std_error(&self) -> f64 {
         self.finding.estimate.std_error
     }
 
-    /// The interval from `ci_low` to `ci_high`. It is unbounded where the standard error is NaN.
+    /// The interval from `ci_low` to `ci_high`. An end is infinite where the CSV has none.
     pub fn interval(&self) -> RangeInclusive<f64> {
         self.finding.estimate.low..=self.finding.estimate.high
     }

@@ -73,6 +73,7 @@ const SEEK: Form = Form::Table(&[
 ]);
 
 const NUMBER: Form = Form::Number(-1e300..=1e300);
+const LEVEL: Form = Form::Number(limits::LEVEL);
 const NAME: Form = Form::Either(&[Form::Text, NUMBER]);
 const FOCUS: Form = Form::Table(&[
     Key::new("metric", Form::Text, "As in the CSV."),
@@ -80,11 +81,18 @@ const FOCUS: Form = Form::Table(&[
     Key::new("target", NAME, "As in the CSV."),
 ]);
 
-pub const VALUES: &[Key] = &[Key::new(
-    "values",
-    Form::Either(&[NUMBER, Form::Series(&NUMBER)]),
-    "The values at which distributions have rows. Default: all that are possible, or the bulk.",
-)];
+pub const VALUES: &[Key] = &[
+    Key::new(
+        "values",
+        Form::Either(&[NUMBER, Form::Series(&NUMBER)]),
+        "The values at which distributions have rows. Default: all that are possible, or the bulk.",
+    ),
+    Key::new(
+        "quantiles",
+        Form::Either(&[LEVEL, Form::Series(&LEVEL)]),
+        "The levels at which `_quantile` metrics have rows. Default: 0.05, 0.5 and 0.95.",
+    ),
+];
 
 pub fn is_setting(name: &str) -> bool {
     SETTINGS.iter().any(|key| key.name == name)
@@ -104,7 +112,7 @@ pub fn in_experiment(games: &[GameType]) -> Vec<&'static str> {
     [
         vec!["name", "game"],
         own,
-        vec!["metrics", "values", "sweep", "cases", "cases_file", "baseline"],
+        vec!["metrics", "values", "quantiles", "sweep", "cases", "cases_file", "baseline"],
         names(DECISIONS),
         names(SETTINGS),
     ]

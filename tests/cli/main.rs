@@ -17,6 +17,7 @@ mod long_runs;
 mod own_game;
 mod programs;
 mod puzzles;
+mod quantiles;
 mod random_dice;
 mod recipes;
 mod reference;

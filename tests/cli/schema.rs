@@ -45,6 +45,7 @@ fn both_accept_the_shipped_configs_and_every_spelling() {
         "game = 'ladder'; lines = 3; sweep.rungs = [2, 4]; baseline.rungs = 2",
         "game = 'ladder'; lines = 3; sweep.rungs = [2, 4]; metrics = 'home'; choose = 'Lowest'; within = '1%'",
         "game = 'ladder'; lines = 3; metrics = 'home'; seek = { key = 'rungs', from = 1, to = 9, value = 1.2 }",
+        "game = 'dice'; set = 'efron'; metrics = 'total_quantile'; quantiles = ['10%', 0.9]",
     ];
     let single = "[experiment]\ngame = 'dice'\nset = 'efron'".to_owned();
     let others = spellings.map(experiment).into_iter().chain([single, Sandbox::new().ok("init")]);

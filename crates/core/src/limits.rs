@@ -20,6 +20,7 @@ pub const EXPERIMENTS: Limit =
     Limit::new("the number of experiments, sweeps expanded,", 1..=100_000);
 pub const ROWS: Limit = Limit::new("the number of rows of estimates", 1..=3_000_000);
 pub const VALUES: Limit = Limit::new("the number of `values`", 1..=10_000);
+pub const QUANTILES: Limit = Limit::new("the number of `quantiles`", 1..=1_000);
 /// Each distribution keeps up to 4,096 bins for its percentiles.
 pub const BINS: Limit =
     Limit::new("the number of bins in the distributions' histograms", 0..=50_000_000);
@@ -44,6 +45,7 @@ pub const SEEK_END: RangeInclusive<f64> = -1e15..=1e15;
 pub const SEEK_RESOLUTION: f64 = 1e-9;
 /// This is a sixteenth of what fits, which leaves room for luck and for a target's later looks.
 pub const SUM_OF_SQUARES: f64 = 1e37;
+pub const LEVEL: RangeInclusive<f64> = 1e-9..=0.999_999_999;
 pub const CONFIDENCE: RangeInclusive<f64> = 0.01..=0.999_999_999;
 
 impl Limit {
@@ -97,6 +99,10 @@ pub fn check_chance_within(value: f64) -> Result<f64> {
 
 pub fn check_relative_error(value: f64) -> Result<f64> {
     check_real("relative_error", value, RELATIVE_ERROR, "for one percent, write 0.01 or \"1%\"")
+}
+
+pub fn check_level(value: f64) -> Result<f64> {
+    check_real("the level of a quantile", value, LEVEL, "for the 95th percentile, write 0.95")
 }
 
 pub fn check_confidence(value: f64) -> Result<f64> {

@@ -1,5 +1,6 @@
 //! Estimates written to the digits that their intervals support. Chances are percentages.
 
+use oddsworks_core::rows::Kind;
 use oddsworks_core::stats::Estimate;
 use oddsworks_core::study::Finding;
 use oddsworks_core::text::{decimal, grouped, rounded};
@@ -70,6 +71,15 @@ impl Unit {
 pub fn place(finding: &Finding) -> i32 {
     let value = finding.estimate.value;
     let half_width = finding.estimate.half_width();
+    if let Kind::Quantile { .. } = finding.estimand.kind {
+        // A quantile is one of the values, so it keeps its digits.
+        let decimals = rounded(value, 12).split_once('.').map_or(0, |(_, rest)| rest.len());
+        return if value.abs() < 1e-5 && value != 0.0 {
+            magnitude(value) - 5
+        } else {
+            -(decimals as i32)
+        };
+    }
     match finding.hits {
         Some(_) if value == 0.0 || value == 1.0 => -2,
         Some(_) => last_place(half_width).min(magnitude(value.min(1.0 - value))).min(-2),
@@ -94,6 +104,9 @@ pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
     let Estimate { value, low, high, .. } = interval;
     let unit = Unit::of(finding);
     let [near, margin] = [(high - value).min(value - low), (high - value).max(value - low)];
+    if finding.estimand.is_quantile() {
+        return between_ends(finding, interval);
+    }
     if !finding.estimand.has_variance() {
         return format!(
             "about {}, with no margin since its variance is infinite",
@@ -130,6 +143,19 @@ pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
             let odds: f64 = rounded(1.0 / value, digits).parse().unwrap_or_default();
             format!("{text}, or 1 in {}", grouped(odds as u64))
         }
+    }
+}
+
+/// Writes a quantile such as `41`, `41 (40 to 42)` or `41 (40 or more)`.
+fn between_ends(finding: &Finding, Estimate { low, high, .. }: Estimate) -> String {
+    let value = supported(finding);
+    let [from, to] = [low, high].map(|end| Unit::of(finding).rounded(end, 12));
+    match [low.is_finite(), high.is_finite()] {
+        [true, true] if low == high => value,
+        [true, true] => format!("{value} ({from} to {to})"),
+        [true, false] => format!("{value} ({from} or more)"),
+        [false, true] => format!("{value} ({to} or less)"),
+        [false, false] => format!("about {value}"),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The shapes that the terminal and the page both arrange rows in.
 
-use oddsworks_core::rows::{Content, Group, Shape};
+use oddsworks_core::rows::{Content, Group, Part, Shape};
 use oddsworks_core::study::{Finding, Outcome};
 use oddsworks_core::text::{counted, grouped, rounded};
 
@@ -31,7 +31,11 @@ impl<'a> MetricView<'a> {
         findings.iter().map(move |finding| RowView { outcome, group, finding })
     }
 
-    /// Whether it is the `_exactly` or the `_at_least` of a distribution.
+    pub fn is_quantiles(self) -> bool {
+        matches!(self.group.content, Content::Part(Part::Quantile, _))
+    }
+
+    /// Whether it is the `_exactly`, the `_at_least` or the `_quantile` of a distribution.
     pub fn is_part(self) -> bool {
         matches!(self.group.content, Content::Part(..))
     }
@@ -131,7 +135,8 @@ pub fn metrics(outcome: &Outcome) -> Vec<MetricView<'_>> {
 /// The one row that a decision goes by.
 pub fn deciding_row(outcome: &Outcome) -> Option<RowView<'_>> {
     let settings = &outcome.experiment.settings;
-    let mut rows = metrics(outcome).into_iter().flat_map(MetricView::rows);
+    let rows = metrics(outcome).into_iter().flat_map(MetricView::rows);
+    let mut rows = rows.filter(|row| !row.finding.estimand.is_quantile());
     rows.find(|row| settings.focus.is_empty() || settings.is_in_focus(&row.finding.estimand))
 }
 

@@ -60,6 +60,7 @@ impl Wording {
         let relation = match row.group.content {
             Content::Part(Part::Exactly, _) => "=",
             Content::Part(Part::AtLeast, _) => "≥",
+            Content::Part(Part::Quantile, _) => "at",
             _ => &row.group.metric.relation,
         };
         let is_part = matches!(row.group.content, Content::Part(..));
@@ -92,12 +93,25 @@ impl Wording {
         if is_number { format!("{noun} {label}").trim_start().into() } else { label }
     }
 
+    /// What `row` is part of the distribution of, such as `the total of a roll (A)`.
+    pub fn quantity(&self, row: RowView) -> String {
+        let metric = &row.group.metric;
+        match &*self.subject(&row.finding.estimand.subject) {
+            "" => format!("the {}", metric.meaning),
+            subject if metric.is_unranked => format!("`{subject}`"),
+            subject => format!("the {} ({subject})", metric.meaning),
+        }
+    }
+
     /// A phrase for a sentence, such as `the chance for Ana to win`.
     pub fn phrase(&self, row: RowView) -> String {
         let estimand = &row.finding.estimand;
         let metric = &row.group.metric;
         let subject = self.subject(&estimand.subject);
         match (&row.group.content, &metric.verb) {
+            (Content::Part(Part::Quantile, _), _) => {
+                format!("the {} quantile of {}", estimand.target, self.quantity(row))
+            }
             (Content::Part(part, _), _) => {
                 let bound = if *part == Part::AtLeast { "at least" } else { "exactly" };
                 if metric.is_unranked {
@@ -122,7 +136,11 @@ impl Wording {
 
 /// The meaning of the metric of `row`, such as `the mean number of turns`.
 pub fn meaning(row: RowView) -> String {
-    let mean = if row.group.metric.is_mean { "mean " } else { "" };
+    let mean = match row.group.content {
+        Content::Part(Part::Quantile, _) => "quantiles of the ",
+        _ if row.group.metric.is_mean => "mean ",
+        _ => "",
+    };
     format!("the {mean}{}", row.group.metric.meaning)
 }
 

@@ -1,5 +1,6 @@
 //! Where a game's solver puts its answers.
 
+use std::collections::HashSet;
 use std::ops::{Add, Div, Mul, Sub};
 use std::sync::Arc;
 
@@ -183,13 +184,18 @@ impl<N: Scalar> Exact<N> {
             let share = weight.map_or(N::ZERO, |weight| weight.over(&tails[0]));
             self.fill(Some(Span { start, len: 1 }), [share]);
         }
+        chances.sort_by_key(|&(value, _)| value);
+        let known = |level: &RBig| {
+            quantile(&chances, &tails[0], level).filter(|&value| Some(value) != cuts.horizon())
+        };
         if !N::EXACT {
-            chances.sort_by_key(|&(value, _)| value);
-            let known = |percent| {
-                percentile(&chances, &tails[0], percent)
-                    .filter(|&value| Some(value) != cuts.horizon())
-            };
-            self.percentiles[distribution.at(row)] = PERCENTILES.map(known);
+            self.percentiles[distribution.at(row)] =
+                PERCENTILES.map(|percent| known(&(RBig::from(percent) / RBig::from(100))));
+        }
+        for (start, level) in cuts.quantiles.into_iter().flat_map(Span::range).zip(&*layout.levels)
+        {
+            let value = known(level).map(|steps| N::of(&cuts.spread.value(steps)));
+            self.fill(Some(Span { start, len: 1 }), value);
         }
     }
 
@@ -217,12 +223,18 @@ impl<N: Scalar> Exact<N> {
         let earlier = std::mem::replace(&mut self.values, blank);
         let percentiles = self.percentiles.clone();
         give(self);
-        if *floor > N::from(1) / N::from(100) {
+        let is_too_rough = *floor > N::from(1) / N::from(100);
+        if is_too_rough {
             self.percentiles = percentiles;
         }
+        let quantiles = self.layout.cuts.iter().flat_map(|cuts| cuts.quantiles);
+        let quantiles = HashSet::<usize>::from_iter(quantiles.flat_map(Span::range));
         let mut keeps_all = true;
-        for (value, earlier) in self.values.iter_mut().zip(earlier) {
-            keeps_all &= value.take_if(|value| *value < *floor).is_none();
+        for (row, (value, earlier)) in self.values.iter_mut().zip(earlier).enumerate() {
+            let is_lost = |value: &mut N| {
+                if quantiles.contains(&row) { is_too_rough } else { *value < *floor }
+            };
+            keeps_all &= value.take_if(is_lost).is_none();
             *value = value.take().or(earlier);
         }
         keeps_all
@@ -237,10 +249,10 @@ impl<N: Scalar> Exact<N> {
     }
 }
 
-/// The smallest of the ascending values whose cumulative weight reaches `percent` of the `total`.
-fn percentile<N: Scalar>(weights: &[(i128, N)], total: &N, percent: i32) -> Option<i128> {
+/// The smallest of the ascending values whose cumulative weight reaches `level` of the `total`.
+fn quantile<N: Scalar>(weights: &[(i128, N)], total: &N, level: &RBig) -> Option<i128> {
     // Ten faces of a d20 make a half, even where rounding leaves their sum a hair short.
-    let needed = total.times(&N::approximate(f64::from(percent) / 100.0 * (1.0 - 1e-12))?);
+    let needed = total.times(&N::of(level)).times(&N::approximate(1.0 - 1e-12).unwrap_or(N::ONE));
     let mut so_far = N::ZERO;
     let reaching = weights.iter().find(|(_, weight)| {
         Number::add(&mut so_far, weight);

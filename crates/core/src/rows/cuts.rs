@@ -22,8 +22,10 @@ pub struct Cuts {
     points: Vec<[i128; 2]>,
     /// The points and the defaults together, in ascending order.
     pub(crate) cuts: Vec<i128>,
-    /// The rows of each part that is measured.
+    /// The rows of each part that is measured by its values.
     pub(crate) parts: Vec<(Part, Span)>,
+    /// The rows of its quantiles. They have no counts, since they come from the histogram.
+    pub(crate) quantiles: Option<Span>,
 }
 
 impl Cuts {
@@ -47,7 +49,7 @@ impl Cuts {
         let [min, max] = spread.ends();
         let values = values.iter().map(|value| value_text(value).into()).collect();
         let axis = Axis { values, unit: unit.to_string(), min, max };
-        (Self { spread, defaults, points, cuts, parts: Vec::new() }, axis)
+        (Self { spread, defaults, points, cuts, parts: Vec::new(), quantiles: None }, axis)
     }
 
     /// The bucket that starts at `cut`. Bucket 0 is below every cut.
@@ -57,12 +59,13 @@ impl Cuts {
 
     /// A lower bound on the values that have rows.
     pub(crate) fn lowest(&self) -> Option<i128> {
-        self.points.first().map(|&[_, passed]| passed - 1)
+        self.points.first().map(|&[_, passed]| passed - 1).filter(|_| self.quantiles.is_none())
     }
 
-    /// The smallest value that exceeds the value of every row.
+    /// The smallest value that exceeds the value of every row, and with quantiles the bulk too.
     pub(crate) fn horizon(&self) -> Option<i128> {
-        self.points.last().map(|&[_, passed]| passed)
+        let past_bulk = self.quantiles.and(self.defaults.last()).map(|last| last + 1);
+        self.points.last().map(|&[_, passed]| passed).max(past_bulk)
     }
 
     /// Each row with its weight, from that of each bucket and of each tail of buckets. A row that
@@ -74,15 +77,17 @@ impl Cuts {
     ) -> impl Iterator<Item = (usize, Option<&'a T>)> {
         self.parts.iter().flat_map(move |&(part, rows)| {
             rows.range().zip(self.points.iter().map(move |&[reached, passed]| match part {
-                Part::AtLeast => Some(&tails[self.bucket(reached)]),
                 Part::Exactly => (reached < passed).then(|| &buckets[self.bucket(reached)]),
+                _ => Some(&tails[self.bucket(reached)]),
             }))
         })
     }
 
     /// What is counted, as it goes into the key of stored counts.
     pub(crate) fn measures(&self) -> String {
-        format!(" {:?} {:?}", self.points, self.defaults)
+        // The number of quantiles moves the rows that follow them.
+        let levels = self.quantiles.map(|rows| format!(" {}", rows.len)).unwrap_or_default();
+        format!(" {:?} {:?}{levels}", self.points, self.defaults)
     }
 }
 

@@ -47,6 +47,11 @@ impl Estimand {
         self.kind == Kind::Chance
     }
 
+    /// Whether it comes from a histogram, and not from a sum.
+    pub fn is_quantile(&self) -> bool {
+        !matches!(self.kind, Kind::Chance | Kind::Mean(_))
+    }
+
     pub fn has_variance(&self) -> bool {
         !matches!(self.kind, Kind::Mean(Bounds { has_variance: false, .. }))
     }
@@ -67,6 +72,11 @@ impl Estimand {
 pub enum Kind {
     Chance,
     Mean(Bounds),
+    /// The least value that reaches `level`, in the histogram at this position.
+    Quantile {
+        level: f64,
+        histogram: usize,
+    },
 }
 
 impl Kind {

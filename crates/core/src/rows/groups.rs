@@ -57,6 +57,7 @@ pub enum Content {
 pub enum Part {
     Exactly,
     AtLeast,
+    Quantile,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -65,6 +66,9 @@ pub struct Distribution {
     pub has_chosen_values: bool,
     /// One axis for each row of the mean.
     pub axes: Vec<Axis>,
+    /// The levels of its quantiles, in ascending order, as the CSV spells them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub levels: Vec<Arc<str>>,
 }
 
 /// The values of one row of a mean.
@@ -97,6 +101,15 @@ impl Rows {
                 match &group.content {
                     Content::Chances => estimands.push(own),
                     Content::Means(kinds) => estimands.push(Estimand { kind: kinds[row], ..own }),
+                    Content::Part(Part::Quantile, position) => {
+                        let own = metric.clone().subject(own.names());
+                        let histogram = self.first_histogram(*position) + row;
+                        estimands.extend(self.distributions[*position].levels.iter().map(|at| {
+                            let kind =
+                                Kind::Quantile { level: at.parse().unwrap_or(0.5), histogram };
+                            Estimand { kind, ..own.clone().target(at.clone()) }
+                        }));
+                    }
                     Content::Part(_, position) => {
                         let own = metric.clone().subject(own.names());
                         let values = &self.distributions[*position].axes[row].values;
@@ -108,6 +121,10 @@ impl Rows {
         estimands
     }
 
+    fn first_histogram(&self, position: usize) -> usize {
+        self.distributions[..position].iter().map(|earlier| earlier.axes.len()).sum()
+    }
+
     /// Whether both name their rows alike, whatever they say of them.
     pub fn has_the_labels_of(&self, other: &Self) -> bool {
         self.groups
@@ -115,6 +132,11 @@ impl Rows {
             .map(|group| &group.labels)
             .eq(other.groups.iter().map(|group| &group.labels))
             && self.axes().map(|axis| &axis.values).eq(other.axes().map(|axis| &axis.values))
+            && self
+                .distributions
+                .iter()
+                .zip(&other.distributions)
+                .all(|(a, b)| a.levels == b.levels)
     }
 
     /// The axes of every distribution, in the order of the histograms.
@@ -148,12 +170,13 @@ impl From<&Metric> for MetricText {
 }
 
 impl Part {
-    pub const BOTH: [Self; 2] = [Self::Exactly, Self::AtLeast];
+    pub const ALL: [Self; 3] = [Self::Exactly, Self::AtLeast, Self::Quantile];
 
     pub fn name_for(self, mean: &str) -> String {
         match self {
             Self::Exactly => format!("{mean}_exactly"),
             Self::AtLeast => format!("{mean}_at_least"),
+            Self::Quantile => format!("{mean}_quantile"),
         }
     }
 }

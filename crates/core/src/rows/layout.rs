@@ -6,11 +6,16 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use super::{Content, Cuts, Distribution, Group, Kind, Labels, Metric, Part, Rows, Span, Spread};
+use super::{
+    Content, Cuts, Distribution, Group, Kind, Labels, Metric, Part, Rows, Span, Spread, value_text,
+};
 use crate::error::{Error, Result};
 use crate::input::choose;
-use crate::limits;
+use crate::limits::{self, Limit};
 use crate::value::{Table, Value};
+
+/// In percent.
+const DEFAULT_LEVELS: [u8; 3] = [5, 50, 95];
 
 /// The rows of an experiment. A game lays out each of its metrics once, in the order of the CSV,
 /// and keeps the handles to count and solve them with.
@@ -22,6 +27,8 @@ pub struct Layout {
     is_default: bool,
     /// The values at which the config asks for distribution rows, in ascending order.
     values: Option<Arc<[RBig]>>,
+    /// The levels of the quantiles, in ascending order. It is empty unless some are measured.
+    pub(crate) levels: Arc<[RBig]>,
     /// The handles that were given out, by the name of their metric.
     chances: Vec<(&'static str, Chances)>,
     means: Vec<(&'static str, Means)>,
@@ -104,7 +111,7 @@ impl Means {
         self.rows.is_some()
     }
 
-    /// Whether the config asks for its `_exactly` or `_at_least` rows.
+    /// Whether the config asks for its `_exactly`, `_at_least` or `_quantile` rows.
     pub fn has_distribution(self) -> bool {
         self.distribution.is_some()
     }
@@ -152,9 +159,9 @@ impl Layout {
         spread: impl FnMut(usize) -> Spread,
     ) -> Result<Means, Error> {
         let metric = self.metric(name, true)?;
-        let parts = Part::BOTH.map(|part| self.wants(&part.name_for(name)).then_some(part));
+        let parts = Part::ALL.map(|part| self.wants(&part.name_for(name)).then_some(part));
         let mut means = Means { rows: None, distribution: None };
-        if !self.wants(name) && parts == [None; 2] {
+        if !self.wants(name) && parts == [None; 3] {
             self.means.push((metric.name, means));
             return Ok(means);
         }
@@ -166,31 +173,41 @@ impl Layout {
             let content = Content::Means(spreads.iter().map(Spread::kind).collect());
             means.rows = Some(self.push(metric, labels.rows(), labels.clone(), content));
         }
-        if parts != [None; 2] {
+        if parts != [None; 3] {
             let asked = self.values.as_deref();
             limits::ROWS.check(spreads.len() * asked.map_or(1, <[_]>::len))?;
             let (mut cuts, axes): (Vec<Cuts>, Vec<_>) =
                 spreads.into_iter().map(|each| Cuts::new(each, asked)).unzip();
-            let rows = axes.iter().map(|axis| axis.values.len()).sum();
             let position = self.rows.distributions.len();
             for part in parts.into_iter().flatten() {
+                let is_quantile = part == Part::Quantile;
+                let lengths = axes
+                    .iter()
+                    .map(|axis| if is_quantile { self.levels.len() } else { axis.values.len() });
+                let lengths = Vec::from_iter(lengths);
+                let content = Content::Part(part, position);
                 let mut start =
-                    self.push(metric, rows, labels.clone(), Content::Part(part, position)).start;
-                for (cuts, axis) in cuts.iter_mut().zip(&axes) {
-                    cuts.parts.push((part, Span { start, len: axis.values.len() }));
-                    start += axis.values.len();
+                    self.push(metric, lengths.iter().sum(), labels.clone(), content).start;
+                for (cuts, len) in cuts.iter_mut().zip(lengths) {
+                    match is_quantile {
+                        true => cuts.quantiles = Some(Span { start, len }),
+                        false => cuts.parts.push((part, Span { start, len })),
+                    }
+                    start += len;
                 }
             }
             means.distribution = Some(Span { start: self.cuts.len(), len: cuts.len() });
             self.cuts.extend(cuts);
-            let distribution = Distribution { has_chosen_values: self.values.is_some(), axes };
+            let levels = self.levels.iter().map(|level| value_text(level).into()).collect();
+            let distribution =
+                Distribution { has_chosen_values: self.values.is_some(), axes, levels };
             Arc::make_mut(&mut self.rows).distributions.push(distribution);
         }
         self.means.push((metric.name, means));
         Ok(means)
     }
 
-    /// Reads the keys `metrics` and `values`.
+    /// Reads the keys `metrics`, `values` and `quantiles`.
     pub(crate) fn read(metrics: &'static [Metric], keys: &Table) -> Result<Self> {
         let names = Self::names(metrics);
         let name = |given: &Value| Ok(names[given.choice("metric", &names)?].as_str());
@@ -202,20 +219,31 @@ impl Layout {
             Some(given) => given.items().iter().map(name).collect::<Result<_>>()?,
             None => default_names(metrics).collect(),
         };
-        let is_part = |name: &str| metrics.iter().all(|metric| metric.name != name);
-        let values = keys.read("values", |values| {
-            if wanted.iter().any(|name| is_part(name)) {
-                return values.read_once(read_values);
-            }
-            let parts = Vec::from_iter(names.iter().filter(|name| is_part(name)));
-            let help = match parts.first() {
-                Some(part) => format!("add one such as `{part}` to `metrics`, or remove `values`"),
+        // Tells whether any of `parts` is wanted, and refuses `key` if none is.
+        let wants = |key: &str, parts: &[Part]| {
+            let means = metrics.iter().filter(|metric| metric.is_mean);
+            let names = means.flat_map(|mean| parts.iter().map(|part| part.name_for(mean.name)));
+            let names = Vec::from_iter(names);
+            let is_wanted = names.iter().any(|name| wanted.contains(&name.as_str()));
+            let Some(given) = keys.get(key).filter(|_| !is_wanted) else { return Ok(is_wanted) };
+            let help = match names.first() {
+                Some(part) => format!("add one such as `{part}` to `metrics`, or remove `{key}`"),
                 None => "remove it: this game has no means".into(),
             };
-            Err(values.error("`values` only goes with a distribution").help(help))
-        })?;
+            Err(given.error(format!("`{key}` only goes with a distribution")).help(help))
+        };
+        wants("values", &[Part::Exactly, Part::AtLeast])?;
+        let values = keys.read("values", |given| given.read_once(read_values))?;
+        let levels = match (wants("quantiles", &[Part::Quantile])?, keys.get("quantiles")) {
+            (true, Some(given)) => given.read_once(read_levels)?,
+            (true, None) => {
+                DEFAULT_LEVELS.map(|percent| RBig::from(percent) / RBig::from(100)).into()
+            }
+            (false, _) => Arc::default(),
+        };
         Ok(Self {
             values,
+            levels,
             is_default: keys.get("metrics").is_none(),
             ..Self::wanting(metrics, wanted)
         })
@@ -247,7 +275,7 @@ impl Layout {
     #[doc(hidden)]
     pub fn names(metrics: &[Metric]) -> Vec<String> {
         let names = |metric: &Metric| {
-            let parts = Part::BOTH.into_iter().filter(|_| metric.is_mean);
+            let parts = Part::ALL.into_iter().filter(|_| metric.is_mean);
             Vec::from_iter(
                 [metric.name.into()]
                     .into_iter()
@@ -319,14 +347,31 @@ fn default_names(metrics: &[Metric]) -> impl Iterator<Item = &str> {
 }
 
 fn read_values(given: &Value) -> Result<Arc<[RBig]>> {
+    ascending(given, "values", &limits::VALUES, |_| Ok(()))
+}
+
+fn read_levels(given: &Value) -> Result<Arc<[RBig]>> {
+    ascending(given, "quantiles", &limits::QUANTILES, |item| {
+        item.real(limits::check_level).map(drop)
+    })
+}
+
+/// Reads a number, a list or a range.
+fn ascending(
+    given: &Value,
+    key: &str,
+    limit: &Limit,
+    check: fn(&Value) -> Result<()>,
+) -> Result<Arc<[RBig]>> {
     let items = match given.number() {
         Ok(_) => vec![given.clone()],
-        Err(_) => given.series(&limits::VALUES, true)?,
+        Err(_) => given.series(limit, true)?,
     };
     let mut values = BTreeSet::new();
     for item in items {
+        check(&item)?;
         if !values.insert(item.number()?) {
-            let message = format!("`values` has {} twice", item.cell());
+            let message = format!("`{key}` has {} twice", item.cell());
             return Err(item.error(message).help("list each value once"));
         }
     }

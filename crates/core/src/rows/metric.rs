@@ -40,7 +40,8 @@ impl Metric {
     }
 
     /// The mean of a whole number. `meaning` follows "the" in captions: "number of turns in a game".
-    /// A config may also ask for its distribution, as `NAME_exactly` and `NAME_at_least`.
+    /// A config may also ask for its distribution, as `NAME_exactly`, `NAME_at_least` and
+    /// `NAME_quantile`.
     pub const fn mean(name: &'static str, meaning: &'static str) -> Self {
         Self { is_mean: true, ..Self::chance(name, meaning) }
     }

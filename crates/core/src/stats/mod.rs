@@ -19,4 +19,4 @@ pub use fit::{Measured, mean_of, slope};
 pub use interval::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson};
 pub use normal::quantile as normal_quantile;
 pub use precision::{Look, Sample, Target, share_of_look, trials_for_half_width};
-pub use quantile::quantile_ranks;
+pub use quantile::{quantile_p_value, quantile_ranks};

@@ -12,6 +12,13 @@ pub fn quantile_ranks(level: f64, trials: u64, error_rate: f64) -> [u64; 2] {
     ]
 }
 
+/// The sign test of a quantile at `level`, which `below` of the trials fell short of and `above` passed.
+pub fn quantile_p_value(level: f64, trials: u64, below: u64, above: u64) -> f64 {
+    let too_high = at_least(below, trials, level, 1.0 - level).0;
+    let too_low = at_least(above, trials, 1.0 - level, level).0;
+    (2.0 * too_high.min(too_low)).min(1.0)
+}
+
 /// The smallest count that a binomial of chance `p` reaches with a chance of at most `tail`.
 fn upper_rank(p: f64, q: f64, trials: u64, tail: f64) -> u64 {
     let [mut likely, mut unlikely] = [0, trials + 1];
@@ -32,5 +39,11 @@ mod tests {
         assert_eq!(quantile_ranks(0.5, 5, 0.05), [0, 6]);
         assert_eq!(quantile_ranks(0.95, 100, 0.05), [90, 100]);
         assert_eq!(quantile_ranks(0.05, 100, 0.05), [1, 11]);
+    }
+
+    #[test]
+    fn a_value_passes_the_test_just_where_the_ranks_enclose_it() {
+        let passes = |rank: &u64| quantile_p_value(0.5, 100, rank - 1, 100 - rank) > 0.05;
+        assert!((1..=100).filter(passes).eq(40..=61));
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::outcome::{Stop, sample};
+use super::quantiles::Quantile;
 use super::{Ending, Experiment, Outcome, distinct_but_for_trials};
 use crate::engine::{Counts, Engine, Purpose, Request};
 use crate::error::{Error, Result};
@@ -192,6 +193,9 @@ impl Curve {
         let mut points = Vec::new();
         for (index, (finding, &variance)) in pooled.findings.iter().zip(&variances).enumerate() {
             let estimate = |counts: &Arc<Counts>| {
+                if let Some(quantile) = Quantile::of(finding.estimand.kind, &pooled.rows, counts) {
+                    return Ok(quantile.estimate(error_rate));
+                }
                 Ok(sample(&finding.estimand, counts, index, trials)?
                     .estimate(error_rate, &mut intervals))
             };

@@ -65,7 +65,7 @@ impl Comparison {
             let theirs: &Finding = &base.findings[baseline_row];
             let pair = [(point, ours), (base, theirs)];
             let p_value = match pair.map(|(outcome, finding)| tested(outcome, finding)) {
-                [Some(a), Some(b)] if shares_stream => {
+                [Some(a), Some(b)] if shares_stream || ours.estimand.is_quantile() => {
                     Some((2.0 * a.p_value.min(b.p_value)).min(1.0))
                 }
                 [Some(a), Some(b)] => Some(difference_p_value(a, b)),
@@ -107,7 +107,8 @@ impl Comparison {
         intervals: &mut IntervalCache,
     ) -> Estimate {
         let mut both = |family| pair.map(|(at, finding)| at.widened(family, finding, intervals));
-        if self.shares_stream {
+        // Intervals between order statistics are too far from normal to add in squares.
+        if self.shares_stream || pair[0].1.estimand.is_quantile() {
             let [ours, theirs] = both(2 * family);
             return ours.minus_dependent(theirs);
         }

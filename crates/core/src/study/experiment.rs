@@ -174,8 +174,8 @@ impl Experiment {
             .into_iter()
             .filter(|each| self.settings.is_targeted(each) || self.setup.row_count == 1);
         let needs = aimed.map(|estimand| match estimand.kind {
-            Kind::Chance => for_chances,
             Kind::Mean(bounds) => target.trials_for_any_mean(bounds),
+            _ => for_chances,
         });
         needs.max().flatten().unwrap_or(target.cap).clamp(1, target.cap)
     }
@@ -188,6 +188,10 @@ impl Experiment {
         if !self.settings.focus.is_empty() {
             rows.retain(|(_, estimand)| self.settings.is_in_focus(estimand));
         }
+        if !rows.is_empty() && rows.iter().all(|(_, estimand)| estimand.is_quantile()) {
+            return Err(only_quantiles(key));
+        }
+        rows.retain(|(_, estimand)| !estimand.is_quantile());
         match &rows[..] {
             [] => Err(Error::input("`focus` matches no row at this point")
                 .help("focus on a row that every point has")),
@@ -231,6 +235,12 @@ impl Experiment {
                 .help("give `trials` as its cap, or a `half_width` as an alternative target"));
         }
         if !estimands.iter().any(|each| settings.is_targeted(each)) {
+            let is_meant =
+                |each: &&Estimand| settings.focus.is_empty() || settings.is_in_focus(each);
+            let mut meant = estimands.iter().filter(is_meant).peekable();
+            if meant.peek().is_some() && meant.all(Estimand::is_quantile) {
+                return Err(only_quantiles(settings.stopping_key().unwrap_or_default()));
+            }
             return Err(match settings.focus[..] {
                 [] => Error::input("half_width applies to chances, and only means are measured")
                     .help("put a mean in `focus`, give `relative_error` or `trials` instead, or measure a chance too"),
@@ -243,8 +253,9 @@ impl Experiment {
             return Err(Error::input(format!("the mean of `{metric}` can meet no precision target, since its variance is infinite"))
 .help(format!("leave it out of `focus` or `metrics`; `{metric}_at_least` has intervals")));
         }
-        let is_for_a_mean =
-            estimands.iter().any(|each| !each.is_chance() && settings.is_in_focus(each));
+        let is_for_a_mean = estimands
+            .iter()
+            .any(|each| matches!(each.kind, Kind::Mean(_)) && settings.is_in_focus(each));
         let check =
             if is_for_a_mean { limits::check_mean_half_width } else { limits::check_half_width };
         settings.half_width.map(check).transpose().map(drop)
@@ -264,6 +275,12 @@ impl Experiment {
         );
         Err(Error::input(message).help("play fewer trials, or leave that metric out"))
     }
+}
+
+/// A quantile's interval jumps from value to value, and may never narrow to one.
+fn only_quantiles(key: &str) -> Error {
+    Error::input(format!("`{key}` goes by chances and means, and not by quantiles"))
+        .help("measure and focus on a chance, such as a row of `_at_least`, or give `trials` alone")
 }
 
 impl fmt::Debug for Experiment {

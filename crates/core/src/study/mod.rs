@@ -9,10 +9,12 @@ mod experiment;
 mod options;
 mod outcome;
 mod percentiles;
+mod quantiles;
 mod replicates;
 mod rounds;
 mod search;
 mod settings;
+mod sorted;
 mod stopping;
 
 pub use choice::Choose;

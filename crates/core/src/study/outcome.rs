@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use super::quantiles::Quantile;
 use super::{
     Audit, Comparison, Crossing, Difference, Ending, Experiment, Percentiles, Seek, Shortfall,
     StoppedBy, solve_all,
@@ -11,7 +12,7 @@ use crate::contract::Exact;
 use crate::engine::Counts;
 use crate::error::{Error, Result};
 use crate::parallel;
-use crate::rows::{Content, Estimand, Kind, Rows};
+use crate::rows::{Content, Estimand, Kind, Part, Rows};
 use crate::stats::{self, Estimate, IntervalCache, Moments, Sample};
 
 /// The experiments are turned into outcomes in about this many parts.
@@ -44,15 +45,15 @@ impl Verdict {
 #[derive(Debug, Clone)]
 pub struct Finding {
     pub estimand: Estimand,
-    /// It is `None` for a mean.
+    /// It is `None` for all but a chance.
     pub hits: Option<u64>,
-    /// It is `None` for a chance, and boxed because most rows are chances.
+    /// It is `None` for all but a mean, and boxed because most rows are chances.
     moments: Option<Box<Moments>>,
     pub estimate: Estimate,
     pub exact: Option<f64>,
     pub p_value: Option<f64>,
     pub verdict: Verdict,
-    /// Whether the config asks for this row in particular, by `focus` or by `values`.
+    /// Whether the config asks for this row in particular, by `focus`, `values` or `quantiles`.
     pub is_in_focus: bool,
 }
 
@@ -147,20 +148,26 @@ impl Outcome {
         solved: Option<Arc<Exact<f64>>>,
         intervals: &mut IntervalCache,
     ) -> Result<Self> {
+        let rows = experiment.setup.rows();
+        let Ending { trials, error_rate, .. } = stop.ending;
         let finding = |(row, estimand): (usize, Estimand)| {
-            let sample = sample(&estimand, &stop.counts, row, stop.ending.trials)?;
-            let estimate = sample.estimate(stop.ending.error_rate, intervals);
             let exact = solved.as_ref().and_then(|solved| *solved.values.get(row)?);
             let is_in_focus = experiment.settings.is_in_focus(&estimand);
-            Ok(Finding { is_in_focus, ..Finding::new(estimand, sample, estimate, exact)? })
+            let finding = match Quantile::of(estimand.kind, &rows, &stop.counts) {
+                Some(quantile) => Finding::of_quantile(estimand, &quantile, error_rate, exact),
+                None => {
+                    let sample = sample(&estimand, &stop.counts, row, trials)?;
+                    Finding::new(estimand, sample, sample.estimate(error_rate, intervals), exact)?
+                }
+            };
+            Ok(Finding { is_in_focus, ..finding })
         };
-        let rows = experiment.setup.rows();
         let mut findings =
             rows.estimands().into_iter().enumerate().map(finding).collect::<Result<Vec<_>>>()?;
         for group in &rows.groups {
             let own = &mut findings[group.rows.clone()];
-            if let Content::Part(_, position) = group.content
-                && rows.distributions[position].has_chosen_values
+            if let Content::Part(part, position) = group.content
+                && (part == Part::Quantile || rows.distributions[position].has_chosen_values)
                 && !own.iter().any(|finding| finding.is_in_focus)
             {
                 own.iter_mut().for_each(|finding| finding.is_in_focus = true);
@@ -213,6 +220,9 @@ impl Outcome {
     ) -> Estimate {
         if family == 1 {
             return finding.estimate;
+        }
+        if let Some(quantile) = Quantile::of(finding.estimand.kind, &self.rows, &self.counts) {
+            return quantile.estimate(self.error_rate / family as f64);
         }
         let sample = match (&finding.moments, finding.estimand.kind) {
             (Some(moments), Kind::Mean(bounds)) => Sample::Mean(**moments, bounds),
@@ -284,6 +294,24 @@ impl Finding {
             verdict: Verdict::Unchecked,
             is_in_focus: false,
         })
+    }
+
+    fn of_quantile(
+        estimand: Estimand,
+        quantile: &Quantile,
+        error_rate: f64,
+        exact: Option<f64>,
+    ) -> Self {
+        Self {
+            estimand,
+            hits: None,
+            moments: None,
+            estimate: quantile.estimate(error_rate),
+            exact,
+            p_value: exact.map(|exact| quantile.p_value(exact)),
+            verdict: Verdict::Unchecked,
+            is_in_focus: false,
+        }
     }
 
     /// The metric, the subject and the target.

@@ -99,6 +99,9 @@ impl Settings {
 
     /// Whether a precision target applies to `estimand`.
     pub fn is_targeted(&self, estimand: &Estimand) -> bool {
+        if estimand.is_quantile() {
+            return false;
+        }
         if self.focus.is_empty() {
             return estimand.is_chance() || self.relative_error.is_some();
         }

@@ -36,7 +36,7 @@ fn means(keys: &str) -> Vec<Mean> {
     let setup = &config.experiments()[0].setup;
     let mean = |(estimand, exact): (Estimand, Option<f64>)| match estimand.kind {
         Kind::Mean(bounds) => Mean { exact: exact.unwrap(), scale: bounds.scale },
-        Kind::Chance => unreachable!(),
+        _ => unreachable!(),
     };
     setup
         .game()

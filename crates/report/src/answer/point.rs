@@ -19,7 +19,14 @@ pub fn sentences(outcome: &Outcome, wording: &Wording) -> Vec<String> {
     let mut sentences = Vec::new();
     for &metric in &metrics {
         let in_focus = Vec::from_iter(metric.rows().filter(|row| row.finding.is_in_focus));
-        if in_focus.len() <= MAX_ROWS_IN_FOCUS && (metric.is_part() || metric.findings.len() > 1) {
+        if metric.is_quantiles() {
+            let subjects =
+                in_focus.chunk_by(|a, b| a.finding.estimand.subject == b.finding.estimand.subject);
+            sentences
+                .extend(subjects.take(MAX_DISTRIBUTIONS).map(|rows| of_quantiles(rows, wording)));
+        } else if in_focus.len() <= MAX_ROWS_IN_FOCUS
+            && (metric.is_part() || metric.findings.len() > 1)
+        {
             sentences.extend(in_focus.into_iter().map(|row| of_row(row, wording)));
         } else if metric.is_part() {
             sentences.push(of_values(&in_focus, wording));
@@ -42,6 +49,18 @@ fn of_row(row: RowView, wording: &Wording) -> String {
         capitalised(&wording.phrase(row)),
         with_margin(row.finding, row.finding.estimate)
     )
+}
+
+/// The quantiles of one subject.
+fn of_quantiles(rows: &[RowView], wording: &Wording) -> String {
+    if let [only] = rows {
+        return of_row(*only, wording);
+    }
+    let each = view::evenly(rows.len(), MAX_VALUES).into_iter().map(|index| {
+        let finding = rows[index].finding;
+        format!("{} at {}", with_margin(finding, finding.estimate), finding.estimand.target)
+    });
+    format!("The quantiles of {} are {}.", wording.quantity(rows[0]), listed(&Vec::from_iter(each)))
 }
 
 /// Many rows of a distribution, in one sentence.

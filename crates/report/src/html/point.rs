@@ -1,5 +1,6 @@
 //! The charts of one point.
 
+use oddsworks_core::rows::Kind;
 use oddsworks_core::study::Outcome;
 use oddsworks_core::text::grouped;
 
@@ -27,6 +28,11 @@ pub fn figures(outcome: &Outcome, wording: &Wording) -> Vec<Figure> {
     let mut figures =
         Solved::of(outcome).map(|it| crossing::curves(it, wording)).unwrap_or_default();
     for &metric in &metrics {
+        if metric.is_quantiles() {
+            let rows = Vec::from_iter(metric.rows().filter(|row| row.leads()).take(MAX_BARS));
+            let remark = left_out(rows.len(), metric.findings.len(), "row");
+            figures.extend(bar_charts(&metric.group.name(), &rows, &remark, wording));
+        }
         if metric.is_part() || metric.never_happened() && !metric.has_focus() {
             continue;
         }
@@ -102,7 +108,11 @@ fn bar_charts(title: &str, rows: &[RowView], remark: &str, wording: &Wording) ->
 
 /// The kind of value that `row` holds, for the title of an axis.
 pub fn kind(row: RowView) -> &'static str {
-    if row.finding.estimand.is_chance() { "chance" } else { "mean" }
+    match row.finding.estimand.kind {
+        Kind::Mean(_) => "mean",
+        Kind::Quantile { .. } => "quantile",
+        _ => "chance",
+    }
 }
 
 /// The shape of a list that is too long to name its rows.

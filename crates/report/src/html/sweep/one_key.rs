@@ -67,7 +67,7 @@ impl<'a> Charts<'_, 'a> {
     fn meaning(&self, strands: &[Strand]) -> String {
         let row = strands[0].track.row;
         let is_one_row = strands.iter().all(|strand| std::ptr::eq(strand.track, strands[0].track));
-        capitalised(&match self.tracked.metric.is_part() {
+        capitalised(&match self.tracked.metric.is_part() && row.finding.estimand.is_chance() {
             _ if is_one_row => self.story.wording.phrase(row),
             true => format!("chances for the {}", row.group.metric.meaning),
             false => meaning(row),

@@ -1,0 +1,58 @@
+//! Order statistics from a histogram.
+
+use crate::engine::{Bin, Histogram};
+use crate::rows::{Axis, FARTHEST};
+
+/// A histogram's trials in order. Bins may overlap, so they are ordered by each of their ends.
+pub struct Sorted {
+    pub trials: u64,
+    /// Each bin, with the trials in it and in those before it.
+    pub by_min: Vec<(Bin, u64)>,
+    pub by_max: Vec<(Bin, u64)>,
+}
+
+impl Sorted {
+    pub fn of(histogram: &Histogram) -> Self {
+        let by = |end: fn(&Bin) -> i128| {
+            let mut bins = Vec::from_iter(histogram.bins());
+            bins.sort_by_key(end);
+            let mut so_far = 0;
+            Vec::from_iter(bins.into_iter().map(|bin| {
+                so_far += bin.trials;
+                (bin, so_far)
+            }))
+        };
+        let trials = histogram.bins().map(|bin| bin.trials).sum();
+        Self { trials, by_min: by(|bin| bin.min), by_max: by(|bin| bin.max) }
+    }
+
+    /// The bin of the trial at `rank`, from 1.
+    pub fn at(bins: &[(Bin, u64)], rank: u64) -> Option<Bin> {
+        let found = bins.get(bins.partition_point(|&(_, so_far)| so_far < rank));
+        found.filter(|_| rank > 0).map(|&(bin, _)| bin)
+    }
+
+    /// The number of trials in the bins that start below `value`.
+    pub fn below(&self, value: i128) -> u64 {
+        let before = self.by_min.partition_point(|(bin, _)| bin.min < value);
+        self.by_min[..before].last().map_or(0, |&(_, so_far)| so_far)
+    }
+
+    /// Bounds on the values from one rank to another.
+    pub fn interval(&self, [first, last]: [u64; 2], axis: &Axis) -> [Option<i128>; 2] {
+        // The end of a wide bin has digits that mean nothing, so it is rounded outwards.
+        let step = |bin: Bin| 10i128.pow((bin.max - bin.min).max(1).ilog10());
+        let is_bounded = |bin: &Bin| bin.min > -FARTHEST && bin.max < FARTHEST;
+        let low = Self::at(&self.by_min, first).map(|bin| match is_bounded(&bin) {
+            true => bin.min - bin.min.rem_euclid(step(bin)),
+            false => bin.min,
+        });
+        let high = Self::at(&self.by_max, last).map(|bin| match is_bounded(&bin) {
+            true => bin.max + (-bin.max).rem_euclid(step(bin)),
+            false => bin.max,
+        });
+        let low = low.into_iter().chain(axis.min).max().filter(|&low| low > -FARTHEST);
+        let high = high.into_iter().chain(axis.max).min().filter(|&high| high < FARTHEST);
+        [low, high]
+    }
+}
