@@ -136,9 +136,9 @@ impl Gathered {
         if let Some(cap) = manifest.config.implied_cap {
             let uncapped =
                 games.restore_in_part(&Snapshot { implied_cap: None, ..manifest.config.clone() }).0;
-            let capped = manifest
-                .catalog
-                .changed(&uncapped, |then, now| now.is_none_or(|now| !now.is_same_game(then)));
+            let capped = manifest.catalog.changed(&uncapped, |then, now| {
+                now.is_none_or(|now| now.parameters_sha256 != then.parameters_sha256)
+            });
             warnings.extend((!capped.is_empty()).then(|| format!(
                 "in {}, explosions stopped after {cap} further throws, which is another game than the config gives now; these counts are of `cap{cap}`",
                 quoted(&capped)

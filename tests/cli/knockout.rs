@@ -102,7 +102,7 @@ fn a_roster_gives_uncertain_skills_or_one_note() {
 #[test]
 fn equal_shares_of_more_and_more_shots_can_be_swept() {
     let keys = "players = [0.5, 0.5]; uncertain = true; sweep.players.A = ['3/4', '75/100']";
-    let rows = estimates(keys, 100_000);
+    let rows = estimates(&format!("{keys}; metrics = 'win'"), 100_000);
     assert_eq!([&rows[0]["players.A"], &rows[2]["players.A"]], ["3/4", "75/100"]);
     assert!(number(&rows[0], "ci_high") < number(&rows[2], "ci_low"));
 }

@@ -19,6 +19,7 @@ mod programs;
 mod puzzles;
 mod quantiles;
 mod random_dice;
+mod ranges;
 mod recipes;
 mod reference;
 mod report;

@@ -28,7 +28,8 @@ impl<'a> Compared<'a> {
         if points.iter().all(|point| point.comparison.is_none()) {
             return Vec::new();
         }
-        let followed = tracked.iter().flat_map(Tracked::followed);
+        let followed =
+            tracked.iter().filter(|each| !each.metric.is_ranges()).flat_map(Tracked::followed);
         let mut all = Vec::from_iter(followed.filter_map(|track| Self::of(points, track)));
         if all.is_empty() {
             let tracks = tracked.iter().flat_map(|each| &each.tracks);

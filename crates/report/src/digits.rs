@@ -40,7 +40,10 @@ pub enum Unit {
 
 impl Unit {
     pub fn of(finding: &Finding) -> Self {
-        if finding.estimand.is_chance() { Self::Percent } else { Self::Plain }
+        match finding.estimand.kind {
+            Kind::Chance | Kind::RangeEnd { .. } => Self::Percent,
+            Kind::Mean(_) | Kind::Quantile { .. } => Self::Plain,
+        }
     }
 
     pub fn sign(self) -> &'static str {
@@ -83,6 +86,7 @@ pub fn place(finding: &Finding) -> i32 {
     match finding.hits {
         Some(_) if value == 0.0 || value == 1.0 => -2,
         Some(_) => last_place(half_width).min(magnitude(value.min(1.0 - value))).min(-2),
+        None if finding.estimand.is_quantile() => last_place(half_width).min(-2),
         // However wide its interval, a mean of 2 is not written as 0.
         None if half_width.is_normal() => last_place(half_width).min(magnitude(value).max(0)),
         None if !finding.estimand.has_variance() => magnitude(value) - 1,
@@ -104,7 +108,7 @@ pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
     let Estimate { value, low, high, .. } = interval;
     let unit = Unit::of(finding);
     let [near, margin] = [(high - value).min(value - low), (high - value).max(value - low)];
-    if finding.estimand.is_quantile() {
+    if let Kind::Quantile { .. } = finding.estimand.kind {
         return between_ends(finding, interval);
     }
     if !finding.estimand.has_variance() {

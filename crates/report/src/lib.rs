@@ -10,6 +10,7 @@ mod distribution;
 mod grid;
 pub mod html;
 mod labels;
+mod range;
 mod story;
 mod summary;
 #[cfg(test)]

@@ -31,13 +31,18 @@ impl<'a> MetricView<'a> {
         findings.iter().map(move |finding| RowView { outcome, group, finding })
     }
 
+    pub fn is_ranges(self) -> bool {
+        matches!(self.group.content, Content::Ranges(_))
+    }
+
     pub fn is_quantiles(self) -> bool {
         matches!(self.group.content, Content::Part(Part::Quantile, _))
     }
 
-    /// Whether it is the `_exactly`, the `_at_least` or the `_quantile` of a distribution.
+    /// Whether it is the `_exactly`, the `_at_least` or the `_quantile` of a distribution, or the
+    /// `_range` of a chance.
     pub fn is_part(self) -> bool {
-        matches!(self.group.content, Content::Part(..))
+        matches!(self.group.content, Content::Part(..) | Content::Ranges(_))
     }
 
     /// Whether the findings are chances by subject and target.

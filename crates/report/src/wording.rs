@@ -93,6 +93,16 @@ impl Wording {
         if is_number { format!("{noun} {label}").trim_start().into() } else { label }
     }
 
+    /// The chance that `row` is an end of the range of.
+    pub fn uncertain_chance(&self, row: RowView) -> String {
+        match (self.subject(&row.finding.estimand.subject), &row.group.metric.verb) {
+            (subject, Some(verb)) if !subject.is_empty() => {
+                format!("the chance for {subject} to {verb}")
+            }
+            _ => self.quantity(row),
+        }
+    }
+
     /// What `row` is part of the distribution of, such as `the total of a roll (A)`.
     pub fn quantity(&self, row: RowView) -> String {
         let metric = &row.group.metric;
@@ -109,6 +119,9 @@ impl Wording {
         let metric = &row.group.metric;
         let subject = self.subject(&estimand.subject);
         match (&row.group.content, &metric.verb) {
+            (Content::Ranges(_), _) => {
+                format!("the {} end of {}", estimand.target, self.uncertain_chance(row))
+            }
             (Content::Part(Part::Quantile, _), _) => {
                 format!("the {} quantile of {}", estimand.target, self.quantity(row))
             }
@@ -138,6 +151,7 @@ impl Wording {
 pub fn meaning(row: RowView) -> String {
     let mean = match row.group.content {
         Content::Part(Part::Quantile, _) => "quantiles of the ",
+        Content::Ranges(_) => "ends of the range of the ",
         _ if row.group.metric.is_mean => "mean ",
         _ => "",
     };

@@ -4,6 +4,7 @@ mod about;
 mod any_game;
 mod batch;
 mod exact;
+mod ranges;
 mod rules;
 mod scores;
 mod setup;

@@ -68,6 +68,10 @@ impl Scores {
         }
     }
 
+    pub(super) fn add_to_histogram(&mut self, histogram: usize, value: i128) {
+        self.distributions[histogram].1.add(value, 1);
+    }
+
     /// Ends the run with `fault`. Nothing that this batch has counted is kept.
     pub fn fail(&mut self, fault: Error) {
         self.fault.get_or_insert(fault);

@@ -169,6 +169,11 @@ pub struct Blocks {
 }
 
 impl Blocks {
+    /// One block that belongs to no series, with the random numbers of `key`.
+    pub fn single(key: [u64; 4], trials: u64) -> Self {
+        Self { key, size: trials, trials: 0..trials }
+    }
+
     /// Trials that belong to no series, in blocks of this `size`.
     pub fn for_timing(size: u64, trials: u64) -> Self {
         Self { key: [1, 2, 3, 4], size, trials: 0..trials }

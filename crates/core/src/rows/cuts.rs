@@ -31,7 +31,8 @@ pub struct Cuts {
 impl Cuts {
     /// `asked` is ascending. Without it, the rows are at the game's default values.
     pub(crate) fn new(spread: Spread, asked: Option<&[RBig]>) -> (Self, Axis) {
-        let defaults = spread.default_values();
+        // Where only the histogram is wanted, one cut is enough.
+        let defaults = if let Some([]) = asked { vec![0] } else { spread.default_values() };
         let own = || defaults.iter().map(|&units| spread.value(units)).collect();
         let values: Vec<RBig> = asked.map_or_else(own, Vec::from);
         let unit = spread.value(1);

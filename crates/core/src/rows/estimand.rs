@@ -77,6 +77,11 @@ pub enum Kind {
         level: f64,
         histogram: usize,
     },
+    /// One end of the range of an uncertain chance, whose scenarios are in this histogram.
+    RangeEnd {
+        is_high: bool,
+        histogram: usize,
+    },
 }
 
 impl Kind {

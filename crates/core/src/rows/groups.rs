@@ -21,7 +21,8 @@ pub struct Rows {
 /// The rows of one metric.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Group {
-    /// For part of a distribution, the metric and the labels are those of its mean.
+    /// For part of a distribution, the metric and the labels are those of its mean, and for ranges
+    /// those of their chance.
     pub metric: MetricText,
     pub labels: Labels,
     pub rows: Range<usize>,
@@ -49,6 +50,8 @@ pub enum Content {
     Means(Vec<Kind>),
     /// A part of the distribution at this position.
     Part(Part, usize),
+    /// The two ends of the range of each row of a chance, from the distribution at this position.
+    Ranges(usize),
 }
 
 /// Part of a distribution that has rows of its own.
@@ -101,6 +104,16 @@ impl Rows {
                 match &group.content {
                     Content::Chances => estimands.push(own),
                     Content::Means(kinds) => estimands.push(Estimand { kind: kinds[row], ..own }),
+                    Content::Ranges(position) => {
+                        let own = metric.clone().subject(own.names());
+                        let histogram = self.first_histogram(*position) + row;
+                        estimands.extend([(false, "low"), (true, "high")].map(|(is_high, end)| {
+                            Estimand {
+                                kind: Kind::RangeEnd { is_high, histogram },
+                                ..own.clone().target(end)
+                            }
+                        }));
+                    }
                     Content::Part(Part::Quantile, position) => {
                         let own = metric.clone().subject(own.names());
                         let histogram = self.first_histogram(*position) + row;
@@ -149,6 +162,7 @@ impl Group {
     pub fn name(&self) -> String {
         match self.content {
             Content::Part(part, _) => part.name_for(&self.metric.name),
+            Content::Ranges(_) => range_name(&self.metric.name),
             _ => self.metric.name.clone(),
         }
     }
@@ -185,6 +199,10 @@ impl Axis {
     pub fn unit(&self) -> RBig {
         self.unit.parse().unwrap_or(RBig::ONE)
     }
+}
+
+pub fn range_name(chance: &str) -> String {
+    format!("{chance}_range")
 }
 
 /// A value of a distribution, as the CSV spells it.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
+use super::groups::range_name;
 use super::{
     Content, Cuts, Distribution, Group, Kind, Labels, Metric, Part, Rows, Span, Spread, value_text,
 };
@@ -14,6 +15,8 @@ use crate::input::choose;
 use crate::limits::{self, Limit};
 use crate::value::{Table, Value};
 
+/// The trials that are played in each scenario of a range.
+pub const SCENARIO_TRIALS: u64 = 500;
 /// In percent.
 const DEFAULT_LEVELS: [u8; 3] = [5, 50, 95];
 
@@ -25,6 +28,8 @@ pub struct Layout {
     /// The names of the metrics that the config asks for.
     wanted: Vec<String>,
     is_default: bool,
+    /// Whether ranges are among the default metrics. They were not in release 0.1.0.
+    has_default_ranges: bool,
     /// The values at which the config asks for distribution rows, in ascending order.
     values: Option<Arc<[RBig]>>,
     /// The levels of the quantiles, in ascending order. It is empty unless some are measured.
@@ -50,6 +55,20 @@ pub struct Means {
     pub(crate) rows: Option<Span>,
     /// The position of its distribution among the layout's `cuts`.
     pub(crate) distribution: Option<Span>,
+}
+
+/// A handle on the ranges of the rows of a chance.
+#[derive(Debug, Clone, Copy)]
+pub struct Ranges {
+    pub(crate) chance: &'static str,
+    /// The position of their histograms among the layout's `cuts`, if they are measured.
+    pub(crate) histograms: Option<Span>,
+}
+
+impl Ranges {
+    pub fn is_measured(self) -> bool {
+        self.histograms.is_some()
+    }
 }
 
 /// A metric's handle, which is `T`, or its name, which is slower. A name that the game has not laid
@@ -207,6 +226,33 @@ impl Layout {
         Ok(means)
     }
 
+    /// Lays out the ranges of the chance called `name`. If the game `is_uncertain`, they are among
+    /// its default metrics. If not, it has none.
+    #[doc(hidden)]
+    pub fn ranges(
+        &mut self,
+        name: &str,
+        is_uncertain: bool,
+        labels: impl FnOnce() -> Labels,
+    ) -> Result<Ranges> {
+        let metric = self.metric(name, false)?;
+        let mut ranges = Ranges { chance: metric.name, histograms: None };
+        if is_uncertain && (self.has_default_ranges || self.wants(&range_name(name))) {
+            let labels = labels();
+            let len = labels.rows();
+            let unit = RBig::ONE / RBig::from(SCENARIO_TRIALS);
+            let spread = Spread::between(0, SCENARIO_TRIALS.into()).unit(unit);
+            let (cuts, axes): (Vec<_>, _) =
+                (0..len).map(|_| Cuts::new(spread.clone(), Some(&[]))).unzip();
+            self.push(metric, 2 * len, labels, Content::Ranges(self.rows.distributions.len()));
+            ranges.histograms = Some(Span { start: self.cuts.len(), len });
+            self.cuts.extend(cuts);
+            let distribution = Distribution { has_chosen_values: false, axes, levels: Vec::new() };
+            Arc::make_mut(&mut self.rows).distributions.push(distribution);
+        }
+        Ok(ranges)
+    }
+
     /// Reads the keys `metrics`, `values` and `quantiles`.
     pub(crate) fn read(metrics: &'static [Metric], keys: &Table) -> Result<Self> {
         let names = Self::names(metrics);
@@ -245,6 +291,7 @@ impl Layout {
             values,
             levels,
             is_default: keys.get("metrics").is_none(),
+            has_default_ranges: keys.get("metrics").is_none() && !keys.is_of_first_release(),
             ..Self::wanting(metrics, wanted)
         })
     }
@@ -279,7 +326,8 @@ impl Layout {
             Vec::from_iter(
                 [metric.name.into()]
                     .into_iter()
-                    .chain(parts.map(|part| part.name_for(metric.name))),
+                    .chain(parts.map(|part| part.name_for(metric.name)))
+                    .chain(metric.has_range.then(|| range_name(metric.name))),
             )
         };
         metrics.iter().flat_map(names).collect()

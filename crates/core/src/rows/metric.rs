@@ -21,6 +21,8 @@ pub struct Metric {
     pub verb: Option<&'static str>,
     #[doc(hidden)]
     pub is_unranked: bool,
+    #[doc(hidden)]
+    pub has_range: bool,
 }
 
 impl Metric {
@@ -36,6 +38,7 @@ impl Metric {
             relation: "→",
             verb: None,
             is_unranked: false,
+            has_range: false,
         }
     }
 
@@ -70,6 +73,13 @@ impl Metric {
     #[must_use]
     pub const fn unranked(self) -> Self {
         Self { is_unranked: true, ..self }
+    }
+
+    /// Says that the chance may itself be uncertain, which gives it the metric `NAME_range`.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn with_range(self) -> Self {
+        Self { has_range: true, ..self }
     }
 
     /// Sets the sign between a subject and a target in a chart's labels. The default is an arrow.

@@ -16,6 +16,6 @@ pub use estimand::{Estimand, Kind};
 pub(crate) use groups::Span;
 pub use groups::{Axis, Content, Distribution, Group, MetricText, Part, Rows, value_text};
 pub use labels::{Labels, Shape};
-pub use layout::{Chances, Handle, Layout, Means};
+pub use layout::{Chances, Handle, Layout, Means, Ranges, SCENARIO_TRIALS};
 pub use metric::Metric;
 pub use spread::{MAX_POSSIBLE_VALUES, Spread};

@@ -184,6 +184,7 @@ impl Curve {
 
         let replicates = tallies.len() as f64;
         let error_rate = pooled.experiment.settings.error_rate();
+        let confidence = pooled.experiment.settings.confidence;
         let mut squared_errors = vec![0.0; tallies.len()];
         let mut covered = vec![0.0; tallies.len()];
         let mut erring_rows = 0.0;
@@ -193,7 +194,9 @@ impl Curve {
         let mut points = Vec::new();
         for (index, (finding, &variance)) in pooled.findings.iter().zip(&variances).enumerate() {
             let estimate = |counts: &Arc<Counts>| {
-                if let Some(quantile) = Quantile::of(finding.estimand.kind, &pooled.rows, counts) {
+                if let Some(quantile) =
+                    Quantile::of(finding.estimand.kind, &pooled.rows, counts, confidence)
+                {
                     return Ok(quantile.estimate(error_rate));
                 }
                 Ok(sample(&finding.estimand, counts, index, trials)?

@@ -279,7 +279,7 @@ impl Experiment {
 
 /// A quantile's interval jumps from value to value, and may never narrow to one.
 fn only_quantiles(key: &str) -> Error {
-    Error::input(format!("`{key}` goes by chances and means, and not by quantiles"))
+    Error::input(format!("`{key}` goes by chances and means, and not by quantiles or ranges"))
         .help("measure and focus on a chance, such as a row of `_at_least`, or give `trials` alone")
 }
 

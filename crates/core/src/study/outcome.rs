@@ -153,7 +153,12 @@ impl Outcome {
         let finding = |(row, estimand): (usize, Estimand)| {
             let exact = solved.as_ref().and_then(|solved| *solved.values.get(row)?);
             let is_in_focus = experiment.settings.is_in_focus(&estimand);
-            let finding = match Quantile::of(estimand.kind, &rows, &stop.counts) {
+            let finding = match Quantile::of(
+                estimand.kind,
+                &rows,
+                &stop.counts,
+                experiment.settings.confidence,
+            ) {
                 Some(quantile) => Finding::of_quantile(estimand, &quantile, error_rate, exact),
                 None => {
                     let sample = sample(&estimand, &stop.counts, row, trials)?;
@@ -221,7 +226,10 @@ impl Outcome {
         if family == 1 {
             return finding.estimate;
         }
-        if let Some(quantile) = Quantile::of(finding.estimand.kind, &self.rows, &self.counts) {
+        let confidence = self.experiment.settings.confidence;
+        if let Some(quantile) =
+            Quantile::of(finding.estimand.kind, &self.rows, &self.counts, confidence)
+        {
             return quantile.estimate(self.error_rate / family as f64);
         }
         let sample = match (&finding.moments, finding.estimand.kind) {

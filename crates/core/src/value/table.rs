@@ -97,6 +97,11 @@ impl Table {
         }
     }
 
+    /// Whether it is from a config that release 0.1.0 stored, which is read as that release read it.
+    pub(crate) fn is_of_first_release(&self) -> bool {
+        self.place.source().implied_cap.is_some()
+    }
+
     /// Refuses `key` unless `partner` is given too.
     #[doc(hidden)]
     pub fn only_with(&self, key: &str, partner: &str) -> Result<()> {

@@ -34,7 +34,9 @@ pub fn describe(game: &Knockout) -> About {
 
     let has_seats = !game.lineup.is_listed() && game.lineup.shuffled.len() < field.size;
     let mut about = About::new(sentence);
-    if field.is_uncertain() {
+    if game.win_range.is_measured() {
+        about = about.caveat("The chances are averages over the skills that the shots allow, and their ranges show that doubt about the skills.");
+    } else if field.is_uncertain() {
         about = about.caveat("The chances are averages over the skills that the shots allow, and no margin includes that doubt about the skills.");
     }
     if has_seats || !are_equal {

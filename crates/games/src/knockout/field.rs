@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use oddsworks_core::input::Chance;
+use oddsworks_core::input::{Chance, from_float};
 use oddsworks_core::text::letters;
+use rand::Rng;
 
-use super::belief::Belief;
+use super::belief::{Belief, Sampler};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Player {
@@ -30,6 +31,15 @@ impl Player {
     pub fn with_rebound(&self, rebound: Chance) -> Self {
         let belief = self.belief.map(|belief| Belief { covers_rebounds: false, ..belief });
         Self { rebound, belief, ..self.clone() }
+    }
+
+    /// The player with a skill that is drawn from the belief, and from then on certain.
+    pub fn drawn(&self, rng: &mut impl Rng) -> Self {
+        let Some(belief) = self.belief else { return self.clone() };
+        let hit = Sampler::new(belief).draw(rng);
+        let skill = Chance { hit, miss: 1.0 - hit, exact: from_float(hit).into() };
+        let rebound = if belief.covers_rebounds { &skill } else { &self.rebound }.clone();
+        Self { name: self.name.clone(), skill, rebound, belief: None }
     }
 
     pub fn has_own_rebound(&self) -> bool {

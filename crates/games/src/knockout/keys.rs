@@ -71,6 +71,13 @@ pub fn read(keys: &Table, layout: &mut Layout) -> Result<Knockout> {
     } else if let Some(flag) = keys.get("uncertain").filter(|_| is_uncertain) {
         flag.note("`uncertain` changes nothing, since no skill is given as shots, like \"15/20\"");
     }
+    let metrics = keys.get("metrics").map_or(&[][..], Value::items);
+    let range = metrics.iter().find(|metric| metric.choice("metric", &["win_range"]).is_ok());
+    if let Some(range) = range.filter(|_| !field.is_uncertain()) {
+        return Err(range.error("`win_range` needs a skill that is uncertain").help(
+            "set `uncertain = true` and give skills as shots, like \"15/20\", or leave it out",
+        ));
+    }
     if let Some(rebounds) = keys.get("rebounds") {
         field = read_rebounds(rebounds, &field)?;
     }

@@ -20,8 +20,9 @@ use std::sync::Arc;
 use field::Field;
 use lineup::Lineup;
 use oddsworks_core::error::Result;
-use oddsworks_core::rows::{Chances, Labels, Layout, Means, Metric};
+use oddsworks_core::rows::{Chances, Labels, Layout, Means, Metric, Ranges};
 use outlook::Outlook;
+use rand::Rng;
 use tails::Tail;
 
 pub use field::Player;
@@ -32,6 +33,7 @@ const METRICS: &[Metric] = &[
     Metric::chance("win", "chance that the player wins the game")
         .verb("win")
         .axes("player", "")
+        .with_range()
         .by_default(),
     Metric::chance("place", "chance that a player finishes in a place")
         .verb("finish in place")
@@ -47,6 +49,7 @@ pub struct Knockout {
     outlook: Outlook,
     frozen_duels: f64,
     win: Chances,
+    win_range: Ranges,
     place: Chances,
     duels: Means,
     shots: Means,
@@ -62,9 +65,26 @@ impl Knockout {
     fn lined_up(field: Field, lineup: Lineup, layout: &mut Layout) -> Result<Self> {
         ending::check_ends(&field, &lineup)?;
         let outlook = Outlook::of(&field, &lineup);
+        Self::laid_out(field, lineup, outlook, layout)
+    }
+
+    /// The game with each uncertain skill drawn once and for all.
+    fn scenario(&self, rng: &mut impl Rng, layout: &mut Layout) -> Result<Self> {
+        let players = self.field.listed.iter().map(|player| player.drawn(rng));
+        Self::laid_out(Field::of(players.collect()), self.lineup.clone(), self.outlook, layout)
+    }
+
+    fn laid_out(
+        field: Field,
+        lineup: Lineup,
+        outlook: Outlook,
+        layout: &mut Layout,
+    ) -> Result<Self> {
         let exits = field.size - 1;
         Ok(Self {
             win: layout.chances("win", || Labels::each(field.names()))?,
+            win_range: layout
+                .ranges("win", field.is_uncertain(), || Labels::each(field.names()))?,
             place: layout.chances("place", || Labels::ranks(field.names()))?,
             duels: layout.means("duels", Labels::one, |_| {
                 outlook.duels.spread(exits, 0.0, Tail::of_duels(&field))

@@ -94,7 +94,7 @@ fn uncertain_skills() {
         12_503,
         "d3bc8d322f192b88",
     );
-    pin("size = 100; skill = '9/20'; uncertain = true", 1_003, "9cac7945a9c6def8");
+    pin("size = 100; skill = '9/20'; uncertain = true; metrics = 'win'", 1_003, "9cac7945a9c6def8");
 }
 
 /// Their default values are part of the stored key.

@@ -22,7 +22,11 @@ impl Rules for Knockout {
     }
 
     fn play(&self, batch: &mut Batch, scores: &mut Scores) {
-        batch.run(self, scores);
+        let draw = |rng: &mut _, layout: &mut _| self.scenario(rng, layout);
+        match batch.play_scenarios(self.win_range, scores, draw) {
+            Ok(()) => batch.run(self, scores),
+            Err(fault) => scores.fail(fault),
+        }
     }
 
     fn solve<N: Scalar>(&self, exact: &mut Exact<N>) {

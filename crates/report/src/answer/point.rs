@@ -7,6 +7,7 @@ use super::ranking::{Rank, Ranking};
 use super::{Contests, a_few};
 use crate::digits::{Unit, lead, supported, with_margin};
 use crate::distribution::{DistributionView, distributions, prominent};
+use crate::range::RangeView;
 use crate::view::{self, MetricView, RowView};
 use crate::wording::{Wording, capitalised, meaning};
 
@@ -19,7 +20,10 @@ pub fn sentences(outcome: &Outcome, wording: &Wording) -> Vec<String> {
     let mut sentences = Vec::new();
     for &metric in &metrics {
         let in_focus = Vec::from_iter(metric.rows().filter(|row| row.finding.is_in_focus));
-        if metric.is_quantiles() {
+        if metric.is_ranges() {
+            let ranges = RangeView::prominent(outcome, MAX_DISTRIBUTIONS).into_iter();
+            sentences.extend(ranges.map(|range| capitalised(&of_range(range, wording)) + "."));
+        } else if metric.is_quantiles() {
             let subjects =
                 in_focus.chunk_by(|a, b| a.finding.estimand.subject == b.finding.estimand.subject);
             sentences
@@ -48,6 +52,18 @@ fn of_row(row: RowView, wording: &Wording) -> String {
         "{} is {}.",
         capitalised(&wording.phrase(row)),
         with_margin(row.finding, row.finding.estimate)
+    )
+}
+
+/// Writes `the chance for Ana to win is 60%, and anywhere from 27% to 87%`.
+pub fn of_range(range: RangeView, wording: &Wording) -> String {
+    let chance = range.chance.map(|chance| format!("{}, and ", range.percent(chance.value())));
+    let rough = if range.is_rough() { ", as far as so few trials can tell" } else { "" };
+    format!(
+        "{} is {}anywhere from {}{rough}",
+        wording.uncertain_chance(range.low),
+        chance.unwrap_or_default(),
+        range.text()
     )
 }
 

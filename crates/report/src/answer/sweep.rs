@@ -2,12 +2,13 @@
 
 use oddsworks_core::text::{counted, listed, rounded};
 
-use super::point::{is_ranked, leaders, no_leader, range, spread};
+use super::point::{is_ranked, leaders, no_leader, of_range, range, spread};
 use super::ranking::{Rank, Ranking};
 use super::{Contests, a_few};
 use crate::design::Design;
 use crate::digits::{supported, with_margin};
 use crate::distribution::{distributions, prominent};
+use crate::range::RangeView;
 use crate::track::{Track, Tracked};
 use crate::view::{self, MetricView};
 use crate::wording::{Wording, capitalised, meaning};
@@ -20,9 +21,14 @@ pub fn sentences(design: &Design, tracked: &[Tracked], wording: &Wording) -> Vec
     let mut sentences = Vec::new();
     for each in tracked {
         if each.tracks.iter().all(Track::never_happened)
+            && !each.metric.is_ranges()
             && tracked.len() > 1
             && !each.metric.has_focus()
         {
+            continue;
+        }
+        if each.metric.is_ranges() {
+            sentences.push(ranges(design, wording));
             continue;
         }
         let followed = each.followed();
@@ -209,6 +215,16 @@ fn describe_points(design: &Design, points: &[usize]) -> String {
         return format!("{}, such as ({example})", counted(points.len(), "point"));
     }
     places(design, points, false)
+}
+
+/// One range at each end of the sweep.
+fn ranges(design: &Design, wording: &Wording) -> String {
+    let ends = [0, design.points.len() - 1].into_iter().flat_map(|point| {
+        let ranges = RangeView::prominent(&design.points[point], 1).into_iter();
+        ranges
+            .map(move |range| format!("At {}, {}.", design.point(point), of_range(range, wording)))
+    });
+    Vec::from_iter(ends).join(" ")
 }
 
 /// How the median of each distribution moves between the ends of the sweep.

@@ -12,6 +12,7 @@ use super::{crossing, distribution, matrix};
 use crate::crossing::Solved;
 use crate::digits::Unit;
 use crate::distribution::distributions;
+use crate::range::RangeView;
 use crate::view::{self, MetricView, RowView, evenly, sort_descending};
 use crate::wording::{Wording, capitalised, meaning};
 
@@ -30,6 +31,14 @@ pub fn figures(outcome: &Outcome, wording: &Wording) -> Vec<Figure> {
     for &metric in &metrics {
         if metric.is_quantiles() {
             let rows = Vec::from_iter(metric.rows().filter(|row| row.leads()).take(MAX_BARS));
+            let remark = left_out(rows.len(), metric.findings.len(), "row");
+            figures.extend(bar_charts(&metric.group.name(), &rows, &remark, wording));
+        }
+        // Ranges are drawn on the bars of their chance, if it has any.
+        if metric.is_ranges()
+            && metrics.iter().all(|other| other.group.name() != metric.group.metric.name)
+        {
+            let rows = Vec::from_iter(metric.rows().take(MAX_BARS));
             let remark = left_out(rows.len(), metric.findings.len(), "row");
             figures.extend(bar_charts(&metric.group.name(), &rows, &remark, wording));
         }
@@ -84,18 +93,26 @@ fn list(metric: MetricView, wording: &Wording) -> Vec<Figure> {
 
 fn bar_charts(title: &str, rows: &[RowView], remark: &str, wording: &Wording) -> Vec<Figure> {
     let do_all_lead = rows.iter().all(|row| row.leads());
+    let ranges = RangeView::all(rows[0].outcome);
     let bars = Vec::from_iter(rows.iter().map(|&row| Bar {
         heading: None,
         label: wording.label(row),
         finding: row.finding,
         stands_out: row.leads() && !do_all_lead,
+        range: ranges.iter().copied().find(|range| range.is_of(row.finding)),
     }));
     let first = rows[0];
     let mut caption = String::new();
     if rows.iter().all(|row| std::ptr::eq(row.group, first.group)) {
         caption = format!("{}. ", capitalised(&meaning(first)));
     }
-    caption += &format!("Thin lines are {} intervals.{remark}", view::confidence(first.outcome));
+    let confidence = view::confidence(first.outcome);
+    caption += &match bars[0].range {
+        Some(_) => format!(
+            "Brackets are the ranges in which the true chances lie, at {confidence} confidence.{remark}"
+        ),
+        None => format!("Thin lines are {confidence} intervals.{remark}"),
+    };
     let spacings = spacings(rows.iter().map(|row| row.value()), Unit::of(first.finding));
     let figure = |&spacing: &Spacing| {
         let drawing = bars::draw(&bars, spacing, kind(first));

@@ -11,6 +11,7 @@ use crate::Grid;
 use crate::digits::{self, last_place, place, to_place, to_precision};
 use crate::distribution::{DistributionView, distributions, prominent};
 use crate::labels::distinct;
+use crate::range::RangeView;
 use crate::story::Story;
 use crate::track::Track;
 use crate::view::{self, MetricView, RowView, evenly_with};
@@ -28,7 +29,8 @@ const HEADING_COLUMNS: usize = 96;
 pub fn of_point(outcome: &Outcome, wording: &Wording) -> String {
     let metrics = view::metrics(outcome);
     let subjects = distributions(outcome).concat();
-    let in_focus = metrics.iter().flat_map(|metric| metric.rows());
+    let in_focus =
+        metrics.iter().filter(|metric| !metric.is_ranges()).flat_map(|metric| metric.rows());
     let mut listed = Vec::from_iter(in_focus.filter(|row| row.finding.is_in_focus).take(MAX_ROWS));
     let has_focus = !listed.is_empty();
 
@@ -44,11 +46,12 @@ pub fn of_point(outcome: &Outcome, wording: &Wording) -> String {
     if !has_focus && metrics[0].is_matrix() {
         tables.rotate_left(1);
     }
+    tables.push(ranges(outcome, wording));
     if !subjects.is_empty() {
         let shown = prominent(&subjects, MAX_ROWS).into_iter().take(MAX_ROWS);
         tables.push(percentiles(shown.map(|view| (view.name(wording), view.percentiles)), outcome));
     }
-    let others = metrics.iter().filter(|metric| !metric.is_matrix());
+    let others = metrics.iter().filter(|metric| !metric.is_matrix() && !metric.is_ranges());
     let others: usize = others.map(|metric| metric.findings.len()).sum();
     let is_other =
         |row: &&RowView| matrices.iter().all(|each| !std::ptr::eq(each.group, row.group));
@@ -80,6 +83,23 @@ fn list(rows: &[RowView], wording: &Wording) -> String {
         table.push([&*finding.estimand.metric, &name], numbers);
     }
     table.aligned("  ")
+}
+
+fn ranges(outcome: &Outcome, wording: &Wording) -> String {
+    let mut all = RangeView::all(outcome);
+    if all.len() > MAX_ROWS {
+        all = RangeView::prominent(outcome, MAX_ROWS);
+    }
+    let Some(first) = all.first() else { return String::new() };
+    let mut grid = Grid::with_header(["", "", "low", "high"]);
+    let names = all.iter().map(|range| wording.subject(&range.low.finding.estimand.subject));
+    for (range, name) in all.iter().zip(cut(names, MAX_NAME_COLUMNS)) {
+        grid.push(
+            [first.low.group.name(), name],
+            [range.low, range.high].map(|end| to_place(end.value(), -3)),
+        );
+    }
+    grid.aligned("  ") + &left_out("  ", first.low.group.rows.len() / 2 - all.len(), "more range")
 }
 
 fn percentiles<'a>(

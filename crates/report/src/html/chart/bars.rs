@@ -8,6 +8,7 @@ use super::scale::{Scale, Spacing};
 use super::style::{BLUE, ORANGE, Style};
 use super::svg::{self, Drawing, INK, WIDTH, segment, spot, text};
 use crate::digits::{Unit, in_full, supported};
+use crate::range::RangeView;
 
 const ROW: f64 = 19.0;
 const TOP: f64 = 2.0;
@@ -19,6 +20,8 @@ pub struct Bar<'a> {
     pub label: String,
     pub finding: &'a Finding,
     pub stands_out: bool,
+    /// The range in which the chance lies, if that is uncertain.
+    pub range: Option<RangeView<'a>>,
 }
 
 /// Draws one or more `bars`. A logarithmic axis has no zero for them to start from, so it gets dots.
@@ -30,6 +33,7 @@ pub fn draw(bars: &[Bar], spacing: Spacing, axis_title: &str) -> Drawing {
 
     let estimates = bars.iter().map(|bar| bar.finding.estimate);
     let ends = estimates.flat_map(|each| [each.value, each.low, each.high, 0.0]);
+    let ends = ends.chain(bars.iter().flat_map(|bar| bar.range).flat_map(RangeView::ends));
     let scale = Scale::new(spacing, ends, 5.0, Unit::of(bars[0].finding));
     let left = (svg::widest(&labels) + 10.0).max(overhang(&scale));
     let right = WIDTH - (svg::widest(&numbers) + 8.0).clamp(overhang(&scale), 110.0);
@@ -51,7 +55,9 @@ pub fn draw(bars: &[Bar], spacing: Spacing, axis_title: &str) -> Drawing {
             @let [zero, low, value, high] = [0.0, estimate.low, estimate.value, estimate.high].map(|each| scale.place(each));
             @let name = Vec::from_iter(bar.heading.iter().chain([&bar.label]).map(String::as_str)).join(", ");
             @if has_heading(index) { g font-weight="bold" { (text(spot(1.0, y - ROW), "start", &headings[index])) } }
-            (svg::hovering(&format!("{name}: {}", in_full(bar.finding)), html! {
+            @let range = bar.range.map(|range| range.ends().map(|end| scale.place(end)));
+            @let remark = bar.range.map(|range| format!(", and anywhere from {}", range.text())).unwrap_or_default();
+            (svg::hovering(&format!("{name}: {}{remark}", in_full(bar.finding)), html! {
                 (text(spot(left - 8.0, y), "end", &labels[index]))
                 @if spacing == Spacing::Linear {
                     (svg::rectangle(spot(zero, y - 7.0), spot(value, y + 7.0), if bar.stands_out { ORANGE } else { BLUE }, 0.8))
@@ -59,7 +65,10 @@ pub fn draw(bars: &[Bar], spacing: Spacing, axis_title: &str) -> Drawing {
                     (Style::nth(usize::from(bar.stands_out)).marker(spot(value, y), 1.3))
                 }
                 (segment(spot(low, y), spot(high, y), INK, 1.4))
-                (text(spot(high.max(zero) + 6.0, y), "start", &svg::fitted(&numbers[index], 102.0)))
+                @if let Some([from, to]) = range {
+                    polyline points=(svg::points([spot(from, y - 4.0), spot(from, y + 4.0), spot(from, y), spot(to, y), spot(to, y - 4.0), spot(to, y + 4.0)])) fill="none" stroke=(INK) {}
+                }
+                (text(spot(high.max(zero).max(range.map_or(zero, |[_, to]| to)) + 6.0, y), "start", &svg::fitted(&numbers[index], 102.0)))
             }))
         }
     };

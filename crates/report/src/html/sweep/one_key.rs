@@ -173,7 +173,10 @@ impl<'a> Charts<'_, 'a> {
                     _ => (Some(axis.setting(step)), strand.name.clone()),
                 };
                 let stands_out = strand.track.row.leads() && !do_all_lead;
-                bars.push((step, Bar { heading, label, finding: row.finding, stands_out }));
+                bars.push((
+                    step,
+                    Bar { heading, label, finding: row.finding, stands_out, range: None },
+                ));
             }
         }
         bars.sort_by_key(|(step, _)| *step);

@@ -1,0 +1,82 @@
+//! The range in which an uncertain chance lies.
+
+use oddsworks_core::study::{Finding, Outcome};
+
+use super::view::{self, MetricView, RowView};
+
+/// The largest half-width at which an end is stated as it is estimated.
+const MAX_DOUBT: f64 = 0.04;
+
+#[derive(Clone, Copy)]
+pub struct RangeView<'a> {
+    pub low: RowView<'a>,
+    pub high: RowView<'a>,
+    /// The chance itself, if that is measured too.
+    pub chance: Option<RowView<'a>>,
+}
+
+impl<'a> RangeView<'a> {
+    /// Every range of `outcome`.
+    pub fn all(outcome: &'a Outcome) -> Vec<Self> {
+        let metrics = view::metrics(outcome);
+        let of_metric = |ranges: &MetricView<'a>| {
+            let chances =
+                metrics.iter().find(|other| other.group.name() == ranges.group.metric.name);
+            let mut chances = chances.into_iter().flat_map(|chances| chances.rows());
+            let ends = Vec::from_iter(ranges.rows());
+            Vec::from_iter(ends.chunks(2).map(|ends| Self {
+                low: ends[0],
+                high: ends[1],
+                chance: chances.next(),
+            }))
+        };
+        metrics.iter().filter(|metric| metric.is_ranges()).flat_map(of_metric).collect()
+    }
+
+    /// Up to `max` that the experiment is plainly about, or else the highest.
+    pub fn prominent(outcome: &'a Outcome, max: usize) -> Vec<Self> {
+        let mut all = Self::all(outcome);
+        let leads = |range: &Self| {
+            range.chance.into_iter().chain([range.low, range.high]).any(RowView::leads)
+        };
+        if all.iter().any(leads) {
+            all.retain(leads);
+        } else {
+            all.sort_by(|a, b| b.height().total_cmp(&a.height()));
+            all.truncate(1);
+        }
+        all.truncate(max);
+        all
+    }
+
+    fn height(self) -> f64 {
+        self.chance.unwrap_or(self.high).value()
+    }
+
+    /// Whether the trials are too few to place its ends.
+    pub fn is_rough(self) -> bool {
+        [self.low, self.high].iter().any(|end| end.finding.estimate.half_width() > MAX_DOUBT)
+    }
+
+    /// The ends of a rough range are as far out as they may be, or it would seem too narrow.
+    pub fn ends(self) -> [f64; 2] {
+        let [low, high] = [self.low, self.high].map(|end| end.finding.estimate);
+        if self.is_rough() { [low.low, high.high] } else { [low.value, high.value] }
+    }
+
+    pub fn is_of(self, chance: &Finding) -> bool {
+        self.chance.is_some_and(|own| std::ptr::eq(own.finding, chance))
+    }
+
+    /// Writes a chance to the digits that suit this range, such as `27%`.
+    pub fn percent(self, chance: f64) -> String {
+        let [low, high] = self.ends();
+        let decimals = usize::from(high - low < 0.05 || chance.min(1.0 - chance) < 0.01);
+        format!("{:.decimals$}%", 100.0 * chance)
+    }
+
+    /// Writes `27% to 87%`.
+    pub fn text(self) -> String {
+        self.ends().map(|end| self.percent(end)).join(" to ")
+    }
+}
