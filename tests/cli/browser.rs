@@ -17,6 +17,16 @@ const EXTREMES: &str = "trials = 2000\n\
     [[experiment]]\nname = 'large totals'\ngame = 'dice'\ndice = { A = [-7e13, 1, 9e13], B = [0.5, 2] }\ncount = 3\nmetrics = ['total', 'total_at_least']\n\
     [[experiment]]\nname = 'three keys'\ngame = 'ladder'\nmetrics = ['home']\nsweep = { lines = [2, 30, 200], rungs = { from = 1, to = 50 }, seed = [1, 2] }";
 
+const DECISIONS: &str = "\
+    [[experiment]]\nname = 'differences'\ngame = 'knockout'\nmetrics = ['win', 'shots_quantile']\ntrials = 2000\n\
+    players = { '<b>Wolfgang Amadeus Mozart</b>' = 0.5, Bo = 0.01 }\nsweep.rebounds = { from = 0.1, to = 1, step = 0.01 }\n\
+    sweep.order = ['listed', 'random']\nbaseline.order = 'listed'\n\
+    [[experiment]]\nname = 'choice'\ngame = 'dice'\nsweep.set = ['rowett', 'efron', 'grime']\nmetrics = 'profit'\n\
+    focus.subject = 'A'\nchoose = 'lowest'\nwithin = 0.01\n\
+    [[experiment]]\nname = 'search'\ngame = 'knockout'\nplayers = [0.5, 0.5]\nfocus.subject = 'A'\nsweep.rebounds = [0.3, 0.9]\n\
+    seek = { key = 'players.A', from = 0, to = 1, value = 0.5, within = 0.002 }\n\
+    [[experiment]]\nname = 'ranges'\ngame = 'knockout'\nplayers = ['20/20', '9/20', '0/20']\nuncertain = true\ntrials = 2e4";
+
 /// What the script found wrong with the page at `width`, and how many charts it saw.
 fn inspect(sandbox: &Sandbox, page: &str, width: u32) -> (Vec<String>, u64) {
     let script = include_str!("inspect_page.js");
@@ -52,7 +62,10 @@ fn inspect(sandbox: &Sandbox, page: &str, width: u32) -> (Vec<String>, u64) {
 #[ignore = "needs Chromium"]
 fn every_chart_is_legible_at_desktop_and_phone_width() {
     let mut pages = vec![("run c.toml".to_string(), HOSTILE.to_string())];
-    pages.extend([EXTREMES.into(), long_names()].map(|config| ("run c.toml".into(), config)));
+    pages.extend(
+        [EXTREMES.into(), DECISIONS.into(), long_names()]
+            .map(|config| ("run c.toml".into(), config)),
+    );
     pages.push(("converge configs/convergence.toml --trials 1e4".into(), String::new()));
     let shipped = std::fs::read_dir(in_project("configs")).unwrap().map(Result::unwrap);
     let shipped =
@@ -63,7 +76,9 @@ fn every_chart_is_legible_at_desktop_and_phone_width() {
     for (command, config) in pages {
         let sandbox = Sandbox::with(&config);
         sandbox.copy_configs("configs");
-        sandbox.ok(&format!("{command} --out out"));
+        // So few trials leave a choice at its cap, which has a page too.
+        let ran = sandbox.run(&format!("{command} --out out"));
+        assert!(matches!(ran.status, Some(0 | 4)), "{}", ran.err);
         for width in [1280, 360] {
             let (found, charts) = inspect(&sandbox, &sandbox.read("out/report.html"), width);
             assert!(charts > 1, "{command}");
