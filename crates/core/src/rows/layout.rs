@@ -1,6 +1,5 @@
 //! Which rows an experiment has, and where each metric's start.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -12,13 +11,10 @@ use super::{
 };
 use crate::error::{Error, Result};
 use crate::input::choose;
-use crate::limits::{self, Limit};
-use crate::value::{Table, Value};
+use crate::limits;
 
 /// The trials that are played in each scenario of a range.
 pub const SCENARIO_TRIALS: u64 = 500;
-/// In percent.
-const DEFAULT_LEVELS: [u8; 3] = [5, 50, 95];
 
 /// The rows of an experiment. A game lays out each of its metrics once, in the order of the CSV,
 /// and keeps the handles to count and solve them with.
@@ -27,11 +23,11 @@ pub struct Layout {
     metrics: &'static [Metric],
     /// The names of the metrics that the config asks for.
     wanted: Vec<String>,
-    is_default: bool,
+    pub(super) is_default: bool,
     /// Whether ranges are among the default metrics. They were not in release 0.1.0.
-    has_default_ranges: bool,
+    pub(super) has_default_ranges: bool,
     /// The values at which the config asks for distribution rows, in ascending order.
-    values: Option<Arc<[RBig]>>,
+    pub(super) values: Option<Arc<[RBig]>>,
     /// The levels of the quantiles, in ascending order. It is empty unless some are measured.
     pub(crate) levels: Arc<[RBig]>,
     /// The handles that were given out, by the name of their metric.
@@ -253,49 +249,6 @@ impl Layout {
         Ok(ranges)
     }
 
-    /// Reads the keys `metrics`, `values` and `quantiles`.
-    pub(crate) fn read(metrics: &'static [Metric], keys: &Table) -> Result<Self> {
-        let names = Self::names(metrics);
-        let name = |given: &Value| Ok(names[given.choice("metric", &names)?].as_str());
-        let wanted: Vec<&str> = match keys.get("metrics") {
-            Some(given) if given.items().is_empty() => {
-                let help = "name at least one, or leave the key out";
-                return Err(given.error("`metrics` is empty").help(help));
-            }
-            Some(given) => given.items().iter().map(name).collect::<Result<_>>()?,
-            None => default_names(metrics).collect(),
-        };
-        // Tells whether any of `parts` is wanted, and refuses `key` if none is.
-        let wants = |key: &str, parts: &[Part]| {
-            let means = metrics.iter().filter(|metric| metric.is_mean);
-            let names = means.flat_map(|mean| parts.iter().map(|part| part.name_for(mean.name)));
-            let names = Vec::from_iter(names);
-            let is_wanted = names.iter().any(|name| wanted.contains(&name.as_str()));
-            let Some(given) = keys.get(key).filter(|_| !is_wanted) else { return Ok(is_wanted) };
-            let help = match names.first() {
-                Some(part) => format!("add one such as `{part}` to `metrics`, or remove `{key}`"),
-                None => "remove it: this game has no means".into(),
-            };
-            Err(given.error(format!("`{key}` only goes with a distribution")).help(help))
-        };
-        wants("values", &[Part::Exactly, Part::AtLeast])?;
-        let values = keys.read("values", |given| given.read_once(read_values))?;
-        let levels = match (wants("quantiles", &[Part::Quantile])?, keys.get("quantiles")) {
-            (true, Some(given)) => given.read_once(read_levels)?,
-            (true, None) => {
-                DEFAULT_LEVELS.map(|percent| RBig::from(percent) / RBig::from(100)).into()
-            }
-            (false, _) => Arc::default(),
-        };
-        Ok(Self {
-            values,
-            levels,
-            is_default: keys.get("metrics").is_none(),
-            has_default_ranges: keys.get("metrics").is_none() && !keys.is_of_first_release(),
-            ..Self::wanting(metrics, wanted)
-        })
-    }
-
     pub(crate) fn by_default(metrics: &'static [Metric]) -> Self {
         Self::wanting(metrics, default_names(metrics))
     }
@@ -389,39 +342,7 @@ impl Layout {
 }
 
 /// Where no metric is marked as a default, all are.
-fn default_names(metrics: &[Metric]) -> impl Iterator<Item = &str> {
+pub(super) fn default_names(metrics: &[Metric]) -> impl Iterator<Item = &str> {
     let has_default = metrics.iter().any(|metric| metric.is_default);
     metrics.iter().filter(move |metric| metric.is_default || !has_default).map(|metric| metric.name)
-}
-
-fn read_values(given: &Value) -> Result<Arc<[RBig]>> {
-    ascending(given, "values", &limits::VALUES, |_| Ok(()))
-}
-
-fn read_levels(given: &Value) -> Result<Arc<[RBig]>> {
-    ascending(given, "quantiles", &limits::QUANTILES, |item| {
-        item.real(limits::check_level).map(drop)
-    })
-}
-
-/// Reads a number, a list or a range.
-fn ascending(
-    given: &Value,
-    key: &str,
-    limit: &Limit,
-    check: fn(&Value) -> Result<()>,
-) -> Result<Arc<[RBig]>> {
-    let items = match given.number() {
-        Ok(_) => vec![given.clone()],
-        Err(_) => given.series(limit, true)?,
-    };
-    let mut values = BTreeSet::new();
-    for item in items {
-        check(&item)?;
-        if !values.insert(item.number()?) {
-            let message = format!("`{key}` has {} twice", item.cell());
-            return Err(item.error(message).help("list each value once"));
-        }
-    }
-    Ok(values.into_iter().collect())
 }

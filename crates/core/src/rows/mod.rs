@@ -4,6 +4,7 @@ mod buckets;
 mod cuts;
 mod estimand;
 mod groups;
+mod keys;
 mod labels;
 mod layout;
 mod metric;
