@@ -5,7 +5,9 @@
 //! inlined into a `vectorize` call is compiled without that path's instructions.
 
 mod coin;
+mod compress;
 mod generator;
+mod parts;
 mod picks;
 mod stream;
 mod table;
@@ -13,7 +15,11 @@ mod table;
 use fearless_simd::{Level, Simd};
 
 pub use coin::{Coin, any};
+pub use compress::compress;
 pub use generator::{Generator, Word, generate_words};
+pub use parts::{
+    Lanes, look_up_each, multiply_fractions, part, parts, set_part, unzip, zip, zipped_lane,
+};
 pub use picks::{Picker, multiply_high};
 pub use stream::Stream;
 pub use table::{choose, has_shuffle, look_up};

@@ -15,6 +15,7 @@ impl Rules for Knockout {
     const KEYS: &[Key] = keys::KEYS;
     const METRICS: &[Metric] = super::METRICS;
     const TEMPLATE: &str = include_str!("template.toml");
+    const VERSION: u32 = 2;
     const LANES: u64 = 64;
 
     fn read(keys: &Table, layout: &mut Layout) -> Result<Self> {

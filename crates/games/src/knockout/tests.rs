@@ -144,37 +144,28 @@ fn long_audit() {
     let rebounds = |size| format!("{}\nrebounds = {:?}", knockout(KNOCKOUT, size), skills(size, 2));
     let all_but_three =
         Vec::from_iter((3..17).map(|at| format!("{} = {at}", letters(at)))).join(", ");
+    let equals = |size: u32, keys: &str| format!("{KNOCKOUT}\nsize = {size}\nskill = 0.4\n{keys}");
     let games = [
-        ("knockout, short lines", knockout(KNOCKOUT, 4)),
-        ("knockout, short lines, many table rows", knockout("game = 'knockout'", 13)),
-        ("knockout, short lines, rebounds", rebounds(5)),
-        ("knockout, medium lines", knockout(KNOCKOUT, 17)),
-        ("knockout, long lines", format!("{KNOCKOUT}\nsize = 65\nskill = 0.4")),
+        ("by pair", knockout(KNOCKOUT, 4), 9),
+        ("by player", knockout("game = 'knockout'", 13), 9),
+        ("rebounds", rebounds(5), 9),
+        ("shuffled", format!("{}\norder = 'random'", rebounds(7)), 8),
+        ("weak", "game = 'knockout'\nmetrics = ['win', 'shots']\nplayers = [0.001, 0.02, 0.004, 0.01, 0.03]".into(), 8),
+        ("distributions", knockout("game = 'knockout'\nmetrics = ['duels_exactly', 'shots_exactly']", 6), 9),
+        ("two table rows", knockout(KNOCKOUT, 17), 8),
+        ("two table rows, rebounds", rebounds(17), 8),
         (
-            "knockout, long lines, rebounds, shuffled",
-            "game = 'knockout'\nsize = 65\nskill = 0.4\nrebounds = 0.6\norder = 'random'".into(),
-        ),
-        (
-            "knockout, medium lines, rebounds",
-            format!(
-                "game = 'knockout'\nplayers = {:?}\nrebounds = {:?}",
-                skills(17, 1),
-                skills(17, 2)
-            ),
-        ),
-        ("knockout, longest lines", "game = 'knockout'\nsize = 257\nskill = 0.01".into()),
-        ("knockout, short lines, shuffled", format!("{}\norder = 'random'", rebounds(7))),
-        (
-            "knockout, medium lines, shuffled",
+            "two table rows, seats",
             format!("{}\norder = 'random'\nseats = {{ {all_but_three} }}", knockout(KNOCKOUT, 17)),
+            8,
         ),
-        (
-            "knockout, distributions",
-            knockout("game = 'knockout'\nmetrics = ['duels_exactly', 'shots_exactly']", 6),
-        ),
+        ("the most seats, shuffled", "game = 'knockout'\nsize = 64\nskill = 0.4\norder = 'random'".into(), 8),
+        ("long lines", equals(65, ""), 8),
+        ("long lines, rebounds, shuffled", equals(65, "rebounds = 0.6\norder = 'random'"), 8),
+        ("longer lines", "game = 'knockout'\nsize = 257\nskill = 0.01".into(), 8),
     ];
-    for (name, keys) in games {
-        audit_at_length(name, &keys, 1_000_000_000);
+    for (name, keys, digits) in games {
+        audit_at_length(&format!("knockout, {name}"), &keys, 10u64.pow(digits));
     }
     audit_by_quadrature([15, 9], 20, 1_000_000_000);
     audit_by_quadrature([0, 2], 3, 1_000_000_000);

@@ -1,148 +1,294 @@
-//! Keeps count of wins, places, duels and shots. It only watches: who wins does not depend on
-//! what is measured.
-//!
-//! Places and missed rounds take long to count, so the duels of a stretch are noted as they are
-//! played, and reviewed together afterwards.
+//! Keeps count of wins, places, duels and shots. It only watches, and draws from a stream of its
+//! own, so who wins does not depend on what is measured.
 
-use fearless_simd::{mask8x64, prelude::*};
+use std::mem::take;
+
+use fearless_simd::{i8x64, i16x32, mask8x64, prelude::*, u16x32};
 use oddsworks_core::contract::Scores;
-use oddsworks_core::simd::{Stream, lanes_of, vectorized};
+use oddsworks_core::rows::Means;
+use oddsworks_core::simd::{
+    Lanes, Stream, lanes_of, part, parts, set_part, unzip, vectorized, zipped_lane,
+};
 
-use super::Lines;
-use super::duel::Rulings;
-use super::lengths::Lengths;
-use super::rounds::{Contests, Rounds};
+use super::lines::{Cast, Lines, MAX_STRETCH, Note};
+use super::long_lines::{Front, Game};
+use super::rounds::{self, Search};
+use super::shooters::Shooters;
+use super::source::Source;
 use crate::knockout::Knockout;
 
-pub struct Scorer<'a, S: Simd, L: Lines<S>> {
+/// Shorter games are counted in a table, so a distribution costs no more than a mean.
+const TABLED_LENGTHS: usize = 1 << 10;
+/// A duel adds less than 256 to a lane, so this many stretches fit in 16 bits.
+const STRETCHES_BETWEEN_CARRIES: usize = 256 / MAX_STRETCH;
+
+pub struct Scorer<'a, S: Simd> {
     game: &'a Knockout,
-    pub wins: Vec<u64>,
-    /// By player, then by place from the first. Empty unless places are measured.
+    shooters: &'a Shooters,
+    wins: Vec<u64>,
+    /// By place from the first, then by player. It is empty unless places are measured.
     places: Vec<u64>,
-    /// By lane, the players who are out.
-    departed: [u16; 64],
-    duels: Lengths<S>,
-    shots: Lengths<S>,
-    rounds: Rounds<S>,
-    needs_notes: bool,
-    notes: Vec<Note<S, L::Fronts>>,
-    contests: Vec<Contests<S>>,
+    duels: Lengths,
+    shots: Lengths,
+    search: Search,
+    /// The missed rounds of each duel of a stretch.
+    rounds: Vec<Lanes<i16>>,
+    source: Source<S>,
 }
 
-/// One duel in each lane.
-struct Note<S: Simd, F> {
-    fronts: F,
-    defender_is_out: mask8x64<S>,
-    /// The lanes in which the players came to trade rebounds.
-    in_rounds: mask8x64<S>,
+/// A step along a long line, with a bit or a lane for each seat.
+pub struct Lap {
+    /// The players left before it.
+    pub left: usize,
+    /// The seats that defend.
+    pub duels: u64,
+    pub opening_missed: u64,
+    pub reply_missed: u64,
+    pub outs: u64,
+    pub both_miss: Lanes<i16>,
 }
 
-impl<'a, S: Simd, L: Lines<S>> Scorer<'a, S, L> {
+impl<'a, S: Simd> Scorer<'a, S> {
     #[inline(always)]
-    pub fn new(simd: S, game: &'a Knockout) -> Self {
+    pub fn new(simd: S, game: &'a Knockout, shooters: &'a Shooters) -> Self {
         let size = game.field.size;
         Self {
             game,
+            shooters,
             wins: vec![0; size],
             places: vec![0; if game.place.is_measured() { size * size } else { 0 }],
-            departed: [0; 64],
-            duels: Lengths::new(simd, game.duels),
-            shots: Lengths::new(simd, game.shots),
-            rounds: Rounds::new(simd),
-            needs_notes: game.place.is_measured() || game.shots.is_measured(),
-            notes: Vec::new(),
-            contests: Vec::new(),
+            duels: Lengths::new(game.duels),
+            shots: Lengths::new(game.shots),
+            search: Search::for_field(&game.field),
+            rounds: Vec::new(),
+            source: Source::new(simd),
         }
     }
 
     #[inline(always)]
-    pub fn start(&mut self, stream: Stream) {
+    pub fn start_block(&mut self, stream: Stream) {
         if self.game.shots.is_measured() {
-            self.rounds.start(stream);
+            self.source.start(stream, Stream::SIDE_LANES);
         }
     }
 
+    /// Notes what a game had played before it came to `lane`.
     #[inline(always)]
-    pub fn watch<const REBOUNDS: bool>(&mut self, lines: &L, rulings: &Rulings<S>) {
-        let playing = lines.playing();
-        if self.game.duels.is_measured() {
-            self.duels.count(playing);
-        }
-        if !self.needs_notes {
-            return;
-        }
-        let in_rounds = if REBOUNDS { playing & rulings.reply_missed } else { playing };
-        if self.game.shots.is_measured() {
-            if REBOUNDS {
-                self.shots.count(playing);
-                self.shots.count(playing & rulings.opening_missed);
+    pub fn take_over(&mut self, lane: usize, game: &Game) {
+        self.duels.earlier[lane] = game.duels;
+        self.shots.earlier[lane] = game.shots;
+    }
+
+    /// Counts the last stretch of `lines`, in which the games in `finished` lanes ended.
+    #[inline(always)]
+    pub fn end_stretch(&mut self, lines: &Lines, finished: u64, scores: &mut Scores) {
+        if self.wins.len() <= 16 {
+            let mut countdown = i8x64::load_array_ref(self.source.simd(), &lines.last_winners);
+            for wins in &mut self.wins {
+                *wins += u64::from((countdown.simd_eq(0).to_bitmask() & finished).count_ones());
+                countdown -= 1;
             }
-            // The round that ends the duel.
-            self.shots.count(in_rounds);
-            self.shots.count(in_rounds & rulings.defender_is_out);
+        } else {
+            for lane in lanes_of(finished) {
+                self.wins[lines.cast.get(lane, lines.last_winners[lane]).player] += 1;
+            }
         }
-        self.notes.push(Note {
-            fronts: *lines.fronts(),
-            defender_is_out: playing & rulings.defender_is_out,
-            in_rounds,
-        });
+        if !lines.notes.is_empty() {
+            self.review(&lines.notes, &lines.cast, finished, scores);
+        }
     }
 
-    /// Call it before any of the `finished` lanes restarts.
     #[inline(never)]
-    pub fn end_stretch(&mut self, lines: &L, finished: u64, scores: &mut Scores) {
-        vectorized!(self.rounds.random.simd, {
+    fn review(&mut self, notes: &[Note], cast: &Cast, finished: u64, scores: &mut Scores) {
+        let simd = self.source.simd();
+        vectorized!(simd, {
             if self.game.place.is_measured() {
-                self.review_places();
-            }
-            if self.game.shots.is_measured() {
-                self.review_rounds(lines);
-                self.shots.end_stretch(finished, scores);
+                let size = self.wins.len();
+                for note in notes {
+                    for lane in
+                        lanes_of(i8x64::load_array_ref(simd, &note.is_out).simd_lt(0).to_bitmask())
+                    {
+                        let player = cast.get(lane, note.numbers.defender[lane]).player;
+                        self.places[(note.attacker_row[lane] as usize + 1) * size + player] += 1;
+                    }
+                }
             }
             if self.game.duels.is_measured() {
-                self.duels.end_stretch(finished, scores);
+                let mut duels = i8x64::splat(simd, 0);
+                for note in notes {
+                    // A true lane is -1.
+                    duels -=
+                        i8x64::load_array_ref(simd, &note.attacker_row).simd_gt(-1).to_vector();
+                }
+                self.duels.add(duels);
+                self.duels.end_stretch(simd, finished, scores);
             }
-            self.notes.clear();
+            if self.game.shots.is_measured() {
+                self.review_shots(notes, cast);
+                self.shots.end_stretch(simd, finished, scores);
+            }
         })
     }
 
     #[inline(always)]
-    fn review_places(&mut self) {
-        let size = self.wins.len();
-        for note in &self.notes {
-            for lane in lanes_of(note.defender_is_out.to_bitmask()) {
-                let place = size - usize::from(self.departed[lane]);
-                self.places[L::pair(&note.fronts, lane).defender * size + place - 1] += 1;
-                self.departed[lane] = if place == 2 { 0 } else { self.departed[lane] + 1 };
+    fn review_shots(&mut self, notes: &[Note], cast: &Cast) {
+        let simd = self.source.simd();
+        self.rounds.clear();
+        self.rounds.extend(notes.iter().map(|note| note.both_miss));
+        let uniforms = self.source.uniforms(notes.len());
+        self.search.run(simd, uniforms.rows, &mut self.rounds);
+        let mut doubts = [(0, 0); MAX_STRETCH];
+        let mut doubtful = 0;
+        for (duel, (note, rounds)) in notes.iter().zip(&self.rounds).enumerate() {
+            let mut counts = i8x64::splat(simd, 0);
+            for index in parts::<S>() {
+                let second = part(simd, &rounds[..], index + parts::<S>().len());
+                let bytes = unzip::<S>(part(simd, &rounds[..], index), second);
+                set_part(counts.as_mut_slice(), index, bytes);
+            }
+            // A true lane is -1, so these are the shots outside missed rounds, negated.
+            let mut shots = i8x64::load_array_ref(simd, &note.attacker_row).simd_gt(-1).to_vector();
+            let mut in_rounds = shots;
+            if self.game.has_rebounds {
+                in_rounds = i8x64::load_array_ref(simd, &note.reply_missed);
+                shots += i8x64::load_array_ref(simd, &note.opening_missed) + in_rounds;
+            }
+            shots += in_rounds & i8x64::load_array_ref(simd, &note.is_out);
+            counts &= in_rounds;
+            self.shots.add(counts.max(0) + counts.max(0) - shots);
+            let in_doubt = counts.simd_lt(0).to_bitmask();
+            doubts[doubtful] = (duel, in_doubt);
+            doubtful += usize::from(in_doubt != 0);
+        }
+        for &(duel, in_doubt) in &doubts[..doubtful] {
+            for lane in lanes_of(in_doubt) {
+                let miss_rate = self.shooters.miss_rate(cast.pair(lane, &notes[duel].numbers));
+                let uniform = uniforms.exact(duel, zipped_lane(lane));
+                self.shots.earlier[lane] += 2 * rounds::exact(uniform, miss_rate);
             }
         }
     }
 
-    #[inline(always)]
-    fn review_rounds(&mut self, lines: &L) {
-        let lanes = lines.playing();
-        self.contests.resize(self.notes.len(), Contests { scales: [0.0; 64], lanes });
-        for (note, contests) in self.notes.iter().zip(&mut self.contests) {
-            lines.round_scales(&note.fronts, &mut contests.scales);
-            contests.lanes = note.in_rounds;
-        }
-        let rate = |duel: usize, lane| {
-            lines.shooters().pair(lane, L::pair(&self.notes[duel].fronts, lane)).miss_rate()
-        };
-        self.rounds.add_shots(&self.contests, &rate, &mut self.shots);
+    /// Counts the places, and returns the shots if they are measured.
+    #[inline(never)]
+    pub fn review_lap(&mut self, lap: &Lap, front: Front) -> u64 {
+        let simd = self.source.simd();
+        vectorized!(simd, {
+            if self.game.place.is_measured() {
+                let size = self.wins.len();
+                for (earlier, seat) in lanes_of(lap.outs).enumerate() {
+                    self.places
+                        [(lap.left - 1 - earlier) * size + usize::from(front.players[seat])] += 1;
+                }
+            }
+            if !self.game.shots.is_measured() {
+                return 0;
+            }
+            let mut shots = lap.duels.count_ones();
+            let mut in_rounds = lap.duels;
+            if self.game.has_rebounds {
+                in_rounds = lap.reply_missed;
+                shots += lap.opening_missed.count_ones() + in_rounds.count_ones();
+            }
+            shots += (in_rounds & lap.outs).count_ones();
+            let uniforms = self.source.uniforms(1);
+            let mut rounds = [lap.both_miss];
+            self.search.run(simd, uniforms.rows, &mut rounds);
+            let (low, high): (i16x32<S>, _) =
+                (part(simd, &rounds[0][..], 0), part(simd, &rounds[0][..], 1));
+            let counts =
+                low.saturating_narrow(high) & mask8x64::from_bitmask(simd, in_rounds).to_vector();
+            let (low, high) = counts.max(0).cast_unsigned().widen();
+            let mut missed = u64::from((low + high).reduce_sum());
+            for seat in lanes_of(counts.simd_lt(0).to_bitmask()) {
+                let miss_rate = self.shooters.miss_rate(front.pair(seat));
+                missed += rounds::exact(uniforms.exact(0, seat), miss_rate);
+            }
+            u64::from(shots) + 2 * missed
+        })
     }
 
     /// Returns the random words that the scorer drew.
-    pub fn report(mut self, scores: &mut Scores) -> u64 {
+    pub fn report(self, scores: &mut Scores) -> u64 {
         let size = self.wins.len();
-        for (first_place, wins) in self.places.iter_mut().step_by(size).zip(&self.wins) {
-            *first_place = *wins;
+        for (player, &wins) in self.wins.iter().enumerate() {
+            scores.add_hits(self.game.win, player, wins);
+            scores.add_hits(self.game.place, player * size, wins);
         }
-        for (metric, counts) in [(self.game.win, &self.wins), (self.game.place, &self.places)] {
-            counts.iter().enumerate().for_each(|(row, &hits)| scores.add_hits(metric, row, hits));
+        for (place, counts) in self.places.chunks(size).enumerate() {
+            for (player, &hits) in counts.iter().enumerate().filter(|(_, hits)| **hits > 0) {
+                scores.add_hits(self.game.place, player * size + place, hits);
+            }
         }
         self.duels.report(scores);
         self.shots.report(scores);
-        self.rounds.random.drawn
+        self.source.words_drawn()
     }
+}
+
+/// The duels or the shots of 64 games in play, and a tally of those that have ended.
+struct Lengths {
+    metric: Means,
+    /// A game's count is the sum of these two.
+    recent: Lanes<u16>,
+    earlier: [u64; 64],
+    stretches: usize,
+    games_by_length: Vec<u64>,
+}
+
+impl Lengths {
+    fn new(metric: Means) -> Self {
+        Self {
+            metric,
+            recent: Lanes([0; 64]),
+            earlier: [0; 64],
+            stretches: 0,
+            games_by_length: vec![0; if metric.is_measured() { TABLED_LENGTHS } else { 0 }],
+        }
+    }
+
+    /// Adds `counts`, which are taken as unsigned.
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, counts: i8x64<S>) {
+        let (low, high) = counts.cast_unsigned().widen();
+        for (index, counts) in [low, high].into_iter().enumerate() {
+            let sum = counts + part::<S, u16x32<S>>(counts.simd, &self.recent[..], index);
+            set_part(&mut self.recent[..], index, sum);
+        }
+    }
+
+    /// Tallies the games that are `finished`, and clears their lanes.
+    #[inline(always)]
+    fn end_stretch<S: Simd>(&mut self, simd: S, finished: u64, scores: &mut Scores) {
+        let games_by_length = &mut self.games_by_length[..];
+        for lane in lanes_of(finished) {
+            let length = take(&mut self.earlier[lane]) + u64::from(self.recent[lane]);
+            match games_by_length.get_mut(length as usize) {
+                Some(games) => *games += 1,
+                None => score(scores, self.metric, length, 1),
+            }
+        }
+        let (low, high) = mask8x64::from_bitmask(simd, !finished).widen();
+        for (index, kept) in [low, high].into_iter().enumerate() {
+            let recent: u16x32<S> = part(simd, &self.recent[..], index);
+            set_part(&mut self.recent[..], index, recent & kept.to_vector().cast_unsigned());
+        }
+        self.stretches = (self.stretches + 1) % STRETCHES_BETWEEN_CARRIES;
+        if self.stretches == 0 {
+            for (earlier, recent) in self.earlier.iter_mut().zip(&mut *self.recent) {
+                *earlier += u64::from(take(recent));
+            }
+        }
+    }
+
+    fn report(&self, scores: &mut Scores) {
+        for (length, &games) in (0..).zip(&self.games_by_length).filter(|(_, games)| **games > 0) {
+            score(scores, self.metric, length, games);
+        }
+    }
+}
+
+#[inline(never)]
+fn score(scores: &mut Scores, metric: Means, length: u64, games: u64) {
+    scores.add_value(metric, 0, length.into(), games);
 }

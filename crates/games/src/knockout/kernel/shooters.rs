@@ -1,6 +1,9 @@
-//! The players' chances, in the forms that the kernels use.
+//! The players' chances: exactly, and in the 15 bits that vectors work with.
 
+use super::skills::{self, Skill};
 use crate::knockout::{Knockout, Player};
+
+const ONE: f64 = 32_768.0;
 
 /// The first two in a line.
 #[derive(Clone, Copy)]
@@ -9,99 +12,110 @@ pub struct Pair<T> {
     pub attacker: T,
 }
 
-#[derive(Clone, Copy)]
-pub struct Shooter {
-    pub skill: f64,
-    pub rebound: f64,
-    rebound_miss: f64,
-    /// Minus the logarithm of `rebound_miss`. Only set where shots are measured.
-    miss_rate: f64,
-    pub skill_byte: u8,
-    pub rebound_byte: u8,
+/// A player in one game.
+#[derive(Clone, Copy, Default)]
+pub struct Entrant {
+    pub player: usize,
+    /// It has no meaning unless the player's skill is uncertain.
+    pub drawn_skill: Skill,
 }
 
-/// The shooters of every lane.
+#[derive(Clone, Copy)]
+pub struct Shooter {
+    /// The chance to miss a first shot.
+    pub miss: f64,
+    pub rebound: f64,
+    pub rebound_miss: f64,
+}
+
+/// A shooter's chances in 32,768ths, rounded down.
+#[derive(Clone, Copy)]
+pub struct Rough<T> {
+    /// The rebound chance, doubled `Shooters::doublings` times.
+    pub weight: T,
+    /// The chance to miss a first shot. Only a game with rebounds needs it.
+    pub miss: T,
+}
+
 pub struct Shooters {
-    all: Vec<Shooter>,
-    /// From one lane's shooters to the next's: 0 unless skills are drawn for each game.
-    stride: usize,
-    counts_shots: bool,
-    has_rebounds: bool,
+    all: Vec<Listed>,
+    /// As many as the best rebound chance allows, so that a weak field loses no digits.
+    pub doublings: u32,
+}
+
+struct Listed {
+    shooter: Shooter,
+    rough: Rough<i16>,
+    /// Minus the logarithm of `rebound_miss`. It is only set where shots are measured.
+    miss_rate: f64,
+    draws_skill: bool,
+    draws_rebound: bool,
 }
 
 impl Shooters {
     pub fn new(game: &Knockout) -> Self {
-        let counts_shots = game.shots.is_measured();
-        let has_rebounds = game.has_rebounds;
-        let shooter = |Player { skill, rebound, .. }: &Player| Shooter {
-            skill: skill.hit,
-            rebound: rebound.hit,
-            rebound_miss: rebound.miss,
-            miss_rate: miss_rate(rebound.hit, counts_shots),
-            skill_byte: first_byte(skill.hit),
-            rebound_byte: first_byte(rebound.hit),
+        let draws_rebound = |player: &Player| player.belief.is_some_and(|it| it.covers_rebounds);
+        let best = |player| if draws_rebound(player) { 1.0 } else { player.rebound.hit };
+        let best = game.field.listed.iter().map(best).fold(0.0, f64::max);
+        let doublings = (fraction(best) | 1).leading_zeros() - 1;
+        let list = |player @ Player { skill, rebound, .. }: &Player| Listed {
+            shooter: Shooter { miss: skill.miss, rebound: rebound.hit, rebound_miss: rebound.miss },
+            rough: Rough {
+                weight: fraction(rebound.hit * f64::from(1 << doublings)),
+                miss: fraction(skill.miss),
+            },
+            miss_rate: if game.shots.is_measured() { -libm::log1p(-rebound.hit) } else { 0.0 },
+            draws_skill: player.belief.is_some(),
+            draws_rebound: draws_rebound(player),
         };
-        let all = Vec::from_iter(game.field.iter().map(shooter));
-        if game.field.is_uncertain() {
-            Self { stride: all.len(), all: all.repeat(64), counts_shots, has_rebounds }
-        } else {
-            Self { stride: 0, all, counts_shots, has_rebounds }
+        Self { all: game.field.iter().map(list).collect(), doublings }
+    }
+
+    /// The chances as listed, which for an uncertain skill are its mean.
+    #[inline(always)]
+    pub fn rough(&self, player: usize) -> Rough<i16> {
+        self.all[player].rough
+    }
+
+    /// The chances that the defender holds, as the weight, and that both miss a round.
+    pub fn rough_pair(&self, defender: usize, attacker: usize) -> Rough<i16> {
+        let (d, a) = (self.all[defender].shooter, self.all[attacker].shooter);
+        Rough {
+            weight: fraction(d.rebound / (d.rebound + d.rebound_miss * a.rebound)),
+            miss: fraction(d.rebound_miss * a.rebound_miss),
         }
     }
 
-    #[inline(always)]
-    pub fn set_skill(&mut self, lane: usize, player: usize, skill: f64, covers_rebounds: bool) {
-        debug_assert!(self.stride > 0);
-        let shooter = &mut self.all[lane * self.stride + player];
-        if covers_rebounds {
-            shooter.rebound = skill;
-            shooter.rebound_miss = 1.0 - skill;
-            shooter.miss_rate = miss_rate(skill, self.counts_shots);
-        }
-        // The plain game is all rebounds.
-        if self.has_rebounds {
-            shooter.skill = skill;
-            shooter.skill_byte = first_byte(skill);
-            shooter.rebound_byte = first_byte(shooter.rebound);
-        }
+    /// Whether each of the rough chances is drawn for every game.
+    pub fn is_drawn(&self, player: usize) -> Rough<bool> {
+        Rough { weight: self.all[player].draws_rebound, miss: self.all[player].draws_skill }
     }
 
     #[inline(always)]
-    pub fn get(&self, lane: usize, player: usize) -> &Shooter {
-        &self.all[lane * self.stride + player]
-    }
-
-    #[inline(always)]
-    pub fn pair(&self, lane: usize, players: Pair<usize>) -> Pair<&Shooter> {
-        Pair {
-            defender: self.get(lane, players.defender),
-            attacker: self.get(lane, players.attacker),
+    pub fn exact(&self, Entrant { player, drawn_skill }: Entrant) -> Shooter {
+        let Listed { mut shooter, draws_skill, draws_rebound, .. } = self.all[player];
+        let skill = skills::exact(drawn_skill);
+        if draws_skill {
+            shooter.miss = 1.0 - skill;
         }
-    }
-}
-
-impl Pair<&Shooter> {
-    /// The chance that the attacker scores first when both shoot rebounds in turn.
-    #[inline(always)]
-    pub fn upset(self) -> f64 {
-        let attacker_scores = self.defender.rebound_miss * self.attacker.rebound;
-        attacker_scores / (self.defender.rebound + attacker_scores)
+        if draws_rebound {
+            (shooter.rebound, shooter.rebound_miss) = (skill, 1.0 - skill);
+        }
+        shooter
     }
 
     /// Minus the logarithm of the chance that both miss a rebound.
-    #[inline(always)]
-    pub fn miss_rate(self) -> f64 {
-        self.defender.miss_rate + self.attacker.miss_rate
+    pub fn miss_rate(&self, pair: Pair<Entrant>) -> f64 {
+        let rate = |entrant: Entrant| match &self.all[entrant.player] {
+            listed if listed.draws_rebound => -libm::log1p(-self.exact(entrant).rebound),
+            listed => listed.miss_rate,
+        };
+        rate(pair.defender) + rate(pair.attacker)
     }
 }
 
+/// A chance of 1 becomes the largest fraction.
 #[inline(always)]
-fn miss_rate(rebound: f64, is_needed: bool) -> f64 {
-    if is_needed { -libm::log1p(-rebound) } else { 0.0 }
-}
-
-/// A chance of 1 gives 255, and then wins every tie.
-#[inline(always)]
-pub fn first_byte(chance: f64) -> u8 {
-    (chance * 256.0) as u8
+fn fraction(chance: f64) -> i16 {
+    (chance * ONE) as i16
 }

@@ -125,6 +125,10 @@ fn so_do_the_longest_line_and_a_second_block() {
     assert_twins(&format!("metrics = {METRICS:?}\nsize = 1000\nskill = 0.4"), 70);
     assert_twins(&format!("metrics = {METRICS:?}\nsize = 50\nskill = 0.5"), 1_100);
     assert_twins("size = 1000\nskill = 0.1\norder = 'random'", 70);
+    assert_twins(
+        &format!("metrics = {METRICS:?}\nsize = 65\nskill = '1/30'\nuncertain = true"),
+        1_100,
+    );
     assert_twins("size = 12\nskill = '0/3'\nuncertain = true\nmetrics = 'win'", 1_100);
     assert_twins(&format!("metrics = {METRICS:?}\nsize = 6\nskill = 0.5"), 10_100);
 }

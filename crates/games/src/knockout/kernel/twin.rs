@@ -1,34 +1,50 @@
-//! What the kernels compute, a lane at a time. Their counts must equal these bit for bit.
+//! What the kernels compute, a duel at a time and in doubles. Their counts must equal these.
 
 use std::collections::VecDeque;
 
 use oddsworks_core::contract::Scores;
-use oddsworks_core::simd::Stream;
-use rand::Rng;
-use rand_xoshiro::Xoshiro256PlusPlus;
+use oddsworks_core::simd::{Stream, zipped_lane};
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use crate::knockout::belief::Sampler;
+use super::long_lines::{FINALISTS, GAMES};
+use super::shuffle::MAX_OUTCOMES;
+use super::skills::{self, Laws};
 use crate::knockout::{Knockout, Player};
 
 /// Eight generators whose outputs lie side by side.
-struct Words([Xoshiro256PlusPlus; 8]);
+struct Source {
+    generators: [Xoshiro256PlusPlus; 8],
+    further_bits: SplitMix64,
+}
 
-impl Words {
-    fn new(stream: Stream, first_lane: u64) -> Self {
-        Self(std::array::from_fn(|lane| stream.lane(first_lane + lane as u64)))
+impl Source {
+    fn new(stream: Stream, first_lane: u64, position: u64) -> Self {
+        let before = position.wrapping_sub(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        Self {
+            generators: std::array::from_fn(|lane| stream.lane(first_lane + lane as u64)),
+            further_bits: SplitMix64::seed_from_u64(before),
+        }
     }
 
-    fn next<T: bytemuck::Pod>(&mut self) -> T {
-        bytemuck::cast(self.0.each_mut().map(Rng::next_u64))
+    fn draw<T: bytemuck::Pod>(&mut self, count: usize) -> Vec<T> {
+        let words = 0..(count * size_of::<T>()).div_ceil(64);
+        let words = Vec::from_iter(words.map(|_| self.generators.each_mut().map(Rng::next_u64)));
+        bytemuck::cast_slice(&words)[..count].to_vec()
+    }
+
+    fn uniforms(&mut self) -> Vec<f64> {
+        let first_bits = self.draw::<u16>(64).into_iter().map(|bits| u64::from(bits & 0x7fff));
+        let bits = first_bits.map(|bits| bits << 38 | self.further_bits.next_u64() >> 26);
+        bits.map(|bits| bits as f64 / 2f64.powi(53)).collect()
     }
 }
 
 #[derive(Clone, Copy)]
 struct Entrant {
     player: usize,
-    skill: f64,
+    miss: f64,
     rebound: f64,
-    rebound_miss: f64,
 }
 
 #[derive(Default)]
@@ -39,161 +55,206 @@ struct Game {
     shots: i128,
 }
 
+/// The uniform numbers of 64 duels.
+struct Luck {
+    outcome: Vec<f64>,
+    opening: Option<Vec<f64>>,
+    rounds: Vec<f64>,
+}
+
 pub struct Gym<'a> {
     rules: &'a Knockout,
-    games: [Option<Game>; 64],
-    /// By player, skills that are drawn but not yet used.
-    stocks: Vec<Vec<f64>>,
-    main: Words,
-    tie_breaker: Xoshiro256PlusPlus,
-    side: Words,
-    low_bits: Xoshiro256PlusPlus,
+    laws: Laws,
+    lanes: [Option<Game>; 64],
+    /// Games of long lines that are down to their finalists.
+    waiting: VecDeque<Game>,
+    main: Source,
+    side: Source,
+    spare: Xoshiro256PlusPlus,
 }
 
 impl Gym<'_> {
     pub fn play(rules: &Knockout, stream: Stream, mut trials: usize, scores: &mut Scores) {
+        let positions = stream.state(Stream::SIDE_SCALAR_LANE);
         let mut gym = Gym {
             rules,
-            games: std::array::from_fn(|_| None),
-            stocks: vec![Vec::new(); rules.field.size],
-            main: Words::new(stream, Stream::MAIN_LANES),
-            tie_breaker: stream.scalar(),
-            side: Words::new(stream, Stream::SIDE_LANES),
-            low_bits: stream.lane(Stream::SIDE_SCALAR_LANE),
+            laws: Laws::new(&rules.field),
+            lanes: std::array::from_fn(|_| None),
+            waiting: VecDeque::new(),
+            main: Source::new(stream, Stream::MAIN_LANES, positions[0]),
+            side: Source::new(stream, Stream::SIDE_LANES, positions[1]),
+            spare: stream.scalar(),
         };
-        while trials > 0 || gym.games.iter().any(Option::is_some) {
-            trials -= gym.start_games(trials);
-            (0..rules.stretch()).for_each(|_| gym.duel(scores));
+        while trials > 0 || gym.lanes.iter().any(Option::is_some) {
+            let idle = Vec::from_iter((0..64).filter(|&lane| gym.lanes[lane].is_none()));
+            if trials > 0 && idle.len() >= rules.min_idle_lanes() as usize {
+                trials -= match rules.has_long_lines() {
+                    true => gym.start_long_games(&idle, trials, scores),
+                    false => gym.start_short_games(idle, trials),
+                };
+            }
+            for _ in 0..rules.stretch() {
+                let luck = gym.luck();
+                for (lane, game) in gym.lanes.iter_mut().enumerate() {
+                    if let Some(game) = game {
+                        game.duel(rules, &luck, zipped_lane(lane), scores);
+                    }
+                    game.take_if(|game| game.line.len() == 1);
+                }
+            }
         }
     }
 
-    /// The last idle lanes start first.
-    fn start_games(&mut self, most: usize) -> usize {
-        let seats = &self.rules.lineup.shuffled;
-        let mut lanes = Vec::from_iter((0..64).filter(|&lane| self.games[lane].is_none()));
-        let all_at_once = self.rules.has_short_lines() && most > 0 && !lanes.is_empty();
-        let picks = 1..if all_at_once { seats.len() } else { 0 };
-        let bytes = Vec::from_iter(picks.map(|_| self.main.next::<[u8; 64]>()));
-        let ranks = |lane: usize| ranks(bytes.iter().map(|bytes| bytes[lane]));
-        lanes.retain(|&lane| ranks(lane).is_some());
-        lanes.drain(..lanes.len().saturating_sub(most));
-        for &lane in &lanes {
-            let listed = self.listed_line();
-            let mut line = listed.clone();
-            if all_at_once {
-                for (&seat, rank) in seats.iter().zip(ranks(lane).unwrap()) {
-                    line[seat] = listed[seats[rank]];
+    fn luck(&mut self) -> Luck {
+        Luck {
+            outcome: self.main.uniforms(),
+            opening: self.rules.has_rebounds.then(|| self.main.uniforms()),
+            rounds: self.side.uniforms(),
+        }
+    }
+
+    /// The lines of `count` games as listed, each with skills of its own.
+    fn listed_lines(&mut self, count: usize) -> Vec<VecDeque<Entrant>> {
+        let players = Vec::from_iter(self.rules.field.iter());
+        let entrant = |(player, Player { skill, rebound, .. }): (_, &Player)| Entrant {
+            player,
+            miss: skill.miss,
+            rebound: rebound.hit,
+        };
+        let mut fields =
+            vec![Vec::from_iter(players.iter().copied().enumerate().map(entrant)); count];
+        for (player, law) in self.laws.iter() {
+            for (field, bits) in fields.iter_mut().zip(self.main.draw(count)) {
+                let skill = skills::exact(law.draw(bits, &mut self.spare));
+                field[player].miss = 1.0 - skill;
+                if players[player].belief.unwrap().covers_rebounds {
+                    field[player].rebound = skill;
                 }
-            } else {
-                while !self.shuffle(&mut line) {}
             }
-            self.games[lane] = Some(Game { line, ..Game::default() });
+        }
+        let seats = &self.rules.lineup.line;
+        fields.iter().map(|field| seats.iter().map(|&player| field[player]).collect()).collect()
+    }
+
+    /// The last idle lanes start first.
+    fn start_short_games(&mut self, mut lanes: Vec<usize>, unstarted: usize) -> usize {
+        let seats = &self.rules.lineup.shuffled;
+        let orders = self.orders(seats.len());
+        let listed = self.listed_lines(64);
+        lanes.retain(|&lane| orders[lane].is_some());
+        lanes.drain(..lanes.len().saturating_sub(unstarted));
+        for &lane in &lanes {
+            let mut line = listed[lane].clone();
+            for (&seat, &rank) in seats.iter().zip(orders[lane].iter().flatten()) {
+                line[seat] = listed[lane][seats[rank]];
+            }
+            self.lanes[lane] = Some(Game { line, ..Game::default() });
         }
         lanes.len()
     }
 
-    fn listed_line(&mut self) -> VecDeque<Entrant> {
-        let rules = self.rules;
-        let players = Vec::from_iter(rules.field.iter());
-        let entrant = |&player: &usize| {
-            let Player { skill, rebound, belief, .. } = players[player];
-            let certain = Entrant {
-                player,
-                skill: skill.hit,
-                rebound: rebound.hit,
-                rebound_miss: rebound.miss,
-            };
-            let Some(belief) = *belief else { return certain };
-            let skill = self.draw(player, Sampler::new(belief));
-            if belief.covers_rebounds {
-                Entrant { player, skill, rebound: skill, rebound_miss: 1.0 - skill }
-            } else {
-                Entrant { skill, ..certain }
+    /// For each lane, the ranks of `count` players, unless its picks were unfair.
+    fn orders(&mut self, count: usize) -> Vec<Option<Vec<usize>>> {
+        let mut orders = vec![Some(vec![0]); 64];
+        let mut first = 2;
+        while first <= count {
+            let fits = |last: &usize| (first..=*last).product::<usize>() <= MAX_OUTCOMES;
+            let last = (first..=count).take_while(fits).last().unwrap();
+            let outcomes: usize = (first..=last).product();
+            for (order, bits) in orders.iter_mut().zip(self.main.draw::<u16>(64)) {
+                *order = order.take().zip(pick(bits.into(), 1 << 16, outcomes)).map(
+                    |(mut ranks, picks)| {
+                        for choices in first..=last {
+                            let pick = picks / (choices + 1..=last).product::<usize>() % choices;
+                            ranks
+                                .iter_mut()
+                                .filter(|rank| **rank >= pick)
+                                .for_each(|rank| *rank += 1);
+                            ranks.push(pick);
+                        }
+                        ranks
+                    },
+                );
             }
-        };
-        rules.lineup.line.iter().map(entrant).collect()
-    }
-
-    fn draw(&mut self, player: usize, sampler: Sampler) -> f64 {
-        while self.stocks[player].is_empty() {
-            for _ in 0..8 {
-                let [first, second]: [[u64; 8]; 2] = std::array::from_fn(|_| self.main.next());
-                let candidates = (0..8).map(|lane| sampler.candidate(first[lane], second[lane]));
-                self.stocks[player].extend(candidates.flatten());
-            }
+            first = last + 1;
         }
-        self.stocks[player].pop().unwrap()
+        orders
     }
 
-    fn shuffle(&mut self, line: &mut VecDeque<Entrant>) -> bool {
+    fn start_long_games(&mut self, idle: &[usize], unstarted: usize, scores: &mut Scores) -> usize {
+        let lanes = &idle[idle.len().saturating_sub(unstarted)..];
+        for (started, &lane) in lanes.iter().enumerate() {
+            if self.waiting.is_empty() {
+                self.play_ahead(GAMES.min(unstarted - started), scores);
+            }
+            self.lanes[lane] = self.waiting.pop_front();
+        }
+        lanes.len()
+    }
+
+    fn play_ahead(&mut self, count: usize, scores: &mut Scores) {
         let seats = &self.rules.lineup.shuffled;
-        let words = Vec::from_iter(seats.chunks(16).map(|_| self.main.next::<[u32; 16]>()));
-        (0..seats.len()).all(|index| {
-            let pick = pick(words.as_flattened()[index].into(), 1 << 32, index + 1);
-            pick.inspect(|&pick| line.swap(seats[index], seats[pick])).is_some()
-        })
-    }
-
-    fn decide(&mut self, chance: impl Fn(&Game) -> f64) -> [bool; 64] {
-        let bytes: [u8; 64] = self.main.next();
-        std::array::from_fn(|lane| {
-            let Some(game) = &self.games[lane] else { return false };
-            let first_byte = (chance(game) * 256.0) as u8;
-            if bytes[lane] != first_byte {
-                return bytes[lane] < first_byte;
+        let lines = self.listed_lines(GAMES);
+        let mut bits = self.main.draw::<u32>(count * seats.len()).into_iter();
+        let mut games = Vec::new();
+        for mut line in lines.into_iter().take(count) {
+            for (index, &seat) in seats.iter().enumerate() {
+                let mut tries =
+                    bits.next().into_iter().chain(std::iter::repeat_with(|| self.spare.next_u32()));
+                let pick = tries.find_map(|bits| pick(bits.into(), 1 << 32, index + 1)).unwrap();
+                line.swap(seat, seats[pick]);
             }
-            let uniform = (self.tie_breaker.next_u64() >> 11) as f64 / 2f64.powi(53);
-            uniform < chance(game) * 256.0 - f64::from(first_byte)
-        })
-    }
-
-    fn duel(&mut self, scores: &mut Scores) {
-        let rules = self.rules;
-        let upsets = self.decide(|Game { line, .. }| {
-            let attacker_scores = line[0].rebound_miss * line[1].rebound;
-            attacker_scores / (line[0].rebound + attacker_scores)
-        });
-        let mut openings = [false; 64];
-        let mut replies = [false; 64];
-        if rules.has_rebounds {
-            openings = self.decide(
-                |Game { line, after_miss, .. }| {
-                    if *after_miss { line[0].rebound } else { line[0].skill }
-                },
-            );
-            replies = self.decide(|game| game.line[1].skill);
+            games.push(Game { line, ..Game::default() });
         }
-        let round_bits: [[u32; 16]; 4] = std::array::from_fn(|_| self.side.next());
-
-        for lane in 0..64 {
-            let Some(game) = &mut self.games[lane] else { continue };
-            let is_out = !openings[lane] && (replies[lane] || upsets[lane]);
-            let in_rounds = !openings[lane] && !replies[lane];
-            game.duels += 1;
-            if rules.has_rebounds {
-                game.shots += if openings[lane] { 1 } else { 2 };
-                game.after_miss = in_rounds && !is_out;
-            }
-            if in_rounds {
-                let rate = |seat: usize| -libm::log1p(-game.line[seat].rebound);
-                let bits = round_bits.as_flattened()[lane];
-                let rounds = missed_rounds(bits, rate(0) + rate(1), &mut self.low_bits);
-                game.shots += 2 * rounds + if is_out { 2 } else { 1 };
-            }
-            let size = rules.field.size;
-            if is_out {
-                scores.hit(rules.place, game.line[0].player * size + game.line.len() - 1);
-                game.line.pop_front();
-            }
-            game.line.rotate_left(1);
-            if game.line.len() == 1 {
-                scores.hit(rules.win, game.line[0].player);
-                scores.hit(rules.place, game.line[0].player * size);
-                scores.add_value(rules.duels, 0, game.duels, 1);
-                scores.add_value(rules.shots, 0, game.shots, 1);
-                self.games[lane] = None;
+        while games.iter().any(|game| game.line.len() > FINALISTS) {
+            for game in games.iter_mut().filter(|game| game.line.len() > FINALISTS) {
+                let luck = self.luck();
+                let (mut seat, end) = (0, (game.line.len() - 1).min(63));
+                while seat < end {
+                    seat += 1 + usize::from(game.duel(self.rules, &luck, seat, scores));
+                }
             }
         }
+        self.waiting = games.into();
+    }
+}
+
+impl Game {
+    /// Plays a duel with that `column` of `luck`, and returns whether the defender is out.
+    fn duel(&mut self, rules: &Knockout, luck: &Luck, column: usize, scores: &mut Scores) -> bool {
+        let (defender, attacker) = (self.line[0], self.line[1]);
+        let holds =
+            defender.rebound / (defender.rebound + (1.0 - defender.rebound) * attacker.rebound);
+        let outcome = luck.outcome[column];
+        let (mut is_out, mut in_rounds) = (outcome >= holds, true);
+        if let Some(opening) = &luck.opening {
+            let miss = if self.after_miss { 1.0 - defender.rebound } else { defender.miss };
+            let opening_missed = opening[column] < miss;
+            in_rounds = opening_missed && outcome < attacker.miss;
+            is_out = opening_missed && !(in_rounds && outcome / attacker.miss < holds);
+            self.after_miss = in_rounds && !is_out;
+            self.shots += if opening_missed { 2 } else { 1 };
+        }
+        if in_rounds {
+            let rate = -libm::log1p(-defender.rebound) - libm::log1p(-attacker.rebound);
+            let rounds = (-libm::log(luck.rounds[column]) / rate).min(2f64.powi(42)) as i128;
+            self.shots += 2 * rounds + if is_out { 2 } else { 1 };
+        }
+        self.duels += 1;
+
+        let size = rules.field.size;
+        if is_out {
+            scores.hit(rules.place, defender.player * size + self.line.len() - 1);
+            self.line.pop_front();
+        }
+        self.line.rotate_left(1);
+        if self.line.len() == 1 {
+            scores.hit(rules.win, attacker.player);
+            scores.hit(rules.place, attacker.player * size);
+            scores.add_value(rules.duels, 0, self.duels, 1);
+            scores.add_value(rules.shots, 0, self.shots, 1);
+        }
+        is_out
     }
 }
 
@@ -201,31 +262,4 @@ impl Gym<'_> {
 fn pick(number: u64, range: u64, choices: usize) -> Option<usize> {
     let product = number * choices as u64;
     (product % range >= range % choices as u64).then_some((product / range) as usize)
-}
-
-fn ranks(bytes: impl Iterator<Item = u8>) -> Option<Vec<usize>> {
-    let mut ranks = vec![0];
-    for byte in bytes {
-        let pick = pick(byte.into(), 256, ranks.len() + 1)?;
-        ranks.iter_mut().filter(|rank| **rank >= pick).for_each(|rank| *rank += 1);
-        ranks.push(pick);
-    }
-    Some(ranks)
-}
-
-/// Low bits are drawn only where a single-precision logarithm leaves the count in doubt.
-fn missed_rounds(bits: u32, rate: f64, low_bits: &mut impl Rng) -> i128 {
-    let (mantissa, exponent) = match libm::frexpf((bits >> 1) as f32) {
-        (half, exponent) if half < std::f32::consts::FRAC_1_SQRT_2 => (2.0 * half, exponent - 1),
-        split => split,
-    };
-    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
-    let series = (ratio * ratio * 0.4 + 2.0 / 3.0) * (ratio * ratio) + 2.0;
-    let scale = (1.0 / rate).min(1e6) as f32;
-    let rough = ((exponent - 31) as f32 * -std::f32::consts::LN_2 - ratio * series) * scale;
-    let from_middle = (rough - 0.5 - (rough - 0.5).round_ties_even()).abs();
-    let is_sure = from_middle + (scale + 1.0) * 2e-5 < 0.5 && rough < 60.0 && bits >> 1 > 1 << 18;
-    let low_bits = if is_sure { 0 } else { low_bits.next_u64() >> 32 };
-    let uniform = (u64::from(bits) << 32 | low_bits) as f64 / 2f64.powi(64);
-    (-libm::log(uniform) / rate).min(2f64.powi(42)) as i128
 }
