@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u64x8};
 
-use super::{CpuPath, Stream, Vectorized};
+use super::{CpuPath, Stream, Vectorized, part};
 
 /// 512 bits.
 pub type Word<S> = u64x8<S>;
@@ -37,17 +37,46 @@ impl<S: Simd> Generator<S> {
 
     #[inline(always)]
     pub fn word(&mut self) -> Word<S> {
-        let [a, b, c, d] = self.state;
-        let ac = a ^ c;
-        let bd = b ^ d;
-        self.state = [a ^ bd, b ^ ac, ac ^ (b << 17), rotate_left(bd, 45)];
         self.drawn += 1;
-        rotate_left(a + d, 23) + a
+        step(&mut self.state)
+    }
+}
+
+/// As many generators as fill one of the CPU's own vectors.
+///
+/// Work that is done a part of the lanes at a time may draw more for one part than for another.
+/// With generators of its own, that does not change what any lane draws next.
+#[derive(Clone, Copy)]
+pub struct PartGenerator<S: Simd>([S::u64s; 4]);
+
+impl<S: Simd> PartGenerator<S> {
+    /// Its state is the part with this `index` of the random `seeds`.
+    #[inline(always)]
+    pub fn new(seeds: &[Word<S>; 4], index: usize) -> Self {
+        let mut state = [S::u64s::splat(seeds[0].simd, 0); 4];
+        for (state, seed) in state.iter_mut().zip(seeds) {
+            *state = part(seed.simd, seed.as_slice(), index);
+        }
+        Self(state)
+    }
+
+    #[inline(always)]
+    pub fn bits(&mut self) -> S::u64s {
+        step(&mut self.0)
     }
 }
 
 #[inline(always)]
-fn rotate_left<S: Simd>(word: Word<S>, bits: u32) -> Word<S> {
+fn step<S: Simd, V: SimdInt<S, Element = u64>>(state: &mut [V; 4]) -> V {
+    let [a, b, c, d] = *state;
+    let ac = a ^ c;
+    let bd = b ^ d;
+    *state = [a ^ bd, b ^ ac, ac ^ (b << 17), rotate_left(bd, 45)];
+    rotate_left(a + d, 23) + a
+}
+
+#[inline(always)]
+fn rotate_left<S: Simd, V: SimdInt<S, Element = u64>>(word: V, bits: u32) -> V {
     (word << bits) | (word >> (64 - bits))
 }
 

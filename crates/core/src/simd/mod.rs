@@ -16,7 +16,7 @@ use fearless_simd::{Level, Simd};
 
 pub use coin::{Coin, any};
 pub use compress::compress;
-pub use generator::{Generator, Word, generate_words};
+pub use generator::{Generator, PartGenerator, Word, generate_words};
 pub use parts::{
     Lanes, look_up_each, multiply_fractions, part, parts, set_part, unzip, zip, zipped_lane,
 };

@@ -20,6 +20,7 @@ impl Rules for Ladder {
             .axes("ladder", "ends"),
     ];
     const TEMPLATE: &str = include_str!("template.toml");
+    const VERSION: u32 = 2;
     const LANES: u64 = 512;
 
     fn read(keys: &Table, layout: &mut Layout) -> Result<Self> {

@@ -37,6 +37,7 @@ proptest! {
 #[test]
 fn the_edges_of_every_kernel_agree_with_the_solver() {
     let ladders = [
+        "lines = 129\nrungs = 300",
         "lines = 256\nrungs = 700",
         "lines = 256\nrows = 3\ndensity = 0.4",
         "lines = 2\nrungs = 1023",
@@ -49,7 +50,7 @@ fn the_edges_of_every_kernel_agree_with_the_solver() {
 
 #[test]
 fn every_trial_has_exactly_one_outcome() {
-    for lines in [5, 40, super::kernel::MAX_SLICED_LINES as u64 + 1] {
+    for lines in [5, 40, super::kernel::MAX_NARROW_LINES as u64 + 1] {
         assert_outcomes_a_trial(&format!("game = 'ladder'\nlines = {lines}\nrungs = 3"), lines);
     }
     assert_outcomes_a_trial("game = 'ladder'\nlines = 5\nrows = 3\ndensity = 0.4", 5);
@@ -73,7 +74,7 @@ fn the_most_rungs_are_all_laid() {
 #[test]
 #[ignore = "plays for many minutes"]
 fn long_audit() {
-    let rungs = [2, 3, 4, 6, 8, 10, 17, 18, 30, 40, 100, 256]
+    let rungs = [2, 3, 4, 6, 8, 10, 17, 18, 30, 40, 66, 100, 129, 256]
         .map(|lines| format!("lines = {lines}\nrungs = {}", 3 * lines + 1));
     let rows = ["0.3", "0.001", "'uniform'"]
         .map(|density| format!("lines = 12\nrows = 10\ndensity = {density}"));

@@ -40,34 +40,19 @@ impl<S: Simd> Balls<S> {
         let gaps = rungs.len();
         for running in self.running.chunks_mut(gaps + 2) {
             let running = &mut running[..gaps + 2];
-            let mut above = Pair { left: running[0], middle: running[1] };
+            let (mut left, mut middle) = (running[0], running[1]);
             for gap in 0..gaps {
-                running[gap + 1] = above.cross(rungs[gap], running[gap + 2]);
+                let right = running[gap + 2];
+                running[gap + 1] = middle ^ (rungs[gap] & (left ^ right));
+                (left, middle) = (middle, right);
             }
         }
     }
 
-    /// Crosses two levels in one pass, the lower a gap behind the upper. That halves the stores,
-    /// which are the slow part wherever the registers can hold four words.
+    /// For each bit, its running xor.
     #[inline(always)]
-    pub fn cross_two(&mut self, upper: &[Word<S>], lower: &[Word<S>]) {
-        if S::u64s::LEN < 4 {
-            self.cross(upper);
-            return self.cross(lower);
-        }
-        debug_assert!(self.is_level(upper) && self.is_level(lower));
-        let gaps = upper.len();
-        let lower = &lower[..gaps];
-        for running in self.running.chunks_mut(gaps + 2) {
-            let running = &mut running[..gaps + 2];
-            let mut above = Pair { left: running[0], middle: running[1] };
-            let mut between = Pair { left: running[0], middle: above.cross(upper[0], running[2]) };
-            for gap in 1..gaps {
-                let crossed = above.cross(upper[gap], running[gap + 2]);
-                running[gap] = between.cross(lower[gap - 1], crossed);
-            }
-            running[gaps] = between.cross(lower[gaps - 1], above.middle);
-        }
+    pub fn running_mut(&mut self) -> impl Iterator<Item = &mut [Word<S>]> {
+        self.running.chunks_exact_mut(self.lines + 1)
     }
 
     /// Whether `rungs` fits the ladders, and none of them touch.
@@ -86,21 +71,5 @@ impl<S: Simd> Balls<S> {
         for (word, running) in ball.iter_mut().zip(self.running.chunks_exact(self.lines + 1)) {
             *word = running[line] ^ running[line + 1];
         }
-    }
-}
-
-/// Two neighbouring entries of a running xor, just above a level.
-struct Pair<S: Simd> {
-    left: Word<S>,
-    middle: Word<S>,
-}
-
-impl<S: Simd> Pair<S> {
-    /// Returns what `rung` makes of the middle entry, and moves on to the `right`.
-    #[inline(always)]
-    fn cross(&mut self, rung: Word<S>, right: Word<S>) -> Word<S> {
-        let crossed = self.middle ^ (rung & (self.left ^ right));
-        *self = Self { left: self.middle, middle: right };
-        crossed
     }
 }

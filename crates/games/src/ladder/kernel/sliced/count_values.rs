@@ -1,4 +1,4 @@
-//! Scorer how many of 512 numbers have each value.
+//! Counts how many of 512 numbers have each value.
 //!
 //! Short numbers are decoded into a set of lanes for each value, whose bits are counted. Longer
 //! ones have too many values for that, so they are turned into ordinary integers.

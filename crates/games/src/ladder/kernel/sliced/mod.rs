@@ -1,17 +1,16 @@
 //! 512 ladders at once, a bit each.
 //!
-//! A word is a set of ladders. A level is a word for each gap: the ladders that have a rung there.
-//! `rows` or `rungs` makes the levels, `balls` follows the balls across them, and `counts` sees
+//! A word is a set of ladders. `rows` or `rungs` lays the rungs and moves the `balls`, and `scorer` sees
 //! where they end. All 512 ladders are always played, and at the end of a block only the first count.
 
 mod balls;
 mod count_values;
 mod countdown;
-mod level;
 mod numbers;
 mod rows;
 mod rungs;
 mod scorer;
+mod sweeps;
 
 use fearless_simd::prelude::*;
 
@@ -47,14 +46,14 @@ impl Kernel for Sliced<'_> {
         let coins = self.coins();
         let mut balls = Balls::new(simd, lines);
         let mut rungs = vec![Word::splat(simd, 0); lines - 1];
+        let mut room = Vec::new();
         let mut counts = Scorer::new(self.0);
         for block in blocks {
             random.start(block.stream, Stream::MAIN_LANES);
             for done in (0..block.trials).step_by(LANES) {
-                balls.line_up();
                 match &coins {
                     Some(coins) => rows::lay_rows(random, levels, coins, &mut rungs, &mut balls),
-                    None => rungs::lay_rungs(random, levels, lines - 1, &mut balls),
+                    None => rungs::lay_rungs(random, levels, lines - 1, &mut room, &mut balls),
                 }
                 counts.add(&balls, first_lanes(simd, block.trials - done));
             }

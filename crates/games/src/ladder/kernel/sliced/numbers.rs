@@ -1,4 +1,4 @@
-//! 512 small numbers at once, as a word for each bit, lowest first.
+//! A small number for each of many ladders, as a word for each bit, lowest first.
 
 use fearless_simd::prelude::*;
 use oddsworks_core::simd::{Word, any};
@@ -16,15 +16,15 @@ pub fn all_or_none(number: usize, bit: usize) -> u64 {
 
 /// Sets `number` to `value` in every lane.
 #[inline(always)]
-pub fn fill<S: Simd>(number: &mut [Word<S>], value: usize) {
+pub fn fill<S: Simd>(simd: S, number: &mut [S::u64s], value: usize) {
     for (bit, word) in number.iter_mut().enumerate() {
-        *word = Word::splat(word.simd, all_or_none(value, bit));
+        *word = S::u64s::splat(simd, all_or_none(value, bit));
     }
 }
 
 /// For each value of `number`, those of `lanes` that hold it.
 #[inline(always)]
-pub fn decode<S: Simd>(number: &[Word<S>], lanes: Word<S>, by_value: &mut [Word<S>]) {
+pub fn decode<S: Simd, V: SimdInt<S>>(number: &[V], lanes: V, by_value: &mut [V]) {
     by_value[0] = lanes;
     for (bit, word) in number.iter().enumerate() {
         for value in 0..1 << bit {
@@ -35,14 +35,14 @@ pub fn decode<S: Simd>(number: &[Word<S>], lanes: Word<S>, by_value: &mut [Word<
     }
 }
 
-/// The lanes in which `number` is at most `most`.
+/// The lanes in which `number` is more than `limit`.
 #[inline(always)]
-pub fn at_most<S: Simd>(simd: S, number: &[Word<S>], most: usize) -> Word<S> {
-    let mut larger = Word::splat(simd, 0);
+pub fn above<S: Simd>(simd: S, number: &[S::u64s], limit: usize) -> S::u64s {
+    let mut larger = S::u64s::splat(simd, 0);
     for (bit, word) in number.iter().enumerate() {
-        larger = if most >> bit & 1 == 1 { larger & *word } else { larger | *word };
+        larger = if limit >> bit & 1 == 1 { larger & *word } else { larger | *word };
     }
-    !larger
+    larger
 }
 
 /// The lanes in which `a` is more than `b`.
@@ -68,24 +68,10 @@ pub fn increment<S: Simd>(number: &mut [Word<S>], mut lanes: Word<S>) {
 
 /// Subtracts 1 in `lanes`, and returns those that were 0.
 #[inline(always)]
-pub fn decrement<S: Simd>(number: &mut [Word<S>], mut lanes: Word<S>) -> Word<S> {
+pub fn decrement<S: Simd>(number: &mut [S::u64s], mut lanes: S::u64s) -> S::u64s {
     for word in number {
         *word ^= lanes;
         lanes &= *word;
     }
     lanes
-}
-
-/// The lanes in which two numbers differ above their lowest bit.
-#[inline(always)]
-pub fn halves_differ<S: Simd, const BITS: usize>(
-    simd: S,
-    a: &[Word<S>; BITS],
-    b: &[Word<S>; BITS],
-) -> Word<S> {
-    let mut differ = Word::splat(simd, 0);
-    for bit in 1..BITS {
-        differ |= a[bit] ^ b[bit];
-    }
-    differ
 }

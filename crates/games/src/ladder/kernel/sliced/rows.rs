@@ -31,6 +31,7 @@ pub fn lay_rows<S: Simd>(
     debug_assert_eq!(coins.len(), rungs.len());
     vectorized!(generator.simd, {
         let mut random = *generator;
+        balls.line_up();
         for _ in 0..rows {
             let mut previous = Word::splat(random.simd, 0);
             for (rung, coin) in rungs.iter_mut().zip(coins) {

@@ -1,18 +1,18 @@
 //! Ladders made of single rungs.
 //!
-//! Crossing a level costs the same however many rungs it holds, and rungs that share no line can
-//! be crossed together. So each ladder gathers its next rungs into one level, until a rung would
-//! touch an earlier one. That rung is kept, and opens the next level:
+//! A sweep crosses its gaps from left to right, and costs the same however many rungs it holds. A
+//! new rung may take its place in that order unless it would have to pass its right neighbour. So
+//! each ladder gathers its next rungs into one sweep, until one has to wait for the next:
 //!
 //! ```text
 //! until every ladder has drawn one rung more than it needs:
-//!     level = no rungs
+//!     sweep = no rungs
 //!     repeat DRAWS times:
-//!         gap = a new random number of BITS bits, unless a rung is being kept
-//!         if there is no such gap:          nothing
-//!         else if it touches one in level:  keep it for the next level
-//!         else if the ladder needs a rung:  add it to level
-//!     the balls cross level
+//!         gap = a new random number of BITS bits, unless a rung is waiting
+//!         if there is no such gap:                  nothing
+//!         else if gap + 1 was drawn in this sweep:  it waits for the next
+//!         else if the ladder needs a rung:          add it to sweep
+//!     the balls cross sweep
 //! ```
 //!
 //! No rung that names a gap is dropped or moved past one that it touches, so there is no bias.
@@ -20,186 +20,204 @@
 use std::hint::black_box;
 
 use fearless_simd::prelude::*;
-use oddsworks_core::simd::{Generator, Word, any, vectorized};
+use oddsworks_core::simd::{Generator, PartGenerator, parts, vectorized};
 
 use super::balls::Balls;
 use super::countdown::{Countdown, HIGH_BITS};
-use super::level::{MEMBERS, Place, Rung, mark};
-use super::numbers::{at_most, bits_for};
+use super::numbers::{above, bits_for, decrement};
+use super::sweeps::{Place, Sweeps};
 
+/// `room` is kept from one call to the next, to save allocating it.
 pub fn lay_rungs<S: Simd>(
     random: &mut Generator<S>,
     rungs: usize,
     gaps: usize,
+    room: &mut Vec<S::u64s>,
     balls: &mut Balls<S>,
 ) {
-    // With more gaps a level costs more, and holds more rungs before two touch.
+    // With more gaps a sweep costs more, and holds more rungs before one has to wait.
     let lay = match bits_for(gaps) {
-        0 => lay::<S, 0, 1, 1>,
-        1 => lay::<S, 1, 1, 1>,
-        2 => lay::<S, 2, 1, 1>,
-        3 => lay::<S, 3, 2, 1>,
-        4 => lay::<S, 4, 4, 2>,
-        5 => lay::<S, 5, 8, 4>,
-        _ => lay::<S, 6, 16, 6>,
+        0 => lay::<S, 0, 1, 1, 1, 1>,
+        1 => lay::<S, 1, 1, 2, 1, 1>,
+        2 => lay::<S, 2, 1, 4, 1, 1>,
+        3 => lay::<S, 3, 2, 4, 3, 2>,
+        4 => lay::<S, 4, 4, 4, 3, 2>,
+        5 => lay::<S, 5, 8, 4, 6, 4>,
+        6 => lay::<S, 6, 8, 8, 8, 4>,
+        _ => lay::<S, 7, 16, 8, 12, 4>,
     };
-    lay(random, rungs, gaps, balls);
+    lay(random, rungs, gaps, room, balls);
 }
 
-fn lay<S: Simd, const BITS: usize, const GROUPS: usize, const DRAWS: usize>(
+/// A gap has `BITS` bits, and is one of `MEMBERS` in one of `GROUPS`. A sweep has `DRAWS` draws, and
+/// a pass has `SWEEPS` sweeps.
+fn lay<
+    S: Simd,
+    const BITS: usize,
+    const GROUPS: usize,
+    const MEMBERS: usize,
+    const DRAWS: usize,
+    const SWEEPS: usize,
+>(
     generator: &mut Generator<S>,
     rungs: usize,
     gaps: usize,
+    room: &mut Vec<S::u64s>,
     balls: &mut Balls<S>,
 ) {
-    debug_assert!(gaps <= 1 << BITS && gaps <= GROUPS * MEMBERS && DRAWS <= 6);
-    vectorized!(generator.simd, {
-        let simd = generator.simd;
-        let none = Word::splat(simd, 0);
-        let mut room = [none; HIGH_BITS];
-        let mut random = *generator;
-        let needed = Countdown::new(simd, rungs, &mut room);
-        let mut progress = Progress { gaps, needed, gap: [none; BITS], open: !none };
-        let mut words = [[none; BITS]; DRAWS];
-        let mut level = [Rung::at([none; BITS], none); DRAWS];
-        let mut places = [Place::<S, GROUPS>::nowhere(simd); DRAWS];
-        let mut two_levels = [[[none; MEMBERS]; GROUPS]; 2];
-        // Whether the first of them is laid, and waits for the second.
-        let mut has_upper = false;
-        while any(progress.needed.running) {
-            for word in words.as_flattened_mut() {
-                *word = random.word();
-            }
-            // Keeps the generator and the draws from competing for registers.
-            let words = if DRAWS > 1 { black_box(&words) } else { &words };
-            // Spelt out, so that it unrolls. On narrow vectors that would outgrow the CPU's cache
-            // of decoded instructions.
-            if DRAWS <= S::u64s::LEN {
-                progress.draw(0, words, &mut level, &mut places);
-                progress.draw(1, words, &mut level, &mut places);
-                progress.draw(2, words, &mut level, &mut places);
-                progress.draw(3, words, &mut level, &mut places);
-                progress.draw(4, words, &mut level, &mut places);
-                progress.draw(5, words, &mut level, &mut places);
-            } else {
-                for draw in 0..DRAWS {
-                    progress.draw(draw, words, &mut level, &mut places);
+    debug_assert!(gaps <= 1 << BITS && GROUPS * MEMBERS == 1 << BITS);
+    let simd = generator.simd;
+    vectorized!(simd, {
+        let none = S::u64s::splat(simd, 0);
+        let seeds = [generator.word(), generator.word(), generator.word(), generator.word()];
+        // With a fixed number of gaps, the loops over a narrow ladder unroll.
+        let swept = if BITS <= 3 { 1 << BITS } else { gaps };
+        let mut sweeps = Sweeps::<S, SWEEPS>::new(simd, gaps + 1, swept, room);
+        let mut places = [Place::<S, GROUPS, MEMBERS>::of(&[none; BITS], none); DRAWS];
+        let mut left_neighbours = [[none; BITS]; DRAWS];
+        let mut drawn = [[none; BITS]; DRAWS];
+        let mut high_bits = [none; HIGH_BITS];
+        let mut max_passes = 0;
+        for index in parts::<S>() {
+            let mut random = PartGenerator::new(&seeds, index);
+            let mut needed = Countdown::new(simd, rungs, &mut high_bits);
+            let mut latest = Latest::<S, BITS> { gap: [none; BITS], open: !none };
+            let mut passes = 0;
+            sweeps.line_up();
+            while needed.is_running() {
+                for sweep in 0..SWEEPS {
+                    for bits in drawn.as_flattened_mut() {
+                        *bits = random.bits();
+                    }
+                    // This keeps the generator and the draws from competing for registers.
+                    let drawn = if DRAWS > 3 { black_box(&mut drawn) } else { &mut drawn };
+                    let mut laid = latest.gather(gaps, drawn, &mut left_neighbours);
+                    needed.take(&mut laid);
+                    for ((place, gap), laid) in places.iter_mut().zip(&*drawn).zip(laid) {
+                        *place = Place::of(gap, laid);
+                    }
+                    sweeps.mark(sweep, &places);
                 }
+                sweeps.cross();
+                passes += 1;
             }
-            progress.needed.settle_after(DRAWS);
-            mark(&places, &mut two_levels[usize::from(has_upper)][..gaps.div_ceil(MEMBERS)]);
-            let [upper, lower] = two_levels.each_ref().map(|level| &level.as_flattened()[..gaps]);
-            if BITS < 2 {
-                // So few gaps gain nothing from crossing two levels at once.
-                balls.cross(upper);
-                continue;
-            }
-            if has_upper {
-                balls.cross_two(upper, lower);
-            }
-            has_upper = !has_upper;
+            sweeps.copy_to(balls, index);
+            max_passes = passes.max(max_passes);
         }
-        if has_upper {
-            balls.cross(&two_levels[0].as_flattened()[..gaps]);
-        }
-        *generator = random;
+        generator.drawn += max_passes * (SWEEPS * DRAWS * BITS) as u64;
     })
 }
 
-/// What the ladders carry from draw to draw.
-struct Progress<'a, S: Simd, const BITS: usize> {
-    gaps: usize,
-    needed: Countdown<'a, S>,
-    /// The latest draw, or the rung that is being kept.
-    gap: [Word<S>; BITS],
-    /// The ladders that are not keeping a rung.
-    open: Word<S>,
+/// What the ladders carry from sweep to sweep.
+struct Latest<S: Simd, const BITS: usize> {
+    /// The latest draw, or the rung that is waiting.
+    gap: [S::u64s; BITS],
+    /// The ladders in which no rung is waiting.
+    open: S::u64s,
 }
 
-impl<S: Simd, const BITS: usize> Progress<'_, S, BITS> {
-    /// Sets that `draw` of `level` and `places` from its random `words`, if a level has so many.
+impl<S: Simd, const BITS: usize> Latest<S, BITS> {
+    /// Turns the random bits of `draws` into gaps, and returns the ladders in which each joins the
+    /// sweep. `left_neighbours` is only room to work in.
     #[inline(always)]
-    fn draw<const DRAWS: usize, const GROUPS: usize>(
+    fn gather<const DRAWS: usize>(
         &mut self,
-        draw: usize,
-        words: &[[Word<S>; BITS]; DRAWS],
-        level: &mut [Rung<S, BITS>; DRAWS],
-        places: &mut [Place<S, GROUPS>; DRAWS],
-    ) {
-        let Some(words) = words.get(draw) else { return };
-        let simd = self.open.simd;
-        // Any number xor a uniform one is uniform.
-        for (bit, word) in self.gap.iter_mut().zip(words) {
-            *bit ^= self.open & *word;
+        gaps: usize,
+        draws: &mut [[S::u64s; BITS]; DRAWS],
+        left_neighbours: &mut [[S::u64s; BITS]; DRAWS],
+    ) -> [S::u64s; DRAWS] {
+        let simd = self.open.token();
+        let all = S::u64s::splat(simd, u64::MAX);
+        let mut joins = [all; DRAWS];
+        for draw in 0..DRAWS {
+            // Any number xor a uniform one is uniform.
+            for (bit, random) in self.gap.iter_mut().zip(&mut draws[draw]) {
+                *bit ^= self.open & *random;
+                *random = *bit;
+            }
+            if draw == 0 {
+                self.open = all;
+            }
+            let mut is_free = all;
+            for neighbour in &left_neighbours[..draw] {
+                let mut differs = !all;
+                for (&bit, &other) in self.gap.iter().zip(neighbour) {
+                    differs |= bit ^ other;
+                }
+                is_free &= differs;
+            }
+            let is_no_gap = above(simd, &self.gap, gaps - 1);
+            self.open &= is_free | is_no_gap;
+            joins[draw] = self.open & !is_no_gap;
+            // Wrapping round from 0 may make the last gap wait, which only ends a sweep early.
+            left_neighbours[draw] = self.gap;
+            decrement::<S>(&mut left_neighbours[draw], all);
         }
-        if draw == 0 {
-            self.open = !Word::splat(simd, 0);
-        }
-        let mut rung = Rung::at(self.gap, self.open & at_most(simd, &self.gap, self.gaps - 1));
-        let mut kept = Word::splat(simd, 0);
-        for earlier in &level[..draw] {
-            kept |= earlier.touching(&rung);
-        }
-        self.open ^= kept;
-        rung.laid = self.needed.take_one(rung.laid ^ kept);
-        places[draw].find(&rung);
-        level[draw] = rung;
+        joins
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::LANES;
+    use rand::{Rng, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
     use super::*;
-    use crate::ladder::kernel::twin::{Ladder, Words, assert_twin, bit, in_order};
+    use crate::ladder::kernel::twin::{Ladder, Words, assert_twin, in_order};
 
-    #[derive(Clone, Default)]
-    struct Lane {
-        gap: usize,
-        is_keeping: bool,
-        drawn: usize,
-        level: Vec<usize>,
-    }
-
-    /// The module's algorithm, a ladder at a time.
-    fn twin(words: &mut Words, lines: usize, rungs: usize) -> Vec<Ladder> {
+    /// One ladder, from its bit of each of `words`. Its rungs are laid in the order drawn.
+    fn ladder(
+        mut words: impl Iterator<Item = u64>,
+        bit: u32,
+        lines: usize,
+        rungs: usize,
+    ) -> Ladder {
         let bits = bits_for(lines - 1);
-        let draws = [1, 1, 1, 1, 2, 4, 6][bits];
-        let touch = |a: usize, b: usize| a.abs_diff(b) <= 1 || a.abs_diff(b) == (1 << bits) - 1;
-        let mut ladders = vec![in_order(lines); LANES];
-        let mut lanes = vec![Lane::default(); LANES];
-        while lanes.iter().any(|lane| lane.drawn <= rungs) {
+        let draws = [1, 1, 1, 3, 3, 6, 8, 12][bits];
+        let mut balls = in_order(lines);
+        let (mut gap, mut is_waiting, mut laid) = (0, false, 0);
+        while laid < rungs {
+            let mut sweep = Vec::new();
             for draw in 0..draws {
-                let random: Vec<_> = (0..bits).map(|_| words.next()).collect();
-                for (index, lane) in lanes.iter_mut().enumerate() {
-                    if !lane.is_keeping {
-                        let digits = random.iter().map(|word| usize::from(bit(word, index)));
-                        lane.gap ^= digits.rfold(0, |number, digit| 2 * number + digit);
-                    } else if draw > 0 {
-                        continue;
-                    }
-                    let is_gap = lane.gap < lines - 1;
-                    lane.is_keeping = is_gap && lane.level.iter().any(|&at| touch(at, lane.gap));
-                    if is_gap && !lane.is_keeping {
-                        lane.drawn += 1;
-                        lane.level.extend((lane.drawn <= rungs).then_some(lane.gap));
-                    }
+                let random: usize = (0..bits)
+                    .map(|place| ((words.next().unwrap() >> bit & 1) as usize) << place)
+                    .sum();
+                if !is_waiting {
+                    gap ^= random;
+                } else if draw > 0 {
+                    continue;
+                }
+                let is_gap = gap < lines - 1;
+                is_waiting = is_gap && sweep.contains(&((gap + 1) % (1 << bits)));
+                sweep.push(gap);
+                if is_gap && !is_waiting && laid < rungs {
+                    balls.swap(gap, gap + 1);
+                    laid += 1;
                 }
             }
-            for (balls, lane) in ladders.iter_mut().zip(&mut lanes) {
-                lane.level.drain(..).for_each(|gap| balls.swap(gap, gap + 1));
-            }
         }
-        ladders
+        balls
+    }
+
+    fn twin(words: &mut Words, lines: usize, rungs: usize) -> Vec<Ladder> {
+        let seeds = [(); 4].map(|()| words.next());
+        let lanes = (0..8).flat_map(|lane| (0..64).map(move |bit| (lane, bit)));
+        let play = |(lane, bit): (usize, u32)| {
+            let mut rng =
+                Xoshiro256PlusPlus::from_seed(bytemuck::cast(seeds.map(|seed| seed[lane].to_le())));
+            ladder(std::iter::repeat_with(|| rng.next_u64()), bit, lines, rungs)
+        };
+        lanes.map(play).collect()
     }
 
     #[test]
     fn the_kernel_equals_its_scalar_twin() {
-        for lines in [2, 3, 4, 5, 6, 7, 9, 10, 17, 18, 30, 33, 34, 65] {
-            for rungs in [0, 1, 8, 75] {
-                let keys = format!("lines = {lines}\nrungs = {rungs}");
-                assert_twin(&keys, 1_100, |words| twin(words, lines, rungs));
-            }
+        let narrow = [2, 3, 4, 5, 6, 7, 9, 10, 17, 18, 30, 33, 34, 65];
+        let narrow =
+            narrow.into_iter().flat_map(|lines| [0, 1, 16, 75].map(|rungs| (lines, rungs)));
+        for (lines, rungs) in narrow.chain([(66, 132), (100, 555), (129, 258)]) {
+            let keys = format!("lines = {lines}\nrungs = {rungs}");
+            assert_twin(&keys, 1_100, |words| twin(words, lines, rungs));
         }
     }
 }

@@ -1,11 +1,11 @@
-//! Scorer where the balls of 512 ladders have ended: each ball, those at home, and whole outcomes.
+//! Counts where the balls of 512 ladders have ended: each ball, those at home, and whole outcomes.
 //!
 //! An outcome is counted under a code with a field of bits for each line: how many balls to the
 //! right of its own have a lower number.
 
 use fearless_simd::prelude::*;
 use oddsworks_core::contract::Scores;
-use oddsworks_core::simd::Word;
+use oddsworks_core::simd::{Word, any};
 
 use super::balls::{self, Balls};
 use super::count_values::{self, count_values};
@@ -19,7 +19,7 @@ const OUTCOME_BALL_BITS: usize = bits_for(MAX_OUTCOME_LINES);
 /// What is not measured stays empty.
 pub struct Scorer<'a> {
     ladder: &'a Ladder,
-    /// By start, then by end.
+    /// By end, then by start.
     ends: Vec<u64>,
     /// By the number of balls at home.
     homes: Vec<u64>,
@@ -44,7 +44,7 @@ impl<'a> Scorer<'a> {
         counts
     }
 
-    /// Scorer the ladders in `lanes`.
+    /// Counts the ladders in `lanes`.
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, balls: &Balls<S>, lanes: Word<S>) {
         if !self.ends.is_empty() {
@@ -62,18 +62,26 @@ impl<'a> Scorer<'a> {
     fn add_ends<S: Simd>(&mut self, balls: &Balls<S>, lanes: Word<S>) {
         let lines = self.ladder.lines;
         let reach = self.ladder.levels as usize;
-        let bits = bits_for(lines);
+        let (bits, low_bits) = (bits_for(lines), bits_for(lines) / 2);
         let mut ball = [lanes; balls::MAX_BITS];
         // The ladders in which each half of the ball's number has each value.
         let mut low = [lanes; 1 << (balls::MAX_BITS / 2)];
         let mut high = low;
         for end in 0..lines {
             balls.read(end, &mut ball);
-            decode(&ball[..bits / 2], lanes, &mut low);
-            decode(&ball[bits / 2..bits], lanes, &mut high);
-            for start in end.saturating_sub(reach)..lines.min(end + reach + 1) {
-                let here = low[start & ((1 << (bits / 2)) - 1)] & high[start >> (bits / 2)];
-                self.ends[start * lines + end] += here.count_ones().reduce_sum();
+            decode(&ball[..low_bits], lanes, &mut low);
+            decode(&ball[low_bits..bits], lanes, &mut high);
+            let starts = end.saturating_sub(reach)..lines.min(end + reach + 1);
+            for (group, &in_group) in high[..=(starts.end - 1) >> low_bits].iter().enumerate() {
+                // In a wide ladder, no ball comes from most of the lines.
+                if !any(in_group) {
+                    continue;
+                }
+                let first = group << low_bits;
+                for start in starts.start.max(first)..starts.end.min(first + (1 << low_bits)) {
+                    let here = low[start - first] & in_group;
+                    self.ends[end * lines + start] += here.count_ones().reduce_sum();
+                }
             }
         }
     }
@@ -120,8 +128,9 @@ impl<'a> Scorer<'a> {
     }
 
     pub fn report(&self, scores: &mut Scores) {
-        for (row, &hits) in self.ends.iter().enumerate() {
-            scores.add_hits(self.ladder.end, row, hits);
+        let lines = self.ladder.lines;
+        for (cell, &hits) in self.ends.iter().enumerate().filter(|(_, hits)| **hits > 0) {
+            scores.add_hits(self.ladder.end, cell % lines * lines + cell / lines, hits);
         }
         for (at_home, &trials) in (0..).zip(&self.homes) {
             scores.add_value(self.ladder.home, 0, at_home, trials);
