@@ -46,10 +46,18 @@ fn kernels(criterion: &mut Criterion) {
         ("knockout-12", players(12), 1_000_000),
         ("knockout-40", players(40), 100_000),
         ("knockout-shots", players(12) + "\nmetrics = ['shots']", 300_000),
+        ("knockout-300", players(300), 20_000),
+        ("knockout-shuffled", players(40) + "\norder = 'random'", 100_000),
+        (
+            "knockout-uncertain",
+            "game = 'knockout'\nsize = 8\nskill = '9/20'\nuncertain = true".into(),
+            300_000,
+        ),
         ("dice-small", "game = 'dice'\nset = 'grime'\ncount = 2".into(), 10_000_000),
         ("dice-decimal", "game = 'dice'\nset = 'constants'\ncount = 2".into(), 10_000_000),
         ("ladder-8", "game = 'ladder'\nlines = 8\nrungs = 100".into(), 1_000_000),
         ("ladder-30", "game = 'ladder'\nlines = 30\nrungs = 2000".into(), 50_000),
+        ("ladder-100", "game = 'ladder'\nlines = 100\nrungs = 5000".into(), 10_000),
         ("ladder-rows", "game = 'ladder'\nlines = 12\nrows = 40\ndensity = 0.3".into(), 500_000),
     ] {
         let keys = keys + "\nexact = false";

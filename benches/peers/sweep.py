@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Looks for cliffs: races both CPU paths against the plain Rust loop over a range of sizes.
 
-The goals are 6 times the loop for ordinary sizes, 3 for the later kernels, 2 for all, and 1 for
-the portable path.
+The goals are 5 times the loop for knockout, 6 for ordinary sizes of lists and ladders, 3 for other
+dice, 2 for all, and 1 for the portable path.
 Where the loop lacks a feature, it plays the nearest game that is no more work.
 """
 
@@ -15,6 +15,7 @@ import race
 from race import Workload, dice, knockout, rows, rungs
 
 BUDGET_SECONDS = 0.25
+KNOCKOUT_GOAL = 5
 Case = tuple[str, Workload, int]
 
 
@@ -26,10 +27,10 @@ def knockouts(rng: random.Random) -> Iterator[Case]:
     def skills(size: int) -> list[float]:
         return [rng.randrange(15, 85) / 100 for _ in range(size)]
 
-    for size in (2, 3, 5, 8, 16, 17, 64, 256, 257, 1000):
-        yield f"knockout {size} players", knockout(skills(size)), goal(size <= 16)
-    for size in (2, 16, 100):
-        yield f"knockout {size} players of 0.9", knockout([0.9] * size), goal(size <= 16)
+    for size in (2, 3, 5, 8, 16, 17, 64, 65, 256, 1000):
+        yield f"knockout {size} players", knockout(skills(size)), KNOCKOUT_GOAL
+    for size in (2, 16, 100, 1000):
+        yield f"knockout {size} players of 0.9", knockout([0.9] * size), KNOCKOUT_GOAL
         for extra in (
             'metrics = ["place"]',
             'metrics = ["win", "duels", "shots"]',
@@ -38,7 +39,7 @@ def knockouts(rng: random.Random) -> Iterator[Case]:
             yield (
                 f"knockout {size} players, {extra}",
                 knockout(skills(size), extra),
-                goal(size <= 16),
+                KNOCKOUT_GOAL,
             )
 
 
@@ -68,7 +69,7 @@ def dice_sets(rng: random.Random) -> Iterator[Case]:
 
 
 def ladders() -> Iterator[Case]:
-    for lines in (2, 3, 6, 10, 16, 18, 34, 65, 66, 130, 256):
+    for lines in (2, 3, 6, 10, 16, 18, 34, 65, 66, 129, 130, 256):
         for count in (10, 100, 5000):
             yield f"ladder of {lines} lines, {count} rungs", rungs(lines, count), goal(lines <= 16)
     for lines in (2, 16, 256):
@@ -83,8 +84,8 @@ def later_kernels(rng: random.Random) -> Iterator[Case]:
     for size in (2, 5, 16, 17, 100, 1000):
         skills = [rng.randrange(15, 85) / 100 for _ in range(size)]
         made = [rng.randrange(5, 45) for _ in range(size)]
-        yield f"shuffled, {size} players", race.shuffled(skills), 3
-        yield f"uncertain, {size} players", race.uncertain(made, 50), 3
+        yield f"shuffled, {size} players", race.shuffled(skills), KNOCKOUT_GOAL
+        yield f"uncertain, {size} players", race.uncertain(made, 50), KNOCKOUT_GOAL
     for pool, sides, kept in ((2, 20, 1), (5, 10, 3), (12, 8, 6), (10, 100, 2), (60, 6, 30)):
         yield f"keep, {pool}d{sides}kh{kept}", race.keep(pool, sides, kept), 3
     for pool, sides in ((1, 2), (2, 4), (10, 10), (5, 100), (50, 6)):
