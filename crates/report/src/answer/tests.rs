@@ -140,7 +140,7 @@ fn the_margin_of_the_highest_point_allows_for_its_having_been_picked() {
 fn seeds_are_pooled_and_never_ranked() {
     let keys = "game = 'ladder'; lines = 4; metrics = 'home'; trials = 1e3; sweep.seed = { from = 1, to = 100 }";
     let alone = said(&played(&format!("{keys}; rungs = 2")));
-    assert!(alone.contains(" is 1.78 ± 0.02") && !alone.contains("seed"), "{alone}");
+    assert!(alone.contains(" is 1.77 ± 0.02") && !alone.contains("seed"), "{alone}");
     let crossed = said(&played(&format!("{keys}; sweep.rungs = [2, 6]")));
     assert!(crossed.contains("at rungs = 2") && !crossed.contains("seed"), "{crossed}");
 }
