@@ -74,10 +74,13 @@ fn format_1_resumes_with_percentiles_as_wide_as_its_bins() {
     let summary = resume(&sandbox, "run", sample, sample).exits(4).out;
     assert!(summary.contains("(Stats) is 12;") && summary.contains("(exactly 51)"), "{summary}");
     let [then, now] = [stored(sample, "estimates.csv"), found(&sandbox, sample)];
-    ["totals", "home", "capped"]
-        .iter()
-        .for_each(|name| assert_eq!(of(&then, name), of(&now, name)));
-    assert!(sandbox.record(sample)["trials_reused"].as_u64().unwrap() >= 3 * 20_500);
+    ["totals", "capped"].iter().for_each(|name| assert_eq!(of(&then, name), of(&now, name)));
+    assert!(sandbox.record(sample)["trials_reused"].as_u64().unwrap() >= 2 * 20_500);
+
+    // Knockout and ladders have newer streams, so their counts are set aside.
+    assert_ne!(of(&then, "home"), of(&now, "home"));
+    sandbox.run(&format!("merge {sample}/earlier-1 --out old")).exits(4);
+    assert_eq!(found(&sandbox, "old"), then);
 
     let longer = resume(&sandbox, "run --trials 5e4", sample, sample).out;
     assert!(longer.contains("(Stats) is 12;"), "{longer}");
@@ -87,13 +90,17 @@ fn format_1_resumes_with_percentiles_as_wide_as_its_bins() {
 fn a_convergence_study_of_format_1_resumes() {
     let sample = "format-1-features";
     let sandbox = with_sample(sample);
-    resume(&sandbox, "converge --trials 300 --replicates 2", sample, sample).exits(0);
-    assert_eq!(sandbox.played(sample), 0);
+    resume(&sandbox, "converge --trials 300 --replicates 2", sample, sample)
+        .exits(0)
+        .says("`half width`, `home`, `relative` and `roster` are of another");
+    assert_eq!(sandbox.record(sample)["trials_reused"], 1_600);
     let mut now = lasting_cells(&sandbox.read(&format!("{sample}/convergence.csv")));
     for row in &mut now {
         row.retain(|column, _| column != "bias" && !column.ends_with("_se"));
     }
-    assert_eq!(now, stored(sample, "convergence.csv"));
+    let [now, then] = [now, stored(sample, "convergence.csv")]
+        .map(|rows| Vec::from_iter(rows.into_iter().filter(|row| row["game"] == "dice")));
+    assert!(!now.is_empty() && now == then, "{now:?}");
 }
 
 #[test]
