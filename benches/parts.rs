@@ -50,7 +50,7 @@ fn kernels(criterion: &mut Criterion) {
         ("knockout-shuffled", players(40) + "\norder = 'random'", 100_000),
         (
             "knockout-uncertain",
-            "game = 'knockout'\nsize = 8\nskill = '9/20'\nuncertain = true".into(),
+            "game = 'knockout'\nsize = 8\nskill = '9/20'\nuncertain = true\nmetrics = 'win'".into(),
             300_000,
         ),
         ("dice-small", "game = 'dice'\nset = 'grime'\ncount = 2".into(), 10_000_000),

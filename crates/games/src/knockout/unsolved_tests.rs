@@ -130,7 +130,8 @@ fn by_quadrature(made: [i32; 2], attempts: i32) -> f64 {
 
 pub fn audit_by_quadrature(made: [i32; 2], attempts: i32, trials: u64) {
     let players = made.map(|made| format!("{made}/{attempts}"));
-    let keys = format!("game = 'knockout'\nplayers = {players:?}\nuncertain = true");
+    let keys =
+        format!("game = 'knockout'\nplayers = {players:?}\nuncertain = true\nmetrics = 'win'");
     let estimates = play(&keys, trials, CpuPath::best());
     let row = estimates.rows().next().unwrap();
     let errors = (row.estimate() - by_quadrature(made, attempts)) / row.std_error();
