@@ -97,7 +97,12 @@ impl Gradient {
     fn over(track: &Track) -> Self {
         let unit = Unit::of(track.row.finding);
         let values = track.at.iter().flatten().map(|row| row.value());
-        let spacing = *spacings(values.clone(), unit).last().unwrap_or(&Spacing::Linear);
+        // A log scale would give one shade to most cells, unless most are small.
+        let tenth = values.clone().fold(0.0, f64::max) / 10.0;
+        let is_skewed =
+            2 * values.clone().filter(|&value| value < tenth).count() > values.clone().count();
+        let spacing = spacings(values.clone(), unit).last().copied().filter(|_| is_skewed);
+        let spacing = spacing.unwrap_or(Spacing::Linear);
         let values = values.filter(|&value| spacing == Spacing::Linear || value > 0.0);
         let low = values.clone().fold(f64::INFINITY, f64::min);
         Self { spacing, unit, low, high: values.fold(low, f64::max) }
