@@ -18,6 +18,12 @@ pub trait Number: Clone + Send + Sync + PartialOrd + 'static {
     fn of(exact: &RBig) -> Self;
     fn whole(number: i64) -> Self;
 
+    /// `exact`, where it changes at this `slope` with what a derivative is taken by.
+    fn varying(exact: &RBig, slope: i64) -> Self {
+        let _ = slope;
+        Self::of(exact)
+    }
+
     /// Numbers in the same proportion as `chances`. Fractions become integers, whose sums and
     /// products need no reducing.
     fn weights(chances: &[RBig]) -> Vec<Self>;

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use dashu_ratio::RBig;
 
-use super::{About, Batch, Exact, Rules, Scalar, Scores, Solves};
+use super::{About, Batch, Exact, Question, Rules, Scalar, Scores, Solves, Tiltable};
 use crate::engine::{Blocks, Identity, Played};
 use crate::error::{Error, Result};
 use crate::rows::{Layout, Metric};
@@ -35,6 +35,8 @@ pub trait AnyGame: Solves<f64> + Solves<RBig> + Send + Sync {
     fn time(&self, path: CpuPath, trials: u64) -> f64;
 
     fn check_playable(&self) -> Result<()>;
+
+    fn tiltable(&self, question: &Question) -> Result<Tiltable<'_>>;
 
     fn play(&self, path: CpuPath, blocks: Blocks) -> Result<Played>;
 }
@@ -206,6 +208,10 @@ impl<R: Rules> AnyGame for Built<R> {
 
     fn check_playable(&self) -> Result<()> {
         self.rules.check_playable()
+    }
+
+    fn tiltable(&self, question: &Question) -> Result<Tiltable<'_>> {
+        self.rules.tiltable(question)
     }
 
     fn play(&self, path: CpuPath, blocks: Blocks) -> Result<Played> {

@@ -1,6 +1,6 @@
 //! The contract that every game implements.
 
-use super::{About, Batch, Exact, Scalar, Scores};
+use super::{About, Batch, Exact, Question, Scalar, Scores, Tiltable};
 use crate::error::{Error, Result};
 use crate::rows::{Labels, Layout, Metric};
 use crate::value::{Key, Table};
@@ -92,6 +92,14 @@ pub trait Rules: Sized + Send + Sync + 'static {
         }
         let one_row = |metric: &Metric| layout.chances(metric.name, Labels::one).map(drop);
         Self::METRICS.iter().try_for_each(one_row)
+    }
+
+    /// A way to play single trials for the rare event of `question`, if the game has one.
+    #[doc(hidden)]
+    fn tiltable(&self, question: &Question) -> Result<Tiltable<'_>> {
+        let _ = question;
+        Err(Error::input(format!("the game `{}` cannot be played with `rare`", Self::NAME))
+            .help("write it as a `program`, or remove `rare`"))
     }
 
     /// What reports say was played. By default they show the keys as given, or the value itself.

@@ -60,6 +60,14 @@ impl Scores {
         }
     }
 
+    /// Notes the `sum` of some trials' values and of their `squares`, for a mean with no distribution.
+    #[doc(hidden)]
+    pub fn add_sums(&mut self, metric: Means, row: usize, sum: i128, squares: i128) {
+        if let Some(rows) = metric.rows {
+            self.counts.add_values(rows.at(row), sum, squares);
+        }
+    }
+
     #[inline]
     #[doc(hidden)]
     pub fn add_hits(&mut self, metric: Chances, row: usize, hits: u64) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Histogram;
+use super::{Histogram, Weights};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
@@ -14,6 +14,9 @@ pub struct Counts {
     /// One histogram for each row of each mean whose distribution is measured.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub histograms: Vec<Histogram>,
+    /// Those of the one row of a rare event.
+    #[serde(default, skip_serializing_if = "Weights::is_empty")]
+    pub weights: Weights,
 }
 
 impl Counts {
@@ -40,6 +43,7 @@ impl Counts {
             ours.resize(ours.len().max(theirs.len()), 0);
             ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours += theirs);
         }
+        self.weights.add(&other.weights);
         self.histograms
             .resize_with(self.histograms.len().max(other.histograms.len()), Histogram::default);
         self.histograms

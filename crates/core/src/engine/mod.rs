@@ -7,6 +7,7 @@ mod model;
 mod play;
 mod progress;
 mod shard;
+mod weights;
 
 pub use counts::Counts;
 pub use histogram::{Bin, Histogram, MAX_BINS, Recorder};
@@ -15,3 +16,4 @@ pub use model::{Blocks, Identity, Model, Played, Purpose, Series, block_size};
 pub use play::{Engine, Request};
 pub use progress::Progress;
 pub use shard::Shard;
+pub use weights::Weights;

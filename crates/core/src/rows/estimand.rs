@@ -44,12 +44,12 @@ impl Estimand {
     }
 
     pub fn is_chance(&self) -> bool {
-        self.kind == Kind::Chance
+        matches!(self.kind, Kind::Chance | Kind::Rare)
     }
 
     /// Whether it comes from a histogram, and not from a sum.
     pub fn is_quantile(&self) -> bool {
-        !matches!(self.kind, Kind::Chance | Kind::Mean(_))
+        matches!(self.kind, Kind::Quantile { .. } | Kind::RangeEnd { .. })
     }
 
     pub fn has_variance(&self) -> bool {
@@ -71,6 +71,8 @@ impl Estimand {
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Chance,
+    /// A chance whose hits have weights.
+    Rare,
     Mean(Bounds),
     /// The least value that reaches `level`, in the histogram at this position.
     Quantile {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 use serde::{Deserialize, Serialize};
 
-use super::{Estimand, Kind, Labels, Metric};
+use super::{Estimand, Kind, Labels, Metric, Shape};
 use crate::input::{exact_text, to_float};
 use crate::text::decimal;
 
@@ -16,6 +16,9 @@ use crate::text::decimal;
 pub struct Rows {
     pub groups: Vec<Group>,
     pub distributions: Vec<Distribution>,
+    /// Whether there is one row, which is estimated by importance sampling.
+    #[serde(default)]
+    pub is_rare: bool,
 }
 
 /// The rows of one metric.
@@ -40,6 +43,8 @@ pub struct MetricText {
     pub relation: String,
     pub verb: Option<String>,
     pub is_unranked: bool,
+    #[serde(default)]
+    pub derivative_by: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -97,7 +102,8 @@ impl Rows {
     pub fn estimands(&self) -> Vec<Estimand> {
         let mut estimands = Vec::with_capacity(self.count());
         for group in &self.groups {
-            let metric = Estimand::chance(group.name());
+            let kind = if self.is_rare { Kind::Rare } else { Kind::Chance };
+            let metric = Estimand { kind, ..Estimand::chance(group.name()) };
             for (row, label) in group.labels.iter().enumerate() {
                 let own =
                     metric.clone().subject(label.subject.clone()).target(label.target.clone());
@@ -132,6 +138,28 @@ impl Rows {
             }
         }
         estimands
+    }
+
+    /// The rows of a rare event, which is the chance in this `row`. It comes with its position
+    /// among the labels of its metric.
+    pub(crate) fn only(&self, row: usize) -> (Self, usize) {
+        let group = self.groups.iter().find(|group| group.rows.contains(&row)).expect("a row");
+        let (mut position, mut content) = (row - group.rows.start, Content::Chances);
+        let mut distributions = Vec::new();
+        if let Content::Part(part, distribution) = group.content {
+            let axes = self.distributions[distribution].axes.iter().enumerate();
+            let mut values =
+                axes.flat_map(|(at, axis)| axis.values.iter().map(move |it| (at, axis, it)));
+            let (at, axis, value) = values.nth(position).expect("a value");
+            let axes = vec![Axis { values: vec![value.clone()], ..axis.clone() }];
+            distributions.push(Distribution { has_chosen_values: true, axes, levels: Vec::new() });
+            (position, content) = (at, Content::Part(part, 0));
+        }
+        let label = group.labels.iter().nth(position).expect("a label");
+        let labels = Labels::grid([label.subject.clone()], [label.target.clone()]);
+        let labels = Labels { shape: Shape::List, ..labels };
+        let group = Group { metric: group.metric.clone(), labels, rows: 0..1, content };
+        (Self { groups: vec![group], distributions, is_rare: true }, position)
     }
 
     fn first_histogram(&self, position: usize) -> usize {
@@ -179,6 +207,7 @@ impl From<&Metric> for MetricText {
             relation: metric.relation.into(),
             verb: metric.verb.map(String::from),
             is_unranked: metric.is_unranked,
+            derivative_by: metric.derivative_by.map(String::from),
         }
     }
 }

@@ -29,7 +29,7 @@ impl Layout {
         };
         // Tells whether any of `parts` is wanted, and refuses `key` if none is.
         let wants = |key: &str, parts: &[Part]| {
-            let means = metrics.iter().filter(|metric| metric.is_mean);
+            let means = metrics.iter().filter(|metric| metric.has_distribution());
             let names = means.flat_map(|mean| parts.iter().map(|part| part.name_for(mean.name)));
             let names = Vec::from_iter(names);
             let is_wanted = names.iter().any(|name| wanted.contains(&name.as_str()));

@@ -249,6 +249,10 @@ impl Layout {
         Ok(ranges)
     }
 
+    pub(crate) fn of_rows(rows: Rows) -> Self {
+        Self { rows: rows.into(), ..Self::default() }
+    }
+
     pub(crate) fn by_default(metrics: &'static [Metric]) -> Self {
         Self::wanting(metrics, default_names(metrics))
     }
@@ -275,7 +279,7 @@ impl Layout {
     #[doc(hidden)]
     pub fn names(metrics: &[Metric]) -> Vec<String> {
         let names = |metric: &Metric| {
-            let parts = Part::ALL.into_iter().filter(|_| metric.is_mean);
+            let parts = Part::ALL.into_iter().filter(|_| metric.has_distribution());
             Vec::from_iter(
                 [metric.name.into()]
                     .into_iter()
@@ -286,7 +290,8 @@ impl Layout {
         metrics.iter().flat_map(names).collect()
     }
 
-    fn wants(&self, name: &str) -> bool {
+    #[doc(hidden)]
+    pub fn wants(&self, name: &str) -> bool {
         self.wanted.iter().any(|wanted| wanted == name)
     }
 

@@ -23,6 +23,8 @@ pub struct Metric {
     pub is_unranked: bool,
     #[doc(hidden)]
     pub has_range: bool,
+    #[doc(hidden)]
+    pub derivative_by: Option<&'static str>,
 }
 
 impl Metric {
@@ -39,6 +41,7 @@ impl Metric {
             verb: None,
             is_unranked: false,
             has_range: false,
+            derivative_by: None,
         }
     }
 
@@ -80,6 +83,18 @@ impl Metric {
     #[must_use]
     pub const fn with_range(self) -> Self {
         Self { has_range: true, ..self }
+    }
+
+    /// Says that the mean is the derivative of each subject's chance by this chance of each
+    /// target's. It then has no distribution.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn derivative_by(self, chance: &'static str) -> Self {
+        Self { derivative_by: Some(chance), ..self }
+    }
+
+    pub(crate) fn has_distribution(&self) -> bool {
+        self.is_mean && self.derivative_by.is_none()
     }
 
     /// Sets the sign between a subject and a target in a chart's labels. The default is an arrow.

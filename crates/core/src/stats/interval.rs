@@ -19,6 +19,10 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    pub(super) fn without_interval(value: f64) -> Self {
+        Self { value, std_error: f64::NAN, low: f64::NEG_INFINITY, high: f64::INFINITY }
+    }
+
     fn times(self, factor: f64) -> Self {
         let [value, std_error, low, high] =
             [self.value, self.std_error, self.low, self.high].map(|each| each * factor);
@@ -136,13 +140,7 @@ impl IntervalCache {
         let value = moments.mean();
         let trials = moments.trials;
         if trials == 1 || !bounds.has_variance {
-            let ends = Estimate {
-                value,
-                std_error: f64::NAN,
-                low: f64::NEG_INFINITY,
-                high: f64::INFINITY,
-            };
-            return ends.times(bounds.unit);
+            return Estimate::without_interval(value).times(bounds.unit);
         }
         let [student, normal] =
             *self.quantiles.entry((trials, error_rate.to_bits())).or_insert_with(|| {

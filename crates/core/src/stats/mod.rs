@@ -12,6 +12,7 @@ mod normal;
 mod precision;
 mod quantile;
 mod student;
+mod weighted;
 
 pub use audit::{chance_p_value, holm_rejections, mean_p_value};
 pub use difference::{Tested, difference_p_value};
@@ -20,3 +21,4 @@ pub use interval::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson};
 pub use normal::quantile as normal_quantile;
 pub use precision::{Look, Sample, Target, share_of_look, trials_for_half_width};
 pub use quantile::{quantile_p_value, quantile_ranks};
+pub use weighted::Weighted;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::outcome::{Stop, sample};
 use super::quantiles::Quantile;
-use super::{Ending, Experiment, Outcome, distinct_but_for_trials};
+use super::{Ending, Experiment, Finding, Outcome, distinct_but_for_trials};
 use crate::engine::{Counts, Engine, Purpose, Request};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -157,8 +157,8 @@ impl Convergence {
             },
         );
         let slope = slope(&logarithms.collect::<Vec<_>>());
-        let coverages: Option<Vec<Measured>> = curve.iter().map(|step| step.coverage).collect();
-        let coverage = coverages.map(|all| Measured {
+        let coverages = Vec::from_iter(curve.iter().filter_map(|step| step.coverage));
+        let coverage = Some(coverages).filter(|all| !all.is_empty()).map(|all| Measured {
             value: all.iter().map(|each| each.value).sum::<f64>() / all.len() as f64,
             std_error: all.iter().map(|each| each.std_error.powi(2)).sum::<f64>().sqrt()
                 / all.len() as f64,
@@ -171,16 +171,16 @@ impl Curve {
     /// Rows of one replicate are correlated, so uncertainties come from the spread between replicates.
     fn new(pooled: &Outcome, trials: u64, tallies: &[Arc<Counts>]) -> Result<Self> {
         let variances: Vec<f64> = (pooled.findings.iter())
-            .map(|finding| match finding.exact.filter(|_| finding.estimand.is_chance()) {
+            .map(|finding| match finding.exact.filter(|_| finding.hits.is_some()) {
                 Some(chance) => chance * (1.0 - chance),
                 None => finding.estimate.std_error.powi(2) * pooled.trials as f64,
             })
             .collect();
-        let by_chances = pooled
-            .findings
-            .iter()
-            .zip(&variances)
-            .any(|(finding, &variance)| finding.estimand.is_chance() && variance > 0.0);
+        // Weights that cannot be trusted have no known variance, but their error is still measured.
+        let varies =
+            |finding: &Finding, variance: f64| variance > 0.0 || finding.untrusted().is_some();
+        let by_chances = (pooled.findings.iter().zip(&variances))
+            .any(|(finding, &variance)| finding.estimand.is_chance() && varies(finding, variance));
 
         let replicates = tallies.len() as f64;
         let error_rate = pooled.experiment.settings.error_rate();
@@ -215,14 +215,17 @@ impl Curve {
                 .iter()
                 .map(|each| f64::from((each.low - slack..=each.high + slack).contains(&centre)));
 
-            if variance > 0.0 && finding.estimand.is_chance() == by_chances {
+            if varies(finding, variance) && finding.estimand.is_chance() == by_chances {
                 (erring_rows, variance_sum) = (erring_rows + 1.0, variance_sum + variance);
                 squared_errors
                     .iter_mut()
                     .zip(squares.clone())
                     .for_each(|(sum, square)| *sum += square);
             }
-            if variance > 0.0 && finding.exact.is_some() {
+            // A replicate with no interval neither covers nor misses.
+            let is_checked = finding.exact.is_some()
+                && estimates.iter().all(|each| each.half_width().is_finite());
+            if variance > 0.0 && is_checked {
                 checked_rows += 1.0;
                 covered.iter_mut().zip(covers.clone()).for_each(|(sum, covers)| *sum += covers);
             }
@@ -234,7 +237,7 @@ impl Curve {
                 bias: finding.exact.map(|exact| Measured { value: mean_estimate - exact, ..mean }),
                 rmse: mean_of(&Vec::from_iter(squares)).root(),
                 predicted_rmse: (variance / trials as f64).sqrt(),
-                coverage: finding.exact.map(|_| coverage),
+                coverage: is_checked.then_some(coverage),
                 mean_half_width: estimates.iter().map(|each| each.half_width()).sum::<f64>()
                     / replicates,
             });

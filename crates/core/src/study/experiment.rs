@@ -183,7 +183,7 @@ impl Experiment {
     /// The one row that a decision goes by, with its position.
     #[doc(hidden)]
     pub fn deciding_row(&self) -> Result<(usize, Estimand)> {
-        let key = self.settings.stopping_key().unwrap_or_default();
+        let key = self.settings.stopping_key().filter(|_| !self.settings.rare).unwrap_or("rare");
         let mut rows = Vec::from_iter(self.setup.rows().estimands().into_iter().enumerate());
         if !self.settings.focus.is_empty() {
             rows.retain(|(_, estimand)| self.settings.is_in_focus(estimand));
@@ -230,7 +230,7 @@ impl Experiment {
     fn check_target(&self, estimands: &[Estimand]) -> Result<()> {
         let settings = &self.settings;
         settings.relative_error.map(limits::check_relative_error).transpose()?;
-        if settings.half_width.is_none() && settings.trials.is_none() {
+        if settings.half_width.is_none() && settings.trials.is_none() && !settings.rare {
             return Err(Error::input("relative_error alone may never be met, as by a chance of 0")
                 .help("give `trials` as its cap, or a `half_width` as an alternative target"));
         }

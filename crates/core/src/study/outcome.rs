@@ -13,7 +13,7 @@ use crate::engine::Counts;
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::rows::{Content, Estimand, Kind, Part, Rows};
-use crate::stats::{self, Estimate, IntervalCache, Moments, Sample};
+use crate::stats::{self, Estimate, IntervalCache, Moments, Sample, Weighted};
 
 /// The experiments are turned into outcomes in about this many parts.
 const TASKS: usize = 32;
@@ -47,8 +47,8 @@ pub struct Finding {
     pub estimand: Estimand,
     /// It is `None` for all but a chance.
     pub hits: Option<u64>,
-    /// It is `None` for all but a mean, and boxed because most rows are chances.
-    moments: Option<Box<Moments>>,
+    /// It is `None` where `hits` say it all, and boxed because they mostly do.
+    sample: Option<Box<Sample>>,
     pub estimate: Estimate,
     pub exact: Option<f64>,
     pub p_value: Option<f64>,
@@ -184,12 +184,13 @@ impl Outcome {
         };
         let percentiles =
             stop.counts.histograms.iter().zip(rows.axes()).enumerate().map(percentiles).collect();
+        let is_untrusted = findings.iter().any(|finding| finding.untrusted().is_some());
         let out_of_reach = solved.as_ref().and_then(|solved| solved.reach.beyond);
         Ok(Self {
             experiment: experiment.clone(),
             trials: stop.ending.trials,
             error_rate: stop.ending.error_rate,
-            stopped_by: stop.ending.stopped_by,
+            stopped_by: if is_untrusted { StoppedBy::Cap } else { stop.ending.stopped_by },
             shortfall: stop.ending.shortfall,
             out_of_reach,
             counts: stop.counts.clone(),
@@ -232,10 +233,8 @@ impl Outcome {
         {
             return quantile.estimate(self.error_rate / family as f64);
         }
-        let sample = match (&finding.moments, finding.estimand.kind) {
-            (Some(moments), Kind::Mean(bounds)) => Sample::Mean(**moments, bounds),
-            _ => Sample::Chance { hits: finding.hits.unwrap_or(0), trials: self.trials },
-        };
+        let plain = Sample::Chance { hits: finding.hits.unwrap_or(0), trials: self.trials };
+        let sample = finding.sample.as_deref().unwrap_or(&plain);
         sample.estimate(self.error_rate / family as f64, intervals)
     }
 
@@ -287,15 +286,16 @@ impl Finding {
             )));
         }
         let exact = exact.map(|exact| if estimand.is_chance() { exact.min(1.0) } else { exact });
-        let p_value = exact.filter(|_| estimand.has_variance()).map(|exact| sample.p_value(exact));
-        let (hits, moments) = match sample {
-            Sample::Chance { hits, .. } => (Some(hits), None),
-            Sample::Mean(moments, _) => (None, Some(Box::new(moments))),
+        let (hits, is_testable) = match sample {
+            Sample::Chance { hits, .. } => (Some(hits), true),
+            Sample::Mean(..) => (None, estimand.has_variance()),
+            Sample::Weighted(weighted) => (None, weighted.is_trusted()),
         };
+        let p_value = exact.filter(|_| is_testable).map(|exact| sample.p_value(exact));
         Ok(Self {
             estimand,
             hits,
-            moments,
+            sample: hits.is_none().then(|| sample.into()),
             estimate,
             exact,
             p_value,
@@ -313,13 +313,24 @@ impl Finding {
         Self {
             estimand,
             hits: None,
-            moments: None,
+            sample: None,
             estimate: quantile.estimate(error_rate),
             exact,
             p_value: exact.map(|exact| quantile.p_value(exact)),
             verdict: Verdict::Unchecked,
             is_in_focus: false,
         }
+    }
+
+    /// The weights behind a rare event.
+    pub fn weighted(&self) -> Option<&Weighted> {
+        let Sample::Weighted(weighted) = self.sample.as_deref()? else { return None };
+        Some(weighted)
+    }
+
+    /// Those weights, if they are too uneven for an interval.
+    pub fn untrusted(&self) -> Option<&Weighted> {
+        self.weighted().filter(|weighted| !weighted.is_trusted())
     }
 
     /// The metric, the subject and the target.
@@ -332,6 +343,8 @@ pub fn sample(estimand: &Estimand, counts: &Counts, row: usize, trials: u64) -> 
     let sum = counts.sum(row);
     if let Kind::Mean(bounds) = estimand.kind {
         return Ok(Sample::Mean(Moments { trials, sum, squares: counts.squares(row) }, bounds));
+    } else if estimand.kind == Kind::Rare {
+        return Ok(Sample::Weighted(counts.weights.over(trials)));
     }
     match u64::try_from(sum) {
         Ok(hits) if hits <= trials => Ok(Sample::Chance { hits, trials }),

@@ -26,6 +26,8 @@ pub struct Settings {
     /// It is empty if the config gives no focus.
     pub focus: Arc<[Focus]>,
     pub simultaneous: bool,
+    #[serde(default)]
+    pub rare: bool,
     /// The number of rows in the whole sweep.
     pub family: usize,
     /// The values of some swept keys at the points that the others are compared with.
@@ -48,6 +50,7 @@ impl Default for Settings {
             relative_error: None,
             focus: Arc::default(),
             simultaneous: false,
+            rare: false,
             family: 1,
             baseline: None,
             choose: None,
@@ -68,8 +71,8 @@ impl Settings {
 
     pub fn target(&self) -> Option<Target> {
         let Self { half_width, relative_error, .. } = *self;
-        let cap = self.trials.unwrap_or(limits::TRIALS.max());
-        let target = Target { half_width, relative_error, error_rate: self.error_rate(), cap };
+        let (error_rate, cap) = (self.error_rate(), self.max_trials());
+        let target = Target { half_width, relative_error, error_rate, cap };
         half_width.or(relative_error).map(|_| target)
     }
 
@@ -88,6 +91,7 @@ impl Settings {
         self.trials.unwrap_or(match self.seek.as_deref() {
             Some(Seek { is_whole: true, .. }) => WHOLE_PROBE_TRIALS,
             Some(_) => PROBE_TRIALS,
+            None if self.rare => self.relative_error.map_or(DEFAULT_TRIALS, rare_cap),
             None if self.stopping_key().is_some() => limits::TRIALS.max(),
             None => DEFAULT_TRIALS,
         })
@@ -107,6 +111,12 @@ impl Settings {
         }
         self.is_in_focus(estimand)
     }
+}
+
+/// Ten million trials for 1%. Weights that need more are too uneven to be worth waiting for.
+fn rare_cap(relative_error: f64) -> u64 {
+    ((1e3 / relative_error / relative_error).round() as u64)
+        .clamp(DEFAULT_TRIALS, limits::TRIALS.max())
 }
 
 /// Picks out rows by any of their three names, as the CSV spells them.

@@ -10,7 +10,9 @@ use sample_size::{SampleSize, trials_for_mean};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, Estimate, IntervalCache, Moments, chance_p_value, mean_p_value, normal};
+use super::{
+    Bounds, Estimate, IntervalCache, Moments, Weighted, chance_p_value, mean_p_value, normal,
+};
 
 /// More caution would cost more than the second looks that it saves.
 const PILOT_ERROR_RATE: f64 = 0.05;
@@ -37,6 +39,7 @@ pub struct Target {
 pub enum Sample {
     Chance { hits: u64, trials: u64 },
     Mean(Moments, Bounds),
+    Weighted(Weighted),
 }
 
 /// A number of trials at which to stop if the intervals, at this error rate, are narrow enough.
@@ -64,7 +67,9 @@ pub fn share_of_look(earlier: u32) -> f64 {
 
 impl Sample {
     pub fn trials(self) -> u64 {
-        let (Self::Chance { trials, .. } | Self::Mean(Moments { trials, .. }, _)) = self;
+        let (Self::Chance { trials, .. }
+        | Self::Mean(Moments { trials, .. }, _)
+        | Self::Weighted(Weighted { trials, .. })) = self;
         trials
     }
 
@@ -73,6 +78,7 @@ impl Sample {
         match self {
             Self::Chance { hits, trials } => chance_p_value(hits, trials, exact.min(1.0)),
             Self::Mean(moments, bounds) => mean_p_value(moments, exact / bounds.unit, bounds.scale),
+            Self::Weighted(weighted) => weighted.p_value(exact),
         }
     }
 
@@ -80,6 +86,7 @@ impl Sample {
         match self {
             Self::Chance { hits, trials } => intervals.chance(hits, trials, error_rate),
             Self::Mean(moments, bounds) => intervals.mean(moments, bounds, error_rate),
+            Self::Weighted(weighted) => weighted.estimate(error_rate),
         }
     }
 }

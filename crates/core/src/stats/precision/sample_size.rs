@@ -1,7 +1,7 @@
 //! The sample size that a target needs. An error here affects only the cost, and never the coverage.
 
 use super::{Sample, Target};
-use crate::stats::{Bounds, Estimate, IntervalCache, Moments, clopper_pearson, normal};
+use crate::stats::{Bounds, Estimate, IntervalCache, Moments, Weighted, clopper_pearson, normal};
 
 /// The range of sample sizes that a row may need, going by a pilot sample.
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +25,7 @@ impl Target {
                 self.sample_size_for_chance(sample.estimate(pilot_error_rate, &mut intervals), z)
             }
             Sample::Mean(moments, bounds) => self.sample_size_for_mean(moments, bounds, z),
+            Sample::Weighted(weighted) => self.sample_size_for_weights(weighted, z),
         };
         samples.iter().map(sample_size).collect()
     }
@@ -42,6 +43,22 @@ impl Target {
             min: trials(low).min(trials(high)),
             max: trials(peak.min(0.5).clamp(low, high)),
         }
+    }
+
+    fn sample_size_for_weights(&self, weighted: Weighted, z: f64) -> SampleSize {
+        let Weighted { trials, mean, effective_trials, largest_share, .. } = weighted;
+        let Some(width) = self.allowed(mean).filter(|_| effective_trials >= 100.0) else {
+            return SampleSize { min: 0.0, max: f64::INFINITY };
+        };
+        let share = width / mean;
+        let to_be_trusted = (Weighted::MIN_EFFECTIVE_TRIALS / effective_trials)
+            .max(largest_share / Weighted::MAX_SHARE)
+            .max(z * z * largest_share / share);
+        let likely =
+            (weighted.relative_variance() * (z / share).powi(2)).max(to_be_trusted * trials as f64);
+        // The variance of skewed weights is far less sure than their mean.
+        let margin = 1.0 + 10.0 / effective_trials.sqrt();
+        SampleSize { min: likely / margin, max: likely * margin }
     }
 
     fn sample_size_for_mean(&self, moments: Moments, bounds: Bounds, z: f64) -> SampleSize {

@@ -86,6 +86,7 @@ impl Probe {
         match self.sample {
             Sample::Chance { hits, trials } => hits as f64 / trials as f64,
             Sample::Mean(moments, bounds) => moments.mean() * bounds.unit,
+            Sample::Weighted(weighted) => weighted.mean,
         }
     }
 }

@@ -35,6 +35,7 @@ impl Line {
             Sample::Chance { .. } => value * (1.0 - value),
             // `max` ignores the NaN variance of a single trial.
             Sample::Mean(moments, bounds) => moments.variance().max(0.0) * bounds.unit.powi(2),
+            Sample::Weighted(weighted) => weighted.relative_variance() * value * value,
         });
         Self { crossing: crossing.max(low.at).min(high.at), steepness: slope.abs(), variance }
     }

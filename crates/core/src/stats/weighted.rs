@@ -1,0 +1,54 @@
+//! A chance that is estimated by importance sampling, and whether its weights can be trusted.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Estimate, normal};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Weighted {
+    pub trials: u64,
+    /// The mean weight, where a trial without the event has none.
+    pub mean: f64,
+    /// Kish's effective sample size: the number of equal weights that would vary as much.
+    pub effective_trials: f64,
+    /// The largest weight, as a share of their sum.
+    pub largest_share: f64,
+    pub is_disputed: bool,
+}
+
+impl Weighted {
+    pub const MIN_EFFECTIVE_TRIALS: f64 = 1_000.0;
+    pub const MAX_SHARE: f64 = 0.01;
+
+    pub fn is_trusted(&self) -> bool {
+        self.effective_trials >= Self::MIN_EFFECTIVE_TRIALS
+            && self.largest_share <= Self::MAX_SHARE
+            && !self.is_disputed
+    }
+
+    /// The variance of one trial, over the square of the mean.
+    pub fn relative_variance(&self) -> f64 {
+        (self.trials as f64 / self.effective_trials - 1.0).max(0.0)
+    }
+
+    /// A normal interval, which allows for a few more of the largest weight. Weights that cannot
+    /// be trusted get none.
+    pub fn estimate(&self, error_rate: f64) -> Estimate {
+        let value = self.mean.min(1.0);
+        if !self.is_trusted() {
+            return Estimate::without_interval(value);
+        }
+        let z = normal::quantile(error_rate / 2.0);
+        let std_error = self.mean * (self.relative_variance() / self.trials as f64).sqrt();
+        let half_width = (z * std_error).max(z * z * self.largest_share * self.mean);
+        let [low, high] = [(value - half_width).max(0.0), (value + half_width).min(1.0)];
+        Estimate { value, std_error, low, high }
+    }
+
+    /// The z-test, with the same guard as that of a mean.
+    pub fn p_value(&self, exact: f64) -> f64 {
+        let error = (exact / self.mean - 1.0).abs().max(1e-300);
+        let variance = self.relative_variance() / self.trials as f64;
+        2.0 * normal::tail(error / variance.max(8.0 * self.largest_share * error).sqrt())
+    }
+}
