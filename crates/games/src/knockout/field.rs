@@ -15,13 +15,15 @@ pub struct Player {
     pub skill: Chance,
     /// The chance to score after a miss. The same as `skill` in the plain game.
     pub rebound: Chance,
+    /// Whether it stays as it is when the skill changes.
+    pub is_rebound_given: bool,
     /// Present if the skill is drawn for each trial.
     pub belief: Option<Belief>,
 }
 
 impl Player {
     pub fn new(name: Arc<str>, skill: Chance) -> Self {
-        Self { name, rebound: skill.clone(), skill, belief: None }
+        Self { name, rebound: skill.clone(), skill, is_rebound_given: false, belief: None }
     }
 
     pub fn uncertain(name: Arc<str>, belief: Belief) -> Self {
@@ -30,7 +32,7 @@ impl Player {
 
     pub fn with_rebound(&self, rebound: Chance) -> Self {
         let belief = self.belief.map(|belief| Belief { covers_rebounds: false, ..belief });
-        Self { rebound, belief, ..self.clone() }
+        Self { rebound, is_rebound_given: true, belief, ..self.clone() }
     }
 
     /// The player with a skill that is drawn from the belief, and from then on certain.
@@ -39,7 +41,7 @@ impl Player {
         let hit = Sampler::new(belief).draw(rng);
         let skill = Chance { hit, miss: 1.0 - hit, exact: from_float(hit).into() };
         let rebound = if belief.covers_rebounds { &skill } else { &self.rebound }.clone();
-        Self { name: self.name.clone(), skill, rebound, belief: None }
+        Self { skill, rebound, belief: None, ..self.clone() }
     }
 
     pub fn has_own_rebound(&self) -> bool {

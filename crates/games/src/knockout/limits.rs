@@ -8,3 +8,7 @@ pub const ATTEMPTS: Limit = Limit::new("the shots behind an uncertain skill", 0.
 
 pub const MAX_DUELS_A_GAME: f64 = 500_000.0;
 pub const MAX_SHOTS_A_DUEL: f64 = 1e10;
+pub const MAX_TILTED_SHOTS: i64 = 100_000_000;
+
+pub const SENSITIVE_PLAYERS: Limit = Limit::new("the number of players for `sensitivity`", 2..=250);
+pub const MIN_SENSITIVE_CHANCE: f64 = 0.0001;

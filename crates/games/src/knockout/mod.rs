@@ -12,6 +12,7 @@ mod lineup;
 mod outlook;
 mod roster;
 mod rules;
+mod sensitivity;
 pub mod solver;
 mod tails;
 
@@ -40,6 +41,11 @@ const METRICS: &[Metric] = &[
         .axes("player", "place"),
     Metric::mean("duels", "number of duels in a game"),
     Metric::mean("shots", "number of shots in a game"),
+    Metric::mean("sensitivity", "derivative of a player's chance to win by a player's skill")
+        .derivative_by("skill")
+        .verb("win")
+        .relation("by")
+        .axes("whose chance", "whose skill"),
 ];
 
 pub struct Knockout {
@@ -53,6 +59,7 @@ pub struct Knockout {
     place: Chances,
     duels: Means,
     shots: Means,
+    sensitivity: Means,
 }
 
 impl Knockout {
@@ -96,6 +103,7 @@ impl Knockout {
                     Tail::of_shots(&field),
                 )
             })?,
+            sensitivity: sensitivity::lay_out(&field, outlook.duels.mean, layout)?,
             has_rebounds: field.listed.iter().any(Player::has_own_rebound),
             frozen_duels: cost::frozen_duels(&field, &outlook),
             field,

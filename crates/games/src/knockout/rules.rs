@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use oddsworks_core::contract::{About, Batch, Exact, Rules, Scalar, Scores};
+use oddsworks_core::contract::{About, Batch, Exact, Question, Rules, Scalar, Scores, Tiltable};
 use oddsworks_core::error::Result;
 use oddsworks_core::rows::{Layout, Metric};
 use oddsworks_core::value::{Key, Table};
 
+use super::kernel::sensitivity::Scored;
 use super::tails::Tail;
 use super::{Knockout, Player, about, cost, ending, keys, solver};
 
@@ -24,9 +25,18 @@ impl Rules for Knockout {
 
     fn play(&self, batch: &mut Batch, scores: &mut Scores) {
         let draw = |rng: &mut _, layout: &mut _| self.scenario(rng, layout);
-        match batch.play_scenarios(self.win_range, scores, draw) {
-            Ok(()) => batch.run(self, scores),
-            Err(fault) => scores.fail(fault),
+        if let Err(fault) = batch.play_scenarios(self.win_range, scores, draw) {
+            return scores.fail(fault);
+        }
+        let has_others = self.win.is_measured()
+            || self.place.is_measured()
+            || self.duels.is_measured()
+            || self.shots.is_measured();
+        if has_others {
+            batch.run(self, scores);
+        }
+        if self.sensitivity.is_measured() {
+            batch.run(&Scored(self), scores);
         }
     }
 
@@ -36,6 +46,10 @@ impl Rules for Knockout {
 
     fn check_playable(&self) -> Result<()> {
         ending::check_ends_in_time(self)
+    }
+
+    fn tiltable(&self, question: &Question) -> Result<Tiltable<'_>> {
+        self.play_one_at_a_time(question)
     }
 
     fn about(&self) -> Option<About> {
@@ -54,6 +68,16 @@ impl Rules for Knockout {
         if !self.lineup.is_listed() {
             let _ =
                 write!(text, " line {:?} shuffled {:?}", self.lineup.line, self.lineup.shuffled);
+        }
+        // A rebound that equals the skill is another game only in whether it moves with it.
+        let is_tied = |player: &Player| player.is_rebound_given && !player.has_own_rebound();
+        for (index, _) in self
+            .field
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| is_tied(it) && self.sensitivity.is_measured())
+        {
+            let _ = write!(text, " fixed {index}");
         }
         Some(text)
     }

@@ -1,6 +1,6 @@
 //! The game as the engine sees it.
 
-use oddsworks_core::contract::{About, Batch, Exact, Rules, Scalar, Scores};
+use oddsworks_core::contract::{About, Batch, Exact, Question, Rules, Scalar, Scores, Tiltable};
 use oddsworks_core::error::Result;
 use oddsworks_core::rows::{Layout, Metric};
 use oddsworks_core::text::{counted, listed, shortened};
@@ -39,6 +39,10 @@ impl Rules for ProgramGame {
             None => kernel::check_passes(&self.program, self.lanes)
                 .map_err(|fault| self.program.error(fault)),
         }
+    }
+
+    fn tiltable(&self, question: &Question) -> Result<Tiltable<'_>> {
+        Ok(self.play_one_at_a_time(question))
     }
 
     fn about(&self) -> Option<About> {

@@ -17,10 +17,12 @@ mod long_dealer;
 mod long_lines;
 mod rounds;
 mod scorer;
+pub mod sensitivity;
 mod shooters;
 mod shuffle;
 mod skills;
 mod source;
+mod tilted;
 
 use fearless_simd::prelude::*;
 use oddsworks_core::contract::{Kernel, Scores};

@@ -8,6 +8,7 @@ use oddsworks_core::error::Result;
 use oddsworks_core::input::from_float;
 use oddsworks_core::rows::Layout;
 
+use super::dual::Dual;
 use super::{Solution, Unit};
 use crate::knockout::{Knockout, METRICS, Player};
 
@@ -16,12 +17,7 @@ pub fn answer<N: Scalar>(knockout: &Knockout, exact: &mut Exact<N>) {
         exact.affords(f64::INFINITY, "uncertain skills");
         return;
     }
-    let players = knockout.field.listed.iter().map(|player| super::Player {
-        first_shot: &player.skill.exact,
-        rebound: &player.rebound.exact,
-    });
-    let game =
-        super::Game::new(players.collect(), &knockout.lineup.line, &knockout.lineup.shuffled);
+    let game = game(knockout, None);
 
     let all_places = knockout.place.is_measured();
     let is_wanted = knockout.win.is_measured()
@@ -42,6 +38,10 @@ pub fn answer<N: Scalar>(knockout: &Knockout, exact: &mut Exact<N>) {
         exact.means(knockout.shots, [shots]);
     }
 
+    if knockout.sensitivity.is_measured() {
+        sensitivities(knockout, exact);
+    }
+
     for (metric, unit, work) in [
         (knockout.duels, Unit::Duels, "the distribution of so long a game's duels"),
         (knockout.shots, Unit::Shots, "the distribution of so long a game's shots"),
@@ -50,6 +50,31 @@ pub fn answer<N: Scalar>(knockout: &Knockout, exact: &mut Exact<N>) {
         if exact.affords(game.distribution_seconds::<N>(horizon as f64), work) {
             exact.distribution(metric, 0, (0..).zip(game.distribution(unit, horizon as usize)));
         }
+    }
+}
+
+/// The game in which one player's skill `varies`, if any does.
+fn game(knockout: &Knockout, varies: Option<usize>) -> super::Game<'_> {
+    let count = if varies.is_some() { knockout.field.size } else { knockout.field.listed.len() };
+    let players =
+        knockout.field.iter().take(count).enumerate().map(|(index, player)| super::Player {
+            first_shot: &player.skill.exact,
+            rebound: &player.rebound.exact,
+            slopes: [true, !player.is_rebound_given]
+                .map(|moves| (moves && varies == Some(index)).into()),
+        });
+    super::Game::new(players.collect(), &knockout.lineup.line, &knockout.lineup.shuffled)
+}
+
+fn sensitivities<N: Scalar>(knockout: &Knockout, exact: &mut Exact<N>) {
+    let size = knockout.field.size;
+    let games = Vec::from_iter((0..size).map(|player| game(knockout, Some(player))));
+    // A product of dual numbers is three of plain ones.
+    let seconds = games.iter().map(|game| 3.0 * game.seconds::<N>(false)).sum();
+    if exact.affords(seconds, "the sensitivities of so many players") {
+        let wins = Vec::from_iter(games.iter().map(|game| game.solve::<Dual<N>>(false).places));
+        let slope = |row: usize| wins[row % size][0][row / size].slope.clone();
+        exact.means(knockout.sensitivity, (0..size * size).map(slope));
     }
 }
 

@@ -34,11 +34,12 @@ pub struct Aim<N> {
 
 impl<N: Number> Aim<N> {
     pub fn of(player: &Player) -> Self {
-        let miss = |chance: &RBig| N::of(&(RBig::ONE - chance));
-        Self {
-            scores: ByState { fresh: N::of(player.first_shot), missed: N::of(player.rebound) },
-            misses: ByState { fresh: miss(player.first_shot), missed: miss(player.rebound) },
-        }
+        let by_state = |of: fn(&RBig, i64) -> N| ByState {
+            fresh: of(player.first_shot, player.slopes[0]),
+            missed: of(player.rebound, player.slopes[1]),
+        };
+        let misses = by_state(|chance, slope| N::varying(&(RBig::ONE - chance), -slope));
+        Self { scores: by_state(N::varying), misses }
     }
 }
 

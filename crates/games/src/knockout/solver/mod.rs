@@ -5,6 +5,7 @@
 //! `rings` chain the rings together: for equal players, for one starting line, and for many.
 
 mod answers;
+mod dual;
 mod equal;
 mod lap;
 mod lengths;
@@ -26,6 +27,8 @@ pub struct Player<'a> {
     pub first_shot: &'a RBig,
     /// The chance to score once the player has missed.
     pub rebound: &'a RBig,
+    /// How each of the two changes with what a derivative is taken by.
+    pub slopes: [i64; 2],
 }
 
 /// A game that ends.

@@ -111,7 +111,7 @@ proptest! {
             Tenths { first_shot: if rebounds { first_shot } else { rebound }, rebound }
         }));
         let chances = Vec::from_iter(skills.iter().map(|each| [each.first_shot, each.rebound].map(tenths)));
-        let players = chances.iter().map(|[first_shot, rebound]| Player { first_shot, rebound });
+        let players = chances.iter().map(|[first_shot, rebound]| Player { first_shot, rebound, slopes: [0; 2] });
         let game = Game::new(players.collect(), &line, &shuffled);
 
         let Followed { solution, duels, shots } = shot_by_shot(&skills, &orders(&line, &shuffled));
@@ -127,7 +127,7 @@ proptest! {
 
 #[test]
 fn both_methods_agree_on_enough_players_to_need_several_chunks() {
-    let player = Player { first_shot: &tenths(3), rebound: &tenths(8) };
+    let player = Player { first_shot: &tenths(3), rebound: &tenths(8), slopes: [0; 2] };
     let by_sets = flat(unequal::solve::<f64>(&[player; 16]));
     for (by_sets, by_position) in by_sets.iter().zip(flat(equal::solve::<f64>(&player, 16, 16))) {
         assert!((by_sets - by_position).abs() < 1e-12 * by_position);

@@ -11,6 +11,7 @@ mod evaluate;
 mod lists;
 mod machine;
 mod random;
+pub mod scalar;
 mod vector;
 
 use fearless_simd::Simd;
