@@ -107,9 +107,14 @@ impl<'a> Row<'a> {
         self.outcome.trials
     }
 
-    /// The trials that showed the event, or `None` for all but a chance.
+    /// The trials that showed the event, or `None` for all but a plain chance.
     pub fn hits(&self) -> Option<u64> {
         self.finding.hits
+    }
+
+    /// Under `rare`, the number of even weights that the hits are worth.
+    pub fn effective_trials(&self) -> Option<f64> {
+        self.finding.weighted().map(|weighted| weighted.effective_trials)
     }
 
     /// The estimated chance, mean or quantile.

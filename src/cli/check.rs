@@ -14,7 +14,7 @@ use oddsworks_report::Grid;
 use super::options::load;
 use super::output;
 use crate::games::Games;
-use crate::runner::{Forecast, ONLY_WHOLE_BLOCKS, SAVE_EVERY};
+use crate::runner::{Forecast, ONLY_WHOLE_BLOCKS, SAVE_EVERY, check_targets};
 
 /// Validate a config, and list its experiments with their rows and a rough running time
 #[derive(Args)]
@@ -31,6 +31,7 @@ impl Check {
         let experiments = config.experiments();
         let forecasts = Forecast::of_each(experiments, CpuPath::best());
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        check_targets(experiments, &forecasts, cores)?;
 
         let mut grid = Grid::with_header(["experiment", "game", "exact", "rows", "trials", "time"]);
         for (experiment, forecast) in experiments.iter().zip(&forecasts) {

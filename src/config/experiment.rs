@@ -15,7 +15,7 @@ use oddsworks_core::value::{Table, Value};
 
 use super::seek::Sought;
 use super::sweep::{Change, Sweep, at_point};
-use super::{baseline, decision, focus, keys};
+use super::{baseline, decision, focus, keys, rare};
 use crate::games::Games;
 
 /// Games stay built until their parameters fill this much text. In memory they take some ten times that.
@@ -96,11 +96,11 @@ impl<'a> Reader<'a> {
                 place: Some(value.clone()),
             });
         }
-        let points = &mut self.experiments[first..];
-        let family = points.iter().map(|point| point.setup.row_count).sum();
-        points.iter_mut().for_each(|point| point.settings.family = family);
         self.bring_into_focus(first, &table, &sweep)?;
         let points = &mut self.experiments[first..];
+        rare::tilt(&table, points)?;
+        let family = points.iter().map(|point| point.setup.row_count).sum();
+        points.iter_mut().for_each(|point| point.settings.family = family);
         if let Some(sought) = sought {
             return points.iter_mut().try_for_each(|point| sought.give(&table, point));
         }
@@ -194,6 +194,7 @@ pub fn settings(table: &Table, defaults: &Settings) -> Result<Settings> {
         relative_error: real("relative_error", limits::check_relative_error)?
             .or(defaults.relative_error),
         simultaneous: table.read("simultaneous", Value::flag)?.unwrap_or(defaults.simultaneous),
+        rare: table.read("rare", Value::flag)?.unwrap_or(defaults.rare),
         ..Settings::default()
     })
 }

@@ -37,6 +37,11 @@ pub const SETTINGS: &[Key] = &[
         "The rows that a precision target applies to, and that summaries show first.",
     ),
     Key::new(
+        "rare",
+        Form::Flag,
+        "Whether to estimate the one chance in focus by importance sampling. Default false.",
+    ),
+    Key::new(
         "simultaneous",
         Form::Flag,
         "Whether all the intervals of an experiment and its sweep are simultaneous. Default false.",

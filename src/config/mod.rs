@@ -5,6 +5,7 @@ mod decision;
 mod experiment;
 mod focus;
 mod keys;
+mod rare;
 mod schema;
 mod seek;
 mod sweep;

@@ -30,6 +30,8 @@ pub struct Forecast {
     /// The seconds of one block. No thread can share it, and no save can keep part of it.
     pub block_seconds: f64,
     pub block_trials: u64,
+    /// The seconds of one trial.
+    pub pace: f64,
 }
 
 /// What is known of an experiment before it is timed.
@@ -55,7 +57,14 @@ impl Forecast {
             let seconds = trials as f64 * pace
                 + reach.map_or(0.0, |reach| reach.seconds)
                 + experiment.setup.row_count as f64 * SECONDS_PER_ROW;
-            Self { trials, reach, seconds, block_seconds: block_trials as f64 * pace, block_trials }
+            Self {
+                trials,
+                reach,
+                seconds,
+                block_seconds: block_trials as f64 * pace,
+                block_trials,
+                pace,
+            }
         };
         surveys.iter().enumerate().map(forecast).collect()
     }

@@ -1,6 +1,7 @@
 //! A whole run: plan, resume, play, save, solve, audit and write. It returns values, and prints nothing.
 
 mod forecast;
+mod hopeless;
 mod job;
 mod record;
 mod report;
@@ -8,6 +9,7 @@ mod solution;
 mod supervisor;
 
 pub use forecast::Forecast;
+pub use hopeless::check_targets;
 pub use job::{Job, check_shardable};
 pub use report::Report;
 pub use solution::Solution;

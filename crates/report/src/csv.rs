@@ -15,11 +15,14 @@ const WHAT: [&str; 5] = ["experiment", "game", "metric", "subject", "target"];
 const ROWS_PER_BATCH: usize = 50_000;
 
 pub fn write_estimates(out: &mut impl Write, outcomes: &[Outcome]) -> io::Result<()> {
-    let columns =
-        "trials hits estimate std_error ci_low ci_high exact error p_value verdict stopped_by";
+    let has_weights = outcomes.iter().any(|outcome| outcome.rows.is_rare);
+    let columns = format!(
+        "trials hits estimate std_error ci_low ci_high exact error p_value verdict stopped_by{}",
+        if has_weights { " effective_trials" } else { "" }
+    );
     write_table(
         out,
-        columns,
+        &columns,
         outcomes,
         |outcome| &outcome.experiment,
         |outcome, rows| {
@@ -37,8 +40,9 @@ pub fn write_estimates(out: &mut impl Write, outcomes: &[Outcome]) -> io::Result
                     number(finding.p_value),
                     finding.verdict.word().into(),
                     outcome.stopped_by.word().into(),
+                    number(finding.weighted().map(|weighted| weighted.effective_trials)),
                 ];
-                rows.push(&finding.estimand, &cells)?;
+                rows.push(&finding.estimand, &cells[..cells.len() - usize::from(!has_weights)])?;
             }
             Ok(())
         },

@@ -41,7 +41,7 @@ pub enum Unit {
 impl Unit {
     pub fn of(finding: &Finding) -> Self {
         match finding.estimand.kind {
-            Kind::Chance | Kind::RangeEnd { .. } => Self::Percent,
+            Kind::Chance | Kind::Rare | Kind::RangeEnd { .. } => Self::Percent,
             Kind::Mean(_) | Kind::Quantile { .. } => Self::Plain,
         }
     }
@@ -84,6 +84,13 @@ pub fn place(finding: &Finding) -> i32 {
         };
     }
     match finding.hits {
+        None if finding.untrusted().is_some() => {
+            if value > 0.0 {
+                magnitude(value) - 1
+            } else {
+                -2
+            }
+        }
         Some(_) if value == 0.0 || value == 1.0 => -2,
         Some(_) => last_place(half_width).min(magnitude(value.min(1.0 - value))).min(-2),
         None if finding.estimand.is_quantile() => last_place(half_width).min(-2),
@@ -110,6 +117,21 @@ pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
     let [near, margin] = [(high - value).min(value - low), (high - value).max(value - low)];
     if let Kind::Quantile { .. } = finding.estimand.kind {
         return between_ends(finding, interval);
+    }
+    if finding.untrusted().is_some() {
+        return format!(
+            "perhaps {}, with no margin since its weights cannot be trusted",
+            rounded(value, 2)
+        );
+    }
+    if finding.weighted().is_some() && value < RARE {
+        let digits = (magnitude(value) - place(finding) + 1).max(3) as usize;
+        let share = Unit::Percent.rounded(margin / value, 2);
+        return format!(
+            "{value:.*e}, to within {share} of that, or {}",
+            digits - 1,
+            odds(value, digits)
+        );
     }
     if !finding.estimand.has_variance() {
         return format!(
@@ -143,11 +165,16 @@ pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
         Some(exact) => format!("{text}; the exact probability is {}", rounded(exact, 3)),
         None if value == 0.0 => text,
         None => {
-            let digits = (magnitude(value) - place + 1).clamp(1, 3) as usize;
-            let odds: f64 = rounded(1.0 / value, digits).parse().unwrap_or_default();
-            format!("{text}, or 1 in {}", grouped(odds as u64))
+            format!("{text}, or {}", odds(value, (magnitude(value) - place + 1).max(1) as usize))
         }
     }
+}
+
+/// Writes a small chance as `1 in 7,840`.
+fn odds(chance: f64, digits: usize) -> String {
+    let text = rounded(1.0 / chance, digits.min(3));
+    let whole = text.parse::<f64>().ok().filter(|&odds| odds < 1e15);
+    format!("1 in {}", whole.map_or(text, |odds| grouped(odds as u64)))
 }
 
 /// Writes a quantile such as `41`, `41 (40 to 42)` or `41 (40 or more)`.
@@ -248,6 +275,15 @@ pub fn in_full(finding: &Finding) -> String {
 pub fn to_precision(value: f64, half_width: f64) -> String {
     if !value.is_finite() {
         return "-".into();
+    }
+    if half_width.is_infinite() {
+        return rounded(value, 6);
+    }
+    if value != 0.0 && value.abs() < 1e-6 && half_width.is_normal() {
+        return rounded(
+            value,
+            (magnitude(value) - magnitude(half_width) + 2).clamp(3, 15) as usize,
+        );
     }
     if !half_width.is_normal() || value.abs() >= 1e15 {
         return decimal(value);

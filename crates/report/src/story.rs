@@ -40,7 +40,10 @@ impl<'a> Story<'a> {
         let mut answers = Vec::from_iter(compared.iter().map(differences));
         answers.extend(match pooled(points) {
             Some(pooled) => Story::of(&pooled).answers,
-            None => answer::sentences(&design, &tracked, &wording),
+            None => {
+                let unseen = answer::unseen::sentence(points, &wording);
+                answer::sentences(&design, &tracked, &wording).into_iter().chain(unseen).collect()
+            }
         });
         let margins = margins(points, &answers, &wording);
         Self {

@@ -1,5 +1,6 @@
 //! What the audit and the stopping rule have to say, in sentences.
 
+use oddsworks_core::stats::Weighted;
 use oddsworks_core::study::{Outcome, Settings, Shortfall, StoppedBy, Verdict};
 use oddsworks_core::text::{counted, decimal, grouped, listed, rounded};
 
@@ -20,11 +21,15 @@ pub fn verdict(outcomes: &[&Outcome]) -> Summary {
     let unobserved: usize = outcomes.iter().map(|outcome| outcome.unobserved()).sum();
     let agree = count(Verdict::Ok) - unobserved;
     let contradict = count(Verdict::Mismatch);
-    let unchecked = count(Verdict::Unchecked);
-    let all = counted(agree + unobserved + contradict + unchecked, "estimate");
+    let untrusted = outcomes.iter().filter(|outcome| untrusted(outcome).is_some()).count();
+    let unchecked = count(Verdict::Unchecked) - untrusted;
+    let all = counted(agree + unobserved + contradict + unchecked + untrusted, "estimate");
     let number = |count: usize| grouped(count as u64);
-    let rest =
-        [(unobserved, "had too few expected hits to check"), (unchecked, "had no exact value")];
+    let rest = [
+        (unobserved, "had too few expected hits to check"),
+        (unchecked, "had no exact value"),
+        (untrusted, "had weights that cannot be trusted"),
+    ];
     let rest: Vec<String> = rest
         .iter()
         .filter(|(count, _)| *count > 0)
@@ -35,7 +40,7 @@ pub fn verdict(outcomes: &[&Outcome]) -> Summary {
         _ if contradict > 0 => {
             (Verdict::Mismatch, format!("exact values contradict {} of {all}", number(contradict)))
         }
-        0 if unobserved == 0 => {
+        0 if unobserved + untrusted == 0 => {
             (Verdict::Unchecked, format!("{all} with no exact value to check against"))
         }
         0 => (Verdict::Unchecked, format!("of {all}, {rest}")),
@@ -47,8 +52,11 @@ pub fn verdict(outcomes: &[&Outcome]) -> Summary {
         ),
     };
     let capped = outcomes.iter().filter(|outcome| outcome.stopped_by == StoppedBy::Cap).count();
-    let shortfall = if capped > 0 {
-        format!(", but {} fell short of the precision target", counted(capped, "experiment"))
+    let shortfall = if capped > untrusted {
+        format!(
+            ", but {} fell short of the precision target",
+            counted(capped - untrusted, "experiment")
+        )
     } else {
         String::new()
     };
@@ -100,7 +108,8 @@ rows.map(|finding| format!(
 "`{}`: the mean of {} has no interval, since its variance is infinite; `{}_at_least` gives its percentiles",
 outcome.experiment.title(), finding.label(), finding.estimand.metric))
 });
-    let capped = outcomes.iter().filter_map(|outcome| shortfall(outcome));
+    let capped =
+        outcomes.iter().filter_map(|outcome| untrusted(outcome).or_else(|| shortfall(outcome)));
     let sweeps = outcomes.chunk_by(|a, b| a.experiment.name == b.experiment.name);
     let capped = capped.chain(sweeps.filter_map(unchosen)).chain(searches.filter_map(unfound));
     [
@@ -110,6 +119,34 @@ outcome.experiment.title(), finding.label(), finding.estimand.metric))
         the_first_few(capped),
     ]
     .concat()
+}
+
+fn untrusted(outcome: &Outcome) -> Option<String> {
+    let finding = outcome.findings.first()?;
+    let &Weighted { trials, effective_trials, largest_share, is_disputed, .. } =
+        finding.untrusted()?;
+    let trials = counted(trials, "trial");
+    let why = if is_disputed {
+        "its pilots kept finding new ways for it to happen; split it into events that each happen one way".into()
+    } else if effective_trials == 0.0 {
+        format!("it never happened in {trials}, and may be impossible")
+    } else if effective_trials < Weighted::MIN_EFFECTIVE_TRIALS {
+        let [worth, needed] =
+            [effective_trials, Weighted::MIN_EFFECTIVE_TRIALS].map(|it| grouped(it as u64));
+        format!(
+            "the weights of {trials} are worth {worth} even ones, and {needed} are needed; more trials may help"
+        )
+    } else {
+        let [share, limit] = [largest_share, Weighted::MAX_SHARE].map(|it| rounded(100.0 * it, 3));
+        format!(
+            "one of {trials} has {share}% of the weight, past the limit of {limit}%; more trials may help"
+        )
+    };
+    Some(format!(
+        "`{}`: {} has no interval, since {why}",
+        outcome.experiment.title(),
+        finding.label()
+    ))
 }
 
 fn shortfall(outcome: &Outcome) -> Option<String> {
@@ -178,7 +215,11 @@ pub fn precision(outcome: &Outcome) -> Option<String> {
     let rows = if settings.focus.is_empty() { "" } else { " for the rows in focus" };
     let target = target(settings).map(|target| format!("{reached} {target}{rows}"));
     let together = settings.simultaneous.then(|| counted(settings.family, "simultaneous interval"));
-    [target, together].into_iter().flatten().reduce(|first, second| format!("{first}, {second}"))
+    let weighted = settings.rare.then(|| "by importance sampling".into());
+    [weighted, target, together]
+        .into_iter()
+        .flatten()
+        .reduce(|first, second| format!("{first}, {second}"))
 }
 
 pub fn the_first_few(mut warnings: impl Iterator<Item = String>) -> Vec<String> {

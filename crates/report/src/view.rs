@@ -45,9 +45,14 @@ impl<'a> MetricView<'a> {
         matches!(self.group.content, Content::Part(..) | Content::Ranges(_))
     }
 
-    /// Whether the findings are chances by subject and target.
+    /// Whether the findings are chances, or their derivatives, by subject and target.
     pub fn is_matrix(self) -> bool {
         self.group.labels.shape != Shape::List && matches!(self.group.content, Content::Chances)
+            || self.is_derivatives()
+    }
+
+    pub fn is_derivatives(self) -> bool {
+        self.group.metric.derivative_by.is_some()
     }
 
     pub fn is_contests(self) -> bool {

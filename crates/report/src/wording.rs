@@ -152,7 +152,7 @@ pub fn meaning(row: RowView) -> String {
     let mean = match row.group.content {
         Content::Part(Part::Quantile, _) => "quantiles of the ",
         Content::Ranges(_) => "ends of the range of the ",
-        _ if row.group.metric.is_mean => "mean ",
+        _ if row.group.metric.is_mean && row.group.metric.derivative_by.is_none() => "mean ",
         _ => "",
     };
     format!("the {mean}{}", row.group.metric.meaning)

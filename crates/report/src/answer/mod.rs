@@ -6,12 +6,14 @@
 mod choice;
 mod contests;
 mod crossing;
+mod derivatives;
 pub mod differences;
 mod point;
 mod ranking;
 mod sweep;
 #[cfg(test)]
 mod tests;
+pub mod unseen;
 
 pub use contests::Contests;
 

@@ -4,7 +4,7 @@ use oddsworks_core::study::{Outcome, Percentiles};
 use oddsworks_core::text::{counted, grouped, listed};
 
 use super::ranking::{Rank, Ranking};
-use super::{Contests, a_few};
+use super::{Contests, a_few, derivatives};
 use crate::digits::{Unit, lead, supported, with_margin};
 use crate::distribution::{DistributionView, distributions, prominent};
 use crate::range::RangeView;
@@ -98,6 +98,7 @@ fn of_metric(metric: MetricView, wording: &Wording) -> Vec<String> {
             let rest = metric.rows().filter(|row| !row.finding.is_in_focus);
             rest.take(MAX_ROWS_IN_FOCUS).map(|row| of_row(row, wording)).collect()
         }
+        _ if metric.is_derivatives() => derivatives::sentences(metric, wording),
         _ if metric.is_contests() => Contests::of(metric, 1).sentences(wording),
         _ if is_ranked(metric) => vec![of_ranking(metric, wording)],
         [first, ..] => {

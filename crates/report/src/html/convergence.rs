@@ -20,8 +20,10 @@ use crate::view::evenly;
 use crate::wording::capitalised;
 
 const MAX_BIASES: usize = 24;
+const MAX_CURVES: usize = 8;
 
-pub fn section(study: &Convergence, room: usize) -> Section {
+/// The first of a sweep among `studies` also draws the errors of all its points.
+pub fn section(study: &Convergence, studies: &[Convergence], room: usize) -> Section {
     let experiment = &study.pooled.experiment;
     let name = shortened(&experiment.title(), 200).into_owned();
     let mut gallery = Gallery::new(&name, room);
@@ -35,7 +37,8 @@ pub fn section(study: &Convergence, room: usize) -> Section {
         experiment.setup.name, experiment.settings.seed
     );
     let charts =
-        error_chart(study).into_iter().chain(coverage_chart(study)).chain(bias_chart(study));
+        [sweep_chart(study, studies), error_chart(study), coverage_chart(study), bias_chart(study)];
+    let charts = charts.into_iter().flatten();
     let pooled = point::figures(&study.pooled, &story.wording);
     let body = html! {
         (gallery.lay_out(opening(&story, &answers, &run_details), charts))
@@ -85,10 +88,36 @@ fn lines(
     })
 }
 
-fn error_chart(study: &Convergence) -> Option<Figure> {
+fn errors(study: &Convergence) -> Vec<Mark> {
     let steps = study.curve.iter().filter(|step| step.error.value > 0.0);
-    let marks = steps.clone().map(|step| mark(step.trials, step.error, Unit::Plain)).collect();
-    let predicted = steps.map(|step| [step.trials as f64, step.predicted_error]).collect();
+    steps.map(|step| mark(step.trials, step.error, Unit::Plain)).collect()
+}
+
+fn sweep_chart(first: &Convergence, studies: &[Convergence]) -> Option<Figure> {
+    let is_same =
+        |study: &&Convergence| study.pooled.experiment.name == first.pooled.experiment.name;
+    let points = Vec::from_iter(studies.iter().filter(is_same).filter(|it| !errors(it).is_empty()));
+    if points.len() < 2 || !std::ptr::eq(points[0], first) {
+        return None;
+    }
+    let series = Vec::from_iter(evenly(points.len(), MAX_CURVES).into_iter().map(|at| Curve {
+        name: points[at].pooled.experiment.point(),
+        marks: errors(points[at]),
+        stands_out: false,
+    }));
+    let caption = format!(
+        "Both axes are logarithmic. A curve is flat where the trials are too few for any hit.{}",
+        left_out(series.len(), points.len(), "point")
+    );
+    let lines = lines(first, error_name(first), Unit::Plain, errors(first), Guide::Level(0.0))?;
+    let drawing = Lines { series, guide: None, ..lines }.draw(Spacing::Logarithmic);
+    Some(Figure::new("error against trials, at each point", caption, drawing))
+}
+
+fn error_chart(study: &Convergence) -> Option<Figure> {
+    let steps = study.curve.iter().filter(|step| step.predicted_error > 0.0);
+    let (marks, predicted) =
+        (errors(study), steps.map(|step| [step.trials as f64, step.predicted_error]).collect());
     let lines = lines(study, error_name(study), Unit::Plain, marks, Guide::Curve(predicted))?;
     let caption = "Both axes are logarithmic. Dots are measured over all rows, with bars of two standard errors. The dashed line is the prediction.";
     Some(Figure::new("error against trials", caption, lines.draw(Spacing::Logarithmic)))

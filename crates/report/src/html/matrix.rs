@@ -77,7 +77,10 @@ fn heat_map(matrix: MetricView, wording: &Wording) -> Figure {
         cells: cells.collect(),
         key: shading.key(),
     };
-    let mut caption = capitalised(&format!("the {}, in percent.", metric.meaning));
+    let mut caption = match matrix.is_derivatives() {
+        true => format!("The {}, in points for each point.", metric.meaning),
+        false => capitalised(&format!("the {}, in percent.", metric.meaning)),
+    };
     if let Shading::Share(even) = shading {
         caption += &format!(" An even share is {}.", Unit::Percent.rounded(even, 3));
     }
@@ -92,12 +95,17 @@ enum Shading {
     Share(f64),
     /// Shades from 0 to this value.
     UpTo(f64),
+    /// Shades as far as this on both sides of 0.
+    Signed(f64),
 }
 
 impl Shading {
     fn of(matrix: MetricView) -> Self {
         match matrix.even_share() {
             _ if matrix.is_contests() => Self::Edge,
+            _ if matrix.is_derivatives() => {
+                Self::Signed(matrix.rows().map(|row| row.value().abs()).fold(1e-9, f64::max))
+            }
             Some(even) => Self::Share(even),
             None => Self::UpTo(matrix.rows().map(RowView::value).fold(1e-9, f64::max)),
         }
@@ -107,7 +115,7 @@ impl Shading {
         match self {
             Self::Edge => 2.0 * (row.value() - reverse().map_or(0.0, RowView::value)),
             Self::Share(even) => (row.value() / even).log2() / 2.0,
-            Self::UpTo(max) => row.value() / max,
+            Self::UpTo(max) | Self::Signed(max) => row.value() / max,
         }
     }
 
@@ -123,6 +131,10 @@ impl Shading {
                 ["≤ −50%", "−25%", "0", "25%", "≥ 50%"],
             ),
             Self::Share(_) => about_zero("times an even share", ["≤ ¼", "½", "1", "2", "≥ 4"]),
+            Self::Signed(max) => {
+                let ticks = [-max, 0.0, *max].map(|tick| Unit::Plain.rounded(tick, 2));
+                ColourKey { title: "derivative".into(), from: -1.0, ticks: ticks.into() }
+            }
             Self::UpTo(max) => {
                 let ticks = [0.0, 0.5, 1.0].map(|share| Unit::Percent.rounded(share * max, 2));
                 ColourKey { title: "chance".into(), from: 0.0, ticks: ticks.into() }

@@ -43,7 +43,7 @@ pub fn convergence_page(studies: &[Convergence], config: &Snapshot) -> String {
         &pooled,
         config,
         "convergence.csv",
-        &sections(studies, convergence::section),
+        &sections(studies, |study, room| convergence::section(study, studies, room)),
         studies.len(),
     )
 }

@@ -59,7 +59,7 @@ pub fn figures(outcome: &Outcome, wording: &Wording) -> Vec<Figure> {
     // A metric with one row is a number in the answer. Several such can be compared.
     let lone = metrics.iter().filter(|metric| metric.findings.len() == 1 && !metric.is_part());
     let lone = lone.flat_map(|metric| metric.rows());
-    let (chances, means): (Vec<_>, Vec<_>) = lone.partition(|row| row.finding.hits.is_some());
+    let (chances, means): (Vec<_>, Vec<_>) = lone.partition(|row| row.finding.estimand.is_chance());
     let is_bare = figures.is_empty() && outcome.percentiles.is_empty();
     for (title, rows) in [("chances", chances), ("means", means)] {
         let is_wanted = rows.iter().any(|row| is_bare || row.finding.is_in_focus);
