@@ -67,6 +67,10 @@ fn every_chart_is_legible_at_desktop_and_phone_width() {
             .map(|config| ("run c.toml".into(), config)),
     );
     pages.push(("converge configs/convergence.toml --trials 1e4".into(), String::new()));
+    pages.push(("converge configs/rare-convergence.toml --replicates 5".into(), String::new()));
+    let derivatives =
+        "[[experiment]]\ngame = 'knockout'\nsize = 8\nskill = 0.4\nmetrics = 'sensitivity'";
+    pages.push(("run c.toml --trials 1e4".into(), derivatives.into()));
     let shipped = std::fs::read_dir(in_project("configs")).unwrap().map(Result::unwrap);
     let shipped =
         Vec::from_iter(shipped.map(|file| format!("configs/{}", file.file_name().display())));

@@ -23,7 +23,9 @@ fn every_config_gives_its_stored_csv() {
             continue;
         }
         match config.file_stem().unwrap().to_str().unwrap() {
-            name @ "convergence" => regenerate("converge", name, "convergence.csv"),
+            name if name.ends_with("convergence") => {
+                regenerate("converge", name, "convergence.csv")
+            }
             name => regenerate("run", name, "estimates.csv"),
         }
     }
