@@ -319,3 +319,18 @@ def test_a_search_gives_a_table_of_solutions():
     assert found["key"] == "players.A"
     assert found["ci_low"] < found["exact"] < found["ci_high"]
     assert oddsworks.solve(config).rows[0]["exact"] == pytest.approx(found["exact"])
+
+
+def test_a_program_takes_params_and_gives_a_rare_event():
+    experiment = {
+        "game": "program",
+        "program": "param n = 1\nevent sixes = (n)d6 == 6 * n",
+        "sweep": {"params.n": range(9, 11)},
+        "rare": True,
+    }
+    result = oddsworks.run({"experiment": [experiment]}, trials=5_000)
+    frame = result.to_pandas()
+    assert result.ok
+    assert list(frame["estimate"]) == pytest.approx([6.0**-9, 6.0**-10], rel=0.05)
+    assert frame["hits"].isna().all()
+    assert (frame["effective_trials"] > 1_000).all()
