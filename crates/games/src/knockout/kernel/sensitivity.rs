@@ -10,6 +10,8 @@
 //! That varies least when `c` is near the subject's chance, which a few games beforehand estimate.
 //! A game adds only to its winner's sums, and the rows are put together from those at the end.
 
+use std::hint::select_unpredictable;
+
 use oddsworks_core::contract::{Kernel, Scores};
 use oddsworks_core::engine::Blocks;
 use oddsworks_core::simd::{Generator, Stream};
@@ -18,7 +20,10 @@ use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::knockout::sensitivity::{PILOT_GAMES, SCORE_STEPS};
-use crate::knockout::{Knockout, Player};
+use crate::knockout::{Knockout, Lineup, Player};
+
+/// Each duel waits for the one before, so this many games take turns to keep the CPU busy.
+const LINES: usize = 4;
 
 /// The games that measure sensitivities, which are apart from those of the other metrics.
 pub struct Scored<'a>(pub &'a Knockout);
@@ -33,12 +38,18 @@ struct Duel {
 
 struct Table<'a> {
     game: &'a Knockout,
-    /// By whether the defender has missed already, by defender, and by attacker.
+    /// By defender, by attacker, and by whether the defender has missed already.
     duels: Vec<Duel>,
+}
+
+/// A game that is being played.
+struct Line {
     /// The line goes round and round in here, and a byte's wrapping keeps it inside.
     ring: [u8; 256],
+    front: u8,
+    back: u8,
+    has_missed: bool,
     scores: [f64; 256],
-    drawn: Vec<u8>,
 }
 
 impl Duel {
@@ -85,42 +96,72 @@ impl Duel {
 impl<'a> Table<'a> {
     fn new(game: &'a Knockout) -> Self {
         let players = || game.field.iter();
-        let by_defender = |has_missed| {
-            players()
-                .flat_map(move |it| players().map(move |other| Duel::new(it, has_missed, other)))
-        };
-        let duels = [false, true].into_iter().flat_map(by_defender).collect();
-        Self { game, duels, ring: [0; 256], scores: [0.0; 256], drawn: Vec::new() }
+        let pairs =
+            players().flat_map(|defender| players().map(move |attacker| (defender, attacker)));
+        let duels =
+            pairs.flat_map(|(it, other)| [false, true].map(|missed| Duel::new(it, missed, other)));
+        Self { game, duels: duels.collect() }
     }
 
-    /// Gives the winner, and leaves each player's score in `scores`. No branch depends on a duel.
-    #[inline]
-    fn play(&mut self, rng: &mut Xoshiro256PlusPlus) -> usize {
-        let (lineup, size) = (&self.game.lineup, self.game.field.size);
+    /// Plays so many `games`, and tells `end` the winner and the scores of each.
+    #[inline(always)]
+    fn play(&self, games: usize, mut rng: Xoshiro256PlusPlus, mut end: impl FnMut(usize, &[f64])) {
+        let size = self.game.field.size;
+        let line =
+            |_| Line { ring: [0; 256], front: 0, back: 0, has_missed: false, scores: [0.0; 256] };
+        let (mut lines, mut drawn): ([Line; LINES], _) = (std::array::from_fn(line), Vec::new());
+        let mut start =
+            |line: &mut Line, rng: &mut _| line.start(&self.game.lineup, &mut drawn, rng);
+        let mut busy = games.min(LINES);
+        lines[..busy].iter_mut().for_each(|line| start(line, &mut rng));
+        let mut unstarted = games - busy;
+        while busy > 0 {
+            for index in (0..busy).rev() {
+                let line = &mut lines[index];
+                if let Some(winner) = line.duel(&self.duels, size, rng.next_u64()) {
+                    end(winner, &line.scores[..size]);
+                    if unstarted > 0 {
+                        unstarted -= 1;
+                        start(line, &mut rng);
+                    } else {
+                        busy -= 1;
+                        lines.swap(index, busy);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Line {
+    #[inline(always)]
+    fn start(&mut self, lineup: &Lineup, drawn: &mut Vec<u8>, rng: &mut Xoshiro256PlusPlus) {
         self.ring.iter_mut().zip(&lineup.line).for_each(|(seat, &player)| *seat = player as u8);
         if !lineup.shuffled.is_empty() {
-            self.drawn.clear();
-            self.drawn.extend(lineup.shuffled.iter().map(|&seat| self.ring[seat]));
-            self.drawn.shuffle(rng);
-            lineup.shuffled.iter().zip(&self.drawn).for_each(|(&at, &it)| self.ring[at] = it);
+            drawn.clear();
+            drawn.extend(lineup.shuffled.iter().map(|&seat| self.ring[seat]));
+            drawn.shuffle(rng);
+            lineup.shuffled.iter().zip(drawn).for_each(|(&seat, player)| self.ring[seat] = *player);
         }
-        self.scores[..size].fill(0.0);
-        let (mut front, mut back, mut missed) = (0u8, size as u8, 0);
-        while front.wrapping_add(1) != back {
-            let [defender, attacker] =
-                [front, front.wrapping_add(1)].map(|at| self.ring[usize::from(at)]);
-            let duel = &self.duels[(missed + usize::from(defender)) * size + usize::from(attacker)];
-            let word = rng.next_u64();
-            let [is_later, falls] = duel.thresholds.map(|threshold| word >= threshold);
-            let [ours, theirs] = duel.scores[usize::from(is_later) + usize::from(falls)];
-            self.scores[usize::from(defender)] += ours;
-            self.scores[usize::from(attacker)] += theirs;
-            self.ring[usize::from(back)] =
-                std::hint::select_unpredictable(falls, attacker, defender);
-            (front, back) = (front.wrapping_add(1 + u8::from(falls)), back.wrapping_add(1));
-            missed = std::hint::select_unpredictable(is_later != falls, size, 0);
-        }
-        self.ring[usize::from(front)].into()
+        (self.front, self.back, self.has_missed) = (0, lineup.line.len() as u8, false);
+        self.scores[..lineup.line.len()].fill(0.0);
+    }
+
+    /// Plays one duel with no branch, and gives the winner of the game if it was the last.
+    #[inline(always)]
+    fn duel(&mut self, duels: &[Duel], size: usize, word: u64) -> Option<usize> {
+        let (front, back) = (self.front, self.back);
+        let [defender, attacker] =
+            [front, front.wrapping_add(1)].map(|at| usize::from(self.ring[usize::from(at)]));
+        let duel = &duels[2 * (defender * size + attacker) + usize::from(self.has_missed)];
+        let [is_later, falls] = duel.thresholds.map(|threshold| word >= threshold);
+        let [ours, theirs] = duel.scores[usize::from(is_later) + usize::from(falls)];
+        self.scores[defender] += ours;
+        self.scores[attacker] += theirs;
+        self.ring[usize::from(back)] = select_unpredictable(falls, attacker, defender) as u8;
+        (self.front, self.back) = (front.wrapping_add(1 + u8::from(falls)), back.wrapping_add(1));
+        self.has_missed = is_later != falls;
+        (self.front == back).then_some(attacker)
     }
 }
 
@@ -137,24 +178,22 @@ impl Kernel for Scored<'_> {
 
 #[inline(never)]
 fn play(game: &Knockout, blocks: Blocks, scores: &mut Scores) {
-    let (mut table, size) = (Table::new(game), game.field.size);
-    let (mut wins, mut rng) = (vec![0; size], Stream { key: [5, 6, 7, 8], block: 0 }.scalar());
-    (0..PILOT_GAMES).for_each(|_| wins[table.play(&mut rng)] += 1);
+    let (table, size) = (Table::new(game), game.field.size);
+    let (mut wins, rng) = (vec![0; size], Stream { key: [5, 6, 7, 8], block: 0 }.scalar());
+    table.play(PILOT_GAMES as usize, rng, |winner, _| wins[winner] += 1);
 
     // By winner and player, the sum of the scores and of their squares.
     let mut sums = vec![[0i128; 2]; size * size];
     for block in blocks {
-        let mut rng = block.stream.scalar();
-        for _ in 0..block.trials {
-            let winner = table.play(&mut rng);
-            for ([sum, squares], score) in
-                sums[winner * size..][..size].iter_mut().zip(&table.scores)
-            {
-                let score = i128::from((score * SCORE_STEPS + 0.5f64.copysign(*score)) as i64);
-                *sum += score;
-                *squares += score * score;
+        table.play(block.trials, block.stream.scalar(), |winner, scores| {
+            for ([sum, squares], &score) in sums[winner * size..][..size].iter_mut().zip(scores) {
+                // Adding this leaves the nearest whole number in the low bits.
+                const SHIFT: f64 = (3u64 << 51) as f64;
+                let score = (score * SCORE_STEPS + SHIFT).to_bits() as i64 - SHIFT.to_bits() as i64;
+                *sum += i128::from(score);
+                *squares += i128::from(score) * i128::from(score);
             }
-        }
+        });
     }
     for player in 0..size {
         let [all, all_squares] =
