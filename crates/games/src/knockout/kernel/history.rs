@@ -8,8 +8,7 @@
 use fearless_simd::prelude::*;
 use oddsworks_core::simd::{Lanes, look_up_each, part, zip};
 
-use super::duel::Duels;
-use super::shooters::{Pair, Rough};
+use super::duel::{Duels, Pair, Rough};
 
 /// The planes are the number, the two bytes of the weight, and the two of the chance to miss.
 pub type Row<T = Lanes<i8>> = [T; 5];

@@ -13,10 +13,9 @@ use oddsworks_core::simd::{
     Lanes, look_up_each, part, parts, set_part, vectorized, zip, zipped_lane,
 };
 
-use super::duel::{Doubts, Leads, leads_of_chance, rows_a_duel};
+use super::duel::{Doubts, Entrant, Leads, Pair, Shooters, leads_of_chance, rows_a_duel};
 use super::history::{Front, Row, bytes_of, duels, planes};
 use super::long_lines::{FINALISTS, LongLines};
-use super::shooters::{Entrant, Pair, Shooters};
 use super::skills::Skill;
 use super::source::Source;
 use crate::knockout::Knockout;

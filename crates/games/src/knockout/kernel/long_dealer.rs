@@ -9,10 +9,10 @@ use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::dealer::at_most;
+use super::duel::{Rough, Shooters};
 use super::lines::Lines;
 use super::long_lines::{GAMES, LongLines, Planes};
 use super::scorer::Scorer;
-use super::shooters::{Rough, Shooters};
 use super::skills::{self, Laws};
 use super::source::Source;
 use crate::knockout::Knockout;

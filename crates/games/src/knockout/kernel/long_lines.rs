@@ -15,9 +15,8 @@
 use fearless_simd::prelude::*;
 use oddsworks_core::simd::{Lanes, compress, lanes_of, part, parts, set_part, vectorized};
 
-use super::duel::{Doubts, Duels, Leads, Rulings, rows_a_duel};
+use super::duel::{Doubts, Duels, Entrant, Leads, Pair, Rough, Rulings, Shooters, rows_a_duel};
 use super::scorer::{Lap, Scorer};
-use super::shooters::{Entrant, Pair, Rough, Shooters};
 use super::skills::Skill;
 use super::source::{Source, Uniforms};
 use crate::knockout::Knockout;

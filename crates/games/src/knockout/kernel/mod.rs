@@ -18,8 +18,6 @@ mod long_lines;
 mod rounds;
 mod scorer;
 pub mod sensitivity;
-mod shooters;
-mod shuffle;
 mod skills;
 mod source;
 mod tilted;
@@ -31,10 +29,10 @@ use oddsworks_core::simd::{Generator, Stream, has_shuffle};
 
 use super::Knockout;
 use dealer::Dealer;
+use duel::Shooters;
 use lines::{Lines, MAX_SEATS, MAX_STRETCH};
 use long_dealer::LongDealer;
 use scorer::Scorer;
-use shooters::Shooters;
 use source::Source;
 
 enum AnyDealer<'a> {

@@ -10,10 +10,10 @@ use oddsworks_core::simd::{
     Lanes, Stream, lanes_of, part, parts, set_part, unzip, vectorized, zipped_lane,
 };
 
+use super::duel::Shooters;
 use super::lines::{Cast, Lines, MAX_STRETCH, Note};
 use super::long_lines::{Front, Game};
 use super::rounds::{self, Search};
-use super::shooters::Shooters;
 use super::source::Source;
 use crate::knockout::Knockout;
 

@@ -7,8 +7,8 @@ use oddsworks_core::simd::{Stream, zipped_lane};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
+use super::dealer::MAX_OUTCOMES;
 use super::long_lines::{FINALISTS, GAMES};
-use super::shuffle::MAX_OUTCOMES;
 use super::skills::{self, Laws};
 use crate::knockout::{Knockout, Player};
 
