@@ -56,7 +56,7 @@ def main() -> int:
     for name, workload, plain, further, allowed in PAIRS:
         if name.startswith(wanted):
             products = [
-                race.Product(args.binary, measuring(workload, metric), 1, "auto")
+                race.Product(args.binary, measuring(workload, metric), 1, args.simd)
                 for metric in (plain, further)
             ]
             base, more = race.nanoseconds([(each, BUDGET_SECONDS) for each in products], args.turns)

@@ -20,7 +20,7 @@ def main() -> int:
         if not name.startswith(tuple(args.workloads or [""])):
             continue
         timers = [race.peer(baseline, workload, threads) for threads in (1, args.threads)]
-        timers += [race.Product(args.binary, workload, n, "auto") for n in (1, args.threads)]
+        timers += [race.Product(args.binary, workload, n, args.simd) for n in (1, args.threads)]
         times = race.nanoseconds([(timer, BUDGET_SECONDS) for timer in timers], args.turns)
         theirs, ours = times[0] / times[1], times[2] / times[3]
         missed |= ours < goal <= theirs

@@ -101,7 +101,7 @@ def main() -> int:
         if not name.startswith(tuple(args.workloads or [""])):
             continue
         timers = [race.peer(baseline, workload, 1)]
-        timers += [race.Product(args.binary, workload, 1, simd) for simd in ("auto", "portable")]
+        timers += [race.Product(args.binary, workload, 1, simd) for simd in (args.simd, "portable")]
         plain, *ours = race.nanoseconds([(timer, BUDGET_SECONDS) for timer in timers], args.turns)
         best, portable = (plain / nanoseconds for nanoseconds in ours)
         short = best < goal or portable < 1
