@@ -24,6 +24,10 @@ impl Counts {
         Self { sums: vec![0; rows], ..Self::default() }
     }
 
+    pub fn rows(&self) -> usize {
+        self.sums.len()
+    }
+
     #[inline]
     pub fn add_hits(&mut self, row: usize, hits: u64) {
         self.sums[row] += i128::from(hits);

@@ -14,6 +14,8 @@ use crate::simd::CpuPath;
 
 /// A thread takes this much work at a time: enough to hide the lock, and little to lose in a crash.
 const CHUNK_SECONDS: f64 = 0.02;
+/// A chunk clears and adds a count for each row, so one of very many rows lasts this long for each.
+const CHUNK_SECONDS_A_ROW: f64 = 3e-7;
 /// Until a chunk has been timed, its size rests on the frozen cost, which may be far too low.
 const UNTIMED_CHUNK_SECONDS: f64 = 0.001;
 /// Each thread gets at least this many chunks, so that none is left working alone for long.
@@ -164,8 +166,8 @@ impl Engine {
         let start = Instant::now();
         let Played { counts, random_words } =
             series.model.play(self.path, series.blocks(trials.clone()))?;
-        let filling =
-            length(&trials) as f64 * CHUNK_SECONDS / start.elapsed().as_secs_f64().max(1e-6);
+        let seconds = CHUNK_SECONDS.max(counts.rows() as f64 * CHUNK_SECONDS_A_ROW);
+        let filling = length(&trials) as f64 * seconds / start.elapsed().as_secs_f64().max(1e-6);
         gap.timed_chunk.store((filling as u64).max(1), Ordering::Relaxed);
 
         let mut state = self.state();
