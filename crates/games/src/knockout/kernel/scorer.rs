@@ -27,7 +27,7 @@ pub struct Scorer<'a, S: Simd> {
     shooters: &'a Shooters,
     wins: Vec<u64>,
     /// By place from the first, then by player. It is empty unless places are measured.
-    places: Vec<u64>,
+    places: Counters,
     duels: Lengths,
     shots: Lengths,
     search: Search,
@@ -56,7 +56,7 @@ impl<'a, S: Simd> Scorer<'a, S> {
             game,
             shooters,
             wins: vec![0; size],
-            places: vec![0; if game.place.is_measured() { size * size } else { 0 }],
+            places: Counters::new(if game.place.is_measured() { size * size } else { 0 }),
             duels: Lengths::new(game.duels),
             shots: Lengths::new(game.shots),
             search: Search::for_field(&game.field),
@@ -109,7 +109,7 @@ impl<'a, S: Simd> Scorer<'a, S> {
                         lanes_of(i8x64::load_array_ref(simd, &note.is_out).simd_lt(0).to_bitmask())
                     {
                         let player = cast.get(lane, note.numbers.defender[lane]).player;
-                        self.places[(note.attacker_row[lane] as usize + 1) * size + player] += 1;
+                        self.places.add((note.attacker_row[lane] as usize + 1) * size + player);
                     }
                 }
             }
@@ -178,7 +178,7 @@ impl<'a, S: Simd> Scorer<'a, S> {
                 let size = self.wins.len();
                 for (earlier, seat) in lanes_of(lap.outs).enumerate() {
                     self.places
-                        [(lap.left - 1 - earlier) * size + usize::from(front.players[seat])] += 1;
+                        .add((lap.left - 1 - earlier) * size + usize::from(front.players[seat]));
                 }
             }
             if !self.game.shots.is_measured() {
@@ -215,14 +215,39 @@ impl<'a, S: Simd> Scorer<'a, S> {
             scores.add_hits(self.game.win, player, wins);
             scores.add_hits(self.game.place, player * size, wins);
         }
-        for (place, counts) in self.places.chunks(size).enumerate() {
-            for (player, &hits) in counts.iter().enumerate().filter(|(_, hits)| **hits > 0) {
-                scores.add_hits(self.game.place, player * size + place, hits);
-            }
+        for cell in 0..self.places.low.len() {
+            let (player, place) = (cell / size, cell % size);
+            let hits = self.places.get(place * size + player);
+            scores.add_hits(self.game.place, cell, hits);
         }
         self.duels.report(scores);
         self.shots.report(scores);
         self.source.words_drawn()
+    }
+}
+
+/// Counts whose low bytes are kept apart, so that a million of them stay in the cache.
+struct Counters {
+    low: Vec<u8>,
+    high: Vec<u64>,
+}
+
+impl Counters {
+    fn new(cells: usize) -> Self {
+        Self { low: vec![0; cells], high: vec![0; cells] }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, cell: usize) {
+        let (low, carries) = self.low[cell].overflowing_add(1);
+        self.low[cell] = low;
+        if carries {
+            self.high[cell] += 1;
+        }
+    }
+
+    fn get(&self, cell: usize) -> u64 {
+        self.high[cell] << 8 | u64::from(self.low[cell])
     }
 }
 
