@@ -34,7 +34,9 @@ pub fn assert_pinned(game: &str, keys: &str, trials: u64, fingerprint: &str) {
         let counts = &Engine::new(path, Ledger::default()).play(&requests).unwrap()[0];
         let sums: Vec<i128> = rows.clone().map(|row| counts.sum(row)).collect();
         let squares: Vec<i128> = rows.clone().map(|row| counts.squares(row)).collect();
-        let hash = Sha256::digest(format!("{key:032x} {sums:?} {squares:?}"));
+        let weights = (!counts.weights.is_empty()).then(|| format!("{:?}", counts.weights));
+        let weights = weights.unwrap_or_default();
+        let hash = Sha256::digest(format!("{key:032x} {sums:?} {squares:?}{weights}"));
         let hash: String = hash[..8].iter().map(|byte| format!("{byte:02x}")).collect();
         assert_eq!(hash, fingerprint, "on {}:\n{keys}", path.name());
     }

@@ -109,3 +109,28 @@ fn distributions() {
         "2769f43b8032988b",
     );
 }
+
+#[test]
+fn sensitivities() {
+    let keys = "players = [0.3, 0.5, 0.7]; rebounds.B = 0.8; order = 'random'";
+    pin(&format!("{keys}; metrics = 'sensitivity'"), 12_503, "ff8962fbeb270a3d");
+}
+
+#[test]
+fn ranges() {
+    pin(
+        "players = ['11/20', '9/20']; uncertain = true; metrics = 'win_range'",
+        12_503,
+        "2f991f5cfa8e9e7e",
+    );
+}
+
+#[test]
+fn a_rare_win() {
+    let focus = "focus = { metric = 'win', subject = 'A' }";
+    pin(
+        &format!("players = [0.05, 0.6, 0.6, 0.6, 0.6]; {focus}; rare = true"),
+        2_503,
+        "c6128597642f64d2",
+    );
+}

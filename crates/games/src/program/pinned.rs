@@ -20,3 +20,13 @@ fn the_examples() {
         assert_pinned("program", &format!("program = '''\n{text}'''"), 125_003, fingerprint);
     }
 }
+
+#[test]
+fn a_rare_event() {
+    assert_pinned(
+        "program",
+        "program = 'event high = 10d6 >= 54'; rare = true",
+        12_503,
+        "5ed1f9522dd7a9f4",
+    );
+}
