@@ -68,6 +68,19 @@ fn format_1_merges_to_its_own_rows_and_so_does_its_migration() {
 }
 
 #[test]
+fn format_2_merges_to_its_own_rows_and_resumes() {
+    let sample = "format-2";
+    let sandbox = with_sample(sample);
+    sandbox.run(&format!("merge {sample} --out merged")).exits(0);
+    for name in ["estimates.csv", "differences.csv", "solutions.csv"] {
+        let merged = lasting_cells(&sandbox.read(&format!("merged/{name}")));
+        assert_eq!(merged, stored(sample, name), "{name}");
+    }
+    resume(&sandbox, "run", sample, sample).exits(0);
+    assert_eq!(sandbox.played(sample), 0);
+}
+
+#[test]
 fn format_1_resumes_with_percentiles_as_wide_as_its_bins() {
     let sample = "format-1-features";
     let sandbox = with_sample(sample);
