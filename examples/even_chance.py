@@ -23,7 +23,7 @@ low, high = found["ci_low"], found["ci_high"]
 print(f"Ana wins half her games at a skill of {found['solution']:.3f} ({low} to {high}).")
 
 skills = {"from": 0.05, "to": 0.95, "step": 0.05}
-frame = oddsworks.run(config(sweep={"players.Ana": skills})).to_pandas()
+frame = oddsworks.run(config(trials=100_000, sweep={"players.Ana": skills})).to_pandas()
 wins = frame.pivot(index="players.Ana", columns="subject", values="estimate")
 axes = wins.plot(xlabel="Ana's skill", ylabel="chance of winning", marker=".")
 axes.axvline(found["solution"], color="grey", linestyle=":")
