@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::unsolved_tests::audit_by_quadrature;
+use super::unsolved_tests::{audit_by_program, audit_by_quadrature};
 use crate::audits::{
     assert_outcomes_a_trial, audit, audit_at_length, audit_edge, audit_on_every_path,
 };
@@ -166,6 +166,9 @@ fn long_audit() {
     ];
     for (name, keys, digits) in games {
         audit_at_length(&format!("knockout, {name}"), &keys, 10u64.pow(digits));
+    }
+    for (size, trials) in [(30, 10_000_000), (70, 2_000_000), (300, 100_000)] {
+        audit_by_program(size, trials);
     }
     audit_by_quadrature([15, 9], 20, 1_000_000_000);
     audit_by_quadrature([0, 2], 3, 1_000_000_000);

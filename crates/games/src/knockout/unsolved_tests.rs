@@ -1,4 +1,4 @@
-//! Games past the solver's reach, against a literal game, an urn and quadrature.
+//! Games past the solver's reach, against a literal game, a program, an urn and quadrature.
 
 use std::collections::VecDeque;
 
@@ -60,7 +60,6 @@ fn assert_plays_like(keys: &str, mut game: impl FnMut(&mut Xoshiro256PlusPlus) -
     }
 }
 
-/// Thirty unequal players are past the solver, so there this is the only witness.
 #[test]
 fn a_literal_game_agrees_with_the_kernel() {
     for (size, rebound_seed, order) in [
@@ -83,6 +82,48 @@ fn a_literal_game_agrees_with_the_kernel() {
             })
         });
     }
+}
+
+const AS_A_PROGRAM: &str = "
+    param skill = [0.5]
+    line = 1..len(skill)
+    shots = 0
+    while len(line) > 1 {
+      rest = line[3..len(line)]
+      holds = chance(skill[line[1]])
+      shots += 2 - holds
+      if holds { line = [line[2], rest, line[1]] }
+      else if chance(skill[line[2]]) { line = [rest, line[2]] }
+    }
+    output winner = line[1]
+    output shots = shots";
+
+/// Holds each player's wins and the mean of the shots to those of the machine for programs.
+pub fn audit_by_program(size: usize, trials: u64) {
+    let skills = skills(size, 0);
+    let keys = format!("game = 'knockout'\nplayers = {skills:?}\nmetrics = ['win', 'shots']");
+    let kernel = play(&format!("{keys}\nexact = false"), 10 * trials, CpuPath::best());
+    let keys = format!(
+        "game = 'program'\nprogram = '''{AS_A_PROGRAM}'''\nparams.skill = {skills:?}\nexact = false\n\
+        metrics = ['output', 'output_exactly']\nvalues = {{ from = 1, to = {size} }}"
+    );
+    let program = play(&keys, trials, CpuPath::best());
+    let of = |metric, subject| {
+        program.rows().filter(move |row| (row.metric(), row.subject()) == (metric, subject))
+    };
+    let theirs = Vec::from_iter(of("output_exactly", "winner").chain(of("output", "shots")));
+    assert_eq!(theirs.len(), kernel.rows().count());
+    for (ours, theirs) in kernel.rows().zip(theirs) {
+        // A few stray wins of a weak player are no evidence.
+        let allowed = 5.0 * ours.std_error() * 11f64.sqrt() + 5.0 / trials as f64;
+        let gap = (ours.estimate() - theirs.estimate()).abs();
+        assert!(gap <= allowed, "{size} players: {} {}", ours.metric(), ours.subject());
+    }
+}
+
+#[test]
+fn a_long_line_agrees_with_the_game_as_a_program() {
+    audit_by_program(70, 5_000);
 }
 
 /// Polya's urn draws no skill: each shot scores as the record so far suggests, and joins it.
