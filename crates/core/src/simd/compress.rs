@@ -42,6 +42,10 @@ pub fn compress<S: Simd, const N: usize>(
         }
     } else if has_shuffle(simd) {
         for eighth in 0..8 {
+            // Short lines are common, and keep nothing in the second half.
+            if eighth == 4 && kept >> 32 == 0 {
+                break;
+            }
             let shuffle =
                 u8x16::load_array_ref(simd, &SHUFFLES[(kept >> (8 * eighth)) as usize % 256]);
             let place = count_before(kept, 8 * eighth);

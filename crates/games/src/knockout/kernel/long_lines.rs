@@ -197,6 +197,9 @@ impl LongLines {
         let mut rulings = Rulings::NONE;
         let mut in_doubt = 0;
         for index in parts::<S>() {
+            if index > 0 && index * S::i8s::LEN >= judged {
+                break;
+            }
             let first = duels(simd, window, 2 * index, shooters.doublings);
             let second = duels(simd, window, 2 * index + 1, shooters.doublings);
             let leads = Leads::<S, REBOUNDS>::in_order(
@@ -224,12 +227,11 @@ impl LongLines {
         };
         if let Some(scorer) = scorer {
             let mut both_miss = Lanes([0; 64]);
-            for index in 0..64 / S::i16s::LEN {
-                set_part(
-                    &mut both_miss[..],
-                    index,
-                    duels(simd, window, index, shooters.doublings).both_miss(),
-                );
+            if scorer.counts_shots() {
+                for index in 0..64 / S::i16s::LEN {
+                    let duels = duels(simd, window, index, shooters.doublings);
+                    set_part(&mut both_miss[..], index, duels.both_miss());
+                }
             }
             let lap = Lap {
                 left,

@@ -66,8 +66,13 @@ impl<'a, S: Simd> Scorer<'a, S> {
     }
 
     #[inline(always)]
+    pub fn counts_shots(&self) -> bool {
+        self.game.shots.is_measured()
+    }
+
+    #[inline(always)]
     pub fn start_block(&mut self, stream: Stream) {
-        if self.game.shots.is_measured() {
+        if self.counts_shots() {
             self.source.start(stream, Stream::SIDE_LANES);
         }
     }
@@ -123,7 +128,7 @@ impl<'a, S: Simd> Scorer<'a, S> {
                 self.duels.add(duels);
                 self.duels.end_stretch(simd, finished, scores);
             }
-            if self.game.shots.is_measured() {
+            if self.counts_shots() {
                 self.review_shots(notes, cast);
                 self.shots.end_stretch(simd, finished, scores);
             }
@@ -181,7 +186,7 @@ impl<'a, S: Simd> Scorer<'a, S> {
                         .add((lap.left - 1 - earlier) * size + usize::from(front.players[seat]));
                 }
             }
-            if !self.game.shots.is_measured() {
+            if !self.counts_shots() {
                 return 0;
             }
             let mut shots = lap.duels.count_ones();
