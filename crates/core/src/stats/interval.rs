@@ -23,7 +23,7 @@ impl Estimate {
         Self { value, std_error: f64::NAN, low: f64::NEG_INFINITY, high: f64::INFINITY }
     }
 
-    fn times(self, factor: f64) -> Self {
+    pub fn times(self, factor: f64) -> Self {
         let [value, std_error, low, high] =
             [self.value, self.std_error, self.low, self.high].map(|each| each * factor);
         Self { value, std_error, low, high }

@@ -1,6 +1,6 @@
 //! What a small gain in each one's own chance is worth to them.
 
-use oddsworks_core::stats::{Estimate, IntervalCache};
+use oddsworks_core::stats::IntervalCache;
 use oddsworks_core::text::{counted, listed};
 
 use crate::digits::{Unit, difference};
@@ -17,14 +17,8 @@ pub fn sentences(metric: MetricView, wording: &Wording) -> Vec<String> {
     sort_descending(&mut own);
     let name = |row: &RowView| wording.subject(&row.finding.estimand.subject);
     let worth = |row: &RowView| {
-        let Estimate { value, std_error, low, high } = row.finding.estimate;
-        let [value, std_error, low, high] =
-            [value, std_error, low, high].map(|it| FIVE_POINTS * it);
-        format!(
-            "{} for {}",
-            difference(Estimate { value, std_error, low, high }, Unit::Percent),
-            name(row)
-        )
+        let gain = row.finding.estimate.times(FIVE_POINTS);
+        format!("{} for {}", difference(gain, Unit::Percent), name(row))
     };
     let mut each = Vec::from_iter(own.iter().take(MAX_NAMED).map(worth));
     each.extend(
