@@ -28,11 +28,7 @@ impl Rules for Knockout {
         if let Err(fault) = batch.play_scenarios(self.win_range, scores, draw) {
             return scores.fail(fault);
         }
-        let has_others = self.win.is_measured()
-            || self.place.is_measured()
-            || self.duels.is_measured()
-            || self.shots.is_measured();
-        if has_others {
+        if self.win.is_measured() || self.is_watched() {
             batch.run(self, scores);
         }
         if self.sensitivity.is_measured() {

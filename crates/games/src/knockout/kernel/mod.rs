@@ -26,8 +26,10 @@ use fearless_simd::prelude::*;
 use oddsworks_core::contract::{Kernel, Scores};
 use oddsworks_core::engine::Blocks;
 use oddsworks_core::simd::{Generator, Stream, has_shuffle};
+use rand::Rng;
+use rand::seq::SliceRandom;
 
-use super::Knockout;
+use super::{Knockout, Lineup};
 use dealer::Dealer;
 use duel::Shooters;
 use lines::{Lines, MAX_SEATS, MAX_STRETCH};
@@ -50,8 +52,8 @@ impl Knockout {
         if self.has_long_lines() { long_lines::FINALISTS } else { self.field.size }
     }
 
-    /// Whether anything but the winner is measured.
-    fn is_watched(&self) -> bool {
+    /// Whether this kernel measures anything but the winner.
+    pub(super) fn is_watched(&self) -> bool {
         self.place.is_measured() || self.duels.is_measured() || self.shots.is_measured()
     }
 
@@ -82,6 +84,19 @@ impl Knockout {
         };
         // The last few games may be very long, so nothing waits for them.
         lanes.clamp(1, 60)
+    }
+}
+
+impl Lineup {
+    /// Shuffles the open seats of one game's `line`. `drawn` is only room to work in.
+    #[inline(always)]
+    fn shuffle<T: Copy>(&self, line: &mut [T], drawn: &mut Vec<T>, rng: &mut impl Rng) {
+        if !self.shuffled.is_empty() {
+            drawn.clear();
+            drawn.extend(self.shuffled.iter().map(|&seat| line[seat]));
+            drawn.shuffle(rng);
+            self.shuffled.iter().zip(drawn).for_each(|(&seat, player)| line[seat] = *player);
+        }
     }
 }
 

@@ -16,7 +16,6 @@ use oddsworks_core::contract::{Kernel, Scores};
 use oddsworks_core::engine::Blocks;
 use oddsworks_core::simd::{Generator, Stream};
 use rand::Rng;
-use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::knockout::sensitivity::{PILOT_GAMES, SCORE_STEPS};
@@ -137,12 +136,7 @@ impl Line {
     #[inline(always)]
     fn start(&mut self, lineup: &Lineup, drawn: &mut Vec<u8>, rng: &mut Xoshiro256PlusPlus) {
         self.ring.iter_mut().zip(&lineup.line).for_each(|(seat, &player)| *seat = player as u8);
-        if !lineup.shuffled.is_empty() {
-            drawn.clear();
-            drawn.extend(lineup.shuffled.iter().map(|&seat| self.ring[seat]));
-            drawn.shuffle(rng);
-            lineup.shuffled.iter().zip(drawn).for_each(|(&seat, player)| self.ring[seat] = *player);
-        }
+        lineup.shuffle(&mut self.ring, drawn, rng);
         (self.front, self.back, self.has_missed) = (0, lineup.line.len() as u8, false);
         self.scores[..lineup.line.len()].fill(0.0);
     }

@@ -8,7 +8,6 @@ use std::collections::VecDeque;
 use oddsworks_core::contract::{Attempt, Draws, Question, Tiltable, TiltedDraws};
 use oddsworks_core::error::{Error, Result};
 use oddsworks_core::text::grouped;
-use rand::seq::SliceRandom;
 
 use crate::knockout::limits::MAX_TILTED_SHOTS;
 use crate::knockout::{Knockout, Player};
@@ -56,9 +55,7 @@ impl Knockout {
         draws: &mut TiltedDraws,
     ) -> Result<Game> {
         let mut line = VecDeque::from(self.lineup.line.clone());
-        let mut drawn = Vec::from_iter(self.lineup.shuffled.iter().map(|&seat| line[seat]));
-        drawn.shuffle(&mut draws.rng);
-        self.lineup.shuffled.iter().zip(drawn).for_each(|(&seat, player)| line[seat] = player);
+        self.lineup.shuffle(line.make_contiguous(), &mut Vec::new(), &mut draws.rng);
 
         let mut game = Game { place: 1, duels: 0, shots: 0 };
         let mut has_missed = [false; 2];
