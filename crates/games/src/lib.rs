@@ -5,7 +5,6 @@
 pub mod dice;
 pub mod knockout;
 pub mod ladder;
-mod language;
 mod program;
 mod random_dice;
 

@@ -3,14 +3,8 @@
 use oddsworks::{Config, Experiment};
 use oddsworks_core::engine::{Engine, Ledger, Request};
 use oddsworks_core::simd::CpuPath;
-use proptest::test_runner::RngSeed;
+pub use oddsworks_language::testing::cases;
 use sha2::{Digest, Sha256};
-
-/// A seeded property test of this many cases.
-pub fn cases(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = RngSeed::Fixed(1);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..<_>::default() }
-}
 
 pub fn fixed_requests(experiments: &[Experiment]) -> Vec<Request<'_>> {
     let request = |each| Request {

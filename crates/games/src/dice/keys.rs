@@ -8,7 +8,7 @@ use oddsworks_core::rows::Layout;
 use oddsworks_core::value::{Entry, Form, Key, Sourced, Table, Value};
 
 use super::{Dice, DiceSet, Die, SET_NAMES, Shape, limits, read_dice};
-use crate::language::{Given, PARAMS, Text, parse_die, read_params};
+use oddsworks_language::{Given, PARAMS, Text, parse_die, read_params};
 
 const FACES: Form = Form::List(&Form::Number(-1e30..=1e30));
 const DIE: Form = Form::Either(&[FACES, Form::Text]);

@@ -2,7 +2,7 @@
 
 use dashu_int::ops::Gcd;
 
-use crate::language::dice::Bounds;
+use oddsworks_language::dice::Bounds;
 
 /// A die's distinct faces as `min + step * offset`.
 #[derive(Debug)]

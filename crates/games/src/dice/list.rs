@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::lattice::Lattice;
 use super::spread::Sketch;
-use crate::language::dice::{Expression, Face, Faces, Pool};
+use oddsworks_language::dice::{Expression, Face, Faces, Pool};
 
 #[derive(Debug)]
 pub struct List {

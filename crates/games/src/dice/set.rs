@@ -13,8 +13,8 @@ use oddsworks_core::text::letters;
 use super::limits;
 use super::list::List;
 use super::spread::Sketch;
-use crate::language::dice::{Expression, Notation, Operator};
-use crate::language::{Text, parse_die};
+use oddsworks_language::dice::{Expression, Notation, Operator};
+use oddsworks_language::{Text, parse_die};
 
 /// A thousand throws of faces this long, and the differences of such totals, fit in an `i128`.
 const MAX_FACE_DIGITS: usize = 30;

@@ -9,8 +9,8 @@ use super::kernel::twin::assert_same_counts;
 use crate::audits::{
     assert_outcomes_a_trial, audit, audit_at_length, audit_edge, audit_on_every_path, play,
 };
-use crate::language::dice::tests::expression;
 use crate::testing::cases;
+use oddsworks_language::testing::dice::expression;
 
 const DICE: &str = "game = 'dice'\nmetrics = ['win', 'tie', 'beats_all', 'loses_to_all', 'profit']";
 const MEANS: &str = "game = 'dice'\nmetrics = ['win', 'profit_exactly', 'profit_at_least', 'total', 'total_exactly', 'total_at_least']";

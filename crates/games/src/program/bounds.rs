@@ -1,9 +1,9 @@
 //! Where a program's values can lie, by interval analysis. It only lays out rows, guards intervals
 //! and sizes batches, so it must be quick, and may be loose.
 
-use crate::language::dice::{Bounds, Expression, Operator};
-use crate::language::limits::{MAX_ENTRIES, MAX_VALUE};
-use crate::language::{Binary, Expr, Function, Loop, Op, Program, Statement};
+use oddsworks_language::dice::{Bounds, Expression, Operator};
+use oddsworks_language::limits::{MAX_ENTRIES, MAX_VALUE};
+use oddsworks_language::{Binary, Expr, Function, Loop, Op, Program, Statement};
 
 /// After this many statements, every loop is taken to reach any value.
 const MAX_STATEMENTS: usize = 5_000;

@@ -3,7 +3,7 @@
 use oddsworks_core::error::Result;
 use oddsworks_core::value::{Form, Key, Table};
 
-use crate::language::{PARAMS, Program, Text, parse_program, read_params};
+use oddsworks_language::{PARAMS, Program, Text, parse_program, read_params};
 
 pub const KEYS: &[Key] = &[
     Key::new("program", Form::Text, "The text of a program that says how one trial goes."),

@@ -11,8 +11,8 @@ use oddsworks_core::error::Result;
 use oddsworks_core::rows::{Chances, Labels, Layout, Means};
 
 use crate::dice::Sketch;
-use crate::language::{Fault, Op, Program, Statement};
 use bounds::Analysis;
+use oddsworks_language::{Fault, Op, Program, Statement};
 use sample::{Sample, has_power_tail, spread};
 
 /// A batch has fewer lanes where its lists could take more bytes than this.
@@ -104,8 +104,6 @@ impl ProgramGame {
 
 #[cfg(test)]
 mod pinned;
-#[cfg(test)]
-mod random_tests;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use oddsworks_core::rows::Spread;
 
-use crate::language::dice::Bounds;
+use oddsworks_language::dice::Bounds;
 
 /// A value at an end of the sample is taken for the true end if it came up this often.
 const MIN_REPEATS: usize = 8;

@@ -4,8 +4,8 @@ use oddsworks::{Config, Verdict};
 use oddsworks_core::simd::CpuPath;
 use proptest::prelude::*;
 
-use super::{random_tests, twin};
 use crate::audits::{self, audit_at_length, audit_edge, audit_on_every_path};
+use oddsworks_language::testing::programs;
 
 macro_rules! example {
     ($name:literal) => {
@@ -187,7 +187,7 @@ fn a_mistake_is_pointed_at_with_what_would_work() {
     ]
     .into_iter()
     .map(|(text, place, help)| {
-        let played = twin::parse(text).and_then(|program| {
+        let played = oddsworks_language::testing::compile(text).and_then(|program| {
             super::kernel::sample(&program, 64, 64).map(drop).map_err(|fault| program.error(fault))
         });
         (played.err().map(|error| error.to_string()).unwrap_or(text.into()), place, help)
@@ -201,10 +201,10 @@ proptest! {
     #![proptest_config(crate::testing::cases(100))]
 
     #[test]
-    fn the_solver_confirms_the_machine_on_random_programs(text in random_tests::program(5)) {
+    fn the_solver_confirms_the_machine_on_random_programs(text in programs::program(5)) {
         let more = "trials = 20_000\nmetrics = ['event', 'output_exactly']\nvalues = [0, 1, 2, 3]";
         let run = |config: Config| oddsworks::run(config.experiments(), &Default::default());
-        let program = twin::parse(&text).unwrap();
+        let program = oddsworks_language::testing::compile(&text).unwrap();
         prop_assume!(super::kernel::sample(&program, 1_024, 1_024).is_ok_and(|sample| sample.is_some()));
         let estimates = Config::parse(&config(&text, more)).and_then(run);
         prop_assume!(estimates.is_ok());
@@ -214,7 +214,10 @@ proptest! {
 
 /// Any outcome but a panic will do, and an error must be fit for a terminal.
 fn read_noise(text: &str) -> Result<(), TestCaseError> {
-    let message = twin::parse(text).err().map(|error| error.to_string()).unwrap_or_default();
+    let message = oddsworks_language::testing::compile(text)
+        .err()
+        .map(|error| error.to_string())
+        .unwrap_or_default();
     prop_assert!(!message.contains(|c: char| c.is_control() && c != '\n'));
     Ok(())
 }

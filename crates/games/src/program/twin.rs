@@ -1,10 +1,9 @@
 //! Every way that a program's draws can fall, played by the scalar twin of the machine.
 
 use oddsworks_core::contract::Draws;
-use oddsworks_core::input::Source;
 
 use super::kernel::scalar::Interpreter;
-use crate::language::{Fault, Program, Text, parse_program};
+use oddsworks_language::{Fault, Program};
 
 #[derive(Debug)]
 pub enum End {
@@ -39,11 +38,6 @@ impl Draws for Path<'_> {
         self.chance /= count as f64;
         self.choices[self.made - 1]
     }
-}
-
-pub fn parse(text: &str) -> oddsworks_core::error::Result<Program> {
-    let source = Source::new("p", text);
-    parse_program(Text::within(&source, 0, &source.text), &[])
 }
 
 /// The chance of a trial, and its measures.

@@ -5,7 +5,7 @@ use oddsworks_core::input::{Cell, Line, Separator, Source};
 use oddsworks_core::input::{are_apart, has_digit, has_open_quote, is_number, join, join_decimals};
 
 use super::Entry;
-use crate::language::{Text, parse_die, resembles};
+use oddsworks_language::{Text, parse_die, resembles};
 
 /// A name holds fewer spaces and other marks than this.
 const MAX_MARKS: usize = 20;

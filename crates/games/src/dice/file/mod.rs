@@ -9,13 +9,13 @@ mod table;
 use dashu_ratio::RBig;
 
 use crate::dice::{DiceSet, Die, Shape, limits};
-use crate::language::{Text, parse_die, resembles};
 use header::{is_header, is_title};
 use line::{split_line, uncommented};
 use oddsworks_core::error::Result;
 use oddsworks_core::input::table::{Sheet, content};
 use oddsworks_core::input::{Cell, Line, Names, Source, all_rows, parse_number};
 use oddsworks_core::text::letters;
+use oddsworks_language::{Text, parse_die, resembles};
 
 /// A die as it is written.
 struct Entry {

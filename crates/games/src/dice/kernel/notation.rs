@@ -7,8 +7,8 @@ use oddsworks_core::simd::{CpuPath, Generator, vectorized};
 use super::Thrower;
 use super::value_counter::ValueCounter;
 use crate::dice::Dice;
-use crate::language::dice::{Bounds, Expression, Pool};
 use crate::program::kernel::{Column, Roller, Vector, with_width};
+use oddsworks_language::dice::{Bounds, Expression, Pool};
 
 pub struct Expressions {
     vector: Vector,

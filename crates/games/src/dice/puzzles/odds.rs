@@ -9,7 +9,7 @@ use oddsworks_core::number::{Number, REACH_SECONDS};
 use crate::dice::Die;
 use crate::dice::solver::contest::{self, Wanted};
 use crate::dice::solver::{self, Moments, Solution, Totals};
-use crate::language::dice::Bounds;
+use oddsworks_language::dice::Bounds;
 
 /// Past this many values, each tail of less than `FOLDED_TAIL` makes one band.
 const MAX_UNFOLDED: usize = 60;

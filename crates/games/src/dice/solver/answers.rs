@@ -8,7 +8,7 @@ use super::{Attempt, Die, FIRST_RARITY, Moments, Solution, Totals, Work};
 use crate::dice::Dice;
 use crate::dice::Shape;
 use crate::dice::limits::CAP_HELP;
-use crate::language::dice::Bounds;
+use oddsworks_language::dice::Bounds;
 
 const TOO_MUCH: &str = "so many throws and rolls of these dice";
 const TOO_RARE: &str = "such rare totals of exploding dice";

@@ -7,7 +7,7 @@ use super::effort::Effort;
 use super::formula::Formula;
 use super::lists::Plan;
 use super::{Die, Number, Throw, Totals, Work, expression};
-use crate::language::dice::Bounds;
+use oddsworks_language::dice::Bounds;
 
 /// Explosions are first followed until the chance of more is about 10^-20.
 pub const FIRST_RARITY: f64 = 45.0;

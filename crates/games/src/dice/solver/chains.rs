@@ -16,7 +16,7 @@ use libm::log1p;
 use super::Number;
 use super::throw::Split;
 use super::weights::Weights;
-use crate::language::dice::{Chain, Pool};
+use oddsworks_language::dice::{Chain, Pool};
 
 pub struct Chains<'a> {
     pub pool: &'a Pool,

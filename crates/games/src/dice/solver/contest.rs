@@ -4,7 +4,7 @@ use oddsworks_core::number::REACH_SECONDS;
 
 use super::attempt::{Attempt, FIRST_RARITY, attempts};
 use super::{Die, Number, Solution, compare};
-use crate::language::dice::Bounds;
+use oddsworks_language::dice::Bounds;
 
 /// The parts of a `Solution` that are wanted.
 #[derive(Clone, Copy, PartialEq)]

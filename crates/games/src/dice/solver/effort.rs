@@ -6,7 +6,7 @@ use oddsworks_core::number::REACH_SECONDS;
 use super::chains::Chains;
 use super::formula::{Formula, Step};
 use super::weights::SLOTS_PER_PRODUCT;
-use crate::language::dice::{Bounds, Faces, Operator, Pool};
+use oddsworks_language::dice::{Bounds, Faces, Operator, Pool};
 
 /// Products of deep explosions can pass any limit on an expression. Past this they could overflow.
 const MAX_TOTAL: i128 = 10i128.pow(33);

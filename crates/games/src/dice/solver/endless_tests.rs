@@ -9,8 +9,8 @@ use super::expression::weights;
 use super::expression_tests::{chances, solved};
 use super::formula::Formula;
 use super::{Moments, Number, Throw, Totals};
-use crate::language::dice::Bounds;
-use crate::language::dice::tests::read;
+use oddsworks_language::dice::Bounds;
+use oddsworks_language::testing::dice::read;
 
 /// The pools end in `@`, which stands for their cap. No face explodes more than half the time.
 fn endless() -> impl Strategy<Value = String> {

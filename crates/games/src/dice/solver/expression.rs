@@ -5,7 +5,7 @@ use super::throw::{self, scoring};
 use super::totals::{Around, Totals};
 use super::weights::{Term, Weights};
 use super::{Number, keep};
-use crate::language::dice::{Operator, Pool};
+use oddsworks_language::dice::{Operator, Pool};
 
 pub fn weights<N: Number>(formula: &Formula) -> Weights<N> {
     match &formula.step {

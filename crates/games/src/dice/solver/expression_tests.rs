@@ -8,8 +8,8 @@ use proptest::prelude::*;
 use super::effort::Effort;
 use super::formula::Formula;
 use super::{Number, Totals};
-use crate::language::dice::tests::{expression, operate, read, total_of};
-use crate::language::dice::{Bounds, Expression, Node, Pool};
+use oddsworks_language::dice::{Bounds, Expression, Node, Pool};
+use oddsworks_language::testing::dice::{expression, operate, read, total_of};
 
 type Chances<T> = BTreeMap<T, RBig>;
 

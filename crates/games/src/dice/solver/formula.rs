@@ -10,7 +10,7 @@
 use libm::{exp, log};
 
 use super::chains::Chains;
-use crate::language::dice::{Bounds, Expression, Node, Operator, Pool};
+use oddsworks_language::dice::{Bounds, Expression, Node, Operator, Pool};
 
 pub struct Formula<'a> {
     pub step: Step<'a>,

@@ -11,7 +11,7 @@ use oddsworks_core::parallel;
 
 use super::Number;
 use super::weights::{Term, Weights};
-use crate::language::dice::{End, Keep};
+use oddsworks_language::dice::{End, Keep};
 
 /// `score` gives what a kept die adds, from its value.
 pub fn weights<N: Number>(

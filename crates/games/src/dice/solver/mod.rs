@@ -19,11 +19,11 @@ pub use answers::answer;
 use std::borrow::Borrow;
 
 use super::lattice::Lattice;
-use crate::language::dice::{Bounds, Expression};
 pub use attempt::{Attempt, FIRST_RARITY, attempts};
 pub use moments::Moments;
 use oddsworks_core::number::Number;
 use oddsworks_core::parallel;
+use oddsworks_language::dice::{Bounds, Expression};
 use totals::Around;
 pub use totals::Totals;
 pub use work::Work;

@@ -6,7 +6,7 @@ use oddsworks_core::number::REACH_SECONDS;
 use super::attempt::attempts;
 use super::throw::Split;
 use super::{Die, Number, Throw, Totals};
-use crate::language::dice::{Bounds, Expression, Node, Operator, Pool};
+use oddsworks_language::dice::{Bounds, Expression, Node, Operator, Pool};
 
 /// A mean is seldom tiny, so it starts with shorter explosions than a chance does.
 const FIRST_RARITY: f64 = 35.0;

@@ -2,7 +2,7 @@
 
 use super::Number;
 use super::weights::Weights;
-use crate::language::dice::{Bounds, Face, Pool};
+use oddsworks_language::dice::{Bounds, Face, Pool};
 
 /// The equally likely ways for each face to stand after any reroll.
 pub fn ways<N: Number>(pool: &Pool) -> Weights<N> {

@@ -6,8 +6,8 @@ mod support;
 
 use std::sync::OnceLock;
 
-use crate::language::dice::{Bounds, Expression};
 use oddsworks_core::rows::Spread;
+use oddsworks_language::dice::{Bounds, Expression};
 use outline::Outline;
 use support::Support;
 
@@ -74,7 +74,7 @@ impl Sketch {
 mod tests {
     use super::*;
     use crate::dice::solver::expression_tests::solved;
-    use crate::language::dice::tests::{expression, read};
+    use oddsworks_language::testing::dice::{expression, read};
     use proptest::prelude::*;
 
     proptest! {

@@ -1,6 +1,6 @@
 //! Rough bounds on the mean and the spread of an expression, found without its distribution.
 
-use crate::language::dice::{Bounds, End, Expression, Node, Operator, Pool};
+use oddsworks_language::dice::{Bounds, End, Expression, Node, Operator, Pool};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Outline {

@@ -3,7 +3,7 @@
 use dashu_int::ops::Gcd;
 use oddsworks_core::rows::MAX_POSSIBLE_VALUES;
 
-use crate::language::dice::{Bounds, Expression, Faces, Node, Operator, Pool};
+use oddsworks_language::dice::{Bounds, Expression, Faces, Node, Operator, Pool};
 
 /// A product of two totals is followed through this many pairs of values.
 const MAX_PRODUCTS: usize = 20_000;

@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 use super::column::{Column, with_width};
 use super::dice::{PoolThrower, Supply};
 use super::vector::{Vector, step};
-use crate::language::Binary;
-use crate::language::dice::{Expression, Node};
+use oddsworks_language::Binary;
+use oddsworks_language::dice::{Expression, Node};
 
 /// The vector generator behind a pointer, so that the machine is compiled once for all CPU paths.
 pub trait Random {

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::column::Column;
 use super::lists::List;
 use super::machine::{Machine, Result, Value};
-use crate::language::limits::{MAX_ENTRIES, MAX_VALUE};
-use crate::language::{Binary, Expr, Fault, Function, Op};
+use oddsworks_language::limits::{MAX_ENTRIES, MAX_VALUE};
+use oddsworks_language::{Binary, Expr, Fault, Function, Op};
 
 impl<'a> Machine<'a> {
     pub(super) fn number(&mut self, expr: &'a Expr) -> Result<Column> {

@@ -11,8 +11,8 @@ use super::draws::Draws;
 use super::lists::List;
 use super::random::Memory;
 use super::vector::Vector;
-use crate::language::limits::MAX_STEPS;
-use crate::language::{Binary, Expr, Fault, Loop, Program, Slot, Statement};
+use oddsworks_language::limits::MAX_STEPS;
+use oddsworks_language::{Binary, Expr, Fault, Loop, Program, Slot, Statement};
 
 /// Gathering a column, or scattering it, costs about as much as this many steps.
 const GATHER_STEPS: usize = 20;

@@ -21,14 +21,14 @@ use oddsworks_core::simd::{CpuPath, Generator, Stream, Vectorized};
 
 use super::ProgramGame;
 use super::sample::Sample;
-use crate::language::limits::MAX_REJECTIONS;
-use crate::language::{Fault, Program};
 pub use column::Column;
 pub(crate) use column::with_width;
 use draws::Draws;
 use draws::Random;
 pub use draws::Roller;
 use machine::{Machine, Result};
+use oddsworks_language::limits::MAX_REJECTIONS;
+use oddsworks_language::{Fault, Program};
 pub use vector::Vector;
 
 /// Hears of the trials of a batch that count: the first so many lanes of each measure.

@@ -12,8 +12,8 @@ use super::dice::PoolThrower;
 use super::draws::Threshold;
 use super::lists::List;
 use super::machine::{Machine, Result};
-use crate::language::limits::{MAX_VALUE, POOL_DICE, SIDES};
-use crate::language::{Binary, Expr, Fault, Formula, Loop, Pattern, Slot, Statement};
+use oddsworks_language::limits::{MAX_VALUE, POOL_DICE, SIDES};
+use oddsworks_language::{Binary, Expr, Fault, Formula, Loop, Pattern, Slot, Statement};
 
 /// What is remembered is dropped at these sizes, so that memory stays flat.
 const MAX_POOLS: usize = 256;

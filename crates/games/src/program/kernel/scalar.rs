@@ -9,11 +9,11 @@ use dashu_ratio::RBig;
 use oddsworks_core::contract::{Attempt, Draws, Question, Tiltable};
 use rustc_hash::FxHashMap;
 
-use crate::language::dice::{End, Expression, Faces, Node, Pool};
-use crate::language::functions::{highest_first, length, position};
-use crate::language::limits::MAX_STEPS;
-use crate::language::{Binary, Expr, Fault, Function, Op, Program, Statement};
 use crate::program::ProgramGame;
+use oddsworks_language::dice::{End, Expression, Faces, Node, Pool};
+use oddsworks_language::functions::{highest_first, length, position};
+use oddsworks_language::limits::MAX_STEPS;
+use oddsworks_language::{Binary, Expr, Fault, Function, Op, Program, Statement};
 
 /// What is remembered of pools and chances is dropped at this size, so that memory stays flat.
 const MAX_REMEMBERED: usize = 4_096;

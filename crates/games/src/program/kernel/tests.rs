@@ -6,9 +6,9 @@ use oddsworks_core::simd::CpuPath;
 use proptest::prelude::*;
 
 use super::aside;
-use crate::language::{Fault, Program};
-use crate::program::random_tests::{self, INPUTS};
 use crate::program::twin::{self, End};
+use oddsworks_language::testing::programs::{self, INPUTS};
+use oddsworks_language::{Fault, Program};
 
 /// The measures of each trial of one batch, with nothing for those that fail a `require`.
 fn batch(program: &Program, path: CpuPath, lanes: usize) -> Result<Vec<Option<Vec<i64>>>, Fault> {
@@ -19,7 +19,8 @@ fn batch(program: &Program, path: CpuPath, lanes: usize) -> Result<Vec<Option<Ve
 
 /// The first outputs of `text` must be its only draws, and the batch must hold every way that they fall.
 fn assert_matches_twin(text: &str, inputs: &[i64], lanes: usize) {
-    let program = twin::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let program = oddsworks_language::testing::compile(text)
+        .unwrap_or_else(|error| panic!("{error}\n{text}"));
     let (mut expected, mut faults) = (HashMap::new(), Vec::new());
     for (_, ending) in twin::every_trial(&program, 10_000).unwrap() {
         match ending {
@@ -48,13 +49,13 @@ proptest! {
     #![proptest_config(crate::testing::cases(1_500))]
 
     #[test]
-    fn every_lane_ends_as_the_twin_does(text in random_tests::program(0)) {
+    fn every_lane_ends_as_the_twin_does(text in programs::program(0)) {
         assert_matches_twin(&text, &INPUTS, 512);
     }
 
     #[test]
-    fn every_cpu_path_gives_the_same_lanes(text in random_tests::program(6)) {
-        let program = twin::parse(&text).unwrap();
+    fn every_cpu_path_gives_the_same_lanes(text in programs::program(6)) {
+        let program = oddsworks_language::testing::compile(&text).unwrap();
         let on = |path| batch(&program, path, 192).map_err(|fault| fault.at);
         for path in CpuPath::all() {
             prop_assert!(on(path) == on(CpuPath::best()), "{}", path.name());

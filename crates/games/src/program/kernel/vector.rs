@@ -12,7 +12,7 @@ use oddsworks_core::simd::{CpuPath, Vectorized};
 
 use super::column::{Column, width_for, with_width};
 use super::dice::Lane;
-use crate::language::Binary;
+use oddsworks_language::Binary;
 
 /// Values are counted in an array if they span less than this.
 const MAX_SPAN: u64 = 1 << 10;

@@ -1,6 +1,6 @@
 //! The solver's limits. They count work and words, so it gives up at the same point on every machine.
 
-use crate::language::Fault;
+use oddsworks_language::Fault;
 
 /// A unit of work takes very roughly this long.
 pub const UNIT_SECONDS: f64 = 1.5e-8;

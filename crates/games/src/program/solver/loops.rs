@@ -17,7 +17,7 @@ use super::plan::Stretch;
 use super::run::{Solver, States};
 use super::values::LOST;
 use super::weight::Weight;
-use crate::language::Expr;
+use oddsworks_language::Expr;
 
 /// The states that are explored before the chain is first solved, and by how much that grows.
 const FIRST_STATES: usize = 1_000;

@@ -12,7 +12,7 @@ use oddsworks_core::number::Number;
 
 use super::budget::{Budget, Result, Stop, check_room};
 use super::weight::Weight;
-use crate::language::Fault;
+use oddsworks_language::Fault;
 
 type Edge<N> = (u32, Weight<N>);
 

@@ -16,9 +16,9 @@ use oddsworks_core::contract::{Exact, Scalar};
 use oddsworks_core::input::from_float;
 
 use super::ProgramGame;
-use crate::language::limits::MAX_VALUE;
-use crate::language::{Fault, Statement};
 use budget::{Budget, Result, Stop, UNIT_SECONDS};
+use oddsworks_language::limits::MAX_VALUE;
+use oddsworks_language::{Fault, Statement};
 use run::{Measured, Solver, States};
 use slice::Slice;
 use values::Evaluator;

@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 
 use super::slice::REWARD;
-use crate::language::{Expr, Op, Slot, Statement};
+use oddsworks_language::{Expr, Op, Slot, Statement};
 
 type Slots = BTreeSet<Slot>;
 

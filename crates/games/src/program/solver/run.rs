@@ -11,8 +11,8 @@ use super::plan::{Step, Stretch};
 use super::slice::REWARD;
 use super::values::{Evaluator, LOST, or_lost};
 use super::weight::Weight;
-use crate::language::functions::position;
-use crate::language::{Binary, Expr, Slot, Statement};
+use oddsworks_language::functions::position;
+use oddsworks_language::{Binary, Expr, Slot, Statement};
 
 /// A state holds the value of each variable.
 pub struct States<N> {
@@ -315,7 +315,7 @@ impl<N> Effects<N> {
         let changes = &self.changes[index * stretch.writes.len()..];
         stretch.writes.iter().zip(changes).all(|(&slot, change)| {
             next[slot] = state[slot] + change;
-            next[slot].abs() <= crate::language::limits::MAX_VALUE
+            next[slot].abs() <= oddsworks_language::limits::MAX_VALUE
         })
     }
 }

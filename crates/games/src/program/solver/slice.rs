@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::language::{Binary, Expr, Function, Loop, Op, Program, Slot, Statement};
+use oddsworks_language::{Binary, Expr, Function, Loop, Op, Program, Slot, Statement};
 
 #[derive(Clone)]
 pub struct Slice {

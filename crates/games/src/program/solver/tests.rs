@@ -6,16 +6,16 @@ use dashu_ratio::RBig;
 use oddsworks::Config;
 use proptest::prelude::*;
 
-use crate::program::random_tests;
 use crate::program::tests::{config, exact, is_close};
 use crate::program::twin::{self, End};
+use oddsworks_language::testing::programs;
 
 proptest! {
     #![proptest_config(crate::testing::cases(300))]
 
     #[test]
-    fn random_programs_match_the_brute_force(text in random_tests::program(3)) {
-        let program = twin::parse(&text).unwrap();
+    fn random_programs_match_the_brute_force(text in programs::program(3)) {
+        let program = oddsworks_language::testing::compile(&text).unwrap();
         let trials = twin::every_trial(&program, 3_000);
         prop_assume!(trials.is_some());
         let (mut passed, mut has_fault) = (Vec::new(), false);

@@ -9,9 +9,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::budget::{Budget, MAX_WORDS, Result, Stop, UNIT_SECONDS, check_room};
 use crate::dice::solver as dice;
-use crate::language::dice::Expression;
-use crate::language::functions::{highest_first, length, position};
-use crate::language::{Binary, Expr, Fault, Function, Op};
+use oddsworks_language::dice::Expression;
+use oddsworks_language::functions::{highest_first, length, position};
+use oddsworks_language::{Binary, Expr, Fault, Function, Op};
 
 /// The value of a trial that is not followed further: it passed a limit, or is too rare to matter.
 pub const LOST: i64 = i64::MIN;

@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use fearless_simd::{SimdIntElement, i8x64, i16x32, i32x16, i64x8, prelude::*, u8x16, u8x64};
 use oddsworks_core::simd::{has_shuffle, lanes_of};
 
-use crate::language::dice::Bounds;
+use oddsworks_language::dice::Bounds;
 
 pub trait Lane: SimdIntElement + Into<i128> + Pod {
     fn wrap(value: i64) -> Self;

@@ -13,8 +13,8 @@ use oddsworks_core::simd::{Generator, vectorized};
 
 use super::lanes::{Lanes, Scoring, load, splat};
 use super::supply::{PoolDice, Supply};
-use crate::language::dice::{Bounds, End, Faces, Keep, Pool};
 use crate::program::kernel::column::width_for;
+use oddsworks_language::dice::{Bounds, End, Faces, Keep, Pool};
 
 /// About this many dice are thrown at a time, which keeps them in cache. It is part of the stream.
 pub const ROW_DICE: usize = 8_192;

@@ -14,8 +14,8 @@ use oddsworks_core::simd::{Generator, vectorized};
 
 use super::faces::FaceThrower;
 use super::lanes::{Lane, Lanes, Scoring, Test, load, spread};
-use crate::language::dice::{Bounds, Pool};
 use crate::program::kernel::buffer::Buffer;
+use oddsworks_language::dice::{Bounds, Pool};
 
 /// This many lanes past the end of a row may be read or written.
 const SLACK: usize = 3 * 64;
@@ -256,8 +256,8 @@ mod tests {
     use fearless_simd::i16x32;
 
     use super::*;
-    use crate::language::dice::tests::read;
     use oddsworks_core::simd::{CpuPath, Stream, Vectorized};
+    use oddsworks_language::testing::dice::read;
 
     impl Vectorized for PoolDice {
         type Output = ();

@@ -4,8 +4,8 @@
 use super::faces::picker;
 use super::pool::ROW_DICE;
 use super::supply::piece;
-use crate::language::dice::tests::{operate, total_of};
-use crate::language::dice::{Expression, Faces, Node, Pool};
+use oddsworks_language::dice::{Expression, Faces, Node, Pool};
+use oddsworks_language::testing::dice::{operate, total_of};
 
 /// A total for each of `lanes`.
 /// The source of random words, as 32 lanes of 16 bits.

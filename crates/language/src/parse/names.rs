@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Term;
-use crate::language::Slot;
+use crate::Slot;
 
 #[derive(Default)]
 pub struct Names {

@@ -19,9 +19,9 @@ use oddsworks_core::input::parse_number;
 
 use super::cursor::{Cursor, Relation};
 use super::{Parser, Term, foreign, limits};
-use crate::language::dice::Node;
-use crate::language::functions::position;
-use crate::language::{Binary, Expr, Formula, Function, Op};
+use crate::dice::Node;
+use crate::functions::position;
+use crate::{Binary, Expr, Formula, Function, Op};
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Result<Term> {

@@ -4,7 +4,7 @@
 use oddsworks_core::error::{Error, Result};
 
 use super::{rewritten, suggest_spelling, suggest_term};
-use crate::language::parse::cursor::Cursor;
+use crate::parse::cursor::Cursor;
 
 const KEEPING: &str = "keep dice with 4d6kh3, count them with 5d10cs>=8, or write max(d6, d8)";
 

@@ -6,8 +6,8 @@ use oddsworks_core::error::{Error, Result};
 use oddsworks_core::limits::Limit;
 use oddsworks_core::text::shortened;
 
-use crate::language::Text;
-use crate::language::limits::TOTAL_DIGITS;
+use crate::Text;
+use crate::limits::TOTAL_DIGITS;
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {

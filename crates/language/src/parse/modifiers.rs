@@ -6,8 +6,8 @@ use oddsworks_core::text::{counted, grouped};
 use super::cursor::{Cursor, Relation, Spacing};
 use super::foreign;
 use super::pools::Reader;
-use crate::language::dice::{Bounds, Chain, End, Explosion, Keep, Pool, Reroll};
-use crate::language::limits::{self, MAX_ATTEMPTS};
+use crate::dice::{Bounds, Chain, End, Explosion, Keep, Pool, Reroll};
+use crate::limits::{self, MAX_ATTEMPTS};
 
 #[derive(Clone, Copy)]
 enum Modifier {

@@ -14,9 +14,9 @@ use oddsworks_core::error::{Error, Result};
 
 use super::cursor::{Cursor, Spacing};
 use super::{Parser, Term, foreign, modifiers};
-use crate::language::dice::{Bounds, Expression, Face, Faces, Pool};
-use crate::language::limits::{self, MAX_VALUE, TOTAL_DIGITS};
-use crate::language::{Expr, Fault, Op, Text};
+use crate::dice::{Bounds, Expression, Face, Faces, Pool};
+use crate::limits::{self, MAX_VALUE, TOTAL_DIGITS};
+use crate::{Expr, Fault, Op, Text};
 
 /// A pool with numbers in brackets.
 pub struct Pattern {

@@ -7,8 +7,8 @@ use oddsworks_core::error::Result;
 use oddsworks_core::input::exact_text;
 
 use super::Parser;
-use crate::language::limits::{self, MAX_VALUE, TOTAL_DIGITS};
-use crate::language::{Binary, Expr, Formula, Op};
+use crate::limits::{self, MAX_VALUE, TOTAL_DIGITS};
+use crate::{Binary, Expr, Formula, Op};
 
 /// Exact arithmetic slows down as fractions grow, and no chance needs more than this.
 const MAX_FORMULA_SIZE: usize = 200;

@@ -8,8 +8,8 @@ use super::cursor::Cursor;
 use super::expressions::truth;
 use super::names::Definition;
 use super::{Parser, Term, habits, limits};
-use crate::language::functions::SIGNATURES;
-use crate::language::{Binary, Expr, Function, Loop, Measure, Op, Slot, Statement};
+use crate::functions::SIGNATURES;
+use crate::{Binary, Expr, Function, Loop, Measure, Op, Slot, Statement};
 
 /// Where a block's statements stand.
 #[derive(Clone, Copy, PartialEq)]

@@ -3,8 +3,8 @@
 use oddsworks_core::error::{Error, Result};
 
 use super::{ADVANTAGE, rewritten, suggest_spelling, suggest_term};
-use crate::language::dice::{Bounds, Faces, Pool};
-use crate::language::parse::cursor::{Cursor, Relation};
+use crate::dice::{Bounds, Faces, Pool};
+use crate::parse::cursor::{Cursor, Relation};
 
 #[derive(Clone, Copy)]
 enum Meaning {

@@ -8,8 +8,8 @@ use oddsworks_core::text::counted;
 use super::cursor::{Cursor, Spacing};
 use super::names::Definition;
 use super::{Parser, Term, habits, limits};
-use crate::language::functions::{SIGNATURES, Signature, Takes};
-use crate::language::{Binary, Expr, Function, Op};
+use crate::functions::{SIGNATURES, Signature, Takes};
+use crate::{Binary, Expr, Function, Op};
 
 pub const KEYWORDS: &[&str] = &[
     "param", "def", "if", "then", "else", "while", "for", "in", "require", "event", "output",

@@ -1,4 +1,4 @@
-use crate::language::dice::tests::read;
+use crate::testing::dice::read;
 
 #[test]
 fn another_rollers_spelling_is_refused_with_ours() {

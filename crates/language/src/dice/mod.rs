@@ -174,4 +174,4 @@ impl Display for Expression {
 }
 
 #[cfg(test)]
-pub mod tests;
+mod tests;

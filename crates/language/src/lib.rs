@@ -7,6 +7,8 @@ pub mod functions;
 pub mod limits;
 mod params;
 mod parse;
+#[cfg(feature = "testing")]
+pub mod testing;
 mod tree;
 
 pub use fault::Fault;
