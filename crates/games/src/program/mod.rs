@@ -1,7 +1,7 @@
 //! A game that a user writes in the language.
 
 mod bounds;
-pub mod kernel;
+mod kernel;
 mod keys;
 mod rules;
 mod sample;
@@ -13,7 +13,8 @@ use oddsworks_core::rows::{Chances, Labels, Layout, Means};
 use crate::dice::Sketch;
 use bounds::Analysis;
 use oddsworks_language::{Fault, Op, Program, Statement};
-use sample::{Sample, has_power_tail, spread};
+use oddsworks_machine::Sample;
+use sample::{has_power_tail, spread};
 
 /// A batch has fewer lanes where its lists could take more bytes than this.
 const LIST_BYTES: usize = 32 << 20;
@@ -106,5 +107,3 @@ impl ProgramGame {
 mod pinned;
 #[cfg(test)]
 mod tests;
-#[cfg(test)]
-mod twin;

@@ -7,14 +7,6 @@ use oddsworks_language::dice::Bounds;
 /// A value at an end of the sample is taken for the true end if it came up this often.
 const MIN_REPEATS: usize = 8;
 
-#[derive(Default)]
-pub struct Sample {
-    /// The values of each measure, ascending.
-    pub values: Vec<Vec<i64>>,
-    /// The mean steps for each trial that counted.
-    pub steps: f64,
-}
-
 /// `bounds` hold every value, and `brief` those that one rare draw can reach. `seen` is ascending.
 pub fn spread(bounds: Bounds, brief: Bounds, seen: &[i64]) -> Spread {
     let brief = brief.and(Bounds { min: -(1 << 50), max: 1 << 50 });

@@ -7,8 +7,8 @@ use oddsworks_core::simd::{CpuPath, Generator, vectorized};
 use super::Thrower;
 use super::value_counter::ValueCounter;
 use crate::dice::Dice;
-use crate::program::kernel::{Column, Roller, Vector, with_width};
 use oddsworks_language::dice::{Bounds, Expression, Pool};
+use oddsworks_machine::{Column, Roller, Vector, with_width};
 
 pub struct Expressions {
     vector: Vector,

@@ -10,8 +10,8 @@ use oddsworks_core::simd::{CpuPath, Generator, Picker, Stream};
 use oddsworks_core::value::{Key, Table};
 
 use crate::dice::Dice;
-use crate::program::kernel::dice::{self as pools, twin::Words};
 use crate::testing::fixed_requests;
+use oddsworks_machine::dice::{self as pools, twin::Words};
 
 /// Checks that the kernel gives the twin's counts, on every CPU path.
 #[track_caller]

@@ -7,8 +7,8 @@ use oddsworks::Config;
 use proptest::prelude::*;
 
 use crate::program::tests::{config, exact, is_close};
-use crate::program::twin::{self, End};
 use oddsworks_language::testing::programs;
+use oddsworks_machine::twin::{self, End};
 
 proptest! {
     #![proptest_config(crate::testing::cases(300))]

@@ -18,10 +18,10 @@ use fearless_simd::{i8x64, prelude::*};
 use super::Thrower;
 use super::value_counter::ValueCounter;
 use crate::dice::Dice;
-use crate::program::kernel::buffer::Buffer;
 use digits::Digits;
 use oddsworks_core::contract::Scores;
 use oddsworks_core::simd::{Generator, Picker, has_shuffle};
+use oddsworks_machine::buffer::Buffer;
 use reduced::Reduced;
 use sums::Sums;
 

@@ -2,7 +2,7 @@
 
 use oddsworks_core::contract::Draws;
 
-use super::kernel::scalar::Interpreter;
+use crate::scalar::Interpreter;
 use oddsworks_language::{Fault, Program};
 
 #[derive(Debug)]

@@ -13,7 +13,7 @@ use oddsworks_core::simd::{Generator, vectorized};
 
 use super::lanes::{Lanes, Scoring, load, splat};
 use super::supply::{PoolDice, Supply};
-use crate::program::kernel::column::width_for;
+use crate::column::width_for;
 use oddsworks_language::dice::{Bounds, End, Faces, Keep, Pool};
 
 /// About this many dice are thrown at a time, which keeps them in cache. It is part of the stream.

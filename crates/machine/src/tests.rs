@@ -6,7 +6,7 @@ use oddsworks_core::simd::CpuPath;
 use proptest::prelude::*;
 
 use super::aside;
-use crate::program::twin::{self, End};
+use crate::twin::{self, End};
 use oddsworks_language::testing::programs::{self, INPUTS};
 use oddsworks_language::{Fault, Program};
 
@@ -46,7 +46,7 @@ fn assert_matches_twin(text: &str, inputs: &[i64], lanes: usize) {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::cases(1_500))]
+    #![proptest_config(oddsworks_language::testing::cases(1_500))]
 
     #[test]
     fn every_lane_ends_as_the_twin_does(text in programs::program(0)) {

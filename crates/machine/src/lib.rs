@@ -12,17 +12,15 @@ mod lists;
 mod machine;
 mod random;
 pub mod scalar;
+#[cfg(feature = "testing")]
+pub mod twin;
 mod vector;
 
 use fearless_simd::Simd;
-use oddsworks_core::contract::{Kernel, Scores};
 use oddsworks_core::engine::Blocks;
 use oddsworks_core::simd::{CpuPath, Generator, Stream, Vectorized};
 
-use super::ProgramGame;
-use super::sample::Sample;
 pub use column::Column;
-pub(crate) use column::with_width;
 use draws::Draws;
 use draws::Random;
 pub use draws::Roller;
@@ -31,47 +29,32 @@ use oddsworks_language::limits::MAX_REJECTIONS;
 use oddsworks_language::{Fault, Program};
 pub use vector::Vector;
 
+#[derive(Default)]
+pub struct Sample {
+    /// The values of each measure, ascending.
+    pub values: Vec<Vec<i64>>,
+    /// The mean steps for each trial that counted.
+    pub steps: f64,
+}
+
 /// Hears of the trials of a batch that count: the first so many lanes of each measure.
 type Listener<'a> = &'a mut dyn FnMut(&Vector, &[Column], usize);
 
-impl Kernel for ProgramGame {
-    fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
-        let path = CpuPath::of(random.simd);
-        if let Err(fault) =
-            self.play_blocks(Machine::on(&self.program, path, random), blocks, scores)
-        {
-            scores.fail(self.program.error(*fault));
-        }
+/// Plays `blocks` in batches of at most so many `lanes`, on the CPU path of `random`.
+pub fn play<S: Simd>(
+    program: &Program,
+    lanes: usize,
+    random: &mut Generator<S>,
+    blocks: Blocks,
+    listen: Listener,
+) -> std::result::Result<(), Fault> {
+    let mut machine = Machine::on(program, CpuPath::of(random.simd), random);
+    for block in blocks {
+        machine.draws.start(block.stream);
+        let work = machine.play_trials(block.trials, lanes, MAX_REJECTIONS, listen);
+        work.map_err(|fault| *fault)?.ok_or_else(|| machine.starved())?;
     }
-}
-
-impl ProgramGame {
-    fn play_blocks(&self, mut machine: Machine, blocks: Blocks, scores: &mut Scores) -> Result<()> {
-        let mut count = |vector: &Vector, measures: &[Column], trials: usize| {
-            for ((column, measure), &row) in
-                measures.iter().zip(&self.program.measures).zip(&self.rows)
-            {
-                if measure.is_event {
-                    scores.add_hits(
-                        self.event,
-                        row,
-                        vector.count(&vector.truth(column), trials) as u64,
-                    );
-                } else if self.output.is_measured() {
-                    vector.count_values(column, trials, &mut |value, trials| {
-                        scores.add_value(self.output, row, value.into(), trials)
-                    });
-                }
-            }
-        };
-        for block in blocks {
-            machine.draws.start(block.stream);
-            machine
-                .play_trials(block.trials, self.lanes, MAX_REJECTIONS, &mut count)?
-                .ok_or_else(|| machine.starved())?;
-        }
-        Ok(())
-    }
+    Ok(())
 }
 
 impl<'a> Machine<'a> {

@@ -14,7 +14,7 @@ use oddsworks_core::simd::{Generator, vectorized};
 
 use super::faces::FaceThrower;
 use super::lanes::{Lane, Lanes, Scoring, Test, load, spread};
-use crate::program::kernel::buffer::Buffer;
+use crate::buffer::Buffer;
 use oddsworks_language::dice::{Bounds, Pool};
 
 /// This many lanes past the end of a row may be read or written.

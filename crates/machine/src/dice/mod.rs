@@ -9,5 +9,5 @@ pub use lanes::Lane;
 pub use pool::PoolThrower;
 pub use supply::Supply;
 
-#[cfg(test)]
+#[cfg(feature = "testing")]
 pub mod twin;

@@ -7,7 +7,7 @@ use fearless_simd::{prelude::*, u32x16};
 use oddsworks_core::simd::{Generator, Picker, vectorized};
 
 use super::lanes::{Lane, Lanes, load, splat};
-use crate::program::kernel::buffer::Buffer;
+use crate::buffer::Buffer;
 use oddsworks_language::dice::{Face, Faces};
 
 /// A 16-bit pick is rejected too often with more values left over than this. It is part of the stream.

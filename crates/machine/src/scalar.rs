@@ -6,10 +6,9 @@ use std::ptr;
 use std::rc::Rc;
 
 use dashu_ratio::RBig;
-use oddsworks_core::contract::{Attempt, Draws, Question, Tiltable};
+use oddsworks_core::contract::Draws;
 use rustc_hash::FxHashMap;
 
-use crate::program::ProgramGame;
 use oddsworks_language::dice::{End, Expression, Faces, Node, Pool};
 use oddsworks_language::functions::{highest_first, length, position};
 use oddsworks_language::limits::MAX_STEPS;
@@ -32,38 +31,14 @@ pub struct Interpreter<'a> {
     arguments: Vec<(usize, Vec<i64>)>,
     /// Room for the dice of a pool.
     dice: Vec<i128>,
-    steps: u64,
+    pub steps: u64,
     /// The comparisons so far, and how far apart the sides of the last were.
     comparisons: u32,
     margin: i64,
     pub measures: Vec<i64>,
     /// For each event, how near it came: by the comparisons that it got through, and then by the
     /// margin of the last.
-    scores: Vec<f64>,
-}
-
-impl ProgramGame {
-    pub(in crate::program) fn play_one_at_a_time(&self, question: &Question) -> Tiltable<'_> {
-        let (program, question) = (&self.program, question.clone());
-        let is_event = question.metric == "event";
-        let mut measures = program.measures.iter().zip(&self.rows);
-        let index = measures.position(|(it, &row)| it.is_event == is_event && row == question.row);
-        let (index, mut interpreter) = (index.expect("a row"), Interpreter::new(program));
-        let mut statements = Statement::all(&program.statements);
-        Tiltable {
-            can_reject: statements.any(|statement| matches!(statement, Statement::Require(_))),
-            player: Box::new(move |draws, work| {
-                let passed = interpreter.play(draws);
-                *work += interpreter.steps / 2;
-                Ok(match interpreter.measures[index] {
-                    _ if !passed.map_err(|fault| program.error(*fault))? => Attempt::Rejected,
-                    value if !is_event => question.judge(value),
-                    0 => Attempt::Miss { score: interpreter.scores[index] },
-                    _ => Attempt::Hit,
-                })
-            }),
-        }
-    }
+    pub scores: Vec<f64>,
 }
 
 impl<'a> Interpreter<'a> {

@@ -33,9 +33,10 @@ struct Storage {
 }
 
 /// Evaluates `body` with `T` as the signed integer of `width` bytes.
+#[macro_export]
 macro_rules! with_width {
     ($width:expr, $T:ident => $body:expr) => {
-        with_width!($width, $T => $body; 1: i8, 2: i16, 4: i32, _: i64)
+        $crate::with_width!($width, $T => $body; 1: i8, 2: i16, 4: i32, _: i64)
     };
     ($width:expr, $T:ident => $body:expr; $($bytes:tt: $lane:ty),*) => {
         match $width {$(
