@@ -3,9 +3,9 @@
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-use super::lattice::Lattice;
 use super::spread::Sketch;
 use oddsworks_language::dice::{Expression, Face, Faces, Pool};
+use oddsworks_solver::dice::Lattice;
 
 #[derive(Debug)]
 pub struct List {

@@ -4,14 +4,13 @@ mod about;
 mod file;
 mod kernel;
 mod keys;
-mod lattice;
 pub mod limits;
 mod list;
 
 pub mod puzzles;
 mod rules;
 mod set;
-pub(crate) mod solver;
+mod solver;
 mod spread;
 
 use std::sync::Arc;
@@ -87,6 +86,8 @@ impl Dice {
     }
 }
 
+#[cfg(test)]
+mod endless_tests;
 #[cfg(test)]
 mod percentile_tests;
 #[cfg(test)]

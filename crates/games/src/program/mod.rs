@@ -106,4 +106,6 @@ impl ProgramGame {
 #[cfg(test)]
 mod pinned;
 #[cfg(test)]
+mod solver_tests;
+#[cfg(test)]
 mod tests;

@@ -5,8 +5,9 @@ use oddsworks_core::input::from_float;
 use oddsworks_core::number::{Number, REACH_SECONDS};
 
 use super::Matchups;
-use crate::dice::solver::contest::{self, Wanted};
-use crate::dice::{Die, solver};
+use crate::dice::Die;
+use oddsworks_solver::dice as solver;
+use oddsworks_solver::dice::contest::{self, Wanted};
 
 pub struct Counters<'a> {
     dice: &'a [Die],

@@ -6,8 +6,8 @@ use oddsworks_core::number::Number;
 
 use super::Mask;
 use crate::dice::Die;
-use crate::dice::solver::Solution;
-use crate::dice::solver::contest::{self, Wanted};
+use oddsworks_solver::dice::Solution;
+use oddsworks_solver::dice::contest::{self, Wanted};
 
 /// Fractions that cost no more than this many seconds are used even for decimals, since they settle
 /// close calls.

@@ -7,9 +7,9 @@ use oddsworks_core::input::from_float;
 use oddsworks_core::number::{Number, REACH_SECONDS};
 
 use crate::dice::Die;
-use crate::dice::solver::contest::{self, Wanted};
-use crate::dice::solver::{self, Moments, Solution, Totals};
 use oddsworks_language::dice::Bounds;
+use oddsworks_solver::dice::contest::{self, Wanted};
+use oddsworks_solver::dice::{self as solver, Moments, Solution, Totals};
 
 /// Past this many values, each tail of less than `FOLDED_TAIL` makes one band.
 const MAX_UNFOLDED: usize = 60;

@@ -73,8 +73,8 @@ impl Sketch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::solver::expression_tests::solved;
     use oddsworks_language::testing::dice::{expression, read};
+    use oddsworks_solver::dice::{Attempt, Die, FIRST_RARITY, Throw};
     use proptest::prelude::*;
 
     proptest! {
@@ -83,7 +83,8 @@ mod tests {
         #[test]
         fn the_support_and_the_outline_fit_the_solver(text in expression(4, 3)) {
             let expression = read(&text).unwrap();
-            let totals = solved::<f64>(&text);
+            let die = [Die { throw: Throw::Written(&expression), throws: 1 }];
+            let totals = Attempt::whole::<f64>(&die, FIRST_RARITY).unwrap().totals::<f64>().remove(0);
             let support = Support::of_expression(&expression);
             prop_assert!(support.min() <= totals.values[0]);
             prop_assert!(support.max() >= totals.values[totals.values.len() - 1]);

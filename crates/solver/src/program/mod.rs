@@ -12,20 +12,17 @@ mod slice;
 mod values;
 mod weight;
 
-use oddsworks_core::contract::{Exact, Scalar};
 use oddsworks_core::input::from_float;
-
-use super::ProgramGame;
-use budget::{Budget, Result, Stop, UNIT_SECONDS};
+use oddsworks_core::number::Number;
 use oddsworks_language::limits::MAX_VALUE;
-use oddsworks_language::{Fault, Statement};
+use oddsworks_language::{Fault, Program, Statement};
+
+use budget::{Budget, Result};
+pub use budget::{Stop, UNIT_SECONDS};
 use run::{Measured, Solver, States};
 use slice::Slice;
 use values::Evaluator;
 
-/// The units of work for one program, and for a survey, which only asks whether it is quick.
-const WORK: u64 = 400_000_000;
-const SURVEY_WORK: u64 = 1_000_000;
 /// The chances below which trials are lost, in ever deeper attempts.
 const TOLERANCES: [f64; 4] = [1e-15, 1e-32, 1e-100, 1e-305];
 /// A value has ten true digits if it is this many times its error.
@@ -33,56 +30,50 @@ const MARGIN: f64 = 1e11;
 /// Less than this is lost to rounding anyway.
 const NOTHING: f64 = 1e-300;
 
-/// What one pass through a slice is to find about a measure.
+/// What is to be found about a measure.
 #[derive(Clone, Copy)]
-struct Goal {
-    index: usize,
+pub struct Goal {
+    pub index: usize,
     /// The chance of an event, or the mean of an output.
-    mean: bool,
-    distribution: bool,
+    pub mean: bool,
+    pub distribution: bool,
+    /// The values from this one on need not be told apart in the distribution.
+    pub horizon: Option<i64>,
 }
 
-struct Answers<'a, N> {
-    game: &'a ProgramGame,
-    exact: &'a mut Exact<N>,
-    work_left: u64,
+/// Where the answers go. A measure may be answered again, by a deeper attempt.
+pub trait Answers<N> {
+    fn mean(&mut self, index: usize, mean: N);
+
+    /// Takes each value with its weight. A chance below `floor` may lack some of its ten digits.
+    /// Tells whether those above it are enough.
+    fn distribution(&mut self, index: usize, weights: &[(i64, N)], floor: &N) -> bool;
 }
 
-pub fn answer<N: Scalar>(game: &ProgramGame, exact: &mut Exact<N>) {
-    if exact.is_survey() {
-        let mut answers = Answers { game, exact: &mut exact.blank(), work_left: SURVEY_WORK };
-        let is_quick = answers.give_all().is_ok();
-        let work = if is_quick { SURVEY_WORK - answers.work_left } else { WORK };
-        exact.affords(work as f64 * UNIT_SECONDS, "");
-        exact.reach.is_unsure = !is_quick;
-        return;
-    }
-    match (Answers { game, exact, work_left: WORK }).give_all() {
-        Ok(()) => {}
-        Err(Stop::Fault(fault)) => exact.fault = Some(game.program.error(*fault)),
-        Err(Stop::Endless) => {
-            let help = "leave out --fractions, or bound the loops and `cap` the explosions";
-            exact.refuse("a program with endless states, in fractions,", help);
-        }
-        Err(Stop::OutOfReach) if N::EXACT => {
-            exact.refuse("so many states of this program, in fractions,", "leave out --fractions");
-        }
-        Err(Stop::OutOfReach) => {
-            exact.refuse("so many states of this program", "`oddsworks run` estimates it");
-        }
-    }
+struct Passes<'a, N> {
+    program: &'a Program,
+    answers: &'a mut dyn Answers<N>,
+    work_left: &'a mut u64,
 }
 
-impl<N: Scalar> Answers<'_, N> {
+/// Meets as many of the `goals` as `work_left` allows, and takes what it spends from that.
+pub fn solve<N: Number>(
+    program: &Program,
+    goals: &[Goal],
+    work_left: &mut u64,
+    answers: &mut dyn Answers<N>,
+) -> Result<()> {
+    Passes { program, answers, work_left }.give_all(goals)
+}
+
+impl<N: Number> Passes<'_, N> {
     /// Measures are solved together, but for those with counters. If that is too much, some may
     /// still be within reach alone.
-    fn give_all(&mut self) -> Result<()> {
-        let ProgramGame { program, event, output, rows, .. } = self.game;
+    fn give_all(&mut self, goals: &[Goal]) -> Result<()> {
+        let program = self.program;
         let (mut together, mut apart) = (Vec::new(), Vec::new());
-        for (index, measure) in program.measures.iter().enumerate() {
-            let mean = if measure.is_event { event.is_measured() } else { output.has_mean() };
-            let mut goal =
-                Goal { index, mean, distribution: !measure.is_event && output.has_distribution() };
+        for mut goal in goals.iter().copied() {
+            let (index, measure) = (goal.index, &program.measures[goal.index]);
             let slice = Slice::new(program, &[index]);
             if slice.counters().is_empty() {
                 together.extend((goal.mean || goal.distribution).then_some(goal));
@@ -92,11 +83,7 @@ impl<N: Scalar> Answers<'_, N> {
                 apart.push((rewarded, Goal { distribution: false, ..goal }));
                 goal.mean = false;
             }
-            let horizon =
-                goal.distribution.then(|| self.exact.horizon(*output, rows[index])).flatten();
-            let horizon = horizon
-                .and_then(|horizon| i64::try_from(horizon).ok())
-                .filter(|horizon| horizon.abs() <= MAX_VALUE);
+            let horizon = goal.horizon.filter(|horizon| horizon.abs() <= MAX_VALUE);
             if goal.mean || goal.distribution {
                 let is_exact_mean = goal.mean && !measure.is_event;
                 apart.push((if is_exact_mean { slice } else { slice.capped(horizon) }, goal));
@@ -126,15 +113,17 @@ impl<N: Scalar> Answers<'_, N> {
 
     /// Makes ever deeper attempts, and takes the `goals` that are met off their list.
     fn give(&mut self, slice: &Slice, goals: &mut Vec<Goal>, has_more: bool) -> Result<()> {
-        let kept_back = if has_more { self.work_left / 3 } else { 0 };
+        let kept_back = if has_more { *self.work_left / 3 } else { 0 };
         let plan = plan::plan(&slice.statements, &Default::default());
-        let has_output = goals.iter().any(|goal| !self.game.program.measures[goal.index].is_event);
+        let has_output = goals.iter().any(|goal| !self.program.measures[goal.index].is_event);
         for &tolerance in &TOLERANCES[usize::from(has_output)..] {
-            let mut solver =
-                Solver::new(Evaluator::new(Budget { left: self.work_left - kept_back }, tolerance));
+            let mut solver = Solver::new(Evaluator::new(
+                Budget { left: *self.work_left - kept_back },
+                tolerance,
+            ));
             let mut states = States::<N>::one(&vec![0; slice.slots]);
             let ending = solver.run(&plan, &mut states);
-            self.work_left = kept_back + solver.values.budget.left;
+            *self.work_left = kept_back + solver.values.budget.left;
             for measured in solver.measured {
                 goals.retain(|goal| {
                     goal.index != measured.index || !self.give_measure(*goal, &measured)
@@ -160,7 +149,6 @@ impl<N: Scalar> Answers<'_, N> {
 
     /// Gives the rows of a goal that are sure, and tells whether all of them are.
     fn give_measure(&mut self, goal: Goal, measured: &Measured<N>) -> bool {
-        let ProgramGame { program, event, output, rows, .. } = self.game;
         let Measured { index, chances, total, lost } = measured;
         let number = |value: f64| N::of(&from_float(value));
         if total.chance.is_zero()
@@ -174,24 +162,14 @@ impl<N: Scalar> Answers<'_, N> {
         } else {
             lost.times(&number(MARGIN)).over(&total.chance)
         };
-        let is_event = program.measures[*index].is_event;
+        let is_event = self.program.measures[*index].is_event;
         let size = total.gain.plus(&total.loss).over(&total.chance);
         let has_mean = size >= floor.times(&N::whole(if is_event { 1 } else { MAX_VALUE }));
         if goal.mean && has_mean {
             let mean = total.gain.excess_over(&total.loss).over(&total.chance);
-            match is_event {
-                true => self.exact.chance(*event, rows[*index], mean),
-                false => self.exact.mean(*output, rows[*index], mean),
-            }
+            self.answers.mean(*index, mean);
         }
-        let chances = chances.iter().map(|(value, chance)| ((*value).into(), chance.clone()));
-        let has_rows = !goal.distribution
-            || self
-                .exact
-                .keep_from(&floor, |exact| exact.distribution(*output, rows[*index], chances));
+        let has_rows = !goal.distribution || self.answers.distribution(*index, chances, &floor);
         has_rows && (has_mean || !goal.mean)
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -1,6 +1,5 @@
 //! Dice, solved from the distribution of each die's total.
 
-mod answers;
 mod attempt;
 mod chains;
 pub mod contest;
@@ -8,6 +7,7 @@ mod effort;
 mod expression;
 mod formula;
 mod keep;
+mod lattice;
 mod lists;
 mod moments;
 mod throw;
@@ -15,11 +15,10 @@ mod totals;
 mod weights;
 mod work;
 
-pub use answers::answer;
 use std::borrow::Borrow;
 
-use super::lattice::Lattice;
 pub use attempt::{Attempt, FIRST_RARITY, attempts};
+pub use lattice::Lattice;
 pub use moments::Moments;
 use oddsworks_core::number::Number;
 use oddsworks_core::parallel;
@@ -185,7 +184,7 @@ fn play_match<N: Number>(roll: &Results<N>, rolls: usize) -> Results<N> {
 #[cfg(test)]
 mod endless_tests;
 #[cfg(test)]
-pub mod expression_tests;
+mod expression_tests;
 
 #[cfg(test)]
 mod tests {
@@ -227,7 +226,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::cases(100))]
+        #![proptest_config(oddsworks_language::testing::cases(100))]
 
         #[test]
         fn agrees_with_listing_every_roll(

@@ -3,12 +3,14 @@
 use oddsworks_core::contract::{Exact, Scalar};
 use oddsworks_core::number::REACH_SECONDS;
 
-use super::contest::{self, Wanted};
-use super::{Attempt, Die, FIRST_RARITY, Moments, Solution, Totals, Work};
 use crate::dice::Dice;
 use crate::dice::Shape;
 use crate::dice::limits::CAP_HELP;
 use oddsworks_language::dice::Bounds;
+use oddsworks_solver::dice::contest::{self, Wanted};
+use oddsworks_solver::dice::{
+    self as solver, Attempt, Die, FIRST_RARITY, Moments, Solution, Totals, Work,
+};
 
 const TOO_MUCH: &str = "so many throws and rolls of these dice";
 const TOO_RARE: &str = "such rare totals of exploding dice";
@@ -25,12 +27,12 @@ pub fn answer<N: Scalar>(game: &Dice, exact: &mut Exact<N>) {
                 || contest::is_accurate(
                     &dice,
                     attempt,
-                    &super::compare(totals, 1),
+                    &solver::compare(totals, 1),
                     game.rolls,
                     wanted,
                 );
             if is_accurate {
-                give_comparisons(game, super::compare(totals, game.rolls), exact);
+                give_comparisons(game, solver::compare(totals, game.rolls), exact);
             }
             is_accurate
         };
@@ -39,7 +41,7 @@ pub fn answer<N: Scalar>(game: &Dice, exact: &mut Exact<N>) {
     if game.profit.has_distribution() {
         let give = |exact: &mut Exact<N>, attempt: &Attempt, totals: &[Totals<N>]| {
             exact.keep_from(&attempt.floor(0..dice.len(), 1.0), |exact| {
-                for (die, profits) in super::profits(totals).into_iter().enumerate() {
+                for (die, profits) in solver::profits(totals).into_iter().enumerate() {
                     exact.distribution(game.profit, die, (1 - dice.len() as i128..).zip(profits));
                 }
             })
@@ -85,7 +87,7 @@ impl<N: Scalar> Parts<'_, N> {
         give: impl Fn(&mut Exact<N>, &Attempt, &[Totals<N>]) -> bool,
     ) {
         let is_shared = !self.dice.iter().any(Die::is_endless);
-        let mut attempts = super::attempts::<N>(self.dice, windows, self.rolls, FIRST_RARITY);
+        let mut attempts = solver::attempts::<N>(self.dice, windows, self.rolls, FIRST_RARITY);
         let mut work = TOO_MUCH;
         loop {
             let Some(attempt) = attempts.next() else { return exact.refuse(UNCAPPED, CAP_HELP) };
@@ -160,11 +162,11 @@ impl crate::dice::Die {
         self.for_solver(1).is_endless()
     }
 
-    pub(in crate::dice) fn for_solver(&self, throws: usize) -> super::Die<'_> {
+    pub(in crate::dice) fn for_solver(&self, throws: usize) -> solver::Die<'_> {
         let throw = match &self.shape {
-            Shape::Listed(list) => super::Throw::Listed(list.lattice()),
-            Shape::Written(notation) => super::Throw::Written(&notation.expression),
+            Shape::Listed(list) => solver::Throw::Listed(list.lattice()),
+            Shape::Written(notation) => solver::Throw::Written(&notation.expression),
         };
-        super::Die { throw, throws }
+        solver::Die { throw, throws }
     }
 }

@@ -101,7 +101,7 @@ fn agrees_with_listing(text: &str) {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::cases(150))]
+    #![proptest_config(oddsworks_language::testing::cases(150))]
 
     #[test]
     fn expressions_agree_with_listing_every_throw(text in expression(5, 3)) {

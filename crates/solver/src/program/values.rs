@@ -8,7 +8,7 @@ use oddsworks_core::number::Number;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::budget::{Budget, MAX_WORDS, Result, Stop, UNIT_SECONDS, check_room};
-use crate::dice::solver as dice;
+use crate::dice;
 use oddsworks_language::dice::Expression;
 use oddsworks_language::functions::{highest_first, length, position};
 use oddsworks_language::{Binary, Expr, Fault, Function, Op};
