@@ -82,7 +82,7 @@ impl<'a> Survey<'a> {
         Self {
             experiment,
             trials: experiment.likely_trials(),
-            reach: experiment.settings.exact.then(|| Setup::reach_of::<f64>(&*game)),
+            reach: experiment.settings.exact.then(|| Setup::survey_of::<f64>(&*game).reach),
             cost: game.frozen_cost().max(1e-3),
             block_size: game.block_size(),
             lanes: game.lanes(),

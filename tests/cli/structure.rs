@@ -90,6 +90,14 @@ fn only_the_question_commands_import_a_game() {
     }
 }
 
+#[test]
+fn the_machine_and_the_solver_do_not_depend_on_each_other() {
+    for [one, other] in [["machine", "solver"], ["solver", "machine"]] {
+        let manifest = fs::read_to_string(in_project(&format!("crates/{one}/Cargo.toml"))).unwrap();
+        assert!(!manifest.contains(&format!("oddsworks-{other}")), "{one}");
+    }
+}
+
 /// The names by which code elsewhere could reach one side: its modules, and the public methods
 /// that it adds to types from outside.
 fn entrances<'a>(all: &'a [Source], modules: &[&'a str]) -> Vec<&'a str> {
@@ -122,8 +130,8 @@ fn entrances<'a>(all: &'a [Source], modules: &[&'a str]) -> Vec<&'a str> {
 fn kernels_and_solvers_cannot_reach_each_other() {
     let all = sources("crates/games/src");
     let sides = [
-        (&["kernel"][..], ["Batch", "Kernel", "Generator"]),
-        (&["solver", "puzzles"][..], ["Exact", "Scalar", "Solves"]),
+        (&["kernel"][..], ["Batch", "Kernel", "Generator", "oddsworks_machine"]),
+        (&["solver", "puzzles"][..], ["Exact", "Scalar", "Solves", "oddsworks_solver"]),
     ];
     let wiring = ["Rules", "rules", "AnyGame", "GameType", "Setup", "of_value", "study"];
     let mut faults = Vec::new();

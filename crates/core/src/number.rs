@@ -53,6 +53,11 @@ pub trait Number: Clone + Send + Sync + PartialOrd + 'static {
         0
     }
 
+    /// The words of its numerator, where it is a fraction.
+    fn words(&self) -> usize {
+        0
+    }
+
     fn is_zero(&self) -> bool {
         *self == Self::ZERO
     }
@@ -129,6 +134,10 @@ impl Number for RBig {
     fn work(&self) -> usize {
         let words = self.denominator().as_words().len();
         8 + words * (words + 30)
+    }
+
+    fn words(&self) -> usize {
+        self.numerator().as_sign_words().1.len()
     }
 
     fn weights(chances: &[RBig]) -> Vec<Self> {

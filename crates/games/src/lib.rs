@@ -7,6 +7,7 @@ pub mod knockout;
 pub mod ladder;
 mod program;
 mod random_dice;
+mod solver;
 
 use oddsworks_core::contract::GameType;
 

@@ -35,8 +35,7 @@ impl Counter {
     pub fn execute(self) -> Result<()> {
         let set = open(&self.set)?;
         let tables = self.tables(&set)?;
-        let counters =
-            Counters::new(&set.dice, self.max_count as usize, self.style.fractions, tables.len());
+        let counters = Counters::new(&set.dice, self.max_count as usize, self.style.fractions);
         let out_of_reach = || out_of_reach(&set.dice, self.style.fractions);
         let counters = counters.ok_or_else(out_of_reach)?;
         if tables.iter().any(|opponents| opponents.len() == set.dice.len()) {

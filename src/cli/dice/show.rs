@@ -18,8 +18,6 @@ use crate::cli::output;
 const MAX_DICE: usize = 12;
 const MAX_CYCLES: usize = 15;
 const MAX_REVERSALS: usize = 21;
-/// The comparison with two throws is left out where it would take longer than this.
-const REVERSAL_SECONDS: f64 = 5.0;
 
 /// Show a set's chances, its cycles, and which wins reverse at two throws
 #[derive(Args)]
@@ -52,11 +50,7 @@ impl Show {
         if style.csv {
             return style.print(&view.pairs());
         }
-        let quick = |throws| {
-            let is_quick =
-                Matchups::seconds(&view.set.dice, throws, style.fractions) < REVERSAL_SECONDS;
-            is_quick.then(|| Matchups::of(&view.set.dice, throws, style.fractions)).flatten()
-        };
+        let quick = |throws| Matchups::if_quick(&view.set.dice, throws, style.fractions);
         let compared = quick(2).and_then(|twice| Some([quick(1)?, twice]));
         let twice = compared.as_ref().map(|both| &both[1]).filter(|_| throws == 1);
         output::print(
@@ -104,7 +98,7 @@ impl View {
         for (index, die) in self.set.dice.iter().enumerate().take(MAX_DICE) {
             let fractions = self.style.fractions;
             let mean =
-                die.mean(fractions).ok_or_else(|| out_of_reach(&self.set.dice, fractions))?;
+                die.exact_mean(fractions).ok_or_else(|| out_of_reach(&self.set.dice, fractions))?;
             let mean = self.set.value(1) * mean;
             let spelling = shortened(&self.set.spelling(die), 110).into_owned();
             grid.push([self.name(index), spelling], [self.chance(&mean)]);

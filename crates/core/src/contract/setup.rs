@@ -97,16 +97,24 @@ impl Setup {
     where
         dyn AnyGame: Solves<N>,
     {
-        Self::reach_of::<N>(&*self.game())
+        self.survey::<N>().reach
     }
 
-    pub fn reach_of<N: Scalar>(game: &(dyn AnyGame + 'static)) -> Reach
+    /// The solver's reach. It has the values too, if that was the quickest way to tell.
+    pub fn survey<N: Scalar>(&self) -> Exact<N>
+    where
+        dyn AnyGame: Solves<N>,
+    {
+        Self::survey_of(&*self.game())
+    }
+
+    pub fn survey_of<N: Scalar>(game: &(dyn AnyGame + 'static)) -> Exact<N>
     where
         dyn AnyGame: Solves<N>,
     {
         let mut exact = Exact::<N>::survey(game.layout());
         game.solve(&mut exact);
-        exact.reach
+        exact
     }
 
     pub fn solve<N: Scalar>(&self) -> Exact<N>

@@ -27,18 +27,23 @@ where
         .flatten()
         .map(|&setup| (address(setup), setup))
         .filter(|&(address, _)| seen.insert(address));
-    let is_cancelled = || cancelled.load(Ordering::Relaxed);
-    let is_quick = |setup: &Setup| is_cancelled() || setup.reach::<N>().seconds < QUICK_SECONDS;
-    let surveyed = parallel::map(distinct, |(address, setup)| (is_quick(setup), (address, setup)));
-    let (quick, slow): (Vec<_>, Vec<_>) = surveyed.into_iter().partition(|&(is_quick, _)| is_quick);
-    let solve = |(_, (address, setup)): (bool, (usize, &Setup))| match is_cancelled() {
+    let go_on = || match cancelled.load(Ordering::Relaxed) {
         true => Err(Error::cancelled("the solver was cancelled")),
-        false => match setup.solve::<N>() {
-            Exact { fault: Some(fault), .. } => Err(fault),
-            exact => Ok((address, Arc::new(exact))),
-        },
+        false => Ok(()),
     };
-    let mut solved = HashMap::<_, _>::from_iter(parallel::try_map(quick, solve)?);
-    solved.extend(slow.into_iter().map(solve).collect::<Result<Vec<_>>>()?);
+    let faultless = |mut exact: Exact<N>| exact.fault.take().map_or(Ok(Arc::new(exact)), Err);
+    let quick = parallel::try_map(distinct, |(address, setup)| {
+        go_on()?;
+        let exact = match setup.survey::<N>() {
+            exact if !exact.is_survey() => Some(exact),
+            survey => (survey.reach.seconds < QUICK_SECONDS).then(|| setup.solve()),
+        };
+        Ok((address, setup, exact.map(faultless).transpose()?))
+    })?;
+    let mut solved = HashMap::new();
+    for (address, setup, exact) in quick {
+        go_on()?;
+        solved.insert(address, exact.map_or_else(|| faultless(setup.solve()), Ok)?);
+    }
     Ok(setups.iter().map(|setup| solved.get(&address((*setup)?)).cloned()).collect())
 }

@@ -5,32 +5,29 @@ use std::sync::OnceLock;
 
 use super::spread::Sketch;
 use oddsworks_language::dice::{Expression, Face, Faces, Pool};
-use oddsworks_solver::dice::Lattice;
 
 #[derive(Debug)]
 pub struct List {
     faces: Box<[i128]>,
-    lattice: OnceLock<Lattice>,
+    expression: OnceLock<Expression>,
     sketch: OnceLock<Sketch>,
 }
 
 impl List {
     pub fn new(faces: impl Into<Box<[i128]>>) -> Self {
-        Self { faces: faces.into(), lattice: OnceLock::new(), sketch: OnceLock::new() }
+        Self { faces: faces.into(), expression: OnceLock::new(), sketch: OnceLock::new() }
     }
 
     /// One throw, as an expression.
-    pub fn expression(&self) -> Expression {
-        let faces = self.iter().map(|&value| Face { value, sides: 1 }).collect();
-        Expression::pool(Pool::plain(1, Faces::listing(faces)))
-    }
-
-    pub fn lattice(&self) -> &Lattice {
-        self.lattice.get_or_init(|| Lattice::of(self))
+    pub fn expression(&self) -> &Expression {
+        self.expression.get_or_init(|| {
+            let faces = self.iter().map(|&value| Face { value, sides: 1 }).collect();
+            Expression::pool(Pool::plain(1, Faces::listing(faces)))
+        })
     }
 
     pub fn sketch(&self) -> &Sketch {
-        self.sketch.get_or_init(|| Sketch::of(&self.expression()))
+        self.sketch.get_or_init(|| Sketch::of(self.expression()))
     }
 }
 

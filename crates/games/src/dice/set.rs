@@ -1,6 +1,5 @@
 //! Sets of dice, with faces as integers on one scale so that decimals add exactly.
 
-use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;
@@ -73,10 +72,10 @@ impl Die {
     }
 
     /// One throw, as an expression.
-    pub fn expression(&self) -> Cow<'_, Expression> {
+    pub fn expression(&self) -> &Expression {
         match &self.shape {
-            Shape::Listed(list) => Cow::Owned(list.expression()),
-            Shape::Written(notation) => Cow::Borrowed(&notation.expression),
+            Shape::Listed(list) => list.expression(),
+            Shape::Written(notation) => &notation.expression,
         }
     }
 

@@ -7,7 +7,7 @@ use oddsworks_core::simd::Generator;
 use oddsworks_language::Statement;
 use oddsworks_machine::scalar::Interpreter;
 use oddsworks_machine::{Column, Vector};
-pub use oddsworks_machine::{check_passes, sample};
+pub use oddsworks_machine::{Sample, check_passes, sample};
 
 use super::ProgramGame;
 

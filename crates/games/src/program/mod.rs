@@ -12,8 +12,8 @@ use oddsworks_core::rows::{Chances, Labels, Layout, Means};
 
 use crate::dice::Sketch;
 use bounds::Analysis;
+use kernel::Sample;
 use oddsworks_language::{Fault, Op, Program, Statement};
-use oddsworks_machine::Sample;
 use sample::{has_power_tail, spread};
 
 /// A batch has fewer lanes where its lists could take more bytes than this.

@@ -1,13 +1,10 @@
 //! Gives the solver's answers to the rows that a config asks for.
 
 use oddsworks_core::contract::{Exact, Scalar};
-use oddsworks_solver::program::{Answers, Goal, Stop, UNIT_SECONDS, solve};
+use oddsworks_solver::program::{Answers, Goal, solve};
+use oddsworks_solver::{Budget, Stop};
 
 use super::ProgramGame;
-
-/// The units of work for one program, and for a survey, which only asks whether it is quick.
-const WORK: u64 = 400_000_000;
-const SURVEY_WORK: u64 = 1_000_000;
 
 struct Rows<'a, N> {
     game: &'a ProgramGame,
@@ -15,34 +12,31 @@ struct Rows<'a, N> {
 }
 
 pub fn answer<N: Scalar>(game: &ProgramGame, exact: &mut Exact<N>) {
-    if exact.is_survey() {
-        let mut work_left = SURVEY_WORK;
-        let is_quick = fill(game, &mut exact.blank(), &mut work_left).is_ok();
-        let work = if is_quick { SURVEY_WORK - work_left } else { WORK };
-        exact.affords(work as f64 * UNIT_SECONDS, "");
-        exact.reach.is_unsure = !is_quick;
-        return;
-    }
-    match fill(game, exact, &mut { WORK }) {
-        Ok(()) => {}
-        Err(Stop::Fault(fault)) => exact.fault = Some(game.program.error(*fault)),
-        Err(Stop::Endless) => {
-            let help = "leave out --fractions, or bound the loops and `cap` the explosions";
-            exact.refuse("a program with endless states, in fractions,", help);
+    crate::solver::within(Budget::for_programs(), exact, |exact, budget| {
+        match fill(game, exact, budget) {
+            Ok(()) => {}
+            Err(Stop::Fault(fault)) => exact.fault = Some(game.program.error(*fault)),
+            Err(Stop::Endless) => {
+                let help = "leave out --fractions, or bound the loops and `cap` the explosions";
+                exact.refuse("a program with endless states, in fractions,", help);
+            }
+            Err(Stop::OutOfReach) if N::EXACT => {
+                exact.refuse(
+                    "so many states of this program, in fractions,",
+                    "leave out --fractions",
+                );
+            }
+            Err(Stop::OutOfReach) => {
+                exact.refuse("so many states of this program", "`oddsworks run` estimates it");
+            }
         }
-        Err(Stop::OutOfReach) if N::EXACT => {
-            exact.refuse("so many states of this program, in fractions,", "leave out --fractions");
-        }
-        Err(Stop::OutOfReach) => {
-            exact.refuse("so many states of this program", "`oddsworks run` estimates it");
-        }
-    }
+    })
 }
 
 fn fill<N: Scalar>(
     game: &ProgramGame,
     exact: &mut Exact<N>,
-    work_left: &mut u64,
+    budget: &mut Budget,
 ) -> Result<(), Stop> {
     let ProgramGame { program, event, output, rows, .. } = game;
     let goal = |index: usize| {
@@ -57,7 +51,7 @@ fn fill<N: Scalar>(
         }
     };
     let goals = Vec::from_iter((0..program.measures.len()).map(goal));
-    solve(program, &goals, work_left, &mut Rows { game, exact })
+    solve(program, &goals, budget, &mut Rows { game, exact })
 }
 
 impl<N: Scalar> Answers<N> for Rows<'_, N> {

@@ -11,11 +11,12 @@
 //! Each die's walk starts where the last one stopped. Walks that reach the horizon stay there.
 
 use dashu_int::ops::Gcd;
-use libm::log1p;
+use libm::{exp, lgamma, log1p, log2};
 
-use super::Number;
 use super::throw::Split;
 use super::weights::Weights;
+use super::{Number, cost};
+use crate::budget::{Budget, Result};
 use oddsworks_language::dice::{Chain, Pool};
 
 pub struct Chains<'a> {
@@ -59,7 +60,7 @@ impl<'a> Chains<'a> {
         ((-10..=10).map(steps).fold(f64::INFINITY, f64::min) * longest as f64) as i128 + 1
     }
 
-    pub fn weights<N: Number>(&self) -> Weights<N> {
+    pub fn weights<N: Number>(&self, budget: &Budget) -> Result<Weights<N>> {
         let Split { steps, mut ends } = Split::<N>::of(self.pool);
         let sign = if steps.values.first().is_some_and(|&step| step < 0) { -1 } else { 1 };
         // A step of 0 changes nothing, so the other throws share its weight.
@@ -69,6 +70,7 @@ impl<'a> Chains<'a> {
         let all = N::total(&steps.weights).plus(&ending);
         steps.weights.iter_mut().for_each(|ways| *ways = ways.over(&all));
         let stop = ending.over(&all);
+        self.pay::<N>(steps.len(), budget)?;
 
         // Fractions are quicker as whole weights. No walk divides by `all` more often than this.
         let divisions = if N::EXACT { self.length as usize + self.dice } else { 0 };
@@ -77,7 +79,20 @@ impl<'a> Chains<'a> {
         if !N::EXACT {
             N::normalize(&mut ends.weights);
         }
-        walks.map(|distance| sign * distance).plus(&ends.repeated(self.dice))
+        walks.map(|distance| sign * distance).plus(&ends.repeated(self.dice, budget)?, budget)
+    }
+
+    /// Pays for the walks, which have so many different `steps`.
+    fn pay<N: Number>(&self, steps: usize, budget: &Budget) -> Result<()> {
+        // A distance is fixed by how often each step was taken.
+        let (length, steps) = (self.length as f64, steps as f64);
+        let multisets = lgamma(length + steps + 1.0) - lgamma(length + 1.0) - lgamma(steps + 1.0);
+        let visits = exp(multisets).min((self.horizon / self.unit) as f64) + 2.0;
+        let bits = (length + self.dice as f64) * log2(self.pool.faces.sides() as f64);
+        let words = if N::EXACT { (bits / 64.0).min(1e9) as usize } else { 0 };
+        cost::check_table::<N>(visits as usize, words)?;
+        let visit = 1.5 + (1.0 + steps) * (0.1 + 4.0 * cost::product::<N>(words, 1));
+        budget.pay(self.dice as f64 * visits * visit)
     }
 
     /// The values are found in order by merging a stream for each step, so gaps cost nothing.

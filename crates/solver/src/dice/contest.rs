@@ -1,9 +1,8 @@
 //! Which totals a contest of dice needs, and when its chances are accurate.
 
-use oddsworks_core::number::REACH_SECONDS;
-
-use super::attempt::{Attempt, FIRST_RARITY, attempts};
+use super::attempt::{Attempt, FIRST_RARITY, deepen};
 use super::{Die, Number, Solution, compare};
+use crate::budget::{Budget, Result};
 use oddsworks_language::dice::Bounds;
 
 /// The parts of a `Solution` that are wanted.
@@ -23,29 +22,19 @@ pub fn windows(dice: &[Die]) -> Vec<Bounds> {
     (0..dice.len()).map(window).collect()
 }
 
-/// Estimates the seconds that `solve` takes on one core, unless a chance turns out to be tiny.
-pub fn seconds<N: Number>(dice: &[Die]) -> f64 {
-    let windows = windows(dice);
-    let first = attempts::<N>(dice, &windows, 1, FIRST_RARITY).next();
-    first.map_or(f64::INFINITY, |first| first.work.totals + first.work.comparisons)
-}
-
-/// The chances of one roll, or `None` where they are out of reach.
-pub fn solve<N: Number>(dice: &[Die], wanted: Wanted) -> Option<Solution<N>> {
-    let windows = windows(dice);
-    attempts::<N>(dice, &windows, 1, FIRST_RARITY)
-        .take_while(|attempt| attempt.work.totals + attempt.work.comparisons <= REACH_SECONDS)
-        .find_map(|attempt| {
-            let roll = compare(&attempt.totals(), 1);
-            is_accurate(dice, &attempt, &roll, 1, wanted).then_some(roll)
-        })
+/// The chances of one roll.
+pub fn solve<N: Number>(dice: &[Die], wanted: Wanted, budget: &Budget) -> Result<Solution<N>> {
+    deepen(dice, &windows(dice), FIRST_RARITY, budget, |attempt| {
+        let roll = compare(&attempt.totals, 1, budget)?;
+        Ok(is_accurate(dice, &attempt, &roll, 1, wanted).then_some(roll))
+    })
 }
 
 /// Whether the chances of one `roll` are close enough for those of a match of `rolls`, which
 /// multiplies their relative error by no more than that.
 pub fn is_accurate<N: Number>(
     dice: &[Die],
-    attempt: &Attempt,
+    attempt: &Attempt<N>,
     roll: &Solution<N>,
     rolls: usize,
     wanted: Wanted,

@@ -3,11 +3,11 @@
 use dashu_ratio::RBig;
 use proptest::prelude::*;
 
-use super::effort::Effort;
 use super::expression::weights;
 use super::expression_tests::{chances, solved};
 use super::formula::Formula;
-use super::{Moments, Number, Throw, Totals};
+use super::{Moments, Number, Totals};
+use crate::Budget;
 use oddsworks_language::dice::Bounds;
 use oddsworks_language::testing::dice::read;
 
@@ -40,8 +40,9 @@ fn clamped<N: Number>(
 ) -> Option<(Totals<N>, f64)> {
     let expression = read(text).unwrap();
     let formula = Formula::new(&expression, times, window, rarity)?;
-    let totals = Totals::<N>::new(weights(&formula).map(|value| window.clamp(value)));
-    assert!(totals.values.len() as f64 <= Effort::of(&formula).totals + 0.01, "{text}");
+    let totals = Totals::<N>::new(
+        weights(&formula, &Budget::for_dice()).unwrap().map(|value| window.clamp(value)),
+    );
     Some((totals, formula.error))
 }
 
@@ -76,9 +77,9 @@ proptest! {
     fn moments_agree_with_a_distant_cap(text in endless()) {
         let capped = Moments::of_totals(&solved::<f64>(&text.replace('@', "cap60")));
         let expression = read(&text.replace('@', "")).unwrap();
-        let throw = Throw::Written(&expression);
-        let floats = Moments::<f64>::of(throw).unwrap();
-        let fractions = Moments::<RBig>::of(throw).map(|exact| [exact.mean, exact.variance].map(|each| f64::of(&each)));
+        let budget = Budget::for_dice();
+        let floats = Moments::<f64>::of(&expression, &budget).unwrap();
+        let fractions = Moments::<RBig>::of(&expression, &budget).ok().map(|exact| [exact.mean, exact.variance].map(|each| f64::of(&each)));
         for [mean, variance] in [[floats.mean, floats.variance]].into_iter().chain(fractions) {
             prop_assert!((mean - capped.mean).abs() < 1e-11 && (variance - capped.variance).abs() < 1e-9 * (1.0 + variance));
         }

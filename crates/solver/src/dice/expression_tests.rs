@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use dashu_ratio::RBig;
 use proptest::prelude::*;
 
-use super::effort::Effort;
 use super::formula::Formula;
 use super::{Number, Totals};
+use crate::Budget;
 use oddsworks_language::dice::{Bounds, Expression, Node, Pool};
 use oddsworks_language::testing::dice::{expression, operate, read, total_of};
 
@@ -75,7 +75,7 @@ fn every_total(expression: &Expression) -> Chances<i128> {
 pub fn solved<N: Number>(text: &str) -> Totals<N> {
     let expression = read(text).unwrap();
     let formula = Formula::new(&expression, 1, Bounds::ALL, 45.0).unwrap();
-    Totals::new(super::expression::weights(&formula))
+    Totals::new(super::expression::weights(&formula, &Budget::for_dice()).unwrap())
 }
 
 pub fn chances<N: Number>(totals: &Totals<N>) -> BTreeMap<i128, N> {
@@ -93,8 +93,6 @@ fn agrees_with_listing(text: &str) {
     let listed = every_total(&expression);
     assert!(chances(&solved::<RBig>(text)) == listed, "{text}");
     assert!(listed.keys().all(|&total| expression.bounds.holds(total)), "{text}");
-    let formula = Formula::new(&expression, 1, Bounds::ALL, f64::INFINITY).unwrap();
-    assert!(listed.len() as f64 <= Effort::of(&formula).totals + 0.01, "{text}");
     for ((_, float), exact) in chances(&solved::<f64>(text)).iter().zip(listed.values()) {
         assert!((float / f64::of(exact) - 1.0).abs() < 1e-12, "{text}");
     }

@@ -9,8 +9,9 @@
 
 use oddsworks_core::parallel;
 
-use super::Number;
 use super::weights::{Term, Weights};
+use super::{Number, cost};
+use crate::budget::{Budget, Result};
 use oddsworks_language::dice::{End, Keep};
 
 /// `score` gives what a kept die adds, from its value.
@@ -19,8 +20,17 @@ pub fn weights<N: Number>(
     dice: usize,
     keep: Keep,
     score: impl Fn(i128) -> i128,
-) -> Weights<N> {
+    budget: &Budget,
+) -> Result<Weights<N>> {
     let kept = keep.dice;
+    let words = if N::EXACT { dice * libm::log2(die.len() as f64) as usize / 64 } else { 0 };
+    let triangles = (dice * (kept + 1)) as f64 * 4.0 * cost::product::<N>(words, 1);
+    budget.pay(die.len() as f64 * triangles)?;
+    // Half way through the faces, `open[j]` has about `j` values for each two scores.
+    let scores = die.map(&score).len() as f64;
+    let values = die.len() as f64 * scores / 2.0 * (kept * (kept - 1) / 2) as f64;
+    budget.foresee(values * (0.5 + (kept + 1) as f64 / 3.0 * cost::product::<N>(words / 4, 0)))?;
+
     let mut open = vec![Weights::NONE; kept];
     open[0] = Weights::at(0, N::ONE);
     let mut settled = Vec::new();
@@ -35,26 +45,30 @@ pub fn weights<N: Number>(
             factor: &enough[placed],
             part,
         };
-        settled.push(Weights::mix(open.iter().enumerate().map(settle)));
+        settled.push(Weights::mix(open.iter().enumerate().map(settle), budget)?);
         unmerged += settled[settled.len() - 1].len();
         if unmerged > 2 * settled[0].len() {
-            settled = vec![merge(&settled)];
+            settled = vec![merge(&settled, budget)?];
             unmerged = 0;
         }
 
         // Whole weights leave the dice that are still open to be weighed at their own faces.
         let moves = if N::EXACT { ways(dice, kept, &shows, &N::ONE) } else { all_ways };
         let reach = |placed: usize| {
-            Weights::mix((0..=placed).map(|before| Term {
+            let term = |before: usize| Term {
                 shift: (placed - before) as i128 * score,
                 factor: &moves[before][placed - before],
                 part: &open[before],
-            }))
+            };
+            Weights::mix((0..=placed).map(term), budget)
         };
-        open =
-            if kept < 8 { (0..kept).map(reach).collect() } else { parallel::map(0..kept, reach) };
+        open = match kept {
+            ..8 => (0..kept).map(reach).collect(),
+            _ => parallel::try_map(0..kept, reach),
+        }?;
+        cost::check_table::<N>(2 * open.iter().map(Weights::len).sum::<usize>(), words)?;
     }
-    merge(&settled)
+    merge(&settled, budget)
 }
 
 /// A value of a die, with its weight and that of all worse ones.
@@ -105,7 +119,7 @@ fn ways<N: Number>(dice: usize, kept: usize, shows: &N, other: &N) -> Vec<Vec<N>
     rows
 }
 
-fn merge<N: Number>(parts: &[Weights<N>]) -> Weights<N> {
+fn merge<N: Number>(parts: &[Weights<N>], budget: &Budget) -> Result<Weights<N>> {
     let factor = &N::ONE;
-    Weights::mix(parts.iter().map(|part| Term { shift: 0, factor, part }))
+    Weights::mix(parts.iter().map(|part| Term { shift: 0, factor, part }), budget)
 }

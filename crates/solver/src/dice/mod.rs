@@ -3,53 +3,41 @@
 mod attempt;
 mod chains;
 pub mod contest;
-mod effort;
+mod cost;
 mod expression;
 mod formula;
 mod keep;
-mod lattice;
-mod lists;
 mod moments;
 mod throw;
 mod totals;
 mod weights;
-mod work;
 
 use std::borrow::Borrow;
 
-pub use attempt::{Attempt, FIRST_RARITY, attempts};
-pub use lattice::Lattice;
+pub use attempt::{Attempt, FIRST_RARITY, deepen};
 pub use moments::Moments;
 use oddsworks_core::number::Number;
 use oddsworks_core::parallel;
 use oddsworks_language::dice::{Bounds, Expression};
 use totals::Around;
 pub use totals::Totals;
-pub use work::Work;
+
+use crate::budget::{Budget, Result};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Die<'a> {
-    pub throw: Throw<'a>,
+    pub throw: &'a Expression,
     pub throws: usize,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub enum Throw<'a> {
-    Listed(&'a Lattice),
-    Written(&'a Expression),
 }
 
 impl Die<'_> {
     /// These bounds hold every total, and explosions can leave them open.
     pub fn extent(&self) -> Bounds {
-        match self.throw {
-            Throw::Listed(lattice) => lattice.bounds().times(self.throws),
-            Throw::Written(expression) => expression.extent.times(self.throws),
-        }
+        self.throw.extent.times(self.throws)
     }
 
     pub fn is_endless(&self) -> bool {
-        matches!(self.throw, Throw::Written(expression) if expression.is_endless())
+        self.throw.is_endless()
     }
 }
 
@@ -72,9 +60,18 @@ struct Results<N> {
     loss: N,
 }
 
-pub fn compare<N: Number>(totals: &[impl Borrow<Totals<N>>], rolls: usize) -> Solution<N> {
+pub fn compare<N: Number>(
+    totals: &[impl Borrow<Totals<N>>],
+    rolls: usize,
+    budget: &Budget,
+) -> Result<Solution<N>> {
     let totals = &Vec::from_iter(totals.iter().map(Borrow::borrow));
     let size = totals.len();
+    let (values, words) = extent_of(totals.iter().copied());
+    let standing_work = values * (0.1 + cost::product::<N>(words * (3 + size), words));
+    let match_work = (3 * rolls * rolls) as f64 * cost::product::<N>(words * rolls, words)
+        + 3.0 * cost::quotient::<N>(2 * words * rolls);
+    budget.pay(size as f64 * (4.0 * standing_work + (size - 1) as f64 / 2.0 * match_work))?;
     let standings: Vec<Standing<N>> = parallel::map(0..size, |die| standing(die, totals));
 
     let mut wins = vec![vec![N::ZERO; size]; size];
@@ -88,17 +85,27 @@ pub fn compare<N: Number>(totals: &[impl Borrow<Totals<N>>], rolls: usize) -> So
         ties[die][other] = tie.clone();
         ties[other][die] = tie;
     }
-    Solution {
+    Ok(Solution {
         wins,
         ties,
         beats_all: standings.iter().map(|standing| standing.beats_all.clone()).collect(),
         loses_to_all: standings.iter().map(|standing| standing.loses_to_all.clone()).collect(),
         profit: standings.into_iter().map(|standing| standing.profit).collect(),
-    }
+    })
+}
+
+/// The values of all the dice together, and the most words of a weight.
+fn extent_of<'a, N: Number>(totals: impl Iterator<Item = &'a Totals<N>>) -> (f64, usize) {
+    totals.fold((0.0, 0), |(values, words), each| {
+        (values + each.values.len() as f64, words.max(each.weight().words()))
+    })
 }
 
 /// For each die, the weight of each profit in a roll, from the lowest.
-pub fn profits<N: Number>(totals: &[Totals<N>]) -> Vec<Vec<N>> {
+pub fn profits<N: Number>(totals: &[Totals<N>], budget: &Budget) -> Result<Vec<Vec<N>>> {
+    let (size, (values, words)) = (totals.len(), extent_of(totals.iter()));
+    let step = 2.5 + 3.0 * size as f64 * cost::product::<N>(words * size / 2, words);
+    budget.pay(values * size as f64 * step)?;
     let of_die = |(die, own): (usize, &Totals<N>)| {
         let others = totals.iter().enumerate().filter(|&(other, _)| other != die);
         let mut others: Vec<_> = others.map(|(_, theirs)| theirs.around(&own.values)).collect();
@@ -113,7 +120,7 @@ pub fn profits<N: Number>(totals: &[Totals<N>]) -> Vec<Vec<N>> {
         }
         profits
     };
-    parallel::map(totals.iter().enumerate(), of_die)
+    Ok(parallel::map(totals.iter().enumerate(), of_die))
 }
 
 /// The weights of `places` after a step of 0, 1 or 2 places, with the weights of `steps`.
@@ -188,6 +195,7 @@ mod expression_tests;
 
 #[cfg(test)]
 mod tests {
+    use super::weights::Weights;
     use super::*;
     use dashu_ratio::RBig;
     use proptest::prelude::*;
@@ -212,13 +220,14 @@ mod tests {
 
     fn totals<N: Number>(dice: &[(Vec<i128>, usize)]) -> Vec<Totals<N>> {
         let of = |(faces, throws): &(Vec<i128>, usize)| {
-            Totals::new(lists::Plan::of(&Lattice::of(faces), *throws).weights())
+            let once = Weights::gather(faces.iter().map(|&face| (face, N::ONE)));
+            Totals::new(once.repeated(*throws, &Budget::for_dice()).unwrap())
         };
         dice.iter().map(of).collect()
     }
 
     fn solve<N: Number>(dice: &[(Vec<i128>, usize)], rolls: usize) -> Solution<N> {
-        compare(&totals::<N>(dice), rolls)
+        compare(&totals::<N>(dice), rolls, &Budget::for_dice()).unwrap()
     }
 
     fn mean<T>(cases: &[T], value: impl Fn(&T) -> i128) -> RBig {
@@ -244,7 +253,7 @@ mod tests {
             prop_assert_eq!(&solution.beats_all[1], &mean(&rolls, |roll| (score(roll) == 2).into()));
             prop_assert_eq!(&solution.loses_to_all[1], &mean(&rolls, |roll| (score(roll) == -2).into()));
             prop_assert_eq!(&solution.profit[1], &mean(&rolls, score));
-            let mut profits = profits::<RBig>(&totals(&dice)).swap_remove(1);
+            let mut profits = profits::<RBig>(&totals(&dice), &Budget::for_dice()).unwrap().swap_remove(1);
             RBig::normalize(&mut profits);
             let listed = (-2..=2).map(|profit| mean(&rolls, |roll| (score(roll) == profit).into()));
             prop_assert_eq!(profits, Vec::from_iter(listed));

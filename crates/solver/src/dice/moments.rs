@@ -1,11 +1,10 @@
 //! The mean and the variance of one throw. Those of endless explosions have closed forms, which
 //! carry through sums and products. Any other part gets them from its distribution.
 
-use oddsworks_core::number::REACH_SECONDS;
-
-use super::attempt::attempts;
+use super::attempt::deepen;
 use super::throw::Split;
-use super::{Die, Number, Throw, Totals};
+use super::{Die, Number, Totals};
+use crate::budget::{Budget, Result, Stop};
 use oddsworks_language::dice::{Bounds, Expression, Node, Operator, Pool};
 
 /// A mean is seldom tiny, so it starts with shorter explosions than a chance does.
@@ -17,80 +16,43 @@ pub struct Moments<N> {
 }
 
 impl<N: Number> Moments<N> {
-    /// Estimates the seconds that `of` takes on one core, unless a mean turns out to be tiny.
-    pub fn seconds(throw: Throw) -> f64 {
-        let mut seconds = 0.0;
-        let parts = Self::from_parts(throw, &mut |part| {
-            seconds += match plain_chains(part) {
-                Some(pool) => pool.faces.distinct() as f64 * if N::EXACT { 2e-6 } else { 2e-7 },
-                None => {
-                    let die = [Die { throw: part, throws: 1 }];
-                    let first = attempts::<N>(&die, &[Bounds::ALL], 1, FIRST_RARITY).next();
-                    first?.work.totals
+    pub fn of(throw: &Expression, budget: &Budget) -> Result<Self> {
+        let of = |part: &Expression| Self::of(part, budget);
+        match &throw.node {
+            _ if !throw.is_endless() => Self::from_distribution(throw, budget),
+            Node::Pool(pool) if pool.is_sum() => Ok(Self::of_chains(pool)),
+            Node::Binary(Operator::Add, a, b) => Ok(of(a)?.plus(&of(b)?)),
+            Node::Binary(Operator::Subtract, a, b) => Ok(of(a)?.plus(&of(b)?.negated())),
+            Node::Binary(Operator::Multiply, a, b) => Ok(of(a)?.times(&of(b)?)),
+            // The subtraction in `rest` would cost floats the digits of a tiny mean.
+            Node::Binary(operator @ (Operator::Max | Operator::Min), a, b)
+                if N::EXACT && !throw.extent.is_finite() =>
+            {
+                let other = if *operator == Operator::Max { Operator::Min } else { Operator::Max };
+                let other = Expression::binary(other, (**a).clone(), (**b).clone());
+                if !other.extent.is_finite() {
+                    return Err(Stop::Endless);
                 }
-            };
-            Some(Self { mean: N::ZERO, variance: N::ZERO })
-        });
-        parts.map_or(f64::INFINITY, |_| seconds)
-    }
-
-    /// Returns `None` where they are out of reach.
-    pub fn of(throw: Throw) -> Option<Self> {
-        if Self::seconds(throw) > REACH_SECONDS {
-            return None;
+                Ok(Self::rest([of(a)?, of(b)?], &of(&other)?))
+            }
+            _ => Self::from_distribution(throw, budget),
         }
-        Self::from_parts(throw, &mut |part| match plain_chains(part) {
-            Some(pool) => Some(Self::of_chains(pool)),
-            None => Self::from_distribution(part),
-        })
     }
 
     pub fn of_totals(totals: &Totals<N>) -> Self {
         Self { mean: totals.mean(), variance: totals.variance() }
     }
 
-    /// `leaf` gives the moments of the parts that cannot be taken apart further.
-    fn from_parts(throw: Throw, leaf: &mut impl FnMut(Throw) -> Option<Self>) -> Option<Self> {
-        let Throw::Written(whole @ Expression { node: Node::Binary(operator, a, b), .. }) = throw
-        else {
-            return leaf(throw);
-        };
-        let mut of = |part: &Expression| Self::from_parts(Throw::Written(part), leaf);
-        match operator {
-            _ if !whole.is_endless() => leaf(throw),
-            Operator::Add => Some(of(a)?.plus(&of(b)?)),
-            Operator::Subtract => Some(of(a)?.plus(&of(b)?.negated())),
-            Operator::Multiply => Some(of(a)?.times(&of(b)?)),
-            // The subtraction in `rest` would cost floats the digits of a tiny mean.
-            Operator::Max | Operator::Min if N::EXACT && !whole.extent.is_finite() => {
-                let other = if *operator == Operator::Max { Operator::Min } else { Operator::Max };
-                let other = Expression::binary(other, (**a).clone(), (**b).clone());
-                if !other.extent.is_finite() {
-                    return None;
-                }
-                Some(Self::rest([of(a)?, of(b)?], &of(&other)?))
-            }
-            _ => leaf(throw),
-        }
-    }
-
-    fn from_distribution(throw: Throw) -> Option<Self> {
-        let die = [Die { throw, throws: 1 }];
-        let reach = match throw {
-            Throw::Listed(_) => 1,
-            Throw::Written(expression) => expression.bounds.magnitude().max(1),
-        };
-        attempts::<N>(&die, &[Bounds::ALL], 1, FIRST_RARITY)
-            .take_while(|attempt| attempt.work.totals <= REACH_SECONDS)
-            .find_map(|attempt| {
-                let totals = &attempt.totals::<N>()[0];
-                let moments = Self::of_totals(totals);
-                let range = totals.values.iter().map(|value| value.abs()).fold(reach, i128::max);
-                let floor: N = attempt.floor([0], range as f64);
-                let is_accurate =
-                    moments.mean >= floor || moments.mean <= N::ZERO.excess_over(&floor);
-                is_accurate.then_some(moments)
-            })
+    fn from_distribution(throw: &Expression, budget: &Budget) -> Result<Self> {
+        let reach = throw.bounds.magnitude().max(1);
+        deepen(&[Die { throw, throws: 1 }], &[Bounds::ALL], FIRST_RARITY, budget, |attempt| {
+            let totals = &attempt.totals[0];
+            let moments = Self::of_totals(totals);
+            let range = totals.values.iter().map(|value| value.abs()).fold(reach, i128::max);
+            let floor: N = attempt.floor([0], range as f64);
+            let is_accurate = moments.mean >= floor || moments.mean <= N::ZERO.excess_over(&floor);
+            Ok(is_accurate.then_some(moments))
+        })
     }
 
     /// A die is its last throw and a geometric number of steps, all independent.
@@ -137,15 +99,5 @@ impl<N: Number> Moments<N> {
         let mean = a.mean.plus(&b.mean).excess_over(&extreme.mean);
         let square = a.square().plus(&b.square()).excess_over(&extreme.square());
         Self { variance: square.excess_over(&mean.times(&mean)), mean }
-    }
-}
-
-/// The pool, if `throw` is the plain sum of dice that explode with no cap.
-fn plain_chains(throw: Throw<'_>) -> Option<&Pool> {
-    match throw {
-        Throw::Written(Expression { node: Node::Pool(pool), .. }) => {
-            (pool.is_endless() && pool.is_sum()).then_some(pool)
-        }
-        _ => None,
     }
 }

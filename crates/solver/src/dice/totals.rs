@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Number;
 use super::weights::Weights;
+use super::{Number, cost};
 
 pub struct Totals<N> {
     /// The values are in ascending order.
@@ -31,6 +31,11 @@ impl<N: Number> Totals<N> {
 
     pub fn weight(&self) -> &N {
         &self.from[0]
+    }
+
+    /// The units of work in giving the chance of each value.
+    pub fn listing_work(&self) -> f64 {
+        2.0 * self.values.len() as f64 * cost::quotient::<N>(self.weight().words())
     }
 
     /// Each value with its weight.

@@ -11,12 +11,12 @@ use oddsworks_core::input::from_float;
 use oddsworks_core::number::Number;
 use rustc_hash::FxBuildHasher;
 
-use super::budget::{Result, Stop, check_room};
 use super::markov::Chain;
 use super::plan::Stretch;
 use super::run::{Solver, States};
 use super::values::LOST;
 use super::weight::Weight;
+use crate::budget::{Result, Stop, check_room};
 use oddsworks_language::Expr;
 
 /// The states that are explored before the chain is first solved, and by how much that grows.

@@ -10,8 +10,8 @@ use std::ops::Range;
 
 use oddsworks_core::number::Number;
 
-use super::budget::{Budget, Result, Stop, check_room};
 use super::weight::Weight;
+use crate::budget::{Budget, Result, Stop, check_room};
 use oddsworks_language::Fault;
 
 type Edge<N> = (u32, Weight<N>);

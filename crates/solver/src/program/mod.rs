@@ -3,7 +3,6 @@
 //! The trials that it does not follow to their end are added up as lost. A value is given only if
 //! those could not change its first ten digits, whatever became of them.
 
-mod budget;
 mod loops;
 mod markov;
 mod plan;
@@ -17,8 +16,7 @@ use oddsworks_core::number::Number;
 use oddsworks_language::limits::MAX_VALUE;
 use oddsworks_language::{Fault, Program, Statement};
 
-use budget::{Budget, Result};
-pub use budget::{Stop, UNIT_SECONDS};
+use crate::budget::{Budget, Result, Stop};
 use run::{Measured, Solver, States};
 use slice::Slice;
 use values::Evaluator;
@@ -53,17 +51,17 @@ pub trait Answers<N> {
 struct Passes<'a, N> {
     program: &'a Program,
     answers: &'a mut dyn Answers<N>,
-    work_left: &'a mut u64,
+    budget: &'a mut Budget,
 }
 
-/// Meets as many of the `goals` as `work_left` allows, and takes what it spends from that.
+/// Meets as many of the `goals` as the `budget` allows.
 pub fn solve<N: Number>(
     program: &Program,
     goals: &[Goal],
-    work_left: &mut u64,
+    budget: &mut Budget,
     answers: &mut dyn Answers<N>,
 ) -> Result<()> {
-    Passes { program, answers, work_left }.give_all(goals)
+    Passes { program, answers, budget }.give_all(goals)
 }
 
 impl<N: Number> Passes<'_, N> {
@@ -113,23 +111,21 @@ impl<N: Number> Passes<'_, N> {
 
     /// Makes ever deeper attempts, and takes the `goals` that are met off their list.
     fn give(&mut self, slice: &Slice, goals: &mut Vec<Goal>, has_more: bool) -> Result<()> {
-        let kept_back = if has_more { *self.work_left / 3 } else { 0 };
+        let kept_back = if has_more { self.budget.left() / 3 } else { 0 };
         let plan = plan::plan(&slice.statements, &Default::default());
         let has_output = goals.iter().any(|goal| !self.program.measures[goal.index].is_event);
         for &tolerance in &TOLERANCES[usize::from(has_output)..] {
-            let mut solver = Solver::new(Evaluator::new(
-                Budget { left: *self.work_left - kept_back },
-                tolerance,
-            ));
+            let allowed = self.budget.left().saturating_sub(kept_back);
+            let mut solver = Solver::new(Evaluator::new(self.budget.at_most(allowed), tolerance));
             let mut states = States::<N>::one(&vec![0; slice.slots]);
             let ending = solver.run(&plan, &mut states);
-            *self.work_left = kept_back + solver.values.budget.left;
+            let paid = self.budget.spend((allowed - solver.values.budget.left()) as usize);
             for measured in solver.measured {
                 goals.retain(|goal| {
                     goal.index != measured.index || !self.give_measure(*goal, &measured)
                 });
             }
-            ending?;
+            ending.and(paid)?;
             if goals.is_empty() {
                 return Ok(());
             } else if states.weights.is_empty() && states.lost.is_zero() {

@@ -6,11 +6,11 @@ use indexmap::IndexMap;
 use oddsworks_core::number::Number;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::budget::{MAX_WORDS, Result, Stop, check_room};
 use super::plan::{Step, Stretch};
 use super::slice::REWARD;
 use super::values::{Evaluator, LOST, or_lost};
 use super::weight::Weight;
+use crate::budget::{MAX_WORDS, Result, Stop, check_room};
 use oddsworks_language::functions::position;
 use oddsworks_language::{Binary, Expr, Slot, Statement};
 

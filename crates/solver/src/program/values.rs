@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use oddsworks_core::number::Number;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::budget::{Budget, MAX_WORDS, Result, Stop, UNIT_SECONDS, check_room};
+use crate::budget::{Budget, MAX_WORDS, Result, check_room};
 use crate::dice;
 use oddsworks_language::dice::Expression;
 use oddsworks_language::functions::{highest_first, length, position};
@@ -412,17 +412,16 @@ impl<N: Number> Evaluator<N> {
     /// Dice notation goes to the solver of the game `dice`.
     fn roll(&mut self, roll: &Expression) -> Result<Outcomes<N>> {
         let rarity = 7.0 - libm::log(self.tolerance);
-        let die = [dice::Die { throw: dice::Throw::Written(roll), throws: 1 }];
-        let attempt = dice::Attempt::whole::<N>(&die, rarity).ok_or(Stop::Endless)?;
-        self.budget.spend(200usize.saturating_add(
-            ((attempt.work.totals + attempt.work.listing) / UNIT_SECONDS) as usize,
-        ))?;
-        let totals = attempt.totals::<N>().remove(0);
+        let die = [dice::Die { throw: roll, throws: 1 }];
+        self.budget.spend(200)?;
+        let attempt = dice::Attempt::<N>::whole(&die, rarity, &self.budget)?;
+        let totals = &attempt.totals[0];
+        self.budget.pay(totals.listing_work())?;
         let outcomes =
             totals.iter().map(|(value, weight)| (value as i64, weight.over(totals.weight())));
         let lost = attempt
             .has_error()
-            .then(|| (LOST, N::of(&oddsworks_core::input::from_float(attempt.error(0)))));
+            .then(|| (LOST, N::of(&oddsworks_core::input::from_float(attempt.errors[0]))));
         Ok(outcomes.chain(lost).collect())
     }
 }

@@ -33,7 +33,7 @@ pub fn frozen_cost(expression: &Expression) -> f64 {
 
 impl Expressions {
     pub fn new(path: CpuPath, game: &Dice) -> Self {
-        let dice = game.dice.iter().map(|die| die.expression().into_owned());
+        let dice = game.dice.iter().map(|die| die.expression().clone());
         Self {
             vector: Vector::new(path),
             roller: Roller::default(),

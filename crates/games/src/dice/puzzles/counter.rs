@@ -2,7 +2,8 @@
 
 use dashu_ratio::RBig;
 use oddsworks_core::input::from_float;
-use oddsworks_core::number::{Number, REACH_SECONDS};
+use oddsworks_core::number::Number;
+use oddsworks_solver::Budget;
 
 use super::Matchups;
 use crate::dice::Die;
@@ -14,6 +15,8 @@ pub struct Counters<'a> {
     fractions: bool,
     /// The matchups at one throw, two throws, and so on.
     matchups: Vec<Matchups>,
+    /// All the questions share it.
+    budget: Budget,
 }
 
 pub struct Counter {
@@ -28,25 +31,15 @@ pub struct Counter {
 }
 
 impl<'a> Counters<'a> {
-    /// Returns `None` where that is out of the solver's reach. `questions` is how often `best` will
-    /// be called.
-    pub fn new(
-        dice: &'a [Die],
-        max_throws: usize,
-        fractions: bool,
-        questions: usize,
-    ) -> Option<Self> {
-        let tables: f64 =
-            (1..=max_throws).map(|throws| Matchups::seconds(dice, throws, fractions)).sum();
-        let answers =
-            questions as f64 * Matchups::seconds(&dice[..dice.len().min(3)], max_throws, fractions);
-        if tables + answers > REACH_SECONDS {
-            return None;
-        }
-        let matchups = (1..=max_throws)
-            .map(|throws| Matchups::of(dice, throws, fractions))
-            .collect::<Option<_>>()?;
-        Some(Self { dice, fractions, matchups })
+    /// Returns `None` where that is out of the solver's reach.
+    pub fn new(dice: &'a [Die], max_throws: usize, fractions: bool) -> Option<Self> {
+        let budget = Budget::for_dice();
+        // The most throws come first, so that a table far out of reach is given up at once.
+        let tables =
+            (1..=max_throws).rev().map(|throws| Matchups::within(dice, throws, fractions, &budget));
+        let mut matchups: Vec<_> = tables.collect::<Option<_>>()?;
+        matchups.reverse();
+        Some(Self { dice, fractions, matchups, budget })
     }
 
     pub fn at(&self, throws: usize) -> &Matchups {
@@ -73,8 +66,11 @@ impl<'a> Counters<'a> {
 
         let table: Vec<_> =
             [die].iter().chain(opponents).map(|&die| self.dice[die].for_solver(throws)).collect();
-        let [beats_all, loses_to_all, profit] =
-            if self.fractions { standing(&table)? } else { standing(&table)?.map(from_float) };
+        let [beats_all, loses_to_all, profit] = if self.fractions {
+            standing(&table, &self.budget)?
+        } else {
+            standing(&table, &self.budget)?.map(from_float)
+        };
         Some(Counter {
             die,
             throws,
@@ -86,8 +82,8 @@ impl<'a> Counters<'a> {
     }
 }
 
-fn standing<N: Number>(table: &[solver::Die]) -> Option<[N; 3]> {
-    let solution = contest::solve::<N>(table, Wanted::All)?;
+fn standing<N: Number>(table: &[solver::Die], budget: &Budget) -> Option<[N; 3]> {
+    let solution = contest::solve::<N>(table, Wanted::All, budget).ok()?;
     let rows = [solution.beats_all, solution.loses_to_all, solution.profit];
     Some(rows.map(|mut by_die| by_die.swap_remove(0)))
 }

@@ -9,9 +9,11 @@ use crate::dice::Die;
 use oddsworks_solver::dice::Solution;
 use oddsworks_solver::dice::contest::{self, Wanted};
 
-/// Fractions that cost no more than this many seconds are used even for decimals, since they settle
-/// close calls.
-const CHEAP_SECONDS: f64 = 0.5;
+use oddsworks_solver::Budget;
+
+/// Fractions that take no more work than this are used even for decimals, since they settle close
+/// calls. It is about a third of a second.
+const CHEAP_WORK: u64 = 20_000_000;
 
 pub struct Matchups {
     /// The solution is exact, or rounded to floats where fractions were neither asked for nor cheap.
@@ -23,20 +25,31 @@ pub struct Matchups {
 }
 
 impl Matchups {
-    /// Estimates the seconds that `of` takes. If they are out of reach, `of` returns `None`.
-    pub fn seconds(dice: &[Die], throws: usize, fractions: bool) -> f64 {
-        let dice: Vec<_> = dice.iter().map(|die| die.for_solver(throws)).collect();
-        if fractions { contest::seconds::<RBig>(&dice) } else { contest::seconds::<f64>(&dice) }
+    /// Returns `None` where they are out of reach.
+    pub fn of(dice: &[Die], throws: usize, fractions: bool) -> Option<Self> {
+        Self::within(dice, throws, fractions, &Budget::for_dice())
     }
 
-    pub fn of(dice: &[Die], throws: usize, fractions: bool) -> Option<Self> {
-        let exact = fractions || Self::seconds(dice, throws, true) < CHEAP_SECONDS;
+    /// The same, if they take no more than a few seconds.
+    pub fn if_quick(dice: &[Die], throws: usize, fractions: bool) -> Option<Self> {
+        Self::within(dice, throws, fractions, &Budget::new(10 * CHEAP_WORK))
+    }
+
+    pub(super) fn within(
+        dice: &[Die],
+        throws: usize,
+        fractions: bool,
+        budget: &Budget,
+    ) -> Option<Self> {
         let dice: Vec<_> = dice.iter().map(|die| die.for_solver(throws)).collect();
-        Some(if exact {
-            Self::new(contest::solve(&dice, Wanted::Pairs)?, |exact| exact)
-        } else {
-            Self::new(contest::solve(&dice, Wanted::Pairs)?, from_float)
-        })
+        let cheap = Budget::new(CHEAP_WORK);
+        match contest::solve(&dice, Wanted::Pairs, if fractions { budget } else { &cheap }) {
+            Ok(solution) => Some(Self::new(solution, |exact| exact)),
+            Err(_) if fractions => None,
+            Err(_) => {
+                Some(Self::new(contest::solve(&dice, Wanted::Pairs, budget).ok()?, from_float))
+            }
+        }
     }
 
     fn new<N: Number>(solution: Solution<N>, convert: fn(N) -> RBig) -> Self {

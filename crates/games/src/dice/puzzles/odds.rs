@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use dashu_ratio::RBig;
 use oddsworks_core::input::from_float;
-use oddsworks_core::number::{Number, REACH_SECONDS};
+use oddsworks_core::number::Number;
+use oddsworks_solver::Budget;
 
 use crate::dice::Die;
 use oddsworks_language::dice::Bounds;
@@ -43,12 +44,12 @@ pub struct Distribution<N> {
 
 impl Die {
     /// The mean of one throw, which is exact for a list of faces. Returns `None` if it is out of reach.
-    pub fn mean(&self, fractions: bool) -> Option<RBig> {
-        let once = self.for_solver(1).throw;
+    pub fn exact_mean(&self, fractions: bool) -> Option<RBig> {
+        let (once, budget) = (self.expression(), &Budget::for_dice());
         if fractions || !self.faces().is_empty() {
-            return Some(Moments::of(once)?.mean);
+            return Some(Moments::of(once, budget).ok()?.mean);
         }
-        Some(from_float(Moments::of(once)?.mean))
+        Some(from_float(Moments::of(once, budget).ok()?.mean))
     }
 }
 
@@ -70,72 +71,63 @@ impl<N: Number> Odds<N> {
     /// Lists every value of each die, except the far end of an endless tail.
     fn list(dice: &[Die]) -> Option<Self> {
         let dice: Vec<_> = dice.iter().map(|die| die.for_solver(1)).collect();
-        let distributions = distributions(&dice, UNLISTED, |work| work.listing)?;
+        let budget = &Budget::for_dice();
+        let distributions = distributions::<N>(&dice, UNLISTED, budget)?;
+        budget.pay(distributions.iter().map(|each| each.totals.listing_work()).sum()).ok()?;
         Some(Self { distributions, moments: Vec::new(), solution: None })
     }
 
     /// Enough of each distribution to draw, with its moments, and who beats whom.
     fn summary(dice: &[Die]) -> Option<Self> {
         let dice: Vec<_> = dice.iter().map(|die| die.for_solver(1)).collect();
-        let endless = Vec::from_iter(dice.iter().filter(|die| die.is_endless()));
-        let seconds = endless.iter().map(|die| Moments::<N>::seconds(die.throw));
-        if seconds.sum::<f64>() + contest::seconds::<N>(&dice) > REACH_SECONDS {
-            return None;
-        }
-        let distributions = distributions(&dice, FOLDED_TAIL / 2.0, |work| work.comparisons)?;
+        let budget = &Budget::for_dice();
+        let distributions = distributions(&dice, FOLDED_TAIL / 2.0, budget)?;
         let moments = |(die, own): (&solver::Die, &Distribution<N>)| match die.is_endless() {
-            true => Moments::of(die.throw),
+            true => Moments::of(die.throw, budget).ok(),
             false => Some(Moments::of_totals(&own.totals)),
         };
         let moments = dice.iter().zip(&distributions).map(moments).collect::<Option<_>>()?;
         let solution = match dice.len() {
             1 => None,
-            _ if endless.is_empty() => {
+            _ if !dice.iter().any(solver::Die::is_endless) => {
                 let totals = distributions.iter().map(|each| &each.totals);
-                Some(solver::compare(&Vec::from_iter(totals), 1))
+                Some(solver::compare(&Vec::from_iter(totals), 1, budget).ok()?)
             }
-            _ => Some(contest::solve(&dice, Wanted::Pairs)?),
+            _ => Some(contest::solve(&dice, Wanted::Pairs, budget).ok()?),
         };
         Some(Self { distributions, moments, solution })
     }
 }
 
-/// Endless tails are gathered from where less than `tail` is left. `seconds` is what the caller
-/// goes on to spend.
+/// Endless tails are gathered from where less than `tail` is left.
 fn distributions<N: Number>(
     dice: &[solver::Die],
     tail: f64,
-    seconds: fn(&solver::Work) -> f64,
+    budget: &Budget,
 ) -> Option<Vec<Distribution<N>>> {
-    let windows: Vec<_> = dice.iter().map(|die| window(die, tail)).collect::<Option<_>>()?;
+    let windows: Vec<_> =
+        dice.iter().map(|die| window(die, tail, budget)).collect::<Option<_>>()?;
+    // If a deeper attempt is out of reach, the last one stands, with its floor.
     let mut found = None;
-    for attempt in solver::attempts::<N>(dice, &windows, 1, RARITIES[1]) {
-        if attempt.work.totals + seconds(&attempt.work) > REACH_SECONDS {
-            break;
-        }
-        let each =
-            |(die, totals)| Distribution::new(totals, windows[die], attempt.floor([die], 1.0));
-        let all = Vec::from_iter(attempt.totals().into_iter().enumerate().map(each));
+    let _ = solver::deepen::<N, ()>(dice, &windows, RARITIES[1], budget, |attempt| {
+        let floors = Vec::from_iter((0..dice.len()).map(|die| attempt.floor([die], 1.0)));
+        let each = |((totals, &window), floor)| Distribution::new(totals, window, floor);
+        let all = Vec::from_iter(attempt.totals.into_iter().zip(&windows).zip(floors).map(each));
         let is_accurate = all.iter().zip(dice).all(|(own, die)| own.is_accurate(die.extent()));
         found = Some(all);
-        if is_accurate {
-            break;
-        }
-    }
+        Ok(is_accurate.then_some(()))
+    });
     found
 }
 
 /// The window ends where each endless tail has less than `tail` left. Its other ends are open.
-fn window(die: &solver::Die, tail: f64) -> Option<Bounds> {
+fn window(die: &solver::Die, tail: f64, budget: &Budget) -> Option<Bounds> {
     let extent = die.extent();
     let mut window = Bounds::ALL;
     if extent.is_finite() {
         return Some(window);
     }
-    let dice = [*die];
-    let first = solver::attempts::<f64>(&dice, &[Bounds::ALL], 1, RARITIES[0]).next();
-    let first = first.filter(|first| first.work.totals <= REACH_SECONDS);
-    let totals = &first?.totals::<f64>()[0];
+    let totals = &solver::Attempt::<f64>::whole(&[*die], RARITIES[0], budget).ok()?.totals[0];
     let bulk = totals.between_tails(&tail);
     if extent.is_open_below() {
         window.min = totals.values[bulk.start] - 1;

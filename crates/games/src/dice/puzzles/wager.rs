@@ -161,7 +161,7 @@ mod tests {
                 Die::listed("", faces.map(|face| face as i128))
             };
             let dice = Vec::from_iter(dice.into_iter().map(die));
-            let counters = Counters::new(&dice, THROWS, true, 1).unwrap();
+            let counters = Counters::new(&dice, THROWS, true).unwrap();
             for table in Picks::all(dice.len(), opponents) {
                 let profit = RBig::from(wager.profit(&table)) / RBig::from(256);
                 prop_assert_eq!(profit, counters.best(&table.taken).unwrap().profit);

@@ -74,7 +74,7 @@ impl Sketch {
 mod tests {
     use super::*;
     use oddsworks_language::testing::dice::{expression, read};
-    use oddsworks_solver::dice::{Attempt, Die, FIRST_RARITY, Throw};
+    use oddsworks_solver::dice::{Attempt, Die, FIRST_RARITY};
     use proptest::prelude::*;
 
     proptest! {
@@ -83,8 +83,8 @@ mod tests {
         #[test]
         fn the_support_and_the_outline_fit_the_solver(text in expression(4, 3)) {
             let expression = read(&text).unwrap();
-            let die = [Die { throw: Throw::Written(&expression), throws: 1 }];
-            let totals = Attempt::whole::<f64>(&die, FIRST_RARITY).unwrap().totals::<f64>().remove(0);
+            let die = [Die { throw: &expression, throws: 1 }];
+            let totals = Attempt::<f64>::whole(&die, FIRST_RARITY, &oddsworks_solver::Budget::for_dice()).unwrap().totals.remove(0);
             let support = Support::of_expression(&expression);
             prop_assert!(support.min() <= totals.values[0]);
             prop_assert!(support.max() >= totals.values[totals.values.len() - 1]);

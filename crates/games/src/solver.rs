@@ -1,0 +1,29 @@
+//! What the games that go to the solver of programs and dice share.
+
+use oddsworks_core::contract::{Exact, Scalar};
+use oddsworks_solver::{Budget, UNIT_SECONDS};
+
+/// The work of a survey, which only asks whether the answer is quick.
+const SURVEY_WORK: u64 = 1_000_000;
+
+/// Lets `answer` spend the `budget`. A survey spends only a little, and keeps the answer if that
+/// was enough.
+pub fn within<N: Scalar>(
+    mut budget: Budget,
+    exact: &mut Exact<N>,
+    answer: impl FnOnce(&mut Exact<N>, &mut Budget),
+) {
+    if !exact.is_survey() {
+        return answer(exact, &mut budget);
+    }
+    let (mut found, mut small) = (exact.blank(), budget.at_most(SURVEY_WORK));
+    answer(&mut found, &mut small);
+    let is_done = small.left() > 0 && found.reach.beyond.is_none();
+    let work = if is_done { SURVEY_WORK - small.left() } else { budget.left() };
+    if is_done {
+        *exact = found;
+    } else {
+        (exact.reach.solves_some, exact.reach.is_unsure) = (true, true);
+    }
+    exact.reach.seconds = work as f64 * UNIT_SECONDS;
+}
