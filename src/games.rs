@@ -1,6 +1,7 @@
 //! The list of games that configs can name.
 
 use oddsworks_core::contract::{GameType, Rules};
+pub use oddsworks_games::format_1::EXPLOSION_CAP;
 
 /// The games that a config can name. The default is the built-in ones.
 #[derive(Debug, Clone)]
@@ -19,6 +20,11 @@ impl Games {
         self.0.retain(|game| game.name != R::NAME);
         self.0.push(GameType::of::<R>());
         self
+    }
+
+    /// The same games, with the built-in ones read as the release that wrote format 1 read them.
+    pub(crate) fn as_of_format_1(&self) -> Self {
+        Self(self.0.iter().copied().map(oddsworks_games::format_1::game).collect())
     }
 
     pub(crate) fn names(&self) -> Vec<&'static str> {

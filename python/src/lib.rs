@@ -132,7 +132,11 @@ fn play(py: Python, request: Request, watcher: &Bound<PyAny>) -> PyResult<Answer
     // The job has threads of its own. These two only read the config and spell the CSV.
     in_background(py, Some(2), watcher, move |link| {
         let config = source.read()?.overriding(trials, seed)?;
-        config.notes().iter().for_each(|note| link.send(Message::Warning(note.clone())));
+        config
+            .notes()
+            .iter()
+            .chain(config.warnings())
+            .for_each(|note| link.send(Message::Warning(note.clone())));
         let job = match replicates {
             Some(replicates) => Job::converge(config.clone(), replicates),
             None => Job::run(config.clone()),
@@ -148,7 +152,11 @@ fn play(py: Python, request: Request, watcher: &Bound<PyAny>) -> PyResult<Answer
 fn solve(py: Python, source: Source, fractions: bool, watcher: &Bound<PyAny>) -> PyResult<Answer> {
     in_background(py, None, watcher, move |link| {
         let config = source.read()?;
-        config.notes().iter().for_each(|note| link.send(Message::Warning(note.clone())));
+        config
+            .notes()
+            .iter()
+            .chain(config.warnings())
+            .for_each(|note| link.send(Message::Warning(note.clone())));
         let solution = Solution::cancellable(&config, fractions, link.cancelled())?;
         let csv = text(|out| solution.write_csv(out));
         Ok(Answer { config, csv, warnings: solution.warnings().into(), report: None })

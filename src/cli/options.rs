@@ -30,6 +30,7 @@ pub fn load(games: &Games, path: &Path, overrides: Overrides) -> Result<Config> 
         games.load_with(path, overrides)
     }?;
     config.notes().iter().for_each(|note| output::note(&format!("note: {note}")));
+    config.warnings().iter().cloned().for_each(output::warn);
     Ok(config)
 }
 

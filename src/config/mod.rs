@@ -47,6 +47,7 @@ pub struct Config {
     experiments: Vec<Experiment>,
     pub(crate) games: Games,
     notes: Vec<String>,
+    warnings: Vec<String>,
     pub(crate) snapshot: Snapshot,
     /// The canonical paths of the files that it was read from.
     pub(crate) paths: Vec<PathBuf>,
@@ -113,6 +114,11 @@ impl Config {
         &self.notes
     }
 
+    /// What is probably a slip in a program, each with its file and line.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
     /// The `experiments` that a tallies file describes, and the config that they came from.
     pub(crate) fn stored(experiments: Vec<Experiment>, games: &Games, snapshot: Snapshot) -> Self {
         Self { games: games.clone(), snapshot, ..experiments.into() }
@@ -142,6 +148,7 @@ impl From<Vec<Experiment>> for Config {
             experiments,
             games: Games::default(),
             notes: Vec::new(),
+            warnings: Vec::new(),
             snapshot: Snapshot::default(),
             paths: Vec::new(),
         }
@@ -209,7 +216,7 @@ impl Games {
 
     fn restore_or(&self, snapshot: &Snapshot, on_refusal: OnRefusal) -> Result<Config> {
         let source = Source::new(&snapshot.name, &snapshot.text);
-        let inputs = Inputs::stored(snapshot.files.clone(), snapshot.implied_cap);
+        let inputs = Inputs::stored(snapshot.files.clone());
         self.read_or(source, inputs, snapshot.overrides, on_refusal)
     }
 
@@ -238,7 +245,7 @@ impl Games {
             DeTable::parse(&source.text).map_err(|error| syntax_error(&source, &error))?;
         let inputs = Arc::new(inputs);
         inputs.keep_notes(&source);
-        let copy = Source::new(&source.name, &source.text).with_implied_cap(inputs.implied_cap);
+        let copy = source.share();
         let root = Value::root(copy, inputs.clone(), &DeValue::Table(document.into_inner()));
         let top = Table::of(&root, &keys::top_level())?;
         let mut reader = experiment::Reader::new(self, &top, overrides)?;
@@ -262,13 +269,14 @@ impl Games {
             experiments: reader.experiments,
             games: self.clone(),
             notes: inputs.notes(),
+            warnings: inputs.warnings(),
             paths: inputs.paths().iter().flat_map(|path| path.canonicalize()).collect(),
             snapshot: Snapshot {
                 name,
                 text: text.to_string(),
                 files: inputs.texts(),
                 overrides,
-                implied_cap: inputs.implied_cap,
+                ..Snapshot::default()
             },
         })
     }

@@ -149,19 +149,38 @@ impl Catalog {
         self.experiments.iter().zip(self.counterparts(today)).map(revive).collect()
     }
 
+    /// How the counts of `today` were filed, if they are stored with its rows but under another key.
+    /// The key holds the default values of a distribution, even where the config chooses others.
+    pub fn filed_otherwise(&self) -> impl Fn(&Setup) -> Option<Identity> {
+        let by_parameters = self.games.iter().map(|game| (game.identity.parameters_sha256, game));
+        let by_parameters =
+            by_parameters.fold(HashMap::<_, Vec<_>>::new(), |mut all, (key, game)| {
+                all.entry(key).or_default().push(game);
+                all
+            });
+        move |today| {
+            let now = today.identity();
+            let is_it = |game: &&&StoredGame| {
+                game.identity.measures_sha256 != now.measures_sha256
+                    && (game.identity.version, game.identity.block_size)
+                        == (now.version, now.block_size)
+                    && self.rows[game.rows].has_the_labels_of(&today.rows())
+            };
+            Some(by_parameters.get(&now.parameters_sha256)?.iter().find(is_it)?.identity.clone())
+        }
+    }
+
     /// The names of the stored experiments for which `is_changed` holds, given how each was stored
     /// and how it is read `today`.
     pub fn changed(
         &self,
         today: &[Experiment],
-        is_changed: impl Fn(&Identity, Option<&Identity>) -> bool,
+        is_changed: impl Fn(&Identity, &Rows, Option<&Setup>) -> bool,
     ) -> Vec<Arc<str>> {
         let changed =
             self.experiments.iter().zip(self.counterparts(today)).filter(|(stored, today)| {
-                is_changed(
-                    &self.games[stored.game].identity,
-                    today.map(|today| today.setup.identity()),
-                )
+                let game = &self.games[stored.game];
+                is_changed(&game.identity, &self.rows[game.rows], today.map(|today| &*today.setup))
             });
         let mut names = Vec::from_iter(changed.map(|(stored, _)| stored.name.clone()));
         names.dedup();
@@ -197,6 +216,11 @@ impl Catalog {
             } else if versions[0] != versions[1] {
                 let [first, second] = versions;
                 return Some(format!("random streams of {}, {first} and {second}", our_game.name));
+            } else if our_game.identity.measures_sha256 != their_game.identity.measures_sha256 {
+                return Some(format!(
+                    "releases, which file the rows of `{}` differently",
+                    ours.name
+                ));
             }
         }
         (self.experiments.len() != other.experiments.len())

@@ -16,11 +16,46 @@ use oddsworks_core::study::{
 
 use super::catalog::Catalog;
 use super::format::Format1Header;
+use super::resume::quoted;
 use super::{Manifest, Stored};
-use crate::games::Games;
+use crate::games::{EXPLOSION_CAP, Games};
+use oddsworks_core::value::Snapshot;
 
-/// Release 0.1.0 stopped every explosion after this many further throws.
-const EXPLOSION_CAP: usize = 20;
+/// The experiments of a stored config, read as the release that stored it did, and the names of those
+/// that cannot be read.
+pub fn restore(games: &Games, config: &Snapshot) -> (Vec<Experiment>, Vec<Arc<str>>) {
+    match config.implied_cap {
+        Some(_) => games.as_of_format_1().restore_in_part(config),
+        None => games.restore_in_part(config),
+    }
+}
+
+/// A warning about the experiments whose explosions the config no longer caps.
+pub fn capped(games: &Games, Manifest { config, catalog, .. }: &Manifest) -> Option<String> {
+    let cap = config.implied_cap?;
+    let uncapped = games.restore_in_part(config).0;
+    let capped = catalog.changed(&uncapped, |then, _, now| {
+        now.is_none_or(|now| !now.identity().is_same_game(then))
+    });
+    (!capped.is_empty()).then(|| format!(
+        "in {}, explosions stopped after {cap} further throws, which is another game than the config gives now; these counts are of `cap{cap}`",
+        quoted(&capped)
+    ))
+}
+
+/// Copies the counts of `experiment` from the keys that it had `as_filed`, and returns those.
+pub fn copy_series(
+    ledger: &mut Ledger,
+    as_filed: &Setup,
+    experiment: &Experiment,
+) -> Vec<SeriesId> {
+    let stored = stored_series(ledger, experiment, as_filed);
+    let copy = |series: Series| {
+        ledger.copy(series.key(), experiment.series().serving(series.purpose).key());
+        series.key()
+    };
+    stored.into_iter().map(copy).collect()
+}
 
 /// The tallies as format 2 has them, and the names of the experiments that are now read as other
 /// games. Their counts stay in the ledger, where no experiment finds them.
@@ -31,7 +66,7 @@ pub fn migrate(
 ) -> (Stored, Vec<Arc<str>>) {
     let Format1Header { stream, mut config, shards } = header;
     config.implied_cap = Some(EXPLOSION_CAP);
-    let (read, mut misread) = games.restore_in_part(&config);
+    let (read, mut misread) = restore(games, &config);
 
     let mut experiments = Vec::new();
     let mut unexplained = HashSet::<SeriesId>::from_iter(ledger.pieces().map(|(key, _)| key));
@@ -46,10 +81,9 @@ pub fn migrate(
         let version = if is_built_in { stream } else { today.identity().version };
         let as_filed = of_version(stream);
         experiment.setup = of_version(version).into();
-        for series in stored_series(&ledger, &experiment, &as_filed) {
-            unexplained.remove(&series.key());
-            ledger.copy(series.key(), experiment.series().serving(series.purpose).key());
-        }
+        copy_series(&mut ledger, &as_filed, &experiment)
+            .iter()
+            .for_each(|key| _ = unexplained.remove(key));
         experiments.push(experiment);
     }
 

@@ -5,11 +5,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use oddsworks_core::engine::{Counts, Ledger, Request, Shard};
+use oddsworks_core::engine::{Counts, Ledger, Model, Request, Shard};
 use oddsworks_core::error::{Error, Result};
 use oddsworks_core::study::Rounds;
 use oddsworks_core::text::{counted, listed};
-use oddsworks_core::value::Snapshot;
 
 use super::format::{self, Contents};
 use super::resume::quoted;
@@ -119,7 +118,7 @@ impl Gathered {
 
         let mut warnings =
             Vec::from_iter(empty.iter().map(|path| format!("{} holds no tallies", path.display())));
-        let today = games.restore_in_part(&manifest.config).0;
+        let today = format_1::restore(games, &manifest.config).0;
         let experiments = manifest.catalog.experiments(&today);
         if experiments.is_empty() || !misread.is_empty() {
             let message = format!(
@@ -133,20 +132,10 @@ impl Gathered {
             }
             warnings.push(message);
         }
-        if let Some(cap) = manifest.config.implied_cap {
-            let uncapped =
-                games.restore_in_part(&Snapshot { implied_cap: None, ..manifest.config.clone() }).0;
-            let capped = manifest.catalog.changed(&uncapped, |then, now| {
-                now.is_none_or(|now| now.parameters_sha256 != then.parameters_sha256)
-            });
-            warnings.extend((!capped.is_empty()).then(|| format!(
-                "in {}, explosions stopped after {cap} further throws, which is another game than the config gives now; these counts are of `cap{cap}`",
-                quoted(&capped)
-            )));
-        }
-        let unread = manifest
-            .catalog
-            .changed(&today, |then, now| now.is_none_or(|now| !now.is_same_game(then)));
+        warnings.extend(format_1::capped(games, &manifest));
+        let unread = manifest.catalog.changed(&today, |then, _, now| {
+            now.is_none_or(|now| !now.identity().is_same_game(then))
+        });
         warnings.extend((!unread.is_empty()).then(|| format!(
             "this program cannot read {} as the game that was played, so those rows are as stored, and unchecked",
             quoted(&unread)

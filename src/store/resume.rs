@@ -4,9 +4,10 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use oddsworks_core::contract::Setup;
+use oddsworks_core::engine::Model;
 use oddsworks_core::error::{Error, Result};
 use oddsworks_core::text::listed;
-use oddsworks_core::value::Snapshot;
 
 use super::format::{self, Contents};
 use super::reports::keep;
@@ -45,6 +46,7 @@ impl Folder {
                 return Ok(None);
             }
         };
+        refile(&mut stored, config);
         format_1::add_histograms(&mut stored.ledger, config.experiments());
 
         // The next save describes today's games, so a copy keeps what describes the earlier ones.
@@ -76,16 +78,30 @@ fn played_differently(stored: &Stored, config: &Config) -> Vec<Arc<str>> {
     let catalog = &stored.manifest.catalog;
     let snapshot = &stored.manifest.config;
     if snapshot.is_empty() {
-        return catalog.changed(config.experiments(), |then, now| {
-            now.is_some_and(|now| now.version != then.version)
+        return catalog.changed(config.experiments(), |then, _, now| {
+            now.is_some_and(|now| now.identity().version != then.version)
         });
     }
-    let reread = (*snapshot != config.snapshot).then(|| {
-        config.games.restore_in_part(&Snapshot { implied_cap: None, ..snapshot.clone() }).0
-    });
-    catalog.changed(reread.as_deref().unwrap_or(config.experiments()), |then, now| {
-        now.is_none_or(|now| !now.is_same_game(then) || now.version != then.version)
+    let reread = (*snapshot != config.snapshot).then(|| config.games.restore_in_part(snapshot).0);
+    catalog.changed(reread.as_deref().unwrap_or(config.experiments()), |then, rows, now| {
+        now.is_none_or(|now| {
+            let identity = now.identity();
+            let has_rows = identity.measures_sha256 == then.measures_sha256
+                || rows.has_the_labels_of(&now.rows());
+            !identity.is_same_game(then) || identity.version != then.version || !has_rows
+        })
     })
+}
+
+/// Copies the counts that an earlier release filed under other keys to those of `config`.
+fn refile(stored: &mut Stored, config: &Config) {
+    let filed_otherwise = stored.manifest.catalog.filed_otherwise();
+    for experiment in config.experiments() {
+        let today = &experiment.setup;
+        let Some(identity) = filed_otherwise(today) else { continue };
+        let as_filed = Setup::stored(&today.name, identity, today.rows(), None);
+        format_1::copy_series(&mut stored.ledger, &as_filed, experiment);
+    }
 }
 
 pub fn quoted(names: &[Arc<str>]) -> String {

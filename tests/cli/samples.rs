@@ -76,8 +76,49 @@ fn format_2_merges_to_its_own_rows_and_resumes() {
         let merged = lasting_cells(&sandbox.read(&format!("merged/{name}")));
         assert_eq!(merged, stored(sample, name), "{name}");
     }
-    resume(&sandbox, "run", sample, sample).exits(0);
-    assert_eq!(sandbox.played(sample), 0);
+    // Programs have a newer stream, so only they are played again.
+    resume(&sandbox, "run", sample, sample).exits(0).says("counts of `best` and `rare` are");
+    let [then, now] = [stored(sample, "estimates.csv"), found(&sandbox, sample)];
+    for name in ["team", "practice", "totals", "ladder", "even"] {
+        assert_eq!(of(&then, name), of(&now, name));
+    }
+    assert!(sandbox.record(sample)["trials_reused"].as_u64().unwrap() > 2 * 20_500 + 2_500);
+}
+
+#[test]
+fn programs_that_are_now_refused_or_read_differently_merge_as_they_were_stored() {
+    let sample = "format-2-programs";
+    let sandbox = with_sample(sample);
+    for (from, to) in [(sample, "once"), ("once", "twice")] {
+        let merged = sandbox.run(&format!("merge {from} --out {to}")).exits(0);
+        merged
+            .says("`refused`, `third`, `percent`, `table`, `rare`, `best` and `even` as the game");
+        let [then, now] = [stored(sample, "estimates.csv"), found(&sandbox, to)];
+        assert_eq!(then.len(), now.len());
+        for (then, now) in then.iter().zip(&now) {
+            let is_checked = !now["exact"].is_empty();
+            assert!(!is_checked || ["same", "wide"].contains(&&*now["experiment"]), "{now:?}");
+            assert!(
+                is_checked
+                    || now["metric"] == "total_at_least"
+                    || !["same", "wide"].contains(&&*now["experiment"])
+            );
+            let columns = ["metric", "subject", "target", "trials", "hits", "estimate"];
+            assert_eq!(columns.map(|it| &then[it]), columns.map(|it| &now[it]));
+            assert!(
+                !is_checked || then["exact"][..].get(..12) == now["exact"][..].get(..12),
+                "{now:?}"
+            );
+        }
+        let solutions = rows(&sandbox.read(&format!("{to}/solutions.csv")));
+        assert_eq!(solutions[0]["solution"], stored(sample, "solutions.csv")[0]["solution"]);
+    }
+
+    let third = "[[experiment]]\nname = 'third'\ngame = 'program'\nprogram = \"p = 1/3\\nevent e = chance(p)\"";
+    sandbox.write("c.toml", format!("seed = 5\ntrials = 20_500\n{third}"));
+    sandbox.run(&format!("run c.toml --out {sample}")).exits(0).says("are not added to");
+    assert_eq!(sandbox.record(sample)["trials_reused"], 0);
+    assert_ne!(found(&sandbox, sample)[0]["hits"], "0");
 }
 
 #[test]

@@ -138,7 +138,11 @@ fn kernels_and_solvers_cannot_reach_each_other() {
     for (modules, contract) in sides {
         let forbidden = [&entrances(&all, modules)[..], &contract, &wiring].concat();
         for source in all[1..].iter().filter(|source| !source.is_in("rules")) {
-            if !modules.iter().any(|module| source.is_in(module)) {
+            // Programs and dice have their witnesses in crates that cannot reach each other.
+            let is_shared = !["kernel", "solver", "puzzles"].iter().any(|side| source.is_in(side));
+            let is_free =
+                is_shared && ["program", "dice", "format_1"].iter().any(|game| source.is_in(game));
+            if !is_free && !modules.iter().any(|module| source.is_in(module)) {
                 let code = String::from_iter(source.code.split('"').step_by(2));
                 let used = forbidden.iter().filter(|&&name| words(&code).any(|word| word == name));
                 faults.extend(used.map(|name| format!("{:?} uses {name}", source.path)));

@@ -32,6 +32,7 @@ struct Details {
     kind: ErrorKind,
     message: String,
     place: Option<Place>,
+    note: Option<String>,
     help: Option<String>,
     io: Option<(PathBuf, Arc<io::Error>)>,
 }
@@ -56,7 +57,7 @@ pub struct Place {
 impl Error {
     fn new(kind: ErrorKind, message: impl Display) -> Self {
         let message = printable(&message.to_string()).into_owned();
-        Self(Box::new(Details { kind, message, place: None, help: None, io: None }))
+        Self(Box::new(Details { kind, message, place: None, note: None, help: None, io: None }))
     }
 
     #[doc(hidden)]
@@ -94,6 +95,13 @@ impl Error {
         self
     }
 
+    /// Adds a fact, which is shown before the fix.
+    #[doc(hidden)]
+    pub fn note(mut self, note: impl Display) -> Self {
+        self.0.note = Some(printable(&note.to_string()).into_owned());
+        self
+    }
+
     /// Puts `subject` in front of the message.
     #[doc(hidden)]
     pub fn about(mut self, subject: impl Display) -> Self {
@@ -111,6 +119,16 @@ impl Error {
     #[doc(hidden)]
     pub fn message_and_help(&self) -> (&str, Option<&str>) {
         (&self.0.message, self.0.help.as_deref())
+    }
+
+    /// Its place, its message and its fix, without the excerpt.
+    #[doc(hidden)]
+    pub fn on_one_line(&self) -> String {
+        let Details { message, place, help, .. } = &*self.0;
+        let place =
+            place.as_ref().map(|place| format!("{}:{}: ", printable(&place.file), place.line));
+        let help = help.as_ref().map(|help| format!("; {}", help.replace("\n  ", "; ")));
+        format!("{}{message}{}", place.unwrap_or_default(), help.unwrap_or_default())
     }
 
     /// Where in a file the error is, if it is in one.
@@ -136,6 +154,7 @@ impl Display for Error {
             write!(f, "\n --> {}:{line}:{column} (line {line}, column {column})", printable(file))?;
             write!(f, "\n  | {excerpt}\n  | {:indent$}^", "")?;
         }
+        self.0.note.iter().try_for_each(|note| write!(f, "\nnote: {note}"))?;
         match &self.0.help {
             Some(help) => write!(f, "\nhelp: {help}"),
             None => Ok(()),

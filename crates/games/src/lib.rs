@@ -3,11 +3,13 @@
 //! In each, `kernel/` plays and `solver/` works out the exact answer. Only `rules.rs` knows both.
 
 pub mod dice;
+pub mod format_1;
 pub mod knockout;
 pub mod ladder;
-mod program;
+pub mod program;
 mod random_dice;
 mod solver;
+mod spread;
 
 use oddsworks_core::contract::GameType;
 

@@ -1,19 +1,61 @@
-//! The language that users write games in. docs/programs.md describes it, and docs/notation.md its dice.
+//! The compiler of the language that users write games in. docs/programs.md describes the language,
+//! and docs/notation.md its dice.
+//!
+//! ```text
+//! text -> lex -> tokens -> parse -> syntax tree -> check -> scopes -> lower -> IR
+//! ```
+//!
+//! A die of the game `dice` goes the same way, as one expression.
 
+pub mod builtins;
+mod check;
+pub mod debug;
 pub mod dice;
-mod fault;
-mod formula;
-pub mod functions;
+mod given;
+mod habits;
+pub mod ir;
+pub mod lex;
 pub mod limits;
-mod params;
+mod lower;
 mod parse;
+pub mod ranges;
+pub mod syntax;
 #[cfg(feature = "testing")]
 pub mod testing;
-mod tree;
+mod text;
 
-pub use fault::Fault;
-pub use formula::Formula;
-pub use functions::{Binary, Function};
-pub use params::{Given, PARAMS, read_params};
-pub use parse::{Pattern, parse_die, parse_program, resembles};
-pub use tree::{Expr, Loop, Measure, Op, Program, Slot, Statement, Text};
+use oddsworks_core::error::Result;
+
+pub use given::{Given, PARAMS, Setting, read_params};
+use ir::{Expr, Program};
+use lex::Dialect;
+use text::Sources;
+pub use text::Text;
+
+/// Plays one trial of a program, and gives its measures. Only a trial can tell the length of some
+/// lists, and the compiler plays none.
+pub type Probe<'a> = &'a dyn Fn(&Program) -> Result<Vec<i64>>;
+
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    pub given: &'a [Given],
+    pub probe: Probe<'a>,
+    /// Whether each statement leaves a note for a trace.
+    pub is_traced: bool,
+}
+
+pub fn compile(text: &Text, options: Options) -> Result<Program> {
+    let mut sources = Sources::default();
+    let mut tree = parse::program(text, sources.add(text))?;
+    let given = given::apply(&mut tree, options.given, &mut sources)?;
+    let scopes = check::program(&tree, &sources)?;
+    lower::program(&tree, &scopes, &given, &sources, options)
+}
+
+/// Compiles a die in notation. Each name in it is one of the `given` numbers.
+pub fn compile_die(text: &Text, given: &[Given]) -> Result<Expr> {
+    let mut sources = Sources::default();
+    let names = Vec::from_iter(given.iter().map(|given| &*given.name.text));
+    let tree = parse::expression(text, sources.add(text), Dialect::Die(&names))?;
+    lower::die(&tree, given, &sources)
+}

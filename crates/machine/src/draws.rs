@@ -1,7 +1,5 @@
 //! Random columns: dice notation, uniform picks and coins.
 
-use std::rc::Rc;
-
 use bytemuck::cast_slice_mut;
 use dashu_ratio::RBig;
 use fearless_simd::{i8x64, i16x32, i32x16, i64x8, prelude::*};
@@ -13,8 +11,7 @@ use rustc_hash::FxHashMap;
 use super::column::{Column, with_width};
 use super::dice::{PoolThrower, Supply};
 use super::vector::{Vector, step};
-use oddsworks_language::Binary;
-use oddsworks_language::dice::{Expression, Node};
+use oddsworks_language::ir::{Expr, Op};
 
 /// The vector generator behind a pointer, so that the machine is compiled once for all CPU paths.
 pub trait Random {
@@ -78,38 +75,60 @@ impl<S: Simd> Random for Generator<S> {
     }
 }
 
-/// Throws dice notation. Every expression must outlive it, since it knows pools by their address.
 #[derive(Default)]
 pub struct Roller {
     supplies: Supplies,
-    throwers: FxHashMap<usize, Rc<PoolThrower>>,
+}
+
+/// A die in notation, ready to be thrown.
+pub struct Notation {
+    expr: Expr,
+    /// By the ids of its rolls.
+    throwers: FxHashMap<usize, PoolThrower>,
+}
+
+impl Notation {
+    pub fn new(expr: &Expr) -> Self {
+        let thrower = |part: &Expr| {
+            if let Op::Roll(pool) = &part.op {
+                Some((part.id, PoolThrower::new(pool)))
+            } else {
+                None
+            }
+        };
+        Self { throwers: expr.parts().filter_map(thrower).collect(), expr: expr.clone() }
+    }
 }
 
 impl Roller {
-    pub fn roll(&mut self, vector: &Vector, random: &mut dyn Random, roll: &Expression) -> Column {
-        let (binary, left, right) = match &roll.node {
-            Node::Number(number) => return Column::uniform(*number as i64),
-            Node::Pool(pool) => {
-                let address = std::ptr::from_ref(&**pool).addr();
-                let thrower = self
-                    .throwers
-                    .entry(address)
-                    .or_insert_with(|| PoolThrower::new(pool).into())
-                    .clone();
-                return self.throw(vector, random, &thrower);
+    /// The sum of so many `throws`, which must fit 64 bits.
+    pub fn total(
+        &mut self,
+        vector: &Vector,
+        random: &mut dyn Random,
+        die: &Notation,
+        throws: usize,
+    ) -> Column {
+        let thrown = (0..throws).map(|_| self.roll_part(vector, random, die, &die.expr));
+        thrown.reduce(|total, next| vector.add(&total, &next)).unwrap_or(Column::ZERO)
+    }
+
+    fn roll_part(
+        &mut self,
+        vector: &Vector,
+        random: &mut dyn Random,
+        die: &Notation,
+        part: &Expr,
+    ) -> Column {
+        match part.op {
+            Op::Number(number) => Column::uniform(number),
+            Op::Binary(binary) => {
+                let [left, right] =
+                    [0, 1].map(|side| self.roll_part(vector, random, die, &part.args[side]));
+                vector.binary(binary, &left, &right)
             }
-            Node::Binary(operator, left, right) => (
-                Binary::from(*operator),
-                self.roll(vector, random, left),
-                self.roll(vector, random, right),
-            ),
-            Node::Quotient(dividend, divisor) => (
-                Binary::Divide,
-                self.roll(vector, random, dividend),
-                Column::uniform(*divisor as i64),
-            ),
-        };
-        vector.binary(binary, &left, &right)
+            _ => self.throw(vector, random, &die.throwers[&part.id]),
+        }
     }
 
     pub fn throw(

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::column::Column;
 use super::lists::List;
 use super::machine::{Machine, Result, Value};
+use oddsworks_language::ir::{Binary, Expr, Fault, Function, Op, Site};
 use oddsworks_language::limits::{MAX_ENTRIES, MAX_VALUE};
-use oddsworks_language::{Binary, Expr, Fault, Function, Op};
 
 impl<'a> Machine<'a> {
     pub(super) fn number(&mut self, expr: &'a Expr) -> Result<Column> {
@@ -21,34 +21,47 @@ impl<'a> Machine<'a> {
         let Expr { op, args, at, .. } = expr;
         Ok(Value::Number(match op {
             Op::Number(number) => Column::uniform(*number),
-            Op::Name(slot) => return Ok(self.slots[*slot].clone()),
-            Op::Binary(Binary::Equal) if !expr.is_list && is_unequal(args) => {
+            Op::Name(slot) | Op::Bound(slot) => {
+                // A list that no lane has set is still a number.
+                let value = self.slots[*slot].clone();
+                return Ok(if expr.is_list() { Value::List(value.list()) } else { value });
+            }
+            Op::Binary(Binary::Equal) if !expr.is_list() && is_unequal(args) => {
                 let (a, b) = (self.number(&args[0].args[0])?, self.number(&args[0].args[1])?);
                 self.vector.unequal(&a, &b)
             }
-            Op::Binary(binary) if !expr.is_list => {
+            Op::Binary(binary) if !expr.is_list() => {
                 let (a, b) = (self.number(&args[0])?, self.number(&args[1])?);
                 self.arithmetic(*binary, &a, &b, &Column::ONE, *at)?
             }
             Op::Binary(binary) => return self.entry_by_entry(*binary, args, *at),
-            Op::Roll(roll) => self.draws.roller.roll(&self.vector, self.draws.random, roll),
+            Op::Roll(pool) => {
+                let thrower = self.memory.roll(expr.id, pool);
+                self.draws.roller.throw(&self.vector, self.draws.random, &thrower)
+            }
             Op::If => return self.either(args),
-            Op::List(list) => return Ok(Value::List(self.memory.list(list))),
-            Op::Let(id) => {
-                let argument = self.evaluate(&args[0])?;
-                self.arguments.push((*id, argument));
-                let value = self.evaluate(&args[1]);
-                self.arguments.pop();
+            Op::List(list) => return Ok(Value::List(self.memory.list(expr.id, list))),
+            Op::Let(slot) => {
+                self.slots[*slot] = self.evaluate(&args[0])?;
+                let value =
+                    self.evaluate(&args[1]).map_err(|fault| self.with_values(fault, [*slot]));
+                self.slots[*slot] = Value::Number(Column::ZERO);
                 return value;
             }
-            Op::Argument(id) => {
-                let argument = self.arguments.iter().rfind(|argument| argument.0 == *id);
-                return Ok(argument.expect("an argument of an open call").1.clone());
+            Op::Fail(failure) => {
+                let numbers = self.numbers(args)?;
+                let of_lane = |lane| Vec::from_iter(numbers.iter().map(|number| number.get(lane)));
+                self.check(&Column::ONE, |lane| failure.fault(*at, &of_lane(lane)))?;
+                return Ok(if expr.is_list() {
+                    Value::List(List::full(Vec::new()).into())
+                } else {
+                    Value::Number(Column::ONE)
+                });
             }
             Op::Function(function) => return self.function(*function, args, *at),
             Op::Of => return self.rolls(args, *at),
-            Op::Pool(pattern) => self.pool(pattern, args)?,
-            Op::Chance(formula) => self.chance(formula, args, *at)?,
+            Op::Pool(pattern) => self.pool(pattern, expr)?,
+            Op::Chance(formula) => self.chance(formula, expr)?,
         }))
     }
 
@@ -87,7 +100,7 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         let faulty = self.vector.and(faulty, &self.mask());
-        self.vector.first(&faulty).map_or(Ok(()), |lane| Err(fault(lane).into()))
+        self.vector.first(&faulty).map_or(Ok(()), |lane| Err(self.blame(lane, fault(lane))))
     }
 
     /// Checks the lanes of `present` against `index`.
@@ -96,7 +109,7 @@ impl<'a> Machine<'a> {
         list: &List,
         index: &Column,
         present: &Column,
-        at: usize,
+        at: Site,
     ) -> Result<()> {
         let vector = &self.vector;
         let outside = vector.binary(
@@ -110,16 +123,17 @@ impl<'a> Machine<'a> {
     }
 
     /// The length of a list that is about to be made, with 0 in the lanes that are not being played.
-    pub(super) fn length(&self, len: &Column, at: usize) -> Result<Column> {
+    pub(super) fn length(&self, len: &Column, at: Site) -> Result<Column> {
         let len = match len.as_uniform() {
             Some(len @ 0..) if len <= MAX_ENTRIES as i64 => return Ok(Column::uniform(len)),
             _ => self.vector.tightened(&self.vector.select(&self.mask(), len, &Column::ZERO)),
         };
-        match (len.min, len.max) {
-            (..0, _) => Err(Fault::negative_count(at, len.min).into()),
-            (_, max) if max > MAX_ENTRIES as i64 => Err(Fault::too_long(at, max).into()),
-            _ => Ok(len),
-        }
+        self.check(&self.vector.above(&Column::ZERO, &len), |lane| {
+            Fault::negative_count(at, len.get(lane))
+        })?;
+        let is_too_long = self.vector.above(&len, &Column::uniform(MAX_ENTRIES as i64));
+        self.check(&is_too_long, |lane| Fault::too_long(at, len.get(lane)))?;
+        Ok(len)
     }
 
     /// Only the lanes of `present` can have a fault. One that is not being played and would have
@@ -131,7 +145,7 @@ impl<'a> Machine<'a> {
         a: &Column,
         b: &Column,
         present: &Column,
-        at: usize,
+        at: Site,
     ) -> Result<Column> {
         match self.vector.try_binary(binary, a, b, MAX_VALUE) {
             Some(result) => Ok(result),
@@ -145,7 +159,7 @@ impl<'a> Machine<'a> {
         a: &Column,
         b: &Column,
         present: &Column,
-        at: usize,
+        at: Site,
     ) -> Result<Column> {
         let mask = self.vector.and(&self.mask(), present);
         let neutral = Column::uniform((!matches!(binary, Binary::Add | Binary::Subtract)).into());
@@ -154,17 +168,19 @@ impl<'a> Machine<'a> {
             return Ok(result);
         }
         self.vector.charge(10);
-        let results = (0..self.vector.len).map(|lane| binary.apply(a.get(lane), b.get(lane), at));
-        Ok(self.vector.collect(&results.collect::<std::result::Result<Vec<_>, _>>()?))
+        let result = |lane| {
+            binary.apply(a.get(lane), b.get(lane), at).map_err(|fault| self.blame(lane, fault))
+        };
+        Ok(self.vector.collect(&(0..self.vector.len).map(result).collect::<Result<Vec<_>>>()?))
     }
 
-    fn check_lengths(&self, a: &List, b: &List, at: usize) -> Result<Column> {
+    fn check_lengths(&self, a: &List, b: &List, at: Site) -> Result<Column> {
         let differ = self.vector.unequal(&a.len, &b.len);
         self.check(&differ, |lane| Fault::lengths(at, a.len.get(lane), b.len.get(lane)))?;
         Ok(self.vector.binary(Binary::Min, &a.len, &b.len))
     }
 
-    fn entry_by_entry(&mut self, binary: Binary, args: &'a [Expr], at: usize) -> Result<Value> {
+    fn entry_by_entry(&mut self, binary: Binary, args: &'a [Expr], at: Site) -> Result<Value> {
         let sides = [self.evaluate(&args[0])?, self.evaluate(&args[1])?];
         let len = match &sides {
             [Value::List(a), Value::List(b)] => self.check_lengths(a, b, at)?,
@@ -185,7 +201,7 @@ impl<'a> Machine<'a> {
         Ok(Value::List(list.into()))
     }
 
-    fn join(&self, first: List, second: &List, at: usize) -> Result<List> {
+    fn join(&self, first: List, second: &List, at: Site) -> Result<List> {
         let mut len = self.vector.add(&first.len, &second.len);
         if len.max > MAX_ENTRIES as i64 {
             len = self.length(&len, at)?;
@@ -193,7 +209,7 @@ impl<'a> Machine<'a> {
         Ok(self.vector.join(first, second, &len))
     }
 
-    fn rolls(&mut self, args: &'a [Expr], at: usize) -> Result<Value> {
+    fn rolls(&mut self, args: &'a [Expr], at: Site) -> Result<Value> {
         let count = self.number(&args[0])?;
         let mut list = List { entries: Vec::new(), len: self.length(&count, at)? };
         let mut joined = List::full(Vec::new());
@@ -209,10 +225,10 @@ impl<'a> Machine<'a> {
             }
             self.count_steps(at)?;
         }
-        Ok(Value::List(self.vector.sort(if args[1].is_list { &joined } else { &list }).into()))
+        Ok(Value::List(self.vector.sort(if args[1].is_list() { &joined } else { &list }).into()))
     }
 
-    fn function(&mut self, function: Function, args: &'a [Expr], at: usize) -> Result<Value> {
+    fn function(&mut self, function: Function, args: &'a [Expr], at: Site) -> Result<Value> {
         let list = match function {
             Function::Join => args.iter().try_fold(List::full(Vec::new()), |joined, arg| {
                 let next = self.list(arg)?;
@@ -243,7 +259,7 @@ impl<'a> Machine<'a> {
             _ => {
                 let list = self.list(&args[0])?;
                 let other = args.get(1).map(|arg| self.evaluate(arg)).transpose()?;
-                return self.of_list(function, &list, other, args[0].is_list, at);
+                return self.of_list(function, &list, other, args[0].is_list(), at);
             }
         };
         Ok(Value::List(list.into()))
@@ -255,7 +271,7 @@ impl<'a> Machine<'a> {
         list: &List,
         other: Option<Value>,
         is_list: bool,
-        at: usize,
+        at: Site,
     ) -> Result<Value> {
         let vector = &self.vector;
         let look_up = |index: &Column, present: &Column| {
@@ -296,7 +312,7 @@ impl<'a> Machine<'a> {
         Ok(Value::List(list.into()))
     }
 
-    fn reduce(&self, function: Function, list: &List, at: usize) -> Result<Column> {
+    fn reduce(&self, function: Function, list: &List, at: Site) -> Result<Column> {
         let vector = &self.vector;
         let (name, binary) = match function {
             Function::Len => return Ok(list.len.clone()),

@@ -10,6 +10,8 @@ mod draws;
 mod evaluate;
 mod lists;
 mod machine;
+mod plan;
+pub mod probe;
 mod random;
 pub mod scalar;
 #[cfg(feature = "testing")]
@@ -23,19 +25,14 @@ use oddsworks_core::simd::{CpuPath, Generator, Stream, Vectorized};
 pub use column::Column;
 use draws::Draws;
 use draws::Random;
-pub use draws::Roller;
+pub use draws::{Notation, Roller};
 use machine::{Machine, Result};
+use oddsworks_language::ir::{Expr, Fault, Program};
 use oddsworks_language::limits::MAX_REJECTIONS;
-use oddsworks_language::{Fault, Program};
 pub use vector::Vector;
 
-#[derive(Default)]
-pub struct Sample {
-    /// The values of each measure, ascending.
-    pub values: Vec<Vec<i64>>,
-    /// The mean steps for each trial that counted.
-    pub steps: f64,
-}
+/// The key of the streams that belong to no experiment.
+const ASIDE: [u64; 4] = [5, 6, 7, 8];
 
 /// Hears of the trials of a batch that count: the first so many lanes of each measure.
 type Listener<'a> = &'a mut dyn FnMut(&Vector, &[Column], usize);
@@ -63,16 +60,17 @@ impl<'a> Machine<'a> {
         Self::new(program, Vector::new(path), draws)
     }
 
-    /// Plays batches until so many `trials` have passed every `require`, and gives the steps that
-    /// their lanes took. It gives up once `patience` trials in a row have failed. Which trials count depends only on their lanes and on whether they passed.
+    /// Plays batches until so many `trials` have passed every `require`. It gives up once `patience`
+    /// trials in a row have failed.
+    /// Which trials count depends only on their lanes and on whether they passed.
     fn play_trials(
         &mut self,
         trials: usize,
         max_lanes: usize,
         patience: u64,
         listen: Listener,
-    ) -> Result<Option<f64>> {
-        let (mut wanted, mut work) = (trials, 0.0);
+    ) -> Result<Option<()>> {
+        let mut wanted = trials;
         let (mut rejected_steps, mut has_rejected) = (0, false);
         while wanted > 0 {
             let lanes = if has_rejected {
@@ -82,7 +80,6 @@ impl<'a> Machine<'a> {
             };
             let mut played = self.play(lanes)?;
             let mut passed = lanes;
-            work += (self.vector.work.take() + lanes as u64) as f64;
             if played.passed.min == 0 {
                 let mut positions = self.vector.positions(&played.passed);
                 (passed, has_rejected) = (positions.len(), true);
@@ -105,7 +102,7 @@ impl<'a> Machine<'a> {
             listen(&self.vector, &played.measures, passed.min(wanted));
             wanted -= passed.min(wanted);
         }
-        Ok(Some(work))
+        Ok(Some(()))
     }
 
     fn starved(&self) -> Fault {
@@ -113,12 +110,13 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// Plays so many `trials` on a stream that belongs to no experiment, unless hardly any pass.
+/// Plays so many `trials` on a stream that belongs to no experiment, unless hardly any pass. Gives the
+/// values of each measure, ascending.
 pub fn sample(
     program: &Program,
     lanes: usize,
     trials: usize,
-) -> std::result::Result<Option<Sample>, Fault> {
+) -> std::result::Result<Option<Vec<Vec<i64>>>, Fault> {
     let mut values = vec![Vec::new(); program.measures.len()];
     let work = aside(program, CpuPath::best(), trials as u64, |machine| {
         machine.play_trials(trials, lanes, MAX_REJECTIONS / 100, &mut |_, measures, trials| {
@@ -128,14 +126,14 @@ pub fn sample(
         })
     });
     values.iter_mut().for_each(|values| values.sort_unstable());
-    Ok(work.map_err(|fault| *fault)?.map(|work| Sample { values, steps: work / trials as f64 }))
+    Ok(work.map_err(|fault| *fault)?.map(|()| values))
 }
 
 /// Refuses a program whose `require` almost never holds.
 pub fn check_passes(program: &Program, lanes: usize) -> std::result::Result<(), Fault> {
     aside(program, CpuPath::best(), 0, |machine| {
         let work = machine.play_trials(10, lanes, MAX_REJECTIONS, &mut |_, _, _| ());
-        work.map_err(|fault| *fault)?.map(drop).ok_or_else(|| machine.starved())
+        work.map_err(|fault| *fault)?.ok_or_else(|| machine.starved())
     })
 }
 
@@ -146,6 +144,24 @@ fn aside<T>(
     block: u64,
     work: impl FnOnce(&mut Machine) -> T,
 ) -> T {
+    let mut random = generator(path);
+    let mut machine = Machine::on(program, path, &mut *random);
+    machine.draws.start(Stream { key: ASIDE, block });
+    work(&mut machine)
+}
+
+/// The same for the totals of so many `throws` of a die, ascending.
+pub fn sample_die(die: &Expr, throws: usize, trials: usize) -> Vec<i64> {
+    let (mut vector, mut random) = (Vector::new(CpuPath::best()), generator(CpuPath::best()));
+    vector.len = trials.next_multiple_of(64);
+    random.start(Stream { key: ASIDE, block: 0 });
+    let totals = Roller::default().total(&vector, &mut *random, &Notation::new(die), throws);
+    let mut totals = Vec::from_iter((0..vector.len).map(|lane| totals.get(lane)));
+    totals.sort_unstable();
+    totals
+}
+
+fn generator(path: CpuPath) -> Box<dyn Random> {
     struct Start;
 
     impl Vectorized for Start {
@@ -156,11 +172,10 @@ fn aside<T>(
         }
     }
 
-    let mut random = path.run(Start);
-    let mut machine = Machine::on(program, path, &mut *random);
-    machine.draws.start(Stream { key: [5, 6, 7, 8], block });
-    work(&mut machine)
+    path.run(Start)
 }
 
+#[cfg(test)]
+mod lowering_tests;
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,7 @@
 
 use super::column::Column;
 use super::vector::Vector;
-use oddsworks_language::Binary;
+use oddsworks_language::ir::Binary;
 
 /// Past this many candidates, looking each lane up is faster than selecting among them all.
 const MAX_SELECTS: i64 = 64;

@@ -4,15 +4,17 @@
 //! its idle lanes have wasted more than it costs, the others are gathered into a smaller batch, which
 //! finishes the loop and is scattered back. So every trial that starts is played to its end.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::column::Column;
 use super::draws::Draws;
 use super::lists::List;
+use super::plan::Plan;
 use super::random::Memory;
 use super::vector::Vector;
+use oddsworks_language::ir::{Binary, Expr, Fault, Loop, Program, Site, Slot, Statement};
 use oddsworks_language::limits::MAX_STEPS;
-use oddsworks_language::{Binary, Expr, Fault, Loop, Program, Slot, Statement};
 
 /// Gathering a column, or scattering it, costs about as much as this many steps.
 const GATHER_STEPS: usize = 20;
@@ -35,7 +37,9 @@ pub struct Machine<'a> {
     pub(super) memory: Memory,
     /// The program's variables, and then the trials that have passed every `require`, and their steps.
     pub(super) slots: Vec<Value>,
-    pub(super) arguments: Vec<(usize, Value)>,
+    plan: Plan,
+    /// The lane of the fault that is on its way out, until its statement has named its values.
+    faulty_lane: Cell<Option<usize>>,
     /// The lanes that are being played, unless an open `if` expression rules them out.
     mask: Column,
     /// The tests of those expressions, each with the side being worked out. Few sides need their
@@ -45,7 +49,7 @@ pub struct Machine<'a> {
     /// The steps of the batch that have been added to those of its trials.
     counted: u64,
     /// The place of the last `require` that turned a trial away.
-    pub last_rejection: usize,
+    pub last_rejection: Site,
     /// The trials that have been turned away since one last passed.
     pub rejected: u64,
 }
@@ -86,12 +90,13 @@ impl<'a> Machine<'a> {
             draws,
             memory: Memory::default(),
             slots: Vec::new(),
-            arguments: Vec::new(),
+            plan: Plan::of(program),
+            faulty_lane: Cell::new(None),
             mask: Column::ONE,
             tests: Vec::new(),
             measures: Vec::new(),
             counted: 0,
-            last_rejection: 0,
+            last_rejection: Site::default(),
             rejected: 0,
         }
     }
@@ -103,15 +108,15 @@ impl<'a> Machine<'a> {
         self.counted = UNCOUNTED_STEPS;
         self.mask = Column::ONE;
         self.slots.clear();
-        self.slots.resize(self.program.slots + 2, Value::Number(Column::ZERO));
-        self.slots[self.program.slots] = Value::Number(Column::ONE);
+        self.slots.resize(self.program.all_slots + 2, Value::Number(Column::ZERO));
+        self.slots[self.program.all_slots] = Value::Number(Column::ONE);
         self.measures = vec![Column::ZERO; self.program.measures.len()];
         self.run(&self.program.statements)?;
         Ok(Played { passed: self.passed(), measures: std::mem::take(&mut self.measures) })
     }
 
     fn passed(&self) -> Column {
-        self.slots[self.program.slots].clone().number()
+        self.slots[self.program.all_slots].clone().number()
     }
 
     pub(super) fn mask(&self) -> Column {
@@ -127,7 +132,34 @@ impl<'a> Machine<'a> {
     }
 
     fn run(&mut self, block: &'a [Statement]) -> Result<()> {
-        block.iter().try_for_each(|statement| self.statement(statement))
+        block.iter().try_for_each(|statement| {
+            self.statement(statement).map_err(|fault| {
+                let fault = self.with_values(fault, statement.uses());
+                self.faulty_lane.set(None);
+                fault
+            })
+        })
+    }
+
+    /// Notes that `fault` is that of this `lane`.
+    pub(super) fn blame(&self, lane: usize, fault: impl Into<Box<Fault>>) -> Box<Fault> {
+        self.faulty_lane.set(Some(lane));
+        fault.into()
+    }
+
+    /// Adds what these `slots` hold in the faulty lane.
+    pub(super) fn with_values(
+        &self,
+        mut fault: Box<Fault>,
+        slots: impl IntoIterator<Item = Slot>,
+    ) -> Box<Fault> {
+        let Some(lane) = self.faulty_lane.get() else { return fault };
+        for slot in slots {
+            let list = self.slots[slot].clone().list();
+            let entries = list.entries.iter().take(list.len.get(lane) as usize);
+            fault.values.push((slot, entries.map(|entry| entry.get(lane)).collect()));
+        }
+        fault
     }
 
     fn test(&mut self, test: &'a Expr) -> Result<Column> {
@@ -137,9 +169,10 @@ impl<'a> Machine<'a> {
 
     fn statement(&mut self, statement: &'a Statement) -> Result<()> {
         match statement {
-            Statement::Set { slot, value, is_local } => {
+            Statement::Set { slot, value } => {
+                let overwrites = self.plan.overwrites[value.id];
                 let value = self.evaluate(value)?;
-                self.slots[*slot] = if *is_local {
+                self.slots[*slot] = if overwrites {
                     value
                 } else {
                     self.select(&self.mask, value, self.slots[*slot].clone())
@@ -158,9 +191,14 @@ impl<'a> Machine<'a> {
             }
             Statement::SetEntry { slot, index, value } => {
                 let (position, value) = (self.number(index)?, self.number(value)?);
+                self.check_index(
+                    &self.slots[*slot].clone().list(),
+                    &position,
+                    &Column::ONE,
+                    index.at,
+                )?;
                 let mut list =
                     std::mem::replace(&mut self.slots[*slot], Value::Number(Column::ZERO)).list();
-                self.check_index(&list, &position, &Column::ONE, index.at)?;
                 let entries = &mut Rc::make_mut(&mut list).entries;
                 match position
                     .as_uniform()
@@ -197,7 +235,7 @@ impl<'a> Machine<'a> {
                 let fails = self.vector.and_not(&self.mask, &holds);
                 if self.vector.any(&fails) {
                     self.last_rejection = test.at;
-                    self.slots[self.program.slots] =
+                    self.slots[self.program.all_slots] =
                         Value::Number(self.vector.and_not(&self.passed(), &fails));
                     self.mask = self.vector.and(&self.mask, &holds);
                 }
@@ -211,7 +249,7 @@ impl<'a> Machine<'a> {
     /// starts with the body.
     fn repeat(&mut self, repeat: &'a Loop, mut has_passed: bool, may_split: bool) -> Result<()> {
         let first_step = self.vector.steps.get();
-        let shared = self.memory.shared_slots(repeat, self.program.slots);
+        let shared = self.plan.shared[repeat.test.id].clone();
         let mut wasted = 0;
         loop {
             let (start, lanes) = (self.vector.steps.get(), self.vector.len);
@@ -294,12 +332,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Adds the batch's latest steps to those of the trials that are in a loop now.
-    pub(super) fn count_steps(&mut self, at: usize) -> Result<()> {
+    pub(super) fn count_steps(&mut self, at: Site) -> Result<()> {
         let uncounted = self.vector.steps.get().saturating_sub(self.counted);
         if uncounted < 1_000 {
             return Ok(());
         }
-        let slot = self.program.slots + 1;
+        let slot = self.program.all_slots + 1;
         let taken =
             self.vector.select(&self.mask(), &Column::uniform(uncounted as i64), &Column::ZERO);
         let mut steps = self.vector.add(&self.slots[slot].clone().number(), &taken);

@@ -1,8 +1,6 @@
 //! The draws whose terms can differ from lane to lane: pools with brackets, chances, and cards.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use rand::Rng;
 use rustc_hash::FxHashMap;
@@ -12,52 +10,37 @@ use super::dice::PoolThrower;
 use super::draws::Threshold;
 use super::lists::List;
 use super::machine::{Machine, Result};
+use oddsworks_language::dice::{Pattern, Pool};
+use oddsworks_language::ir::{Binary, Expr, Fault, Formula, Site};
 use oddsworks_language::limits::{MAX_VALUE, POOL_DICE, SIDES};
-use oddsworks_language::{Binary, Expr, Fault, Formula, Loop, Pattern, Slot, Statement};
 
 /// What is remembered is dropped at these sizes, so that memory stays flat.
 const MAX_POOLS: usize = 256;
 const MAX_THRESHOLDS: usize = 1 << 16;
 
-/// What the machine has worked out about parts of its program, which it knows by their addresses.
+/// What the machine has worked out about the expressions of its program, by their ids.
 #[derive(Default)]
 pub struct Memory {
     lists: FxHashMap<usize, Rc<List>>,
-    loops: FxHashMap<usize, Rc<[(Slot, bool)]>>,
-    /// Each key is an address, and then the numbers that the part was given.
+    rolls: FxHashMap<usize, Rc<PoolThrower>>,
+    /// Each key is an id, and then the numbers that the expression was given.
     pools: FxHashMap<Vec<i64>, Rc<PoolThrower>>,
     thresholds: FxHashMap<Vec<i64>, Threshold>,
 }
 
-fn address<T>(part: &T) -> usize {
-    std::ptr::from_ref(part).addr()
-}
-
 impl Memory {
-    pub fn list(&mut self, list: &Arc<[i64]>) -> Rc<List> {
+    pub fn list(&mut self, id: usize, list: &[i64]) -> Rc<List> {
         let columns =
             || List::full(list.iter().map(|&entry| Column::uniform(entry)).collect()).into();
-        self.lists.entry(list.as_ptr().addr()).or_insert_with(columns).clone()
+        self.lists.entry(id).or_insert_with(columns).clone()
     }
 
-    /// The slots from outside a loop that it uses, each with whether it may change. They include
-    /// the machine's own two, which follow the program's `slots`.
-    pub fn shared_slots(&mut self, repeat: &Loop, slots: usize) -> Rc<[(Slot, bool)]> {
-        let find = || {
-            let reads =
-                repeat.test.reads().chain(Statement::all(&repeat.body).flat_map(Statement::reads));
-            let mut shared = BTreeMap::from_iter(reads.map(|slot| (slot, false)));
-            shared.extend(
-                Statement::all(&repeat.body).filter_map(Statement::target).map(|slot| (slot, true)),
-            );
-            shared.retain(|&slot, _| slot < repeat.first_local);
-            shared.into_iter().chain([(slots, true), (slots + 1, true)]).collect()
-        };
-        self.loops.entry(address(repeat)).or_insert_with(find).clone()
+    pub fn roll(&mut self, id: usize, pool: &Pool) -> Rc<PoolThrower> {
+        self.rolls.entry(id).or_insert_with(|| PoolThrower::new(pool).into()).clone()
     }
 
-    /// `key` is the formula's address and its inputs.
-    fn threshold(&mut self, formula: &Formula, key: &[i64], at: usize) -> Result<Threshold> {
+    /// `key` is the formula's id and its inputs.
+    fn threshold(&mut self, formula: &Formula, key: &[i64], at: Site) -> Result<Threshold> {
         if let Some(&threshold) = self.thresholds.get(key) {
             return Ok(threshold);
         } else if self.thresholds.len() == MAX_THRESHOLDS {
@@ -71,48 +54,50 @@ impl Memory {
     fn pool(
         &mut self,
         pattern: &Pattern,
+        expr: &Expr,
         numbers: impl Iterator<Item = i64>,
     ) -> Result<Rc<PoolThrower>> {
-        let key = Vec::from_iter([address(pattern) as i64].into_iter().chain(numbers));
+        let key = Vec::from_iter([expr.id as i64].into_iter().chain(numbers));
         if let Some(thrower) = self.pools.get(&key) {
             return Ok(thrower.clone());
         } else if self.pools.len() == MAX_POOLS {
             self.pools.clear();
         }
-        let thrower = Rc::new(PoolThrower::new(&pattern.pool(&key[1..])?));
+        let thrower = Rc::new(PoolThrower::new(&pattern.pool_at(&key[1..], expr.at)?));
         self.pools.insert(key, thrower.clone());
         Ok(thrower)
     }
 }
 
 impl<'a> Machine<'a> {
-    fn numbers(&mut self, args: &'a [Expr]) -> Result<Vec<Column>> {
+    pub(super) fn numbers(&mut self, args: &'a [Expr]) -> Result<Vec<Column>> {
         args.iter().map(|arg| self.number(arg)).collect()
     }
 
     /// Where its total is a plain sum, a pool whose number of dice varies is thrown a die at a time.
-    pub(super) fn pool(&mut self, pattern: &Pattern, args: &'a [Expr]) -> Result<Column> {
-        let mut numbers = self.numbers(args)?;
+    pub(super) fn pool(&mut self, pattern: &Pattern, expr: &'a Expr) -> Result<Column> {
+        let mut numbers = self.numbers(&expr.args)?;
         let mask = self.mask();
         let dice = self.vector.tightened(&self.vector.select(&mask, &numbers[0], &Column::ZERO));
-        let is_fixed = numbers[0].as_uniform().is_some() && !pattern.is_plain;
-        if is_fixed || pattern.keeps || dice.min < 0 || dice.max > POOL_DICE.max() as i64 {
-            return self.throw_each_kind(pattern, &numbers, mask);
+        let is_fixed = numbers[0].as_uniform().is_some() && !pattern.is_plain();
+        if is_fixed || pattern.keep.is_some() || dice.min < 0 || dice.max > POOL_DICE.max() as i64 {
+            return self.throw_each_kind(pattern, expr, &numbers, mask);
         }
         numbers[0] = Column::ONE;
         let mut total = Column::ZERO;
         for die in 0..dice.max {
             let is_thrown = self.vector.above(&dice, &Column::uniform(die));
-            let sides =
-                pattern.is_plain.then(|| self.vector.select(&is_thrown, &numbers[1], &Column::ONE));
+            let sides = pattern
+                .is_plain()
+                .then(|| self.vector.select(&is_thrown, &numbers[1], &Column::ONE));
             let value = match sides.map(|sides| self.vector.tightened(&sides)) {
                 Some(sides) if sides.min > 0 && sides.max <= SIDES.max() as i64 => {
                     self.draws.pick(&self.vector, &sides)
                 }
-                _ => self.throw_each_kind(pattern, &numbers, is_thrown.clone())?,
+                _ => self.throw_each_kind(pattern, expr, &numbers, is_thrown.clone())?,
             };
             let value = self.vector.select(&is_thrown, &value, &Column::ZERO);
-            total = self.arithmetic(Binary::Add, &total, &value, &Column::ONE, pattern.at)?;
+            total = self.arithmetic(Binary::Add, &total, &value, &Column::ONE, expr.at)?;
         }
         Ok(total)
     }
@@ -121,6 +106,7 @@ impl<'a> Machine<'a> {
     fn throw_each_kind(
         &mut self,
         pattern: &Pattern,
+        expr: &Expr,
         numbers: &[Column],
         mut open: Column,
     ) -> Result<Column> {
@@ -128,7 +114,8 @@ impl<'a> Machine<'a> {
         let is_uniform = numbers.iter().all(|number| number.as_uniform().is_some());
         while let Some(first) = self.vector.first(&open) {
             let thrower =
-                self.memory.pool(pattern, numbers.iter().map(|number| number.get(first)))?;
+                self.memory.pool(pattern, expr, numbers.iter().map(|number| number.get(first)));
+            let thrower = thrower.map_err(|fault| self.blame(first, fault))?;
             if is_uniform {
                 return Ok(self.draws.roller.throw(&self.vector, self.draws.random, &thrower));
             }
@@ -146,15 +133,10 @@ impl<'a> Machine<'a> {
         Ok(totals)
     }
 
-    pub(super) fn chance(
-        &mut self,
-        formula: &Formula,
-        args: &'a [Expr],
-        at: usize,
-    ) -> Result<Column> {
-        let inputs = self.numbers(args)?;
+    pub(super) fn chance(&mut self, formula: &Formula, expr: &'a Expr) -> Result<Column> {
+        let (inputs, at) = (self.numbers(&expr.args)?, expr.at);
         let mut key = Vec::from_iter(
-            [address(formula) as i64].into_iter().chain(inputs.iter().map(|input| input.min)),
+            [expr.id as i64].into_iter().chain(inputs.iter().map(|input| input.min)),
         );
         let mut varying = inputs.iter().zip(1..).filter(|(input, _)| input.as_uniform().is_none());
         let (input, place) = varying
@@ -167,7 +149,8 @@ impl<'a> Machine<'a> {
                 key[1..].iter_mut().zip(&inputs).for_each(|(key, input)| *key = input.get(lane));
                 heads[lane] = self
                     .memory
-                    .threshold(formula, &key, at)?
+                    .threshold(formula, &key, at)
+                    .map_err(|fault| self.blame(lane, fault))?
                     .is_heads(self.draws.scalar.next_u64())
                     .into();
             }
@@ -189,7 +172,7 @@ impl<'a> Machine<'a> {
     }
 
     /// `chance(a, b)`.
-    pub(super) fn ratio(&mut self, args: &'a [Expr], at: usize) -> Result<Column> {
+    pub(super) fn ratio(&mut self, args: &'a [Expr], at: Site) -> Result<Column> {
         let (ways, all) = (self.number(&args[0])?, self.number(&args[1])?);
         let vector = &self.vector;
         let sides = vector.binary(Binary::Max, &all, &Column::ONE);
@@ -207,7 +190,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The first `count` entries of a Fisher-Yates shuffle.
-    pub(super) fn draw(&mut self, count: &Column, list: &List, at: usize) -> Result<List> {
+    pub(super) fn draw(&mut self, count: &Column, list: &List, at: Site) -> Result<List> {
         let vector = &self.vector;
         for faulty in [vector.above(&Column::ZERO, count), vector.above(count, &list.len)] {
             self.check(&faulty, |lane| Fault::draw(at, count.get(lane), list.len.get(lane)))?;

@@ -1,34 +1,64 @@
 //! Plays a program one trial at a time, with its draws from the caller.
 //!
-//! It plays the weighted trials of a rare event. In the tests it is the twin of the vector machine.
+//! It plays the weighted trials of a rare event, and those that are traced. Its steps define what a
+//! program costs. In the tests it is the twin of the vector machine.
 
-use std::ptr;
 use std::rc::Rc;
 
 use dashu_ratio::RBig;
 use oddsworks_core::contract::Draws;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
-use oddsworks_language::dice::{End, Expression, Faces, Node, Pool};
-use oddsworks_language::functions::{highest_first, length, position};
+use oddsworks_language::dice::{End, Faces, Pool};
+use oddsworks_language::ir::functions::{highest_first, length, position};
+use oddsworks_language::ir::{Binary, Expr, Fault, Function, Op, Program, Site, Slot, Statement};
 use oddsworks_language::limits::MAX_STEPS;
-use oddsworks_language::{Binary, Expr, Fault, Function, Op, Program, Statement};
 
 /// What is remembered of pools and chances is dropped at this size, so that memory stays flat.
 const MAX_REMEMBERED: usize = 4_096;
 
 type Result<T> = std::result::Result<T, Box<Fault>>;
 
+/// Is told of what happens in a trial.
+pub trait Watcher {
+    /// The draw `expr` has given these dice, cards or coins.
+    fn drew(&mut self, expr: &Expr, entries: &[i64]);
+
+    fn set(&mut self, slot: Slot, slots: &[Vec<i64>]);
+}
+
+/// Draws that nothing tilts.
+#[derive(Clone)]
+pub struct Plain(Xoshiro256PlusPlus);
+
+impl Plain {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+}
+
+impl Draws for Plain {
+    fn coin(&mut self, _: usize, heads: f64, _: f64) -> bool {
+        self.0.random_bool(heads)
+    }
+
+    fn rank(&mut self, _: usize, count: usize) -> usize {
+        self.0.random_range(0..count as u32) as usize
+    }
+}
+
 pub struct Interpreter<'a> {
     program: &'a Program,
-    /// The place of each draw, by its address. The further throws of an explosion have the next.
-    places: FxHashMap<usize, usize>,
-    /// Each key is a place, and then the numbers that it was given.
+    /// The place of each draw, by its id. The further throws of an explosion have the next.
+    places: Vec<usize>,
+    /// Each key is an id, and then the numbers that it was given.
     pools: FxHashMap<Vec<i64>, Rc<Pool>>,
     chances: FxHashMap<Vec<i64>, [f64; 2]>,
     /// A number is a list of one here.
     slots: Vec<Vec<i64>>,
-    arguments: Vec<(usize, Vec<i64>)>,
+    pub watcher: Option<&'a mut dyn Watcher>,
     /// Room for the dice of a pool.
     dice: Vec<i128>,
     pub steps: u64,
@@ -43,24 +73,17 @@ pub struct Interpreter<'a> {
 
 impl<'a> Interpreter<'a> {
     pub fn new(program: &'a Program) -> Self {
-        let mut addresses = Vec::new();
+        let mut places = vec![0; program.exprs];
         let expressions = Statement::all(&program.statements).flat_map(Statement::expressions);
-        for part in expressions.flat_map(Expr::parts).filter(|part| part.is_random) {
-            match &part.op {
-                Op::Roll(roll) => addresses.extend(roll.pools().map(|it| ptr::from_ref(it).addr())),
-                Op::Pool(_) | Op::Chance(_) | Op::Function(_) => {
-                    addresses.push(ptr::from_ref(part).addr())
-                }
-                _ => {}
-            }
-        }
+        let draws = expressions.flat_map(Expr::parts).filter(|part| part.op.draws());
+        draws.zip((0..).step_by(2)).for_each(|(draw, place)| places[draw.id] = place);
         Self {
             program,
-            places: addresses.into_iter().zip((0..).step_by(2)).collect(),
+            places,
             pools: FxHashMap::default(),
             chances: FxHashMap::default(),
-            slots: vec![Vec::new(); program.slots],
-            arguments: Vec::new(),
+            slots: vec![Vec::new(); program.all_slots],
+            watcher: None,
             dice: Vec::new(),
             steps: 0,
             comparisons: 0,
@@ -78,58 +101,107 @@ impl<'a> Interpreter<'a> {
 
     fn run(&mut self, block: &[Statement], draws: &mut impl Draws) -> Result<bool> {
         for statement in block {
-            let mut passes = true;
-            match statement {
-                Statement::Set { slot, value, .. } if !value.is_list => {
-                    let number = self.number(value, draws)?;
-                    self.slots[*slot].clear();
-                    self.slots[*slot].push(number);
-                }
-                Statement::Set { slot, value, .. } => {
-                    self.slots[*slot] = self.list(value, draws)?
-                }
-                Statement::Add { slot, value } => {
-                    let change = self.number(value, draws)?;
-                    let number = &mut self.slots[*slot][0];
-                    *number = Binary::Add.apply(*number, change, value.at)?;
-                }
-                Statement::SetEntry { slot, index, value } => {
-                    let (entry, value) = (self.number(index, draws)?, self.number(value, draws)?);
-                    let entry = position(entry, self.slots[*slot].len(), index.at)?;
-                    self.slots[*slot][entry] = value;
-                }
-                Statement::If { test, then, otherwise } => {
-                    let block = if self.number(test, draws)? != 0 { then } else { otherwise };
-                    passes = self.run(block, draws)?;
-                }
-                Statement::While(repeat) => {
-                    while passes && self.number(&repeat.test, draws)? != 0 {
-                        self.check_steps(repeat.test.at)?;
-                        passes = self.run(&repeat.body, draws)?;
-                    }
-                }
-                Statement::Require(test) => passes = self.number(test, draws)? != 0,
-                Statement::Measure { index, value } => {
-                    self.comparisons = 0;
-                    self.measures[*index] = self.number(value, draws)?;
-                    // The logarithm of any margin is less than one comparison's worth.
-                    self.scores[*index] =
-                        100.0 * f64::from(self.comparisons) - libm::log1p(self.margin as f64);
-                }
-            }
-            if !passes {
+            if !self.statement(statement, draws)? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    fn check_steps(&self, at: usize) -> Result<()> {
+    fn statement(&mut self, statement: &Statement, draws: &mut impl Draws) -> Result<bool> {
+        match statement {
+            Statement::If { test, then, otherwise } => {
+                let block = if self.test(test, draws)? { then } else { otherwise };
+                self.run(block, draws)
+            }
+            Statement::While(repeat) => {
+                while self.test(&repeat.test, draws)? {
+                    self.check_steps(repeat.test.at)?;
+                    if !self.run(&repeat.body, draws)? {
+                        return Ok(false);
+                    }
+                }
+                Ok(true)
+            }
+            Statement::Require(test) => self.test(test, draws),
+            _ => match self.store(statement, draws) {
+                Ok(()) => Ok(true),
+                Err(fault) => Err(self.with_values(fault, statement.uses())),
+            },
+        }
+    }
+
+    fn test(&mut self, test: &Expr, draws: &mut impl Draws) -> Result<bool> {
+        let number =
+            self.number(test, draws).map_err(|fault| self.with_values(fault, test.reads()));
+        Ok(number? != 0)
+    }
+
+    fn store(&mut self, statement: &Statement, draws: &mut impl Draws) -> Result<()> {
+        match statement {
+            Statement::Set { slot, value } => {
+                self.set(*slot, value, draws)?;
+                self.watcher.iter_mut().for_each(|watcher| watcher.set(*slot, &self.slots));
+            }
+            Statement::Add { slot, value } => {
+                let change = self.number(value, draws)?;
+                let number = &mut self.slots[*slot][0];
+                *number = Binary::Add.apply(*number, change, value.at)?;
+            }
+            Statement::SetEntry { slot, index, value } => {
+                let (entry, value) = (self.number(index, draws)?, self.number(value, draws)?);
+                let entry = position(entry, self.slots[*slot].len(), index.at)?;
+                self.slots[*slot][entry] = value;
+            }
+            Statement::Measure { index, value } => {
+                self.comparisons = 0;
+                self.measures[*index] = self.number(value, draws)?;
+                // The logarithm of any margin is less than one comparison's worth.
+                self.scores[*index] =
+                    100.0 * f64::from(self.comparisons) - libm::log1p(self.margin as f64);
+            }
+            _ => unreachable!("the other statements store nothing"),
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, slot: Slot, value: &Expr, draws: &mut impl Draws) -> Result<()> {
+        if value.is_list() {
+            self.slots[slot] = self.list(value, draws)?;
+        } else {
+            let number = self.number(value, draws)?;
+            self.slots[slot].clear();
+            self.slots[slot].push(number);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn with_values(
+        &self,
+        mut fault: Box<Fault>,
+        slots: impl IntoIterator<Item = Slot>,
+    ) -> Box<Fault> {
+        fault.values.extend(slots.into_iter().map(|slot| (slot, self.slots[slot].clone())));
+        fault
+    }
+
+    fn drew(&mut self, expr: &Expr, entries: &[i64]) {
+        self.watcher.iter_mut().for_each(|watcher| watcher.drew(expr, entries));
+    }
+
+    fn coin(&mut self, expr: &Expr, [heads, tails]: [f64; 2], draws: &mut impl Draws) -> i64 {
+        let side = draws.coin(self.places[expr.id], heads, tails).into();
+        self.drew(expr, &[side]);
+        side
+    }
+
+    fn check_steps(&self, at: Site) -> Result<()> {
         if self.steps > MAX_STEPS { Err(Fault::too_many_steps(at).into()) } else { Ok(()) }
     }
 
     fn note_comparison(&mut self, binary: Binary, a: i64, b: i64) {
-        if matches!(binary, Binary::AtLeast | Binary::Above | Binary::Equal) {
+        if binary.is_comparison() {
             (self.comparisons, self.margin) = (self.comparisons.wrapping_add(1), (a - b).abs());
         }
     }
@@ -140,8 +212,12 @@ impl<'a> Interpreter<'a> {
         self.steps += 1;
         Ok(match op {
             Op::Number(number) => *number,
-            Op::Name(slot) => self.slots[*slot][0],
-            Op::Roll(roll) => self.roll(roll, *at, draws)?,
+            Op::Name(slot) | Op::Bound(slot) => self.slots[*slot][0],
+            Op::Roll(pool) => self.throw(pool, expr, draws),
+            Op::Let(slot) => {
+                self.set(*slot, &args[0], draws)?;
+                self.number(&args[1], draws).map_err(|fault| self.with_values(fault, [*slot]))?
+            }
             Op::If => {
                 let side = if self.number(&args[0], draws)? != 0 { 1 } else { 2 };
                 self.number(&args[side], draws)?
@@ -158,49 +234,42 @@ impl<'a> Interpreter<'a> {
                 binary.apply(a, b, *at)?
             }
             Op::Pool(pattern) => {
-                let (place, key) = self.key(expr, draws)?;
-                let pool = remembered(&mut self.pools, key, |it| pattern.pool(it).map(Rc::new))?;
-                self.throw(&pool, place, draws)
+                let key = self.key(expr, draws)?;
+                let pool =
+                    remembered(&mut self.pools, key, |it| pattern.pool_at(it, *at).map(Rc::new))?;
+                self.throw(&pool, expr, draws)
             }
             Op::Chance(formula) => {
-                let (place, key) = self.key(expr, draws)?;
-                let [heads, tails] = remembered(&mut self.chances, key, |inputs| {
+                let key = self.key(expr, draws)?;
+                let sides = remembered(&mut self.chances, key, |inputs| {
                     let chance = formula.chance(inputs, *at)?;
                     Ok([chance.clone(), RBig::ONE - chance].map(|side| side.to_f64().value()))
                 })?;
-                draws.coin(place, heads, tails).into()
+                self.coin(expr, sides, draws)
             }
             Op::Function(Function::Chance) => {
                 let (ways, all) = (self.number(&args[0], draws)?, self.number(&args[1], draws)?);
                 if all < 1 || !(0..=all).contains(&ways) {
                     return Err(Fault::chance(*at, &format!("{ways} in {all}")).into());
                 }
-                let [heads, tails] = [ways, all - ways].map(|side| side as f64 / all as f64);
-                draws.coin(self.place(expr), heads, tails).into()
+                self.coin(expr, [ways, all - ways].map(|side| side as f64 / all as f64), draws)
             }
             _ => self.apply(expr, draws)?[0],
         })
     }
 
     fn list(&mut self, expr: &Expr, draws: &mut impl Draws) -> Result<Vec<i64>> {
-        if expr.is_list { self.apply(expr, draws) } else { Ok(vec![self.number(expr, draws)?]) }
+        if expr.is_list() { self.apply(expr, draws) } else { Ok(vec![self.number(expr, draws)?]) }
     }
 
     fn apply(&mut self, expr: &Expr, draws: &mut impl Draws) -> Result<Vec<i64>> {
         let Expr { op, args, at, .. } = expr;
         let entries = match op {
             Op::List(list) => list.to_vec(),
-            Op::Name(slot) => self.slots[*slot].clone(),
-            Op::Argument(id) => {
-                let argument = self.arguments.iter().rfind(|argument| argument.0 == *id);
-                argument.expect("an argument of an open call").1.clone()
-            }
-            Op::Let(id) => {
-                let argument = self.list(&args[0], draws)?;
-                self.arguments.push((*id, argument));
-                let value = self.list(&args[1], draws);
-                self.arguments.pop();
-                value?
+            Op::Name(slot) | Op::Bound(slot) => self.slots[*slot].clone(),
+            Op::Let(slot) => {
+                self.set(*slot, &args[0], draws)?;
+                self.list(&args[1], draws).map_err(|fault| self.with_values(fault, [*slot]))?
             }
             Op::If => {
                 let side = if self.number(&args[0], draws)? != 0 { 1 } else { 2 };
@@ -233,20 +302,15 @@ impl<'a> Interpreter<'a> {
         Ok(entries)
     }
 
-    fn place<T>(&self, part: &T) -> usize {
-        self.places[&ptr::from_ref(part).addr()]
-    }
-
-    /// The place of `expr`, and that again with its operands.
-    fn key(&mut self, expr: &Expr, draws: &mut impl Draws) -> Result<(usize, Vec<i64>)> {
-        let place = self.place(expr);
+    /// The id of `expr`, and its operands.
+    fn key(&mut self, expr: &Expr, draws: &mut impl Draws) -> Result<Vec<i64>> {
         let operands = expr.args.iter().map(|arg| self.number(arg, draws));
-        Ok((place, [Ok(place as i64)].into_iter().chain(operands).collect::<Result<_>>()?))
+        [Ok(expr.id as i64)].into_iter().chain(operands).collect()
     }
 
     /// The cards are in order, so that a tilt can favour the high or the low ones.
     fn deal(
-        &self,
+        &mut self,
         expr: &Expr,
         count: i64,
         cards: &[i64],
@@ -256,25 +320,15 @@ impl<'a> Interpreter<'a> {
             return Err(Fault::draw(expr.at, count, cards.len() as i64).into());
         }
         let mut left = highest_first(cards.into());
-        Ok((0..count).map(|_| left.remove(draws.rank(self.place(expr), left.len()))).collect())
+        let hand = Vec::from_iter(
+            (0..count).map(|_| left.remove(draws.rank(self.places[expr.id], left.len()))),
+        );
+        self.drew(expr, &hand);
+        Ok(hand)
     }
 
-    fn roll(&mut self, roll: &Expression, at: usize, draws: &mut impl Draws) -> Result<i64> {
-        let (binary, a, b) = match &roll.node {
-            Node::Number(number) => return Ok(*number as i64),
-            Node::Pool(pool) => return Ok(self.throw(pool, self.place::<Pool>(pool), draws)),
-            Node::Binary(operator, a, b) => {
-                ((*operator).into(), self.roll(a, at, draws)?, self.roll(b, at, draws)?)
-            }
-            Node::Quotient(a, divisor) => {
-                (Binary::Divide, self.roll(a, at, draws)?, *divisor as i64)
-            }
-        };
-        self.note_comparison(binary, a, b);
-        Ok(binary.apply(a, b, at)?)
-    }
-
-    fn throw(&mut self, pool: &Pool, place: usize, draws: &mut impl Draws) -> i64 {
+    fn throw(&mut self, pool: &Pool, expr: &Expr, draws: &mut impl Draws) -> i64 {
+        let place = self.places[expr.id];
         let cap = pool.explosion.and_then(|explosion| explosion.cap).unwrap_or(usize::MAX);
         let compounds = pool.explosion.is_some_and(|explosion| explosion.compounds);
         let dice = &mut self.dice;
@@ -289,6 +343,9 @@ impl<'a> Interpreter<'a> {
             }
         }
         self.steps += dice.len() as u64;
+        if let Some(watcher) = &mut self.watcher {
+            watcher.drew(expr, &Vec::from_iter(dice.iter().map(|&die| die as i64)));
+        }
         if let Some(keep) = pool.keep {
             dice.sort_unstable_by_key(|&die| if keep.end == End::Highest { -die } else { die });
             dice.truncate(keep.dice);

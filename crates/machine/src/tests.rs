@@ -7,8 +7,8 @@ use proptest::prelude::*;
 
 use super::aside;
 use crate::twin::{self, End};
+use oddsworks_language::ir::{Fault, Program};
 use oddsworks_language::testing::programs::{self, INPUTS};
-use oddsworks_language::{Fault, Program};
 
 /// The measures of each trial of one batch, with nothing for those that fail a `require`.
 fn batch(program: &Program, path: CpuPath, lanes: usize) -> Result<Vec<Option<Vec<i64>>>, Fault> {

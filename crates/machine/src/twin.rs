@@ -3,7 +3,7 @@
 use oddsworks_core::contract::Draws;
 
 use crate::scalar::Interpreter;
-use oddsworks_language::{Fault, Program};
+use oddsworks_language::ir::{Fault, Program};
 
 #[derive(Debug)]
 pub enum End {

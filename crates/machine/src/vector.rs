@@ -12,7 +12,8 @@ use oddsworks_core::simd::{CpuPath, Vectorized};
 
 use super::column::{Column, width_for, with_width};
 use super::dice::Lane;
-use oddsworks_language::Binary;
+use oddsworks_language::dice::Bounds;
+use oddsworks_language::ir::{Binary, Site};
 
 /// Values are counted in an array if they span less than this.
 const MAX_SPAN: u64 = 1 << 10;
@@ -24,8 +25,6 @@ pub struct Vector {
     pub len: usize,
     /// The operations so far.
     pub steps: Cell<u64>,
-    /// The same, with each counted once for every lane.
-    pub work: Cell<u64>,
 }
 
 struct Loop<F>(F);
@@ -52,7 +51,7 @@ pub(super) use step;
 
 impl Vector {
     pub fn new(path: CpuPath) -> Self {
-        Self { path, len: 0, steps: 0.into(), work: 0.into() }
+        Self { path, len: 0, steps: 0.into() }
     }
 
     #[inline(always)]
@@ -64,7 +63,6 @@ impl Vector {
     #[inline]
     pub fn charge(&self, steps: u64) {
         self.steps.set(self.steps.get() + steps);
-        self.work.set(self.work.get() + steps * self.len as u64);
     }
 
     /// The result of `binary`, unless some lane could pass `limit` or divide by zero.
@@ -494,32 +492,18 @@ static POSITIONS: [[u16; 8]; 256] = {
     table
 };
 
-/// The bounds of a result, unless they pass `limit` or the divisor may be zero.
+/// The bounds of a result, unless they pass `limit`, the divisor may be zero, or it is a power.
 #[inline]
 fn bounds(binary: Binary, a: &Column, b: &Column, limit: i64) -> Option<[i64; 2]> {
-    let corners = |corner: fn(i64, i64) -> Option<i64>| {
-        let [w, x] = [corner(a.min, b.min)?, corner(a.min, b.max)?];
-        let [y, z] = [corner(a.max, b.min)?, corner(a.max, b.max)?];
-        Some([w.min(x).min(y.min(z)), w.max(x).max(y.max(z))])
-    };
-    let is_single = a.min == a.max && b.min == b.max;
-    let [min, max] = match binary {
-        Binary::Add => [a.min.checked_add(b.min)?, a.max.checked_add(b.max)?],
-        Binary::Subtract => [a.min.checked_sub(b.max)?, a.max.checked_sub(b.min)?],
-        Binary::Multiply => corners(i64::checked_mul)?,
-        Binary::Divide | Binary::Remainder if b.min <= 0 && b.max >= 0 => return None,
-        Binary::Divide => corners(|a, b| Some((a * b.signum()).div_euclid(b.abs())))?,
-        Binary::Remainder if is_single => {
-            [b.min.signum() * (a.min * b.min.signum()).rem_euclid(b.min); 2]
+    let of = |column: &Column| Bounds { min: column.min.into(), max: column.max.into() };
+    let Bounds { min, max } = match binary {
+        Binary::Power => return None,
+        Binary::Divide | Binary::Remainder if of(b).holds(0) => return None,
+        // Two uniform columns must give one.
+        Binary::Remainder if a.min == a.max && b.min == b.max => {
+            Bounds::only(binary.apply(a.min, b.min, Site::default()).ok()?.into())
         }
-        Binary::Remainder => [(b.min + 1).min(0), (b.max - 1).max(0)],
-        Binary::Max => [a.min.max(b.min), a.max.max(b.max)],
-        Binary::Min => [a.min.min(b.min), a.max.min(b.max)],
-        Binary::AtLeast => [a.min >= b.max, a.max >= b.min].map(i64::from),
-        Binary::Above => [a.min > b.max, a.max > b.min].map(i64::from),
-        Binary::Equal => {
-            [is_single && a.min == b.min, a.max >= b.min && b.max >= a.min].map(i64::from)
-        }
+        _ => binary.bounds(of(a), of(b)),
     };
-    (min >= -limit && max <= limit).then_some([min, max])
+    (min >= (-limit).into() && max <= limit.into()).then_some([min as i64, max as i64])
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use oddsworks_language::Fault;
+use oddsworks_language::ir::Fault;
 
 /// A unit of work takes very roughly this long.
 pub const UNIT_SECONDS: f64 = 1.5e-8;

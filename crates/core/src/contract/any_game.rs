@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use dashu_ratio::RBig;
 
-use super::{About, Batch, Exact, Question, Rules, Scalar, Scores, Solves, Tiltable};
+use super::{About, Batch, Exact, Question, Rules, Scalar, Scores, Setup, Solves, Tiltable};
 use crate::engine::{Blocks, Identity, Played};
 use crate::error::{Error, Result};
 use crate::rows::{Layout, Metric};
@@ -58,9 +58,30 @@ impl GameType {
             keys: R::KEYS,
             metrics: R::METRICS,
             template: R::TEMPLATE,
-            read: Built::<R>::read,
+            read: |keys| read_with(keys, R::read),
         }
     }
+}
+
+/// The game that `read` makes of a config's `keys`.
+pub fn read_with<R: Rules>(
+    keys: &Table,
+    read: fn(&Table, &mut Layout) -> Result<R>,
+) -> Result<Arc<dyn AnyGame>> {
+    let mut layout = Layout::read(R::METRICS, keys)?;
+    let rules = keys.locate(read(keys, &mut layout))?;
+    keys.locate(Built::finish(rules, Origin::Keys(keys.clone()), layout))
+}
+
+/// A game with no config, for a command that asks one question. `make` lays out these `metrics`,
+/// and the game must spell its own `parameters`.
+pub fn measuring<R: Rules>(
+    metrics: &[&str],
+    make: impl FnOnce(&mut Layout) -> Result<R>,
+) -> Result<Setup> {
+    let mut layout = Layout::wanting(R::METRICS, metrics.iter().copied());
+    let rules = make(&mut layout)?;
+    Ok(Setup::new(R::NAME, Built::finish(rules, Origin::Value(String::new()), layout)?))
 }
 
 /// A game that a program made, measured by its default metrics.
@@ -110,12 +131,6 @@ enum Origin {
 }
 
 impl<R: Rules> Built<R> {
-    fn read(keys: &Table) -> Result<Arc<dyn AnyGame>> {
-        let mut layout = Layout::read(R::METRICS, keys)?;
-        let rules = keys.locate(R::read(keys, &mut layout))?;
-        keys.locate(Self::finish(rules, Origin::Keys(keys.clone()), layout))
-    }
-
     fn finish(rules: R, origin: Origin, mut layout: Layout) -> Result<Arc<dyn AnyGame>> {
         if layout.is_untouched() {
             rules.lay_out(&mut layout)?;

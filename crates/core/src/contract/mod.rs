@@ -11,7 +11,7 @@ mod scores;
 mod setup;
 
 pub use about::{About, Column};
-pub use any_game::{AnyGame, GameType, of_value};
+pub use any_game::{AnyGame, GameType, measuring, of_value, read_with};
 pub use batch::{Batch, Kernel};
 pub use exact::{Exact, PERCENTILES, Reach, Scalar, Solves};
 pub use rare::{Attempt, Draws, Question, Tiltable, TiltedDraws};

@@ -1,12 +1,13 @@
 //! A game at one point of a sweep, whatever its type.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::any_game::unplayable;
 use super::{AnyGame, Exact, GameType, Reach, Scalar, Solves};
 use crate::engine::{Blocks, Identity, Model, Played};
 use crate::error::{Error, Result};
-use crate::rows::Rows;
+use crate::rows::{Estimand, Rows};
 use crate::simd::CpuPath;
 use crate::value::Table;
 
@@ -105,7 +106,8 @@ impl Setup {
     where
         dyn AnyGame: Solves<N>,
     {
-        Self::survey_of(&*self.game())
+        let game = self.game();
+        self.for_stored_rows(Self::survey_of(&*game), &game.layout().rows)
     }
 
     pub fn survey_of<N: Scalar>(game: &(dyn AnyGame + 'static)) -> Exact<N>
@@ -124,6 +126,33 @@ impl Setup {
         let game = self.game();
         let mut exact = Exact::<N>::new(game.layout());
         game.solve(&mut exact);
+        self.for_stored_rows(exact, &game.layout().rows)
+    }
+
+    /// The value of every row, or the reason why some have none.
+    pub fn all_exact<N: Scalar>(&self) -> Result<Vec<N>>
+    where
+        dyn AnyGame: Solves<N>,
+    {
+        let Exact { values, reach, fault, .. } = self.solve::<N>();
+        fault.map_or(Ok(()), Err)?;
+        let solves_some = values.iter().all(Option::is_some);
+        Reach { solves_some, ..reach }.check(|| {
+            if N::EXACT { self.reach::<f64>() } else { Reach { solves_some, ..reach } }
+        })?;
+        Ok(values.into_iter().flatten().collect())
+    }
+
+    /// An earlier release may have given the same game other rows than it has `today`.
+    fn for_stored_rows<N: Scalar>(&self, mut exact: Exact<N>, today: &Rows) -> Exact<N> {
+        if let Some(stored) =
+            self.stored_rows.as_ref().filter(|rows| !exact.is_survey() && ***rows != *today)
+        {
+            let (today, stored) = (today.estimands(), stored.estimands());
+            let mut values =
+                HashMap::<_, _>::from_iter(today.iter().map(Estimand::key).zip(exact.values));
+            exact.values = stored.iter().map(|row| values.remove(&row.key())?).collect();
+        }
         exact
     }
 }

@@ -51,10 +51,9 @@ impl Identity {
         }
     }
 
-    /// Whether both count the same things in the same game, in whichever version of its stream.
+    /// Whether both are of the same game, whatever they count and in whichever version of its stream.
     pub fn is_same_game(&self, other: &Self) -> bool {
-        (self.parameters_sha256, self.measures_sha256)
-            == (other.parameters_sha256, other.measures_sha256)
+        self.parameters_sha256 == other.parameters_sha256
     }
 }
 

@@ -54,8 +54,6 @@ pub struct Source {
     pub name: String,
     /// The text has no byte-order mark, and every line ends in `\n` alone.
     pub text: Arc<str>,
-    /// The `cap` of each explosion that has none, in a text that was stored in tallies format 1.
-    pub implied_cap: Option<usize>,
     notes: Mutex<Vec<String>>,
 }
 
@@ -63,11 +61,7 @@ impl Source {
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
         let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
-        Self { name: name.into(), text: text.into(), implied_cap: None, notes: Mutex::default() }
-    }
-
-    pub fn with_implied_cap(self, implied_cap: Option<usize>) -> Self {
-        Self { implied_cap, ..self }
+        Self { name: name.into(), text: text.into(), notes: Mutex::default() }
     }
 
     pub fn open(path: &Path, mebibytes: u64) -> Result<Self> {
@@ -111,7 +105,7 @@ impl Source {
 
     /// The same text, without its notes.
     pub fn share(&self) -> Self {
-        Self { name: self.name.clone(), text: self.text.clone(), notes: Mutex::default(), ..*self }
+        Self { name: self.name.clone(), text: self.text.clone(), notes: Mutex::default() }
     }
 
     pub fn place(&self, offset: usize) -> Place {

@@ -170,8 +170,8 @@ impl Rows {
     pub fn has_the_labels_of(&self, other: &Self) -> bool {
         self.groups
             .iter()
-            .map(|group| &group.labels)
-            .eq(other.groups.iter().map(|group| &group.labels))
+            .map(|group| (group.name(), &group.labels))
+            .eq(other.groups.iter().map(|group| (group.name(), &group.labels)))
             && self.axes().map(|axis| &axis.values).eq(other.axes().map(|axis| &axis.values))
             && self
                 .distributions

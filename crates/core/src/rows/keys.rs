@@ -53,7 +53,6 @@ impl Layout {
         layout.values = values;
         layout.levels = levels;
         layout.is_default = keys.get("metrics").is_none();
-        layout.has_default_ranges = layout.is_default && !keys.is_of_first_release();
         Ok(layout)
     }
 }

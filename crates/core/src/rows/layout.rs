@@ -24,8 +24,6 @@ pub struct Layout {
     /// The names of the metrics that the config asks for.
     wanted: Vec<String>,
     pub(super) is_default: bool,
-    /// Whether ranges are among the default metrics. They were not in release 0.1.0.
-    pub(super) has_default_ranges: bool,
     /// The values at which the config asks for distribution rows, in ascending order.
     pub(super) values: Option<Arc<[RBig]>>,
     /// The levels of the quantiles, in ascending order. It is empty unless some are measured.
@@ -233,7 +231,7 @@ impl Layout {
     ) -> Result<Ranges> {
         let metric = self.metric(name, false)?;
         let mut ranges = Ranges { chance: metric.name, histograms: None };
-        if is_uncertain && (self.has_default_ranges || self.wants(&range_name(name))) {
+        if is_uncertain && (self.is_default || self.wants(&range_name(name))) {
             let labels = labels();
             let len = labels.rows();
             let unit = RBig::ONE / RBig::from(SCENARIO_TRIALS);
@@ -293,6 +291,12 @@ impl Layout {
     #[doc(hidden)]
     pub fn wants(&self, name: &str) -> bool {
         self.wanted.iter().any(|wanted| wanted == name)
+    }
+
+    /// Whether any part of the distribution of the mean called `name` is measured.
+    #[doc(hidden)]
+    pub fn wants_distribution(&self, name: &str) -> bool {
+        Part::ALL.iter().any(|part| self.wants(&part.name_for(name)))
     }
 
     fn metric(&self, name: &str, as_mean: bool) -> Result<&'static Metric> {

@@ -13,8 +13,6 @@ use crate::limits;
 pub struct Inputs {
     /// It is `None` when reading a snapshot, which must not depend on the disk.
     folder: Option<PathBuf>,
-    /// The `cap` of each explosion that has none.
-    pub implied_cap: Option<usize>,
     state: Mutex<State>,
 }
 
@@ -25,6 +23,7 @@ struct State {
     /// The parsed values, by their type and what they were read from.
     readings: HashMap<(TypeId, String), Arc<dyn Any + Send + Sync>>,
     notes: Vec<String>,
+    warnings: Vec<String>,
     noted: HashSet<String>,
 }
 
@@ -33,14 +32,14 @@ impl Inputs {
         Self { folder: Some(folder.into()), ..Self::default() }
     }
 
-    pub fn stored(texts: BTreeMap<String, String>, implied_cap: Option<usize>) -> Self {
-        Self { folder: None, implied_cap, state: State { texts, ..State::default() }.into() }
+    pub fn stored(texts: BTreeMap<String, String>) -> Self {
+        Self { folder: None, state: State { texts, ..State::default() }.into() }
     }
 
     /// Each file is read from the disk once, and remembered for the snapshot.
     pub fn open(&self, written: &str) -> Result<Source> {
         if let Some(text) = self.text_of(written) {
-            return Ok(Source::new(written, &text).with_implied_cap(self.implied_cap));
+            return Ok(Source::new(written, &text));
         }
         let unstored = || Error::input("the snapshot lacks this file");
         let path = self.folder.as_ref().ok_or_else(unstored)?.join(written);
@@ -78,6 +77,17 @@ impl Inputs {
                 state.notes.push(note);
             }
         }
+    }
+
+    pub fn warn(&self, warning: String) {
+        let mut state = self.state();
+        if state.noted.insert(warning.clone()) {
+            state.warnings.push(warning);
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.state().warnings.clone()
     }
 
     pub fn notes(&self) -> Vec<String> {

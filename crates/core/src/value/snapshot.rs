@@ -12,7 +12,7 @@ pub struct Snapshot {
     /// The text of each file, by the path written in the config.
     pub files: BTreeMap<String, String>,
     pub overrides: Overrides,
-    /// The `cap` of each explosion that has none, in a config that was stored in format 1.
+    /// The migration from format 1 sets this, and nothing else reads it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub implied_cap: Option<usize>,
 }

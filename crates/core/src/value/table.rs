@@ -97,9 +97,10 @@ impl Table {
         }
     }
 
-    /// Whether it is from a config that release 0.1.0 stored, which is read as that release read it.
-    pub(crate) fn is_of_first_release(&self) -> bool {
-        self.place.source().implied_cap.is_some()
+    /// Tells the user of what is probably a slip.
+    #[doc(hidden)]
+    pub fn warn(&self, warning: &Error) {
+        self.place.origin.inputs.warn(warning.on_one_line());
     }
 
     /// Refuses `key` unless `partner` is given too.

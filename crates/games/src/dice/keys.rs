@@ -7,12 +7,20 @@ use oddsworks_core::error::Result;
 use oddsworks_core::rows::Layout;
 use oddsworks_core::value::{Entry, Form, Key, Sourced, Table, Value};
 
-use super::{Dice, DiceSet, Die, SET_NAMES, Shape, limits, read_dice};
-use oddsworks_language::{Given, PARAMS, Text, parse_die, read_params};
+use super::set::{Compile, Notation};
+use super::{Dice, DiceSet, Die, Reading, SET_NAMES, Shape, file, limits};
+use oddsworks_language::{Given, PARAMS, Text, read_params};
 
 const FACES: Form = Form::List(&Form::Number(-1e30..=1e30));
 const DIE: Form = Form::Either(&[FACES, Form::Text]);
 const COUNT: Form = Form::Whole(&limits::THROWS);
+
+/// What a die's expression is compiled with.
+#[derive(Clone, Copy)]
+struct Params<'a> {
+    given: &'a [Given],
+    compile: Compile,
+}
 
 pub const KEYS: &[Key] = &[
     Key::new("set", Form::Word(&SET_NAMES), "A built-in set of dice."),
@@ -36,17 +44,25 @@ pub const KEYS: &[Key] = &[
     Key::new("rolls", Form::Whole(&limits::ROLLS), "Rolls in a match. Default 1."),
 ];
 
-pub fn read(table: &Table, layout: &mut Layout) -> Result<Dice> {
+impl Dice {
+    pub fn read_as(table: &Table, layout: &mut Layout, reading: Reading) -> Result<Self> {
+        read(table, layout, reading)
+    }
+}
+
+fn read(table: &Table, layout: &mut Layout, Reading { compile, bulk }: Reading) -> Result<Dice> {
     let Sourced { key, value, changes } = table.source_of(&["set", "dice", "dice_file"], "dice")?;
-    let params = &read_params(table)?;
+    let given = &read_params(table)?;
+    let params = Params { given, compile };
     let set = match key {
         "set" => value.read_once(|name| DiceSet::built_in(name.text()?)),
-        "dice_file" => value.read_file(read_dice),
-        _ if params.is_empty() => value.read_once(|dice| written_out(dice, params)),
+        "dice_file" => value.read_file(|source| file::read_dice(source, compile)),
+        _ if params.given.is_empty() => value.read_once(|dice| written_out(dice, params)),
         _ => value.locate(written_out(value, params)),
     }?;
     let set = &if changes.is_empty() { set } else { with_dice(&set, changes, params)? };
-    for Given { name, key, .. } in params {
+    for Entry { key, .. } in table.get("params").and_then(Value::entries).unwrap_or_default() {
+        let name = key.text()?;
         if !set.dice.iter().any(
             |die| matches!(&die.shape, Shape::Written(notation) if notation.text.contains(name)),
         ) {
@@ -61,13 +77,15 @@ pub fn read(table: &Table, layout: &mut Layout) -> Result<Dice> {
         .read("count", |count| throws(count, set, &picked))?
         .unwrap_or_else(|| vec![1; picked.len()]);
     let rolls = table.read("rolls", |rolls| rolls.whole(&limits::ROLLS))?.unwrap_or(1);
-    Dice::new(set.only(&picked), throws, rolls as usize, layout)
+    Dice::new(set.only(&picked), throws, rolls as usize, layout, bulk)
 }
 
-fn written_out(dice: &Value, params: &[Given]) -> Result<DiceSet> {
+fn written_out(dice: &Value, params: Params) -> Result<DiceSet> {
     let dice = dice.named(&limits::DICE, "{ A = [1, 6, 8], B = [2, 4, 9] }")?;
-    if let Some(whole) =
-        dice.iter().map(|(name, die)| whole_die(name, die).filter(|_| params.is_empty())).collect()
+    if let Some(whole) = dice
+        .iter()
+        .map(|(name, die)| whole_die(name, die, params.compile).filter(|_| params.given.is_empty()))
+        .collect()
     {
         return Ok(DiceSet::of_whole(whole));
     }
@@ -78,18 +96,19 @@ fn written_out(dice: &Value, params: &[Given]) -> Result<DiceSet> {
 
 /// The die, if it is valid and its faces are whole. It then needs no scale from the other dice, so
 /// a sweep of one of those does not read it again.
-fn whole_die(name: &Arc<str>, die: &Value) -> Option<Die> {
+fn whole_die(name: &Arc<str>, die: &Value, compile: Compile) -> Option<Die> {
     let read = |die: &Value| {
-        let mut alone = DiceSet::new(vec![read_die(name.clone(), die, &[])?])?;
+        let mut alone =
+            DiceSet::new(vec![read_die(name.clone(), die, Params { given: &[], compile })?])?;
         Ok(alone.is_whole().then(|| alone.dice.remove(0).shape))
     };
     Some(Die { name: name.clone(), shape: die.read_once(read).ok()?? })
 }
 
-fn read_die(name: Arc<str>, die: &Value, params: &[Given]) -> Result<Die<Vec<RBig>>> {
+fn read_die(name: Arc<str>, die: &Value, params: Params) -> Result<Die<Vec<RBig>>> {
     if die.as_text().is_some() {
-        let notation = parse_die(&Text::of(die)?, die.source().implied_cap, params)?;
-        return Ok(Die { name, shape: Shape::Written(notation.into()) });
+        let notation = Notation::read(&Text::of(die)?, params.given, params.compile)?;
+        return Ok(Die { name, shape: Shape::Written(notation) });
     }
     let expected = "a list of faces like [1, 2, 3], or an expression like \"2d6+1\",";
     let faces = die.list().ok_or_else(|| die.expected(expected))?;
@@ -103,16 +122,16 @@ fn read_die(name: Arc<str>, die: &Value, params: &[Given]) -> Result<Die<Vec<RBi
     Ok(Die { name, shape: Shape::Listed(faces) })
 }
 
-fn with_dice(set: &DiceSet, changes: &[Entry], params: &[Given]) -> Result<DiceSet> {
+fn with_dice(set: &DiceSet, changes: &[Entry], params: Params) -> Result<DiceSet> {
     let changed = |mut dice: Vec<Die>, Entry { key, value }: &Entry| {
         let die = &mut dice[set.find(key.text().ok()?).ok()?];
-        *die = whole_die(&die.name, value)?;
+        *die = whole_die(&die.name, value, params.compile)?;
         Some(dice)
     };
     if let Some(dice) = changes
         .iter()
         .try_fold(set.dice.clone(), changed)
-        .filter(|_| set.is_whole() && params.is_empty())
+        .filter(|_| set.is_whole() && params.given.is_empty())
     {
         return Ok(DiceSet::of_whole(dice));
     }

@@ -3,31 +3,31 @@
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-use super::spread::Sketch;
-use oddsworks_language::dice::{Expression, Face, Faces, Pool};
+use super::support::Support;
+use oddsworks_language::dice::{Face, Faces, Pool};
+use oddsworks_language::ir::{Expr, Site};
 
-#[derive(Debug)]
 pub struct List {
     faces: Box<[i128]>,
-    expression: OnceLock<Expression>,
-    sketch: OnceLock<Sketch>,
+    expression: OnceLock<Expr>,
+    support: OnceLock<Support>,
 }
 
 impl List {
     pub fn new(faces: impl Into<Box<[i128]>>) -> Self {
-        Self { faces: faces.into(), expression: OnceLock::new(), sketch: OnceLock::new() }
+        Self { faces: faces.into(), expression: OnceLock::new(), support: OnceLock::new() }
     }
 
     /// One throw, as an expression.
-    pub fn expression(&self) -> &Expression {
+    pub fn expression(&self) -> &Expr {
         self.expression.get_or_init(|| {
             let faces = self.iter().map(|&value| Face { value, sides: 1 }).collect();
-            Expression::pool(Pool::plain(1, Faces::listing(faces)))
+            Expr::roll(Pool::plain(1, Faces::listing(faces)).into(), Site::default())
         })
     }
 
-    pub fn sketch(&self) -> &Sketch {
-        self.sketch.get_or_init(|| Sketch::of(self.expression()))
+    pub fn support(&self) -> &Support {
+        self.support.get_or_init(|| Support::of_expression(self.expression()))
     }
 }
 
@@ -36,11 +36,5 @@ impl Deref for List {
 
     fn deref(&self) -> &[i128] {
         &self.faces
-    }
-}
-
-impl PartialEq for List {
-    fn eq(&self, other: &Self) -> bool {
-        self.faces == other.faces
     }
 }

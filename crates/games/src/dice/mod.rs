@@ -12,6 +12,7 @@ mod rules;
 mod set;
 mod solver;
 mod spread;
+mod support;
 
 use std::sync::Arc;
 
@@ -19,10 +20,18 @@ use dashu_ratio::RBig;
 use oddsworks_core::error::{Error, Result};
 use oddsworks_core::rows::{Chances, Labels, Layout, Means, Spread};
 
-pub use file::read_dice;
 use set::Ranks;
 pub use set::{DiceSet, Die, SET_NAMES, Shape, read_expression};
-pub(crate) use spread::Sketch;
+
+/// How dice are read. Only the migration of stored counts reads them in another way than `TODAY`.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub compile: set::Compile,
+    pub bulk: spread::Bulk,
+}
+
+const TODAY: Reading =
+    Reading { compile: oddsworks_language::compile_die, bulk: spread::sampled_bulk };
 
 #[derive(Clone)]
 pub struct Dice {
@@ -41,8 +50,18 @@ pub struct Dice {
     total: Means,
 }
 
+pub fn read_dice(source: &oddsworks_core::input::Source) -> Result<DiceSet> {
+    file::read_dice(source, TODAY.compile)
+}
+
 impl Dice {
-    fn new(set: DiceSet, throws: Vec<usize>, rolls: usize, layout: &mut Layout) -> Result<Self> {
+    fn new(
+        set: DiceSet,
+        throws: Vec<usize>,
+        rolls: usize,
+        layout: &mut Layout,
+        bulk: spread::Bulk,
+    ) -> Result<Self> {
         let unit = set.value(1);
         let DiceSet { dice, ranks, .. } = set;
         let opponents = dice.len() as i128 - 1;
@@ -50,7 +69,8 @@ impl Dice {
         let each = || Labels::each(names());
         let win = layout.chances("win", || Labels::contests(names()))?;
         let tie = layout.chances("tie", || Labels::pairs(names()))?;
-        let spread = |die: usize| dice[die].spread(throws[die]).unit(unit.clone());
+        let bulk = layout.wants_distribution("total").then_some(bulk);
+        let spread = |die: usize| dice[die].spread(throws[die], bulk).unit(unit.clone());
         let game = Self {
             win,
             tie,
@@ -92,5 +112,7 @@ mod endless_tests;
 mod percentile_tests;
 #[cfg(test)]
 mod pinned;
+#[cfg(test)]
+mod support_tests;
 #[cfg(test)]
 mod tests;

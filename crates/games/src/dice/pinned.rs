@@ -79,9 +79,9 @@ fn explode_with_no_cap() {
     pin(
         &format!("dice = ['9d10ro1!!>=9kl4', '30d6rr<=2!cs>=5', 'd6!-dF!<=0']; {totals}"),
         12_503,
-        "f8c4c85b6eee0f14",
+        "3f8a74c15d8b98af",
     );
-    pin(&format!("dice = ['400d100!>=2', '400d100!>=2cap300']; {totals}"), 130, "47ba19b8fdcc6fb1");
+    pin(&format!("dice = ['400d100!>=2', '400d100!>=2cap300']; {totals}"), 130, "cf3627769b855f72");
 }
 
 #[test]
@@ -111,6 +111,6 @@ fn totals() {
     pin(
         &format!("dice = ['40d100kh20', '(d20+5 >= 15) * 30d100!cap20']; {totals}"),
         12_503,
-        "3254c900ad288c68",
+        "ee2aa395f6d1633a",
     );
 }

@@ -38,7 +38,7 @@ impl Rules for Dice {
     const LANES: u64 = 64;
 
     fn read(keys: &Table, layout: &mut Layout) -> Result<Self> {
-        keys::read(keys, layout)
+        Self::read_as(keys, layout, super::TODAY)
     }
 
     fn play(&self, batch: &mut Batch, scores: &mut Scores) {
@@ -73,7 +73,7 @@ impl Rules for Dice {
                 let faces: Vec<String> = faces.iter().map(i128::to_string).collect();
                 format!(" {throws}x{}", faces.join(","))
             }
-            Shape::Written(notation) => format!(" {throws}*{}", notation.expression),
+            Shape::Written(notation) => format!(" {throws}*{}", notation.expression.spelling()),
         };
         let dice: String = self.dice.iter().zip(&self.throws).map(describe).collect();
         Some(format!("dice {}{dice}", self.rolls))

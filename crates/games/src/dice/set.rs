@@ -6,14 +6,13 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use oddsworks_core::error::{Error, Result};
 use oddsworks_core::input::{Source, choose, exact_text, parse_number};
-use oddsworks_core::rows::Spread;
 use oddsworks_core::text::letters;
 
 use super::limits;
 use super::list::List;
-use super::spread::Sketch;
-use oddsworks_language::dice::{Expression, Notation, Operator};
-use oddsworks_language::{Text, parse_die};
+use oddsworks_language::dice::{Bounds, Faces, Pool};
+use oddsworks_language::ir::{Binary, Expr, Site};
+use oddsworks_language::{Given, Text, compile_die};
 
 /// A thousand throws of faces this long, and the differences of such totals, fit in an `i128`.
 const MAX_FACE_DIGITS: usize = 30;
@@ -46,13 +45,13 @@ const SETS: [&[&str]; SET_NAMES.len()] = [
 ];
 
 /// In a set, its faces ascend, and they and its totals are in units of the set's scale.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Die<Faces = Arc<List>> {
     pub name: Arc<str>,
     pub shape: Shape<Faces>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Clone)]
 pub enum Shape<Faces = Arc<List>> {
     Listed(Faces),
     Written(Arc<Notation>),
@@ -72,29 +71,57 @@ impl Die {
     }
 
     /// One throw, as an expression.
-    pub fn expression(&self) -> &Expression {
+    pub fn expression(&self) -> &Expr {
         match &self.shape {
             Shape::Listed(list) => list.expression(),
             Shape::Written(notation) => &notation.expression,
         }
     }
+}
 
-    /// Where the total of some `throws` lies, in units of the set's scale.
-    pub fn spread(&self, throws: usize) -> Spread {
-        match &self.shape {
-            Shape::Listed(list) => list.sketch().spread(throws),
-            Shape::Written(notation) => Sketch::of(&notation.expression).spread(throws),
-        }
+/// A die in notation.
+#[derive(Clone)]
+pub struct Notation {
+    /// The expression as it was written.
+    pub text: String,
+    pub expression: Expr,
+}
+
+pub type Compile = fn(&Text, &[Given]) -> Result<Expr>;
+
+impl Notation {
+    pub fn read(text: &Text, given: &[Given], compile: Compile) -> Result<Arc<Self>> {
+        Ok(Self { text: text.text.trim().into(), expression: compile(text, given)? }.into())
+    }
+
+    /// The same die, where this many units make 1.
+    fn scaled(self, units: i128) -> Self {
+        // A number of the IR has 64 bits, and a face has more.
+        let constant = |number: i128| match i64::try_from(number) {
+            Ok(number) => Expr::number(number, Site::default()),
+            Err(_) => Expr::roll(
+                Pool::plain(1, Faces::Range(Bounds::only(number))).into(),
+                Site::default(),
+            ),
+        };
+        let mut expression = match self.expression.as_number() {
+            Some(number) => constant(i128::from(number) * units),
+            None => {
+                Expr::binary(Binary::Multiply, self.expression, constant(units), Site::default())
+            }
+        };
+        expression.number_from(&mut 0);
+        Self { expression, ..self }
     }
 }
 
 /// A die that is named by its own expression, which is all of `source`.
 pub fn read_expression(source: &Source) -> Result<Die> {
-    let notation = parse_die(&Text::within(source, 0, &source.text), None, &[])?;
-    Ok(Die { name: notation.text.as_str().into(), shape: Shape::Written(notation.into()) })
+    let notation = Notation::read(&Text::all(source), &[], compile_die)?;
+    Ok(Die { name: notation.text.as_str().into(), shape: Shape::Written(notation) })
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Clone)]
 pub struct DiceSet {
     pub dice: Vec<Die>,
     /// The number of units that make 1.
@@ -140,11 +167,9 @@ impl DiceSet {
                 Ok(Die { name, shape: Shape::Written(notation) })
             }
             Shape::Written(notation) => {
-                let Notation { text, expression } = Arc::unwrap_or_clone(notation);
-                units(&expression.bounds.magnitude().into())?;
-                let factor = Expression::number(units(&RBig::ONE)?);
-                let expression = Expression::binary(Operator::Multiply, expression, factor);
-                Ok(Die { name, shape: Shape::Written(Notation { text, expression }.into()) })
+                units(&notation.expression.reach().magnitude().into())?;
+                let scaled = Arc::unwrap_or_clone(notation).scaled(units(&RBig::ONE)?);
+                Ok(Die { name, shape: Shape::Written(scaled.into()) })
             }
         };
         let dice = dice.into_iter().map(scaled).collect::<Result<_>>()?;

@@ -6,15 +6,15 @@ use crate::testing::assert_pinned;
 #[test]
 fn the_examples() {
     let fingerprints = [
-        "5ac7d9bc47173d95",
-        "05f2f51a4f63d98a",
-        "679e6d35156dfb14",
-        "96f9d79618dab47c",
-        "fe60d03312c92dce",
-        "4d4f338668718ac7",
-        "386b4b48d3460aa7",
-        "5bf72ee7611b6d4f",
-        "d4ae816893238b76",
+        "190aa9cbdb398ebe",
+        "935294f016440452",
+        "dbc4013395292718",
+        "d6936ae4d82b721f",
+        "fca807a7be94626c",
+        "3895026ae08bc635",
+        "6081d1ae052ed2f3",
+        "7b4b7662524b91f3",
+        "3ad824e9f61af09c",
     ];
     for ((text, _), fingerprint) in EXAMPLES.iter().zip(fingerprints) {
         assert_pinned("program", &format!("program = '''\n{text}'''"), 125_003, fingerprint);
@@ -27,6 +27,6 @@ fn a_rare_event() {
         "program",
         "program = 'event high = 10d6 >= 54'; rare = true",
         12_503,
-        "5ed1f9522dd7a9f4",
+        "e23568aebb21e68c",
     );
 }

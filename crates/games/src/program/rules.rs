@@ -6,7 +6,7 @@ use oddsworks_core::rows::{Layout, Metric};
 use oddsworks_core::text::{counted, listed, shortened};
 use oddsworks_core::value::{Key, Table};
 
-use super::{ProgramGame, kernel, keys, solver};
+use super::{ProgramGame, identity, kernel, keys, solver};
 
 /// Very roughly, the nanoseconds of a step in one lane.
 const STEP_COST: f64 = 0.03;
@@ -16,13 +16,18 @@ impl Rules for ProgramGame {
     const KEYS: &[Key] = keys::KEYS;
     const METRICS: &[Metric] = &[
         Metric::chance("event", "chance of the event").axes("event", "").unranked(),
+        Metric::chance("outcome", "chance of the label")
+            .axes("output", "label")
+            .relation("=")
+            .unranked(),
         Metric::mean("output", "value of the output").axes("output", "").unranked(),
     ];
     const TEMPLATE: &str = include_str!("template.toml");
+    const VERSION: u32 = 2;
     const LANES: u64 = 64;
 
     fn read(keys: &Table, layout: &mut Layout) -> Result<Self> {
-        Self::new(keys::read(keys)?, kernel::sample, layout)
+        Self::new(keys::read(keys)?, layout)
     }
 
     fn play(&self, batch: &mut Batch, scores: &mut Scores) {
@@ -34,9 +39,9 @@ impl Rules for ProgramGame {
     }
 
     fn check_playable(&self) -> Result<()> {
-        match self.steps {
-            Some(_) => Ok(()),
-            None => kernel::check_passes(&self.program, self.lanes)
+        match self.is_starved {
+            false => Ok(()),
+            true => kernel::check_passes(&self.program, self.lanes)
                 .map_err(|fault| self.program.error(fault)),
         }
     }
@@ -46,7 +51,7 @@ impl Rules for ProgramGame {
     }
 
     fn about(&self) -> Option<About> {
-        let text = &self.program.text.text;
+        let text = &self.program.debug.text().text;
         let param = |(name, value): &(String, String)| format!("{name} = {}", shortened(value, 60));
         let params = Vec::from_iter(self.program.params.iter().map(param));
         let with =
@@ -57,16 +62,8 @@ impl Rules for ProgramGame {
         )))
     }
 
-    /// Comments, blank lines and indents change nothing.
     fn parameters(&self) -> Option<String> {
-        let lines = self
-            .program
-            .text
-            .text
-            .lines()
-            .map(|line| line.split('#').next().unwrap_or_default().trim());
-        let lines = Vec::from_iter(lines.filter(|line| !line.is_empty()));
-        Some(format!("program {:?} {lines:?}", self.program.params))
+        Some(identity::of(&self.program))
     }
 
     /// A batch is within one block, and a large one shares out the wait for its longest trial.
@@ -79,6 +76,6 @@ impl Rules for ProgramGame {
     }
 
     fn frozen_cost(&self) -> f64 {
-        STEP_COST * self.steps.unwrap_or(1e6)
+        STEP_COST * if self.is_starved { 1e6 } else { self.steps }
     }
 }

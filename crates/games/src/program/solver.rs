@@ -5,8 +5,9 @@ use oddsworks_solver::program::{Answers, Goal, solve};
 use oddsworks_solver::{Budget, Stop};
 
 use super::ProgramGame;
+use super::rows::{self, Row};
 
-struct Rows<'a, N> {
+struct Filling<'a, N> {
     game: &'a ProgramGame,
     exact: &'a mut Exact<N>,
 }
@@ -38,34 +39,54 @@ fn fill<N: Scalar>(
     exact: &mut Exact<N>,
     budget: &mut Budget,
 ) -> Result<(), Stop> {
-    let ProgramGame { program, event, output, rows, .. } = game;
-    let goal = |index: usize| {
-        let is_event = program.measures[index].is_event;
-        let distribution = !is_event && output.has_distribution();
-        let horizon = distribution.then(|| exact.horizon(*output, rows[index])).flatten();
+    let (event, output) = (game.rows.event, game.rows.output);
+    let goal = |(index, row): (usize, &Row)| {
+        let (mean, distribution, horizon) = match *row {
+            Row::Event(_) => (event.is_measured(), false, None),
+            Row::Outcome(rows) => (false, rows.is_measured(), None),
+            Row::Output(row) => {
+                (output.has_mean(), output.has_distribution(), exact.horizon(output, row))
+            }
+        };
         Goal {
             index,
-            mean: if is_event { event.is_measured() } else { output.has_mean() },
+            mean,
             distribution,
             horizon: horizon.and_then(|horizon| horizon.try_into().ok()),
         }
     };
-    let goals = Vec::from_iter((0..program.measures.len()).map(goal));
-    solve(program, &goals, budget, &mut Rows { game, exact })
+    let goals = Vec::from_iter(game.rows.each.iter().enumerate().map(goal));
+    solve(&game.program, &goals, budget, &mut Filling { game, exact })
 }
 
-impl<N: Scalar> Answers<N> for Rows<'_, N> {
+impl<N: Scalar> Answers<N> for Filling<'_, N> {
     fn mean(&mut self, index: usize, mean: N) {
-        let ProgramGame { program, event, output, rows, .. } = self.game;
-        match program.measures[index].is_event {
-            true => self.exact.chance(*event, rows[index], mean),
-            false => self.exact.mean(*output, rows[index], mean),
+        let ProgramGame { program, rows, .. } = self.game;
+        match rows.each[index] {
+            Row::Event(row) => self.exact.chance(rows.event, row, mean),
+            Row::Output(row) => {
+                self.exact.mean(rows.output, row, mean * N::of(&rows::unit(program, index)))
+            }
+            Row::Outcome(_) => unreachable!("labels have no mean"),
         }
     }
 
     fn distribution(&mut self, index: usize, weights: &[(i64, N)], floor: &N) -> bool {
-        let ProgramGame { output, rows, .. } = self.game;
-        let weights = weights.iter().map(|(value, weight)| ((*value).into(), weight.clone()));
-        self.exact.keep_from(floor, |exact| exact.distribution(*output, rows[index], weights))
+        let ProgramGame { program, rows, .. } = self.game;
+        self.exact.keep_from(floor, |exact| match rows.each[index] {
+            Row::Output(row) => {
+                let weights =
+                    weights.iter().map(|(value, weight)| ((*value).into(), weight.clone()));
+                exact.distribution(rows.output, row, weights)
+            }
+            Row::Outcome(rows) => {
+                let total = N::total(weights.iter().map(|(_, weight)| weight));
+                let weight = |label| weights.iter().find(|(value, _)| *value == label);
+                let chance =
+                    |label| weight(label).map_or(N::ZERO, |(_, weight)| weight.over(&total));
+                exact.chances(rows, rows::labels(program, index).map(chance))
+            }
+            Row::Event(_) => unreachable!("an event has only its chance"),
+        })
     }
 }

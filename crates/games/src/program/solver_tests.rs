@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use dashu_ratio::RBig;
 use oddsworks::Config;
+use oddsworks_language::ir::Measured;
 use proptest::prelude::*;
 
 use crate::program::tests::{config, exact, is_close};
@@ -25,7 +26,7 @@ proptest! {
                 Err(end) => has_fault |= matches!(end, End::Fault(_)),
             }
         }
-        let metrics = "metrics = ['event', 'output', 'output_exactly']\nvalues = [0, 1, 2, 3, 999]";
+        let metrics = "metrics = ['event', 'outcome', 'output', 'output_exactly']\nvalues = [0, 1, 2, 3, 999]";
         let config = Config::parse(&config(&text, metrics));
         if has_fault || passed.is_empty() {
             return Ok(());
@@ -36,10 +37,12 @@ proptest! {
         let total: f64 = passed.iter().map(|trial| trial.0).sum();
         let index: HashMap<_, _> = program.measures.iter().map(|each| &*each.name).zip(0..).collect();
         for (row, estimand) in setup.rows().estimands().iter().enumerate() {
-            let score = |value: i64| match &*estimand.metric {
-                "event" => f64::from(value != 0),
-                "output" => value as f64,
-                _ => f64::from(value.to_string() == *estimand.target),
+            let kind = &program.measures[index[&*estimand.subject]].kind;
+            let score = |value: i64| match (kind, &*estimand.metric) {
+                (Measured::Event, _) => f64::from(value != 0),
+                (Measured::Outcome { labels }, _) => f64::from(labels.contains(&(value, estimand.target.clone()))),
+                (Measured::Output { denominator }, "output") => value as f64 / *denominator as f64,
+                (Measured::Output { denominator }, _) => f64::from(value == denominator * estimand.target.parse::<i64>().unwrap()),
             };
             let terms = passed.iter().map(|(chance, values)| chance * score(values[index[&*estimand.subject]]));
             let expected = terms.sum::<f64>() / total;

@@ -109,7 +109,17 @@ fn the_machine_is_right_past_the_solvers_reach() {
 #[test]
 fn expressions_mean_what_the_manual_says() {
     for (expression, expected) in [
-        ("-7 * one / 2", -4),
+        ("-7 * one / 2 + 0", -4),
+        ("-7 * one // 2", -4),
+        ("-2 ^ (one + 1)", -4),
+        ("2 ^ 3 ^ (one + 1)", 512),
+        ("7%2 + 7 % (one + 2)", 2),
+        ("(50% + 10%) * 5 * one", 3),
+        ("0.1 + 0.2 * one == 0.3", 1),
+        ("one in [2, 1] and one not in 2..5000", 1),
+        ("[[1, 2], [3, 4]][one + 1][one]", 3),
+        ("sum([x * x for x in 1..4 if x > one])", 29),
+        ("count([one, 0, 0] or [0, 0, 2])", 2),
         ("7 * one % -3", -2),
         ("-7 * one % 3", 2),
         ("one + 2 * 3", 7),
@@ -144,6 +154,25 @@ fn expressions_mean_what_the_manual_says() {
 }
 
 #[test]
+fn every_function_gives_its_examples_in_each_back_end_and_is_in_the_manual() {
+    let manual = include_str!("../../../../docs/programs.md");
+    for builtin in oddsworks_language::builtins::BUILTINS {
+        assert!(manual.contains(&format!("`{}(", builtin.name)), "{}", builtin.name);
+        assert!(!builtin.examples.is_empty() && builtin.help.starts_with(builtin.name));
+        for (call, mean) in builtin.examples {
+            assert!(call.contains(builtin.name), "{call}");
+            for one in ["param one = 1", "one = d2; require one == 1"] {
+                let text = format!("{one}\noutput x = {call}");
+                let config = Config::parse(&config(&text, "")).unwrap();
+                let exact = config.experiments()[0].setup.all_exact::<dashu_ratio::RBig>().unwrap();
+                assert_eq!(exact[0].to_string(), *mean, "{text}");
+                audit_on_every_path(&keys(&text, ""), 2_000);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_name_is_rolled_once_and_a_call_afresh() {
     let text = "def roll() = d6; def twice(x) = x - x; x = d6; xs = 1..3; turns = 0
         for i in xs { xs = [xs, 1]; turns += 1 }
@@ -153,56 +182,12 @@ fn a_name_is_rolled_once_and_a_call_afresh() {
     audits::audit(&keys(text, ""), 10_000);
 }
 
-#[test]
-fn a_mistake_is_pointed_at_with_what_would_work() {
-    let deep = format!("x = {}1{}", "(".repeat(51), ")".repeat(51));
-    let long = format!("x = 1{}", " ".repeat(20_000));
-    let wrong: Vec<_> = [
-        ("x = 1\noutput y = z", "line 2, column 12", "`z`"),
-        ("if d6 > 3 { x = 1 }\noutput x = x", "line 2, column 12", "may not"),
-        ("x = 1\nx = [1, 2]", "line 2", "list"),
-        ("output x = 3 of d6", "line 1", "sum, max"),
-        ("x = 0.5", "column 5", "chance"),
-        ("def f(n) = f(n)", "column 12", "itself"),
-        ("if d6 > 3 { event e = 1 }", "column 13", "block"),
-        ("event e = 1; event e = 0", "column 20", "twice"),
-        ("x = d6", "line 1", "event"),
-        ("output 3d6", "column 8", "output"),
-        ("output x = [highest 1 of 2d20]", "column 13", "4d6kh3"),
-        ("x: 3d6", "column 2", "x = 3d6"),
-        ("function: attack", "column 1", "def hit"),
-        ("x = 0\nif x > 0:\n  x = 1", "line 2, column 9", "braces"),
-        ("for i in range(3) { x = 1 }", "column 10", "1..n"),
-        ("x = 0\nif x { x = 1 } elif x { x = 2 }", "line 2", "else if"),
-        ("import random", "column 1", "stands alone"),
-        ("n = 2; output x = nd6", "column 19", "(n)d6"),
-        ("xs = 3 of d6; output x = xs[0]", "line 1", "from 1"),
-        ("output x = max(filter([1], [d2 - 1]))", "column 12", "empty list"),
-        ("output x = 6 / (d6 - 1)", "column 14", "divides 6 by zero"),
-        ("x = d2; while x > 0 { x = x * 10 }; output x = x", "column 29", "10^15"),
-        ("xs = [1]; while 1 { xs = [xs, xs] }; output x = len(xs)", "column 26", "limit of 1,000"),
-        ("output x = chance(d2 * 0.75)", "column 12", "1.5"),
-        (&deep, "column 55", "limit of 50"),
-        (&long, "line 1", "limit of 20,000"),
-    ]
-    .into_iter()
-    .map(|(text, place, help)| {
-        let played = oddsworks_language::testing::compile(text).and_then(|program| {
-            super::kernel::sample(&program, 64, 64).map(drop).map_err(|fault| program.error(fault))
-        });
-        (played.err().map(|error| error.to_string()).unwrap_or(text.into()), place, help)
-    })
-    .filter(|(message, place, help)| !message.contains(place) || !message.contains(help))
-    .collect();
-    assert!(wrong.is_empty(), "{wrong:#?}");
-}
-
 proptest! {
     #![proptest_config(crate::testing::cases(100))]
 
     #[test]
     fn the_solver_confirms_the_machine_on_random_programs(text in programs::program(5)) {
-        let more = "trials = 20_000\nmetrics = ['event', 'output_exactly']\nvalues = [0, 1, 2, 3]";
+        let more = "trials = 20_000\nmetrics = ['event', 'outcome', 'output_exactly']\nvalues = [0, 1, 2, 3]";
         let run = |config: Config| oddsworks::run(config.experiments(), &Default::default());
         let program = oddsworks_language::testing::compile(&text).unwrap();
         prop_assume!(super::kernel::sample(&program, 1_024, 1_024).is_ok_and(|sample| sample.is_some()));

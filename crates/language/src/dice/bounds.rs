@@ -101,6 +101,11 @@ impl Bounds {
         Self::new(min, max)
     }
 
+    /// An upper bound on the size of a power of such a number, with at most this `exponent`.
+    pub fn power_magnitude(self, exponent: i128) -> i128 {
+        self.magnitude().max(1).saturating_pow(exponent.clamp(0, 200) as u32)
+    }
+
     /// The bounds of the quotient by a positive `divisor`, rounded down.
     pub fn over(self, divisor: i128) -> Self {
         let divide = |end: i128| if end.abs() >= FAR { end } else { end.div_euclid(divisor) };

@@ -168,6 +168,22 @@ impl Pool {
         if self.is_endless() { self.chain().extent() } else { self.die_bounds() }
     }
 
+    /// The same where its explosions go on no longer than they often do.
+    pub fn likely_die_bounds(&self) -> Bounds {
+        if self.is_endless() {
+            self.chain().bounds(self.chain().depth_at(1.0))
+        } else {
+            self.die_bounds()
+        }
+    }
+
+    /// About how far one first die can move its total.
+    pub fn jump(&self) -> f64 {
+        let die =
+            self.die_success().map_or(self.likely_die_bounds(), |_| Bounds { min: 0, max: 1 });
+        (die.max - die.min) as f64
+    }
+
     /// The bounds of its total, from those of a first `die`.
     pub fn total(&self, die: Bounds) -> Bounds {
         self.die_success().map_or(die, |_| Bounds { min: 0, max: 1 }).times(self.kept())

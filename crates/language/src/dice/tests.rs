@@ -1,10 +1,13 @@
 //! Dice notation, as it is read and refused.
 
-use oddsworks_core::input::Source;
 use proptest::prelude::*;
 
 use crate::testing::dice::{expression, read};
-use crate::{Text, parse_die};
+
+#[track_caller]
+fn spelt(text: &str) -> String {
+    read(text).unwrap().spelling()
+}
 
 #[test]
 fn spellings_of_one_expression_read_alike() {
@@ -23,7 +26,7 @@ fn spellings_of_one_expression_read_alike() {
         &["-4", "-7/2", "7/-2", "0d6-4", "2d6kh0-4"],
     ] {
         for spelling in spellings {
-            assert_eq!(read(spelling), Ok(read(spellings[0]).unwrap()), "{spelling}");
+            assert_eq!(spelt(spelling), spelt(spellings[0]), "{spelling}");
         }
     }
 }
@@ -60,7 +63,7 @@ fn a_mistake_is_pointed_at_with_its_fix() {
         ("99999999999999999999999999999999999999999999", 1, &["limit of 10^15"]),
         (&brackets, 1_001, &["limit of 1,000,"]),
         (&deep, 51, &["limit of 50"]),
-        ("d{1 2 3}", 5, &["two numbers"]),
+        ("d{1 2 3}", 5, &["with commas"]),
         ("d{6..1}", 3, &["lower end"]),
         ("d{}", 3, &["a face"]),
         ("1.5*d6", 2, &["whole numbers"]),
@@ -79,12 +82,12 @@ fn a_mistake_is_pointed_at_with_its_fix() {
         ("d6!cap-1", 7, &["cap1"]),
         ("d6!cap1001", 7, &["limit of 1,000"]),
         ("d6!cap1cap2", 8, &["one cap"]),
-        ("max(2d20)", 9, &["2d20kh1"]),
+        ("max(2d20)", 1, &["2d20kh1"]),
         ("d6ro", 5, &["ro1"]),
         ("", 1, &["2d6+1"]),
     ];
     for (text, column, words) in cases {
-        let error = read(text).unwrap_err();
+        let error = read(text).err().expect(text);
         let is_right = error.contains(&format!("column {column})"))
             && words.iter().all(|word| error.contains(word));
         assert!(is_right, "{error}");
@@ -92,16 +95,45 @@ fn a_mistake_is_pointed_at_with_its_fix() {
 }
 
 #[test]
-fn the_standard_spelling_tells_caps_apart_and_leaves_out_20() {
-    let spelt = ["3d6!cap20", "3d6!cap2", "3d6!"].map(|text| read(text).unwrap().to_string());
-    assert_eq!(spelt, ["(3d{1..6}!6)", "(3d{1..6}!6cap2)", "(3d{1..6}!6uncapped)"]);
+fn another_rollers_spelling_is_refused_with_ours() {
+    for (theirs, ours) in [
+        (&["4d6x", "4d6e6", "4d6xo", "4d6!o", "[explode d6]"][..], "4d6!cap1"),
+        (&["3d6!p"], "3d{0..5}!+3"),
+        (
+            &[
+                "4d6d1",
+                "4d6b3",
+                "4d6pl1",
+                "4d6-L",
+                "[highest 3 of 4d6]",
+                "sum largest 3 4d6",
+                "min 2d20",
+            ],
+            "4d6kh3",
+        ),
+        (&["d20adv", "d20 disadvantage", "d20+5 adv", "adv(d20)"], "2d20kh1"),
+        (&["{d6,d8}kh1", "(d6,d8)dl1"], "max(d6, d8)"),
+        (&["d20min10", "2d6mi2"], "max(d20, 10)"),
+        (&["6d10t7", "6d10cf<=2", "count 7< 5d10"], "6d10cs>=7"),
+        (&["floor(8d6/2)", "ceil(8d6/2)", "8d6//2"], "(8d6+1)/2"),
+        (&["/r 2d6", "output 2d6", "[[2d6]]", "2W6"], "like 2d6"),
+        (&["2d6sa"], "leave it out"),
+        (
+            &["d6%2", "d6**2", "d6^2", "abs(d6-d6)", "(d4)d6", "2d(d4)", "5d6u", "10d10cs>=8f1"],
+            "a program",
+        ),
+    ] {
+        for text in theirs {
+            let error = read(text).err().expect(text);
+            assert!(error.split("help:").nth(1).is_some_and(|help| help.contains(ours)), "{error}");
+        }
+    }
 }
 
 #[test]
-fn an_implied_cap_goes_to_the_explosions_that_have_none() {
-    let source = Source::new("e", "d1! + 5d10!!kh3 + d6!cap2 + d8");
-    let implied = parse_die(&Text::within(&source, 0, &source.text), Some(20), &[]).unwrap();
-    assert_eq!(Ok(implied.expression), read("d1!cap20 + 5d10!!cap20kh3 + d6!cap2 + d8"));
+fn the_standard_spelling_tells_caps_apart_and_leaves_out_20() {
+    let spelt = ["3d6!cap20", "3d6!cap2", "3d6!"].map(spelt);
+    assert_eq!(spelt, ["(3d{1..6}!6)", "(3d{1..6}!6cap2)", "(3d{1..6}!6uncapped)"]);
 }
 
 proptest! {
@@ -112,14 +144,13 @@ proptest! {
         text in prop_oneof![".{0,12}", "(d|d6|[0-9]{1,16}|[-+*/(){},:!<>=%f ]|\\.\\.|max\\(|[kd][hl]|r[or]?|cs|cap|x|mi|p|@|\\[|\\]|floor|sum |count |é){0,12}"],
     ) {
         match read(&text) {
-            Ok(expression) => prop_assert!(expression.bounds.magnitude() <= 10i128.pow(15)),
+            Ok(expression) => prop_assert!(expression.reach().magnitude() <= 10i128.pow(15)),
             Err(error) => prop_assert!(error.contains("column"), "{}", error),
         }
     }
 
     #[test]
     fn the_standard_spelling_reads_back(text in expression(5, 4)) {
-        let expression = read(&text).unwrap();
-        prop_assert_eq!(read(&expression.to_string().replace("uncapped", "")), Ok(expression));
+        prop_assert_eq!(spelt(&spelt(&text).replace("uncapped", "")), spelt(&text));
     }
 }

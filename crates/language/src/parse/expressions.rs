@@ -1,327 +1,295 @@
 //! Reads an expression.
 //!
 //! ```text
-//! expression = "if" expression "then" expression "else" expression | either
-//! either     = both { "or" both }
+//! expression = both { "or" both }
 //! both       = negation { "and" negation }
-//! negation   = { "not" } comparison
-//! comparison = range [relation range]
+//! negation   = "not" negation | comparison
+//! comparison = range [(relation | "in" | "not" "in") range]
 //! range      = sum [".." sum]
 //! sum        = product { ("+" | "-") product }
-//! product    = signed { ("*" | "/" | "%") signed }
-//! signed     = { "-" | "+" } indexed ["of" signed]
+//! product    = rolls { ("*" | "/" | "//" | "%") rolls }
+//! rolls      = { "-" | "+" } power ["of" rolls]
+//! power      = indexed ["^" { "-" | "+" } power]
 //! indexed    = atom { "[" expression "]" }
-//! atom       = number | pool | name | name "(" items ")" | "(" expression ")" | "[" items "]"
+//! atom       = number | label | pool | name | name "(" items ")" | "(" expression ")" | list
+//!            | "if" expression "then" expression "else" expression
+//! list       = "[" items "]" | "[" expression { "for" name "in" expression | "if" expression } "]"
 //! ```
 
-use oddsworks_core::error::Result;
-use oddsworks_core::input::parse_number;
+use oddsworks_core::error::{Error, Result};
 
-use super::cursor::{Cursor, Relation};
-use super::{Parser, Term, foreign, limits};
-use crate::dice::Node;
-use crate::functions::position;
-use crate::{Binary, Expr, Formula, Function, Op};
+use super::{KEYWORDS, Parser};
+use crate::lex::Kind;
+use crate::syntax::{Clause, Expr, ExprKind, Index, Operator, Span};
 
-impl Parser<'_> {
-    pub(super) fn expression(&mut self) -> Result<Term> {
-        let at = self.cursor.offset();
-        if !self.is_program {
-            return self.comparison();
-        } else if !self.cursor.keyword("if") {
-            return self.logic("or");
-        }
-        self.branches = self.within(&limits::CHAIN, self.branches + 1, at)?;
-        let test = self.test()?;
-        let mut side = |word: &str| {
-            if self.cursor.keyword_on_any_line(word) {
-                return self.expression();
-            }
-            let help = "an `if` that gives a value is written: if a > b then a else b";
-            Err(self.cursor.expected(&format!("`{word}`")).help(help))
-        };
-        let sides = [side("then")?, side("else")?];
-        self.branches -= 1;
-        if sides[0].is_list() != sides[1].is_list() {
-            let message = "one side of this `if` is a list, and the other a number";
-            return Err(self.error_at(at, message).help("make both lists, like [x] or []"));
-        }
-        match (sides, test.as_number()) {
-            ([Term::Whole(then), Term::Whole(otherwise)], _) => {
-                self.checked(Expr::new(Op::If, vec![test, then, otherwise], at))
-            }
-            ([_, side], Some(0)) | ([side, _], Some(_)) => Ok(side),
-            (sides, None) => Ok(Term::Either { test, sides: sides.into() }),
-        }
+pub const RELATIONS: [(&str, Operator); 7] = [
+    ("==", Operator::Equal),
+    ("=", Operator::Equal),
+    ("!=", Operator::Unequal),
+    ("<", Operator::Below),
+    ("<=", Operator::AtMost),
+    (">", Operator::Above),
+    (">=", Operator::AtLeast),
+];
+const SUMS: [(&str, Operator); 2] = [("+", Operator::Add), ("-", Operator::Subtract)];
+const PRODUCTS: [(&str, Operator); 4] = [
+    ("*", Operator::Multiply),
+    ("/", Operator::Divide),
+    ("//", Operator::FloorDivide),
+    ("%", Operator::Remainder),
+];
+
+type Read<'a> = fn(&mut Parser<'a>) -> Result<Expr<'a>>;
+
+impl<'a> Parser<'a> {
+    pub(super) fn expression(&mut self) -> Result<Expr<'a>> {
+        self.row(
+            &[("or", ())],
+            |()| ExprKind::Or,
+            |parser| parser.row(&[("and", ())], |()| ExprKind::And, Self::negation),
+        )
     }
 
-    /// A whole number that is taken as true or false.
-    pub(super) fn test(&mut self) -> Result<Expr> {
-        let test = self.dividing(false, Self::expression)?;
-        self.number(test)
-    }
-
-    /// Reads a row of `or`, or of `and`.
-    fn logic(&mut self, word: &str) -> Result<Term> {
-        let operand =
-            |parser: &mut Self| if word == "or" { parser.logic("and") } else { parser.negation() };
+    /// Reads operands with any of `signs` between them, which group from the left.
+    fn row<T: Copy>(
+        &mut self,
+        signs: &[(&str, T)],
+        kind: fn(T) -> ExprKind<'a>,
+        operand: Read<'a>,
+    ) -> Result<Expr<'a>> {
+        let start = self.span();
         let mut left = operand(self)?;
         loop {
-            let at = self.cursor.offset();
-            if !self.cursor.keyword(word) {
-                return Ok(left);
-            }
-            self.cursor.skip_lines();
-            let (test, right) = (self.number(left)?, operand(self)?);
-            let mut args =
-                vec![test, truth(self.number(right)?), Expr::number((word == "or").into(), at)];
-            if word == "or" {
-                args.swap(1, 2);
-            }
-            left = self.checked(Expr::new(Op::If, args, at))?;
+            let at = self.span();
+            let Some(sign) = self.operator(signs) else { return Ok(left) };
+            let right = operand(self)?;
+            left = self.node(kind(sign), vec![left, right], at, start)?;
         }
     }
 
-    fn negation(&mut self) -> Result<Term> {
-        let at = self.cursor.offset();
-        let nots = std::iter::from_fn(|| self.cursor.keyword("not").then_some(())).count();
-        let operand = self.comparison()?;
-        match nots {
-            0 => Ok(operand),
-            _ if nots % 2 == 0 => self.checked(truth(self.whole(operand)?)),
-            _ => self.checked(is_zero(self.whole(operand)?, at)),
+    fn negation(&mut self) -> Result<Expr<'a>> {
+        let start = self.span();
+        if !self.eat("not") {
+            return self.comparison();
         }
+        let operand = self.deeper(Self::negation)?;
+        self.node(ExprKind::Not, vec![operand], start, start)
     }
 
-    fn comparison(&mut self) -> Result<Term> {
+    fn comparison(&mut self) -> Result<Expr<'a>> {
+        let start = self.span();
         let left = self.range()?;
-        let sign = self.cursor;
-        let at = sign.offset();
-        let differs = self.is_program && self.cursor.choose(&[("!=", ()), ("≠", ())]).is_some();
-        let relation = if differs { Some(Relation::Equal) } else { self.cursor.relation() };
-        let Some(relation) = relation else { return Ok(left) };
-        if self.is_program && self.brackets == 0 && sign.up_to(&self.cursor) == "=" {
-            return Err(sign
-                .error("`=` sets a name, and cannot stand here")
-                .help("to compare, write =="));
+        let at = self.span();
+        if self.is_at("=") && !self.is_die && self.brackets == 0 {
+            let error = self.error("`=` sets a name, and cannot stand here");
+            return Err(error.help("to compare, write =="));
         }
+        let is_negated =
+            self.is_at("not") && *self.peek_second() == Kind::Word("in") && self.eat("not");
+        let kind = match self.operator(&RELATIONS) {
+            Some(relation) => ExprKind::Binary(relation),
+            None if self.operator(&[("in", ())]).is_some() => ExprKind::In,
+            None => return Ok(left),
+        };
         let right = self.range()?;
-        if self.is_program && { self.cursor }.relation().is_some() {
-            let help = "join them with `and`, like: 1 < x and x < 5";
-            return Err(self.cursor.error("comparisons cannot follow each other").help(help));
+        if !self.may_compare {
+            return Err(self.unbracketed(&left, at));
+        } else if RELATIONS.iter().any(|(sign, _)| self.is_at(sign)) {
+            let help = match self.is_die {
+                true => "put each in brackets of its own",
+                false => "join them with `and`, like: 1 < x and x < 5",
+            };
+            return Err(self.error("comparisons cannot follow each other").help(help));
         }
-        let compared = match relation {
-            Relation::AtLeast => self.combine(Binary::AtLeast, left, right, at),
-            Relation::AtMost => self.combine(Binary::AtLeast, right, left, at),
-            Relation::Above => self.combine(Binary::Above, left, right, at),
-            Relation::Below => self.combine(Binary::Above, right, left, at),
-            Relation::Equal => self.combine(Binary::Equal, left, right, at),
-        }?;
-        if differs { self.checked(is_zero(self.whole(compared)?, at)) } else { Ok(compared) }
+        let comparison = self.node(kind, vec![left, right], at, start)?;
+        if is_negated {
+            self.node(ExprKind::Not, vec![comparison], at, start)
+        } else {
+            Ok(comparison)
+        }
     }
 
-    /// A sum that no comparison may follow, as in a die outside brackets.
-    pub(super) fn uncompared(&mut self) -> Result<Term> {
-        let start = self.cursor;
-        let sum = self.sum()?;
-        let sign = self.cursor;
-        if self.cursor.relation().is_none() {
-            return Ok(sum);
-        }
-        self.sum()?;
-        let left = start.up_to(&sign);
-        let test = sign.up_to(&self.cursor);
-        let counting = match self.whole(sum)?.as_roll().map(|roll| roll.node) {
-            Some(Node::Pool(pool)) if pool.success.is_none() && test.contains('=') => {
-                format!("{left}cs{test}")
+    /// The error for a die's comparison, from the sign `at`, that has no brackets of its own.
+    fn unbracketed(&self, left: &Expr, at: Span) -> Error {
+        let (total, test) = (self.quote(left.span), self.quote(self.since(at)));
+        let counting = match &left.kind {
+            ExprKind::Roll { pool, .. } if pool.success.is_none() && test.contains('=') => {
+                format!("{total}cs{test}")
             }
             _ => "something like 10d10cs>=8".into(),
         };
-        Err(sign
-            .error("a comparison outside brackets is ambiguous: it may count the dice that pass, or compare the total")
-            .help(format!("to count dice, write {counting}\nto compare the total, for 1 or 0, write ({left}{test})")))
+        let message = "a comparison outside brackets is ambiguous: it may count the dice that pass, or compare the total";
+        self.error_at(at.start, message).help(format!(
+            "to count dice, write {counting}\nto compare the total, for 1 or 0, write ({total}{test})"
+        ))
     }
 
-    fn range(&mut self) -> Result<Term> {
+    fn range(&mut self) -> Result<Expr<'a>> {
+        let start = self.span();
         let first = self.sum()?;
-        let at = self.cursor.offset();
-        if !self.is_program || !self.cursor.eat("..") {
+        let at = self.span();
+        if self.is_die || self.operator(&[("..", ())]).is_none() {
             return Ok(first);
         }
         let last = self.sum()?;
-        self.checked(Expr::call(Function::Range, vec![self.number(first)?, self.number(last)?], at))
+        self.node(ExprKind::Range, vec![first, last], at, start)
     }
 
-    fn sum(&mut self) -> Result<Term> {
-        self.row(&[("+", Binary::Add), ("-", Binary::Subtract)], Self::product)
-    }
-
-    fn product(&mut self) -> Result<Term> {
-        let signs = [("*", Binary::Multiply), ("/", Binary::Divide), ("%", Binary::Remainder)];
-        self.row(&signs[..2 + usize::from(self.is_program)], Self::signed)
-    }
-
-    fn row(
-        &mut self,
-        signs: &[(&str, Binary)],
-        operand: fn(&mut Self) -> Result<Term>,
-    ) -> Result<Term> {
-        let mut left = operand(self)?;
-        loop {
-            let at = self.cursor.offset();
-            let Some(binary) = self.cursor.choose(signs) else { return Ok(left) };
-            let right = operand(self)?;
-            left = self.combine(binary, left, right, at)?;
-        }
-    }
-
-    fn signed(&mut self) -> Result<Term> {
-        let at = self.cursor.offset();
-        let mut is_negative = false;
-        while let Some(flips) = self.cursor.choose(&[("-", true), ("+", false)]) {
-            is_negative ^= flips;
-        }
-        let mut term = self.indexed()?;
-        let of = self.cursor.offset();
-        if self.is_program && self.cursor.keyword("of") {
-            self.branches = self.within(&limits::CHAIN, self.branches + 1, of)?;
-            let item = self.signed()?;
-            self.branches -= 1;
-            term =
-                self.checked(Expr::new(Op::Of, vec![self.number(term)?, self.whole(item)?], of))?;
-        }
-        match is_negative {
-            true => self.combine(Binary::Subtract, Term::Whole(Expr::number(0, at)), term, at),
-            false => Ok(term),
-        }
-    }
-
-    fn indexed(&mut self) -> Result<Term> {
-        let mut term = self.atom()?;
-        while self.is_program && self.cursor.peek() == Some('[') {
-            let at = self.cursor.offset();
-            let index = self
-                .dividing(false, |parser| parser.bracketed(["[", "]"], true, Self::expression))?;
-            term = match term {
-                Term::Decimals { entries, .. } => {
-                    let index = self.number(index)?;
-                    match index.as_number().map(|index| position(index, entries.len(), at)) {
-                        Some(Ok(found)) => Term::constant(entries[found].clone(), at),
-                        _ => Term::Decimal {
-                            formula: Formula::Entry(entries, 0),
-                            inputs: vec![index],
-                            at,
-                        },
-                    }
-                }
-                list => {
-                    let args = vec![self.list(list)?, self.whole(index)?];
-                    self.checked(Expr::call(Function::Index, args, at))?
-                }
-            };
-        }
-        Ok(term)
-    }
-
-    fn atom(&mut self) -> Result<Term> {
-        let start = self.cursor;
-        let at = start.offset();
-        self.terms = self.within(&limits::TERMS, self.terms + 1, at)?;
-        if let Some(term) = self.named()? {
-            return Ok(term);
-        } else if !self.is_program {
-            foreign::check_phrase(start)?;
-            if let Some(binary) = self.cursor.choose(&[("max", Binary::Max), ("min", Binary::Min)])
-            {
-                return self.bracketed(["(", ")"], false, |parser| parser.extreme(binary, at));
-            }
-        }
-        let number = match start.peek() {
-            Some('[') if self.is_program => return self.joined(),
-            Some('(') => Some(self.bracketed(["(", ")"], true, Self::expression)?),
-            _ if self.is_program => self.literal()?,
-            _ => self.cursor.number()?.map(|number| Term::Whole(Expr::number(number as i64, at))),
-        };
-        if self.is_at_die(number.is_some()) {
-            let dice = number.map_or(Ok(Expr::number(1, at)), |dice| self.number(dice))?;
-            return self.pool(start, dice);
-        }
-        number.ok_or_else(|| {
-            self.unexpected(if self.is_program { "a value" } else { "a number, a die or `(`" })
+    fn sum(&mut self) -> Result<Expr<'a>> {
+        self.row(&SUMS, ExprKind::Binary, |parser| {
+            parser.row(&PRODUCTS, ExprKind::Binary, |parser| parser.signed(Self::rolls))
         })
     }
 
-    /// The totals in a die's `max` or `min`.
-    fn extreme(&mut self, binary: Binary, at: usize) -> Result<Term> {
-        let mut extreme = self.uncompared()?;
-        if self.cursor.peek() != Some(',') {
-            let help = "write max(d8, d6); for the highest die of a pool, write 2d20kh1";
-            return Err(self.cursor.expected("`,` and another total").help(help));
+    pub(super) fn signed(&mut self, operand: Read<'a>) -> Result<Expr<'a>> {
+        let start = self.span();
+        let mut is_negative = false;
+        while let Some(flips) = self.operator(&[("-", true), ("+", false)]) {
+            is_negative ^= flips;
         }
-        while self.cursor.eat(",") {
-            let next = self.uncompared()?;
-            extreme = self.combine(binary, extreme, next, at)?;
+        let operand = operand(self)?;
+        if is_negative {
+            self.node(ExprKind::Negate, vec![operand], start, start)
+        } else {
+            Ok(operand)
         }
-        Ok(extreme)
     }
 
-    fn joined(&mut self) -> Result<Term> {
-        let at = self.cursor.offset();
-        let items = self.bracketed(["[", "]"], true, Self::items)?;
-        if let Some(entries) = items.iter().map(Term::as_constants).collect::<Option<Vec<_>>>() {
-            let entries = entries.concat();
-            self.within(&limits::ENTRIES, entries.len(), at)?;
-            return Ok(Term::constants(&entries, at));
+    fn rolls(&mut self) -> Result<Expr<'a>> {
+        self.joined_to_the_right("of", ExprKind::Of, Self::power, Self::rolls)
+    }
+
+    fn power(&mut self) -> Result<Expr<'a>> {
+        self.joined_to_the_right("^", ExprKind::Binary(Operator::Power), Self::indexed, Self::power)
+    }
+
+    fn joined_to_the_right(
+        &mut self,
+        sign: &str,
+        kind: ExprKind<'a>,
+        left: Read<'a>,
+        right: Read<'a>,
+    ) -> Result<Expr<'a>> {
+        let start = self.span();
+        let left = left(self)?;
+        let at = self.span();
+        if self.operator(&[(sign, ())]).is_none() {
+            return Ok(left);
         }
-        let items = items.into_iter().map(|item| self.whole(item)).collect::<Result<_>>()?;
-        self.checked(Expr::call(Function::Join, items, at))
+        let right = self.deeper(|parser| parser.signed(right))?;
+        self.node(kind, vec![left, right], at, start)
     }
 
-    /// A number such as `12`, `0.45`, `1e6` or `45%`, if one is next.
-    fn literal(&mut self) -> Result<Option<Term>> {
-        let start = self.cursor;
-        let Some(text) = literal_text(start) else { return Ok(None) };
-        self.cursor = start.skip(text.len());
-        let number = parse_number(&text.replace('_', "")).map_err(|error| start.point_at(error))?;
-        Ok(Some(Term::constant(number, start.offset())))
+    fn indexed(&mut self) -> Result<Expr<'a>> {
+        let start = self.span();
+        let mut list = self.atom()?;
+        while let Some((index, at)) = self.index()? {
+            list =
+                self.node(ExprKind::Index, vec![list, index], Span { start: at, end: at }, start)?;
+        }
+        Ok(list)
     }
-}
 
-fn literal_text(cursor: Cursor<'_>) -> Option<&str> {
-    let rest = cursor.rest();
-    let is_digit = |c: char| c.is_ascii_digit();
-    let digits = |from: usize| {
-        rest.len() - rest[from..].trim_start_matches(|c| is_digit(c) || c == '_').len()
-    };
-    let mut end = if rest.starts_with(is_digit) { digits(0) } else { 0 };
-    for marks in [&["."][..], &["e", "e-"]] {
-        let follows = |mark: &&&str| {
-            rest[end..].strip_prefix(**mark).is_some_and(|after| after.starts_with(is_digit))
+    pub(super) fn index(&mut self) -> Result<Option<Index<'a>>> {
+        let at = self.span().start;
+        let index = self.is_at("[").then(|| self.bracketed(["[", "]"], Self::expression));
+        Ok(index.transpose()?.map(|index| (index, at)))
+    }
+
+    fn atom(&mut self) -> Result<Expr<'a>> {
+        let start = self.span();
+        let kind = match *self.peek() {
+            Kind::Die => return self.pool(Expr::whole(1, start), false),
+            Kind::Number { .. } | Kind::Sign("(") => {
+                let has_brackets = self.is_at("(");
+                let operand = self.operand()?.expect("a number or a bracket");
+                let is_count = *self.peek() == Kind::Die && (self.is_die || self.is_joined());
+                return if is_count { self.pool(operand, has_brackets) } else { Ok(operand) };
+            }
+            Kind::Sign("[") => return self.list(),
+            Kind::Word("if") => return self.deeper(Self::conditional),
+            Kind::Word(truth @ ("true" | "false")) => {
+                return Ok(Expr::whole((truth == "true").into(), self.advance()));
+            }
+            Kind::Word(name) if !KEYWORDS.contains(&name) => {
+                if *self.peek_second() == Kind::Sign("(") {
+                    return self.call(name);
+                }
+                ExprKind::Name(name)
+            }
+            Kind::Label(label) => ExprKind::Label(label),
+            _ if self.is_die => return Err(self.unexpected("a number, a die or `(`")),
+            _ => return Err(self.unexpected("a value")),
         };
-        end = marks.iter().find(follows).map_or(end, |mark| digits(end + mark.len()));
+        self.advance();
+        self.node(kind, Vec::new(), start, start)
     }
-    let ends_there =
-        || matches!(cursor.skip(end + 1).peek(), None | Some(')' | ']' | ',' | ';' | '\n'));
-    let is_percentage = rest[end..].starts_with('%') && ends_there();
-    (end > 0).then(|| &rest[..end + usize::from(is_percentage)])
-}
 
-fn is_zero(expr: Expr, at: usize) -> Expr {
-    Expr::binary(Binary::Equal, expr, Expr::number(0, at), at)
-}
+    /// A number with no sign, or an expression in brackets, if one is next.
+    pub(super) fn operand(&mut self) -> Result<Option<Expr<'a>>> {
+        let start = self.span();
+        if let Kind::Number { value, is_decimal } = self.peek().clone() {
+            self.advance();
+            return self
+                .node(ExprKind::Number { value, is_decimal }, Vec::new(), start, start)
+                .map(Some);
+        } else if !self.is_at("(") {
+            return Ok(None);
+        }
+        let inner =
+            self.comparing(true, |parser| parser.bracketed(["(", ")"], Self::expression))?;
+        Ok(Some(Expr { span: self.since(start), ..inner }))
+    }
 
-/// 1 where `expr` is true, and otherwise 0.
-pub fn truth(expr: Expr) -> Expr {
-    let at = expr.at;
-    if is_truth(&expr) { expr } else { is_zero(is_zero(expr, at), at) }
-}
+    fn comparing<T>(&mut self, may_compare: bool, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outside = std::mem::replace(&mut self.may_compare, may_compare);
+        let inner = read(self);
+        self.may_compare = outside;
+        inner
+    }
 
-fn is_truth(expr: &Expr) -> bool {
-    match &expr.op {
-        Op::Number(number) => matches!(number, 0 | 1),
-        Op::Roll(roll) => roll.extent.min >= 0 && roll.extent.max <= 1,
-        Op::If => expr.args[1..].iter().all(is_truth),
-        Op::Binary(binary) => matches!(binary, Binary::AtLeast | Binary::Above | Binary::Equal),
-        op => matches!(op, Op::Chance(_) | Op::Function(Function::Chance)),
+    pub(super) fn call(&mut self, name: &'a str) -> Result<Expr<'a>> {
+        let start = self.advance();
+        let args = self.comparing(!self.is_die, |parser| {
+            parser.bracketed(["(", ")"], |parser| parser.items(Self::expression))
+        })?;
+        self.node(ExprKind::Call(name), args, start, start)
+    }
+
+    fn conditional(&mut self) -> Result<Expr<'a>> {
+        let start = self.advance();
+        let mut args = vec![self.expression()?];
+        for word in ["then", "else"] {
+            if !self.eat_on_any_line(word) {
+                let help = "an `if` that gives a value is written: if a > b then a else b";
+                return Err(self.expected(&format!("`{word}`")).help(help));
+            }
+            self.skip_lines();
+            args.push(self.expression()?);
+        }
+        self.node(ExprKind::If, args, start, start)
+    }
+
+    fn list(&mut self) -> Result<Expr<'a>> {
+        const EXAMPLE: &str = "[d6 <= need for need in needs]";
+        let start = self.span();
+        let mut clauses = Vec::new();
+        let args = self.bracketed(["[", "]"], |parser| {
+            let mut args = parser.items(Self::expression)?;
+            while args.len() == clauses.len() + 1 {
+                if parser.eat("for") {
+                    clauses.push(Clause::For(parser.loop_name(EXAMPLE)?));
+                } else if !clauses.is_empty() && parser.eat("if") {
+                    clauses.push(Clause::If);
+                } else {
+                    break;
+                }
+                args.push(parser.expression()?);
+            }
+            Ok(args)
+        })?;
+        let kind =
+            if clauses.is_empty() { ExprKind::List } else { ExprKind::Comprehension(clauses) };
+        self.node(kind, args, start, start)
     }
 }

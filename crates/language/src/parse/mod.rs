@@ -1,185 +1,269 @@
-//! Text to a program or a die, by recursive descent.
-//!
-//! A die of the game `dice` is read by the same functions as a program's expressions. It keeps to
-//! what its solver knows, and may have spaces anywhere.
+//! Tokens to a syntax tree, by recursive descent.
 
-mod calls;
-mod cursor;
+mod commas;
 mod expressions;
-mod foreign;
-mod habits;
-mod modifiers;
-mod names;
 mod pools;
-mod resembles;
 mod statements;
-mod term;
 
 use std::fmt::Display;
 
 use oddsworks_core::error::{Error, Result};
-use oddsworks_core::input::choose;
 use oddsworks_core::limits::Limit;
+use oddsworks_core::text::shortened;
 
-use super::dice::Notation;
-use super::{Given, Measure, Program, Text, limits};
-use cursor::{Cursor, Spacing};
-use names::Names;
-pub use pools::Pattern;
-pub use resembles::resembles;
-use term::Term;
+use crate::lex::{self, Dialect, Kind, Token};
+use crate::syntax::{Block, Expr, ExprKind, Span};
+use crate::{Text, habits, limits};
+
+/// These cannot be names. Words that were added later can, so that older programs keep working.
+pub const KEYWORDS: &[&str] = &[
+    "param", "def", "if", "then", "else", "while", "for", "in", "require", "event", "output",
+    "and", "or", "not", "of", "true", "false",
+];
 
 struct Parser<'a> {
     text: &'a Text,
-    cursor: Cursor<'a>,
-    is_program: bool,
-    /// The `cap` of an explosion that has none of its own.
-    implied_cap: Option<usize>,
-    given: &'a [Given],
-    names: Names,
-    measures: Vec<Measure>,
-    params: Vec<(String, String)>,
-    /// Whether the innermost bracket may hold a comparison.
-    may_compare: bool,
-    /// In a chance or a parameter, `1/3` is a third.
-    divides_exactly: bool,
+    /// The number of the text's first byte.
+    base: usize,
+    tokens: Vec<Token<'a>>,
+    next: usize,
+    is_die: bool,
+    /// Inside brackets, lines may break anywhere.
     brackets: usize,
+    /// Whether a comparison may stand here. A die has them only in brackets of their own.
+    may_compare: bool,
     blocks: usize,
-    /// The branches of `if` that are open, in expressions and statements.
-    branches: usize,
-    terms: usize,
-    listed_faces: i128,
+    /// The operators and branches that are open, which each take a frame of the stack.
+    open: usize,
+    is_in_function: bool,
 }
 
-pub fn parse_program(text: Text, given: &[Given]) -> Result<Program> {
-    let mut parser = Parser::new(&text, given, true)?;
-    let statements = parser.program()?;
-    let Parser { names, measures, params, .. } = parser;
-    let declared = Vec::from_iter(params.iter().map(|(name, _)| name));
-    if let Some(Given { name, key, .. }) =
-        given.iter().find(|given| !declared.contains(&&given.name))
-    {
-        let unknown = Error::input(format!("the program has no parameter `{name}`"));
-        return Err(key.point_at(match choose("parameter", name, &declared) {
-            Ok(close) => unknown.help(format!("write `{}`", declared[close])),
-            Err(_) if declared.is_empty() => {
-                unknown.help(format!("declare it with: param {name} = 1"))
-            }
-            Err(error) => error,
-        }));
-    }
-    Ok(Program { statements, slots: names.slots, measures, params, text })
+pub fn program(text: &Text, base: usize) -> Result<Block<'_>> {
+    Parser::new(text, base, Dialect::Program)?.program()
 }
 
-pub fn parse_die(text: &Text, implied_cap: Option<usize>, given: &[Given]) -> Result<Notation> {
-    let mut parser = Parser { implied_cap, ..Parser::new(text, given, false)? };
-    let die = parser.uncompared()?;
-    let expression = parser.number(die)?.as_roll().expect("a die is checked as it is read");
-    match parser.cursor.peek() {
-        None => Ok(Notation { text: text.text.trim().into(), expression }),
-        Some(')') => Err(parser.cursor.error("this bracket was never opened").help("remove it")),
-        Some(_) => Err(parser.unexpected("`+`, `-`, `*`, `/` or the end")),
-    }
+/// Reads a text that is one expression.
+pub fn expression<'a>(text: &'a Text, base: usize, dialect: Dialect) -> Result<Expr<'a>> {
+    Parser::new(text, base, dialect)?.all(Parser::expression)
+}
+
+/// The same, where a list may lack its brackets.
+pub fn list_or_expression(text: &Text, base: usize) -> Result<Expr<'_>> {
+    Parser::new(text, base, Dialect::Program)?.all(|parser| {
+        let start = parser.span();
+        let mut items = parser.items(Parser::expression)?;
+        parser.check_commas(0..parser.next)?;
+        match items.len() {
+            1 => Ok(items.remove(0)),
+            _ => parser.node(ExprKind::List, items, start, start),
+        }
+    })
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a Text, given: &'a [Given], is_program: bool) -> Result<Self> {
-        let limit = if is_program { &limits::PROGRAM_LENGTH } else { &limits::EXPRESSION_LENGTH };
-        if let Some((offset, _)) = text.text.char_indices().nth(limit.max() as usize) {
-            limit
-                .check(text.text.chars().count())
-                .map_err(|error| error.at((text.place)(offset)))?;
-        }
+    fn new(text: &'a Text, base: usize, dialect: Dialect) -> Result<Self> {
+        let is_die = dialect != Dialect::Program;
         Ok(Self {
             text,
-            cursor: Cursor::new(text, if is_program { Spacing::Line } else { Spacing::Anywhere }),
-            is_program,
-            implied_cap: None,
-            given,
-            names: Names::default(),
-            measures: Vec::new(),
-            params: Vec::new(),
-            may_compare: is_program,
-            divides_exactly: false,
+            base,
+            tokens: lex::tokens(text, base, dialect)?,
+            next: 0,
+            is_die,
             brackets: 0,
+            may_compare: !is_die,
             blocks: 0,
-            branches: 0,
-            terms: 0,
-            listed_faces: 0,
+            open: 0,
+            is_in_function: false,
         })
+    }
+
+    /// Reads an expression that must be the whole text.
+    fn all(&mut self, read: impl FnOnce(&mut Self) -> Result<Expr<'a>>) -> Result<Expr<'a>> {
+        self.skip_lines();
+        let expr = read(self)?;
+        self.skip_lines();
+        match self.peek() {
+            Kind::End => Ok(expr),
+            Kind::Sign(")") => Err(self.error("this bracket was never opened").help("remove it")),
+            _ => Err(self.unexpected("an operator, or the end")),
+        }
+    }
+
+    fn peek(&self) -> &Kind<'a> {
+        &self.tokens[self.next].kind
+    }
+
+    fn peek_second(&self) -> &Kind<'a> {
+        self.tokens.get(self.next + 1).map_or(&Kind::End, |token| &token.kind)
+    }
+
+    /// The span of the next token.
+    fn span(&self) -> Span {
+        self.tokens[self.next].span
+    }
+
+    /// The last token that was read.
+    fn last(&self) -> Option<&Token<'a>> {
+        self.tokens[..self.next].iter().rfind(|token| token.kind != Kind::LineEnd)
+    }
+
+    /// The span from `start` to the last token that was read.
+    fn since(&self, start: Span) -> Span {
+        self.last().map_or(start, |last| start.to(last.span))
+    }
+
+    /// Whether no space parts the next token from the last.
+    fn is_joined(&self) -> bool {
+        self.last().is_some_and(|last| last.span.end == self.span().start)
+    }
+
+    fn advance(&mut self) -> Span {
+        let span = self.span();
+        self.next = (self.next + 1).min(self.tokens.len() - 1);
+        if self.brackets > 0 {
+            self.skip_lines();
+        }
+        span
+    }
+
+    fn skip_lines(&mut self) {
+        while *self.peek() == Kind::LineEnd {
+            self.next += 1;
+        }
+    }
+
+    /// Whether this sign or word is next.
+    fn is_at(&self, wanted: &str) -> bool {
+        matches!(self.peek(), Kind::Sign(next) | Kind::Word(next) if *next == wanted)
+    }
+
+    fn eat(&mut self, wanted: &str) -> bool {
+        self.is_at(wanted).then(|| self.advance()).is_some()
+    }
+
+    /// Moves past the one of `signs` that is next, and gives its meaning. No line can end there.
+    fn operator<T: Copy>(&mut self, signs: &[(&str, T)]) -> Option<T> {
+        let &(_, meaning) = signs.iter().find(|(sign, _)| self.is_at(sign))?;
+        self.advance();
+        self.skip_lines();
+        Some(meaning)
+    }
+
+    fn eat_on_any_line(&mut self, wanted: &str) -> bool {
+        let before = self.next;
+        self.skip_lines();
+        let is_found = self.eat(wanted);
+        if !is_found {
+            self.next = before;
+        }
+        is_found
+    }
+
+    fn source(&self, span: Span) -> &'a str {
+        &self.text.text[span.start - self.base..span.end - self.base]
+    }
+
+    fn quote(&self, span: Span) -> String {
+        shortened(self.source(span), 40).into()
+    }
+
+    fn point_at(&self, at: usize, error: Error) -> Error {
+        error.at((self.text.place)(at - self.base))
     }
 
     fn error_at(&self, at: usize, message: impl Display) -> Error {
-        Error::input(message).at((self.text.place)(at))
+        self.point_at(at, Error::input(message))
+    }
+
+    /// An error that points at the next token.
+    fn error(&self, message: impl Display) -> Error {
+        self.error_at(self.span().start, message)
     }
 
     fn within(&self, limit: &Limit, number: usize, at: usize) -> Result<usize> {
-        limit.check(number).map_err(|error| error.at((self.text.place)(at)))
+        limit.check(number).map_err(|error| self.point_at(at, error))
     }
 
+    fn expected(&self, what: &str) -> Error {
+        let found = self.tokens[self.next..].iter().find(|token| token.kind != Kind::PoolEnd);
+        let Token { kind, span } = found.expect("the last token is the end");
+        let found = match kind {
+            Kind::End if self.is_die => "but the expression ends".into(),
+            Kind::End | Kind::LineEnd => "but the line ends".into(),
+            _ => format!("not `{}`", self.quote(*span)),
+        };
+        self.error_at(span.start, format!("expected {what}, {found}"))
+    }
+
+    /// Like `expected`, with what to write in place of another language's habit.
     fn unexpected(&self, what: &str) -> Error {
-        if self.is_program {
-            return habits::stray(self.cursor).unwrap_or_else(|| self.cursor.expected(what));
-        }
-        foreign::stray(self.cursor).unwrap_or_else(|| {
-            self.cursor.expected(what).help(
-                "write something like 2d6+1, 4d6kh3 or max(d8!, d6!); the modifiers are kh, kl, dh, dl, ro, rr, !, !!, cap and cs",
-            )
-        })
+        let (before, rest) = self.text.text.split_at(self.span().start - self.base);
+        let ends_pool = self.last().is_some_and(|last| last.kind == Kind::PoolEnd);
+        let ends_pool = ends_pool && (self.is_die || self.is_joined());
+        let help = habits::stray(habits::Stray { before, rest, ends_pool, is_die: self.is_die });
+        help.into_iter().fold(self.expected(what), Error::help)
     }
 
-    /// Reads what is `inside` a pair of `marks`, where lines may break.
+    /// Reads what is `inside` a pair of brackets.
     fn bracketed<T>(
         &mut self,
-        [open, close]: [&str; 2],
-        may_compare: bool,
+        [opening, closing]: [&str; 2],
         inside: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let opening = self.cursor;
-        self.cursor =
-            opening.spaced(if self.is_program { Spacing::Lines } else { Spacing::Anywhere });
-        if !self.cursor.eat(open) {
-            return Err(self.unexpected(&format!("`{open}`")));
+        let start = self.span();
+        if !self.is_at(opening) {
+            return Err(self.unexpected(&format!("`{opening}`")));
         }
-        self.brackets = self.within(&limits::NESTING, self.brackets + 1, opening.offset())?;
-        let outside = std::mem::replace(&mut self.may_compare, may_compare || self.is_program);
+        self.brackets = self.within(&limits::NESTING, self.brackets + 1, start.start)?;
+        self.advance();
+        let first = self.next;
         let inner = inside(self)?;
-        self.may_compare = outside;
         self.brackets -= 1;
-        self.cursor = self.cursor.spaced(opening.spacing);
-        if self.cursor.eat(close) {
-            return Ok(inner);
-        }
-        let is_on_its_line = !opening.text_up_to(&self.cursor).contains('\n');
-        match self.cursor.peek() {
-            Some(_) if is_on_its_line => Err(self.unexpected(&format!("`{close}`"))),
-            _ => Err(opening
-                .error("this bracket is never closed")
-                .help(format!("add the closing {close}"))),
+        let is_on_its_line = !self.source(start.to(self.span())).contains('\n');
+        if self.is_at(closing) {
+            self.check_commas(first..self.next)?;
+            self.advance();
+            Ok(inner)
+        } else if is_on_its_line && *self.peek() != Kind::End {
+            Err(self.unexpected(&format!("`{closing}`")))
+        } else {
+            let help = format!("add the closing {closing}, or a comma that is missing");
+            Err(self.error_at(start.start, "this bracket is never closed").help(help))
         }
     }
 
-    /// Reads with `/` as exact division, or as division that rounds down.
-    fn dividing<T>(
-        &mut self,
-        exactly: bool,
-        read: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let outside = std::mem::replace(&mut self.divides_exactly, exactly);
-        let inner = read(self);
-        self.divides_exactly = outside;
-        inner
-    }
-
-    /// Expressions with commas between them, up to the closing bracket.
-    fn items(&mut self) -> Result<Vec<Term>> {
+    /// Reads items with commas between them, up to a closing bracket.
+    fn items<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut items = Vec::new();
-        while !matches!(self.cursor.peek(), Some(')' | ']')) {
-            items.push(self.expression()?);
-            if !self.cursor.eat(",") {
+        while !self.is_at(")") && !self.is_at("]") {
+            items.push(item(self)?);
+            if !self.eat(",") {
                 break;
             }
         }
         Ok(items)
+    }
+
+    /// Calls `read` one frame deeper.
+    fn deeper<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.open = self.within(&limits::CHAIN, self.open + 1, self.span().start)?;
+        let inner = read(self)?;
+        self.open -= 1;
+        Ok(inner)
+    }
+
+    /// The expression that ends here. A die's length already limits its depth.
+    fn node(
+        &self,
+        kind: ExprKind<'a>,
+        args: Vec<Expr<'a>>,
+        at: Span,
+        start: Span,
+    ) -> Result<Expr<'a>> {
+        let expr = Expr::new(kind, args, at.start, self.since(start));
+        if !self.is_die {
+            self.within(&limits::CHAIN, expr.depth, expr.at)?;
+        }
+        Ok(expr)
     }
 }

@@ -1,258 +1,225 @@
-//! Reads a pool of dice.
+//! Reads a pool of dice, and refuses the spellings on which dice rollers disagree.
 //!
 //! ```text
 //! pool   = [number] "d" faces { modifier }
 //! faces  = number | "%" | "F" | "{" item { "," item } "}"
-//! item   = integer [".." integer] [":" number]
+//! item   = (label | signed [".." signed]) [":" number]
 //! number = digits | "(" expression ")"
 //! ```
-//!
-//! A pool whose brackets are not all constant is read again for each set of values that they take,
-//! so it passes the same checks as any other.
 
-use oddsworks_core::error::{Error, Result};
+use oddsworks_core::error::Result;
 
-use super::cursor::{Cursor, Spacing};
-use super::{Parser, Term, foreign, modifiers};
-use crate::dice::{Bounds, Expression, Face, Faces, Pool};
-use crate::limits::{self, MAX_VALUE, TOTAL_DIGITS};
-use crate::{Expr, Fault, Op, Text};
+use super::Parser;
+use super::expressions::RELATIONS;
+use crate::dice::pattern::{Condition, Explode, Item, Keeping, Relation, Rerolling, Sides};
+use crate::dice::{Bounds, Pattern};
+use crate::lex::{Kind, Modifier};
+use crate::syntax::{Expr, ExprKind, Operator, Span};
 
-/// A pool with numbers in brackets.
-pub struct Pattern {
-    text: Text,
-    /// The bytes at which it starts, at which its `d` stands, and after each of its later brackets.
-    pub at: usize,
-    letter: usize,
-    ends: Vec<usize>,
-    spacing: Spacing,
-    may_compare: bool,
-    implied_cap: Option<usize>,
-    /// Whether it keeps or drops dice.
-    pub keeps: bool,
-    /// Whether all that follows its `d` is the number of sides, in brackets.
-    pub is_plain: bool,
+const COMPARING: &str = "to compare the total of exploding dice, bracket them, like ((3d6!) >= 15)";
+
+/// The numbers of a pool, which its pattern refers to by position.
+struct Numbers<'a> {
+    exprs: Vec<Expr<'a>>,
+    has_brackets: bool,
 }
 
-pub struct Reader<'a, 'b> {
-    pub cursor: Cursor<'a>,
-    /// Moves past a bracket, and gives its value if that is known.
-    bracket: &'b mut dyn FnMut(&mut Cursor<'a>) -> Result<Option<i64>>,
-    pub has_brackets: bool,
-    has_unknowns: bool,
-    pub keeps: bool,
-    pub may_compare: bool,
-    pub implied_cap: Option<usize>,
-    /// The faces that the expression has listed so far.
-    listed: i128,
+impl<'a> Numbers<'a> {
+    fn add(&mut self, expr: Expr<'a>) -> usize {
+        self.exprs.push(expr);
+        self.exprs.len() - 1
+    }
 }
 
 impl<'a> Parser<'a> {
-    /// Whether the `d` of a pool is next. In a program, no space may part it from a number before it.
-    pub(super) fn is_at_die(&self, follows_number: bool) -> bool {
-        let cursor = self.cursor;
-        if !self.is_program {
-            return cursor.peek() == Some('d') && !cursor.letters().starts_with("dis");
-        } else if follows_number {
-            return cursor.starts_with_die() && !cursor.before().ends_with(char::is_whitespace);
+    /// Reads from the `d` of a pool of so many `dice`.
+    pub(super) fn pool(&mut self, dice: Expr<'a>, has_brackets: bool) -> Result<Expr<'a>> {
+        let start = dice.span;
+        let mut numbers = Numbers { exprs: vec![dice], has_brackets };
+        self.advance();
+        let mut pattern = Pattern::new(self.sides(&mut numbers)?);
+        while let Kind::Modifier(modifier) = *self.peek() {
+            self.modifier(modifier, &mut pattern, &mut numbers)?;
         }
-        cursor.starts_with_die()
-            && !(cursor.word() == "d" && self.names.knows("d") && !cursor.rest().starts_with("d("))
-    }
-
-    /// Reads the rest of the pool that starts at `first`, with so many `dice`.
-    pub(super) fn pool(&mut self, first: Cursor<'a>, dice: Expr) -> Result<Term> {
-        let (outside, at) = (self.cursor, first.offset());
-        let spacing = if self.is_program { Spacing::None } else { Spacing::Anywhere };
-        let (may_compare, implied_cap) = (self.may_compare, self.implied_cap);
-        let listed = if self.is_program { 0 } else { self.listed_faces };
-        let has_brackets = first.peek() == Some('(');
-        let count = if has_brackets { None } else { dice.as_number() };
-        let (mut numbers, mut ends) = (vec![dice], Vec::new());
-        let mut bracket = |cursor: &mut Cursor<'a>| {
-            self.cursor = *cursor;
-            let number = self
-                .dividing(false, |parser| parser.bracketed(["(", ")"], true, Self::expression))?;
-            numbers.push(self.number(number)?);
-            ends.push(self.cursor.offset());
-            *cursor = self.cursor;
-            Ok(None)
-        };
-        let cursor = outside.spaced(spacing);
-        let mut reader = Reader {
-            cursor,
-            bracket: &mut bracket,
-            has_brackets,
-            has_unknowns: has_brackets,
-            keeps: false,
-            may_compare,
-            implied_cap,
-            listed,
-        };
-        let roll = reader.pool(first, count.unwrap_or(1))?;
-        let Reader { cursor: end, has_brackets, keeps, listed, .. } = reader;
-        (self.cursor, self.listed_faces) = (end.spaced(outside.spacing), listed);
-        if !has_brackets {
-            return Ok(Term::Whole(Expr::roll(Expression::pool(roll), at)));
+        if let (Some((_, at)), None) = (pattern.cap, &pattern.explosion) {
+            return Err(self
+                .error_at(at, "`cap` limits explosions, and these dice do not explode")
+                .help("to explode once, write d6!cap1\nto limit a total, write min(3d6, 15)"));
         }
-        let is_plain = outside.rest()[1..].starts_with('(') && ends == [end.offset()];
-        let pattern = Pattern {
-            text: self.text.clone(),
-            at,
-            letter: outside.offset(),
-            ends,
-            spacing,
-            may_compare,
-            implied_cap,
-            keeps,
-            is_plain,
+        self.advance();
+        pattern.has_brackets = numbers.has_brackets;
+        pattern.places = numbers.exprs.iter().map(|number| number.span.start).collect();
+        let whole = |expr: &Expr| {
+            let number = expr.as_literal().filter(|it| it.is_int() && !numbers.has_brackets)?;
+            i64::try_from(number.numerator()).ok()
         };
-        match numbers
-            .iter()
-            .map(Expr::as_number)
-            .collect::<Option<Vec<_>>>()
-            .map(|numbers| pattern.pool(&numbers))
-        {
-            Some(Ok(pool)) => Ok(Term::Whole(Expr::roll(Expression::pool(pool), at))),
-            _ if self.is_program => self.checked(Expr::new(Op::Pool(pattern.into()), numbers, at)),
-            Some(Err(fault)) => Err(fault.error),
-            None => {
-                let rolled =
-                    numbers.iter().find(|number| number.is_random).map_or(at, |number| number.at);
-                Err(self
-                    .error_at(rolled, foreign::COMPUTED_DICE)
-                    .help("write whole numbers, like 3d6, or a program"))
-            }
-        }
-    }
-}
-
-impl Pattern {
-    /// The pool in which the number of dice, and then the later brackets, are these `numbers`.
-    pub fn pool(&self, numbers: &[i64]) -> std::result::Result<Pool, Fault> {
-        let first = Cursor::new(&self.text, self.spacing).moved_to(self.at);
-        let mut brackets = self.ends.iter().zip(&numbers[1..]);
-        let mut bracket = |cursor: &mut Cursor| {
-            let (&end, &number) = brackets.next().expect("the brackets that were read before");
-            *cursor = cursor.moved_to(end);
-            Ok(Some(number))
+        let Some(written) = numbers.exprs.iter().map(whole).collect::<Option<Vec<_>>>() else {
+            return self.node(ExprKind::Pool(pattern.into()), numbers.exprs, start, start);
         };
-        let Self { may_compare, implied_cap, .. } = *self;
-        let cursor = first.moved_to(self.letter);
-        let mut reader = Reader {
-            cursor,
-            bracket: &mut bracket,
-            has_brackets: true,
-            has_unknowns: false,
-            keeps: false,
-            may_compare,
-            implied_cap,
-            listed: 0,
-        };
-        reader.pool(first, numbers[0]).map_err(|error| Fault {
-            error,
-            at: self.at,
-            is_limit: false,
-        })
-    }
-}
-
-impl<'a> Reader<'a, '_> {
-    /// Whether 1 stands in for some number, so that only the pool's spelling can be checked.
-    pub fn is_probe(&self) -> bool {
-        self.has_unknowns
-    }
-
-    pub fn has_number(&self) -> bool {
-        self.cursor.has_digit() || self.cursor.peek() == Some('(')
+        let pool = pattern.pool(&written).map_err(|(at, error)| self.point_at(at, error))?;
+        let kind = ExprKind::Roll { pool: pool.into(), pattern: pattern.into() };
+        self.node(kind, Vec::new(), start, start)
     }
 
     /// A number with no sign, or a bracket, if one is next.
-    pub fn number(&mut self) -> Result<Option<i128>> {
-        if self.cursor.peek() != Some('(') {
-            return self.cursor.number();
-        }
-        let number = (self.bracket)(&mut self.cursor)?;
-        (self.has_brackets, self.has_unknowns) = (true, self.has_unknowns || number.is_none());
-        Ok(Some(number.unwrap_or(1).into()))
+    fn number(&mut self, numbers: &mut Numbers<'a>) -> Result<Option<usize>> {
+        numbers.has_brackets |= self.is_at("(");
+        Ok(self.operand()?.map(|number| numbers.add(number)))
     }
 
-    pub fn signed(&mut self, what: &str) -> Result<i128> {
-        let sign = self.cursor.choose(&[("-", -1), ("+", 1)]).unwrap_or(1);
-        Ok(sign * self.number()?.ok_or_else(|| self.cursor.expected(what))?)
+    fn signed_number(
+        &mut self,
+        numbers: &mut Numbers<'a>,
+        what: &str,
+        help: &str,
+    ) -> Result<usize> {
+        let start = self.span();
+        let is_negative = self.operator(&[("-", true), ("+", false)]) == Some(true);
+        let number = self.number(numbers)?.ok_or_else(|| self.expected(what).help(help))?;
+        if is_negative {
+            let operand = numbers.exprs.remove(number);
+            numbers.add(self.node(ExprKind::Negate, vec![operand], start, start)?);
+        }
+        Ok(number)
     }
 
-    fn pool(&mut self, first: Cursor<'a>, dice: i64) -> Result<Pool> {
-        let dice = first.within(&limits::POOL_DICE, dice.into())?;
-        self.cursor.eat("d");
-        let plain = Pool::plain(dice, self.faces()?);
-        let pool = modifiers::read(self, first, plain)?;
-        if !self.is_probe() && pool.total(pool.die_bounds()).magnitude() > MAX_VALUE.into() {
-            return Err(first.point_at(too_large(!pool.total(pool.die_extent()).is_finite())));
+    fn sides(&mut self, numbers: &mut Numbers<'a>) -> Result<Sides> {
+        let named = [("%", Bounds { min: 1, max: 100 }), ("F", Bounds { min: -1, max: 1 })];
+        if let Some(range) = self.operator(&named) {
+            return Ok(Sides::Named(range));
+        } else if self.is_at("{") {
+            return self.bracketed(["{", "}"], |parser| parser.listed(numbers)).map(Sides::Listed);
         }
-        Ok(pool)
+        let sides = self.number(numbers)?.map(Sides::Counted);
+        sides.ok_or_else(|| self.expected("the die's sides").help("write d6, d%, dF or d{2,4,9}"))
     }
 
-    fn faces(&mut self) -> Result<Faces> {
-        let start = self.cursor;
-        let named = [("%", Bounds { min: 1, max: 100 }), ("f", Bounds { min: -1, max: 1 })];
-        if let Some(range) = self.cursor.choose(&named) {
-            return Ok(Faces::Range(range));
-        }
-        if start.peek() == Some('{') {
-            self.cursor = start.spaced(start.spacing.max(Spacing::Lines)).skip(1);
-            let faces = self.listed_faces()?;
-            self.cursor = self.cursor.spaced(start.spacing).skip(1);
-            return Ok(faces);
-        }
-        let help = "write d6, d%, dF or d{2,4,9}";
-        match self.number()? {
-            Some(0) => Err(start.error("a die cannot have 0 sides").help(help)),
-            Some(max) => {
-                start.within(&limits::SIDES, max).map(|_| Faces::Range(Bounds { min: 1, max }))
-            }
-            None => Err(start.expected("the die's sides").help(help)),
-        }
-    }
-
-    fn listed_faces(&mut self) -> Result<Faces> {
-        let help = "list whole numbers with commas, like d{2,4,9}, d{1..6} or d{0:19,10:1}";
-        let mut faces = Vec::new();
-        let mut all_sides = 0;
+    fn listed(&mut self, numbers: &mut Numbers<'a>) -> Result<Vec<Item>> {
+        let help = "list faces with commas, like d{2,4,9}, d{1..6} or d{0:19,10:1}\nput a name in brackets, like d{0,(n)}";
+        let mut items = Vec::new();
         loop {
-            let item = self.cursor;
-            let min = self.signed("a face")?;
-            let max = if self.cursor.eat("..") { self.signed("the last face")? } else { min };
-            let mut range = Bounds { min, max };
-            let mut sides =
-                if self.cursor.eat(":") { self.signed("a number of sides")? } else { 1 };
-            if self.is_probe() {
-                (range, sides) = (Bounds::only(1), 1);
-            } else if range.count() == 0 || sides < 1 {
-                let help = "put the lower end of a range first, and at least 1 after a colon";
-                return Err(item.error("no side shows these faces").help(help));
-            }
-            all_sides += range.count() * sides;
-            item.within(&limits::SIDES, all_sides)?;
-            if faces.is_empty() && sides == 1 && self.cursor.peek() == Some('}') {
-                return Ok(Faces::Range(range));
-            }
-            self.listed += range.count();
-            item.within(&limits::LISTED_FACES, self.listed)?;
-            faces
-                .extend((range.min..=range.max).map(|value| Face { value, sides: sides as usize }));
-            if self.cursor.peek() == Some('}') {
-                return Ok(Faces::listing(faces));
-            }
-            if !self.cursor.eat(",") {
-                return Err(self.cursor.expected("`,` or `}`").help(help));
+            let first = match *self.peek() {
+                Kind::Label(label) => {
+                    let span = self.advance();
+                    numbers.add(self.node(ExprKind::Label(label), Vec::new(), span, span)?)
+                }
+                _ => self.signed_number(numbers, "a face", help)?,
+            };
+            let mut after = |sign: &str, what: &str| {
+                self.eat(sign).then(|| self.signed_number(numbers, what, help)).transpose()
+            };
+            let (last, sides) = (after("..", "the last face")?, after(":", "a number of sides")?);
+            items.push(Item { first, last, sides });
+            if !self.eat(",") && !self.is_at("}") {
+                return Err(self.expected("`,` or `}`").help(help));
+            } else if self.is_at("}") {
+                return Ok(items);
             }
         }
     }
-}
 
-pub fn too_large(is_endless: bool) -> Error {
-    let or_cap = if is_endless { ", or `cap` the explosions" } else { "" };
-    Error::input(format!("the total here can pass the limit of 10^{TOTAL_DIGITS}"))
-        .help(format!("use smaller numbers or fewer dice{or_cap}"))
+    fn modifier(
+        &mut self,
+        modifier: Modifier,
+        pattern: &mut Pattern,
+        numbers: &mut Numbers<'a>,
+    ) -> Result<()> {
+        let word = self.advance();
+        let at = word.start;
+        let (kind, is_second) = match modifier {
+            Modifier::BareReroll => {
+                let start = self.span();
+                let faces = self.condition(word, numbers).map(|_| self.quote(self.since(start)));
+                let faces = faces.unwrap_or("1".into());
+                return Err(self
+                    .error_at(at, "a bare `r` is ambiguous: it may reroll once, or until the die shows another face")
+                    .help(format!("to reroll once, write ro{faces}\nto reroll until it shows another, write rr{faces}")));
+            }
+            Modifier::Reroll { is_once } => {
+                let reroll = Rerolling { on: self.condition(word, numbers)?, is_once, at };
+                ("reroll", pattern.reroll.replace(reroll).is_some())
+            }
+            Modifier::Explode { compounds } => {
+                let on = self.explosive_faces(word, numbers)?;
+                let explosion = Explode { on, compounds, word, end: self.since(word).end };
+                ("explosion", pattern.explosion.replace(explosion).is_some())
+            }
+            Modifier::Cap => {
+                let Some(cap) = self.number(numbers)? else {
+                    let error = self.expected("the maximum number of further throws");
+                    return Err(error.help("to explode once, write cap1"));
+                };
+                ("cap", pattern.cap.replace((cap, at)).is_some())
+            }
+            Modifier::Keep(end) | Modifier::Drop(end) => {
+                let is_compared =
+                    RELATIONS.iter().any(|(sign, _)| *self.peek_second() == Kind::Sign(sign));
+                if word.end - at == 1
+                    && *self.peek() == Kind::PoolEnd
+                    && is_compared
+                    && !self.may_compare
+                {
+                    return Err(self
+                        .error_at(at, "keeping dice by their faces is not supported")
+                        .help("to count them, write 4d6cs>=4\nto add them, list the others as 0, like 4d{0:3,4..6}"));
+                }
+                let dice =
+                    self.number(numbers)?.unwrap_or_else(|| numbers.add(Expr::whole(1, word)));
+                let keep = Keeping { dice, end, drops: matches!(modifier, Modifier::Drop(_)) };
+                ("keep or drop", pattern.keep.replace(keep).is_some())
+            }
+            Modifier::Count => {
+                ("count", pattern.success.replace(self.condition(word, numbers)?).is_some())
+            }
+        };
+        if is_second {
+            let message = format!("a pool takes one {kind}, and this is its second");
+            return Err(self.error_at(at, message).help("keep one of them"));
+        } else if pattern.keep.is_some() && pattern.explosion.is_some_and(|it| !it.compounds) {
+            return Err(self
+                .error_at(at, "`!` with keep or drop is ambiguous: a further throw may be a die of its own, or add to the die that exploded")
+                .help("to add to the same die, write `!!`, like 5d10!!kh3\nfor dice of their own, write `!` and leave out the keep or drop: the two do not combine"));
+        }
+        Ok(())
+    }
+
+    /// The faces that the modifier `word` names.
+    fn condition(&mut self, word: Span, numbers: &mut Numbers<'a>) -> Result<Condition> {
+        let (sign, word) = (self.span(), self.quote(word));
+        let relation = self.operator(&RELATIONS);
+        let help = format!("name them, like {word}1, {word}<=2 or {word}>=8");
+        let face = self.signed_number(numbers, &format!("the faces for `{word}`"), &help)?;
+        let (strict, step) = match relation {
+            Some(Operator::Above) => ('>', 1),
+            Some(Operator::Below) => ('<', -1),
+            Some(Operator::AtLeast) => return Ok(Condition { relation: Relation::AtLeast, face }),
+            Some(Operator::AtMost) => return Ok(Condition { relation: Relation::AtMost, face }),
+            _ => return Ok(Condition { relation: Relation::Equal, face }),
+        };
+        let written = self.quote(numbers.exprs[face].span);
+        let next = match numbers.exprs[face].as_literal() {
+            Some(face) => (face + dashu_ratio::RBig::from(step)).to_string(),
+            None => format!("({written}{step:+})"),
+        };
+        Err(self
+            .error_at(sign.start, format!("`{strict}` in a modifier is ambiguous: some dice rollers include {written}, and some leave it out"))
+            .help(format!("to include {written}, write {word}{strict}={written}\nto leave it out, write {word}{strict}={next}")))
+    }
+
+    /// With none named, the highest face explodes.
+    fn explosive_faces(
+        &mut self,
+        word: Span,
+        numbers: &mut Numbers<'a>,
+    ) -> Result<Option<Condition>> {
+        if matches!(self.peek(), Kind::PoolEnd | Kind::Modifier(_)) {
+            return Ok(None);
+        } else if self.may_compare && (self.is_at("=") || self.is_at("==")) {
+            let unequal = if self.is_die { "1 - (d6 = 6)" } else { "d6 != 6, with spaces" };
+            return Err(self
+                .error_at(word.start, "`!=` after a die is ambiguous: it may name the face that explodes, or be a comparison")
+                .help(format!("to explode on a face, write d6!6\nfor \"not equal\", write {unequal}\n{COMPARING}")));
+        }
+        self.condition(word, numbers).map(Some)
+    }
 }

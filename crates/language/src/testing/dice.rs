@@ -3,25 +3,26 @@
 use oddsworks_core::input::Source;
 use proptest::prelude::*;
 
-use crate::dice::{End, Expression, Operator, Pool};
-use crate::{Text, parse_die};
+use crate::dice::{End, Pool};
+use crate::ir::{Binary, Expr};
+use crate::{Text, compile_die};
 
-pub fn read(text: &str) -> Result<Expression, String> {
-    let source = Source::new("e", text);
-    let notation = parse_die(&Text::within(&source, 0, &source.text), None, &[]);
-    notation.map(|notation| notation.expression).map_err(|error| error.to_string())
+pub fn read(text: &str) -> Result<Expr, String> {
+    compile_die(&Text::all(&Source::new("e", text)), &[]).map_err(|error| error.to_string())
 }
 
-pub fn operate(operator: Operator, a: i128, b: i128) -> i128 {
+pub fn operate(operator: Binary, a: i128, b: i128) -> i128 {
     match operator {
-        Operator::Add => a + b,
-        Operator::Subtract => a - b,
-        Operator::Multiply => a * b,
-        Operator::Max => a.max(b),
-        Operator::Min => a.min(b),
-        Operator::AtLeast => (a >= b).into(),
-        Operator::Above => (a > b).into(),
-        Operator::Equal => (a == b).into(),
+        Binary::Add => a + b,
+        Binary::Subtract => a - b,
+        Binary::Multiply => a * b,
+        Binary::Max => a.max(b),
+        Binary::Min => a.min(b),
+        Binary::AtLeast => (a >= b).into(),
+        Binary::Above => (a > b).into(),
+        Binary::Equal => (a == b).into(),
+        Binary::Divide => a.div_euclid(b),
+        Binary::Remainder | Binary::Power => unreachable!("a die has neither"),
     }
 }
 

@@ -8,7 +8,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 pub const INPUTS: [i64; 3] = [4, 3, 2];
 
 /// In a template, `N` is a number, `L` a list, `V` the name of a number and `X` that of a list.
-/// `S` is a block, `K` a small constant, `B` one at the edge of a lane's width, and `I` a loop's own name.
+/// `R` is a real number, `T` a label, `S` a block, `K` a small constant, `B` one at the edge of a
+/// lane's width, and `I` a loop's own name. `J` may jump out of a loop, and `F` is a call that runs statements.
 const NUMBERS: &[&str] = &[
     "(N + N)",
     "(N - N)",
@@ -16,8 +17,8 @@ const NUMBERS: &[&str] = &[
     "(N % 50 * N)",
     "(N % 100 * B)",
     "(N + B)",
-    "(N / (abs(N) + 1))",
-    "(N / -3)",
+    "(N // (abs(N) + 1))",
+    "(N // -3)",
     "(N % 7)",
     "(N % (-1 - abs(N)))",
     "(N < N)",
@@ -41,8 +42,37 @@ const NUMBERS: &[&str] = &[
     "(if len(X) > 9 then X[9] else N)",
     "(V != 0 and N % 5 > 0)",
     "twice(N)",
+    "F",
+    "F",
+    "(N in L)",
+    "(N not in N % 3..4)",
+    "((N % 5) ^ (N % 3))",
+    "clamp(N, -2, K + 2)",
+    "m[N % 2 + 1][N % 3 + 1]",
+    "sum(m * (N % 9))",
+    "sum([I % 7 + N for I in L])",
+    "count([I > N for I in L if I != N])",
+    "floor(R)",
+    "ceil(R)",
+    "round(R)",
+    "round(R / (N % 3 + 1))",
+    "(R // 0.75)",
+    "(R < R)",
+    "(R == R)",
+    "(T == T)",
+    "(T in ts)",
+    "count(ts != T)",
 ];
-const RISKY_NUMBERS: &[&str] = &["X[N]", "(N / N)", "max(L)", "(N * B * B)", "count(L == L)"];
+const RISKY_NUMBERS: &[&str] = &[
+    "X[N]",
+    "(N // N)",
+    "max(L)",
+    "(N * B * B)",
+    "count(sort(L) == sort(L))",
+    "m[N][N]",
+    "clamp(N, N, 3)",
+    "floor(R / (N % 3))",
+];
 const RANDOM_NUMBERS: &[&str] = &[
     "d2",
     "d3",
@@ -59,12 +89,37 @@ const RANDOM_NUMBERS: &[&str] = &[
     "chance(N % 3, 3)",
     "chance((N % 2 + N % 3) / 4)",
     "flip(N)",
+    "chance(0.5 ^ (N % 3))",
+    "chance(if N then 1/3 else p[N % 3 + 1])",
+    "chance(abs(N % 8 / 4 - 1))",
+    "chance(clamp(R, 0, 1))",
 ];
+const REALS: &[&str] = &[
+    "(R + R)",
+    "(R - N % 50)",
+    "(R * (N % 5))",
+    "(N % 9 / 4.0)",
+    "(real(N % 9) * (2/3))",
+    "(R % 1.5)",
+    "(if N then R else R)",
+    "max(R, real(N % 9))",
+    "abs(R)",
+    "clamp(R, -1.0, 2.5)",
+    "p[N % 3 + 1]",
+    "sum(p * [N % 3, 1, 2])",
+    "sort([R, R, 1.0])[2]",
+    "0.5 ^ 2",
+    "half(R)",
+];
+const RANDOM_REALS: &[&str] = &["d{0.5:2,1.25}", "(d2 * 0.1)"];
+const LABELS: &[&str] = &["(if N then T else T)", "ts[N % 2 + 1]", "sort([T, T])[1]", "judge(N)"];
+const RANDOM_LABELS: &[&str] =
+    &["d{\"hit\":2,\"miss\"}", "(2 of d{\"hit\",\"crit\"})[2]", "draw(1, ts)[1]"];
 const LISTS: &[&str] = &[
     "[N, N]",
     "[L, N]",
     "[N, L]",
-    "[L, L]",
+    "[L, N, L]",
     "(N % 3 .. N % 5)",
     "(L + N)",
     "(K - L)",
@@ -80,6 +135,11 @@ const LISTS: &[&str] = &[
     "xs[2..len(xs)]",
     "((N % 3) of N)",
     "(if N then L else L)",
+    "(m[N % 2 + 1] + 0)",
+    "sort([I * 2 + N for I in L])",
+    "([I + V for I in X if I % 2] + 0)",
+    "([I - Iy for I in 1..2 for Iy in ys] + 0)",
+    "((xs > 1 and xs < N) or not xs)",
 ];
 const RANDOM_LISTS: &[&str] = &[
     "(2 of d3)",
@@ -103,7 +163,51 @@ const STATEMENTS: &[&str] = &[
     "I = N % 6; while I > 0 { S; I -= 1 }",
     "I = N; V = I + N",
     "if N > 2 { require N != 1 }",
+    "V = (N + a) / -3 + 0",
+    "r = R",
+    "w += N % 5 * 0.25",
+    "t = T",
+    "ts[N % 2 + 1] = T",
+    "m[N % 2 + 1][N % 3 + 1] += N % 9",
+    "m[N % 2 + 1] = [N, K, V]",
+    "m = [[(I * Iy + N) % 7 for Iy in 1..3] for I in 1..2]",
+    "for I in m { V += I[2] % 9; J }",
+    "for I in 1..N % 5 { J; S; J; V += 1 }",
+    "I = N % 6; while I > 0 { I -= 1; if N { J; S } else { S }; S }",
+    "I = 0; while true { I += 1; Iy = N; if I > 2 or Iy % 2 { break }; J }; V = Iy",
+    "I = 0; while I < 3 and F > K { I += 1; J; S }",
+    "I = R; r = I + I",
+    "bump(N)",
 ];
+const JUMPS: &[&str] = &[
+    "if N > K { break }",
+    "if N { continue }",
+    "if N == 1 { S; break } else if N > 1 { continue }",
+];
+/// The bodies of `act(n)`.
+const BODIES: &[&str] = &[
+    "S; return n + N",
+    "if n > K { return N }; S; return n",
+    "for I in L { if I > n { return I }; S }; n += 1; return n",
+    "I = 0; while I < 3 { I += 1; for Iy in 1..I { if N == n { return Iy }; J } }; S; return -n",
+    "if N { S; if N > 1 { return 7 } }; own = n * 2; S; return own",
+];
+const PRELUDE: &str = "param p = [0.25, 1.0, 0.001]
+xs = [a, b]; ys = 1..c; m = [[a, 1, 2], [3, b, c]]; r = a / 2.0; w = 0; t = \"hit\"; ts = [t, \"miss\"]
+def twice(n) = n + n
+def flip(n) = n + d2
+def half(x) = floor(x * 4) / 8.0
+def judge(n) { if n > 2 { return \"crit\" }; return t }
+def bump(n) { if n < 0 { return }; c += n % 3 }
+";
+const MEASURES: &str = "output n = N % 1000
+output v = V % 1000
+output l = sum(X % 9)
+event e = N > V
+output real = R % 100 + w
+output label = T
+event row = m[2] > 1
+";
 const RANDOM_STATEMENTS: &[&str] = &["I = 0; while I < 3 { I += d2; S }", "require d3 > 1 or N"];
 const EDGES: [i64; 9] =
     [100, 126, -127, 255, 32_766, -32_767, 65_536, 2_147_483_646, -3_000_000_000];
@@ -113,18 +217,27 @@ struct Writer {
     /// How many more draws the program may hold.
     draws: usize,
     loops: usize,
+    /// Whether `act` may be called, which it may not do itself.
+    may_act: bool,
 }
 
 /// A program with about this many `draws` after its inputs. It gives the inputs as its first outputs.
 pub fn program(draws: usize) -> impl Strategy<Value = String> {
     any::<u64>().prop_map(move |seed| {
-        let mut writer = Writer { random: Xoshiro256PlusPlus::seed_from_u64(seed), draws, loops: 0 };
+        let mut writer = Writer {
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+            draws,
+            loops: 0,
+            may_act: false,
+        };
         let [a, b, c] = INPUTS;
+        let body = writer.pick(BODIES);
+        let body = writer.fill(body, 3);
+        writer.may_act = true;
+        let rest = writer.fill(&format!("S\nS\n{MEASURES}"), 4);
         format!(
-            "param p = [0.25, 1, 0.001]\ndef twice(n) = n + n\ndef flip(n) = n + d2\n\
-             a = d{a}; b = d{b}; c = d{c}\noutput a = a; output b = b; output c = c\n\
-             xs = [a, b]; ys = 1..c\n{}",
-            writer.fill("S\nS\noutput n = N % 1000\noutput v = V % 1000\noutput l = sum(X % 9)\nevent e = N > V\n", 4)
+            "a = d{a}; b = d{b}; c = d{c}\noutput a = a; output b = b; output c = c\n\
+             {PRELUDE}def act(n) {{ {body} }}\n{rest}"
         )
     })
 }
@@ -154,11 +267,20 @@ impl Writer {
                 'N' if is_leaf => self.pick(&["a", "b", "c", "a", "b", "0", "2"]).into(),
                 'N' if self.one_in(60) => self.one_of(RISKY_NUMBERS, RANDOM_NUMBERS, depth),
                 'N' => self.one_of(NUMBERS, RANDOM_NUMBERS, depth.min(2)),
-                'L' if is_leaf => self.pick(&["xs", "ys", "xs", "[]", "[3, 1, 3]"]).into(),
+                'L' if is_leaf => {
+                    self.pick(&["xs", "ys", "xs", "(1..0)", "sort([3, 1, 3])"]).into()
+                }
                 'L' => self.one_of(LISTS, RANDOM_LISTS, depth.min(2)),
                 'S' if depth < 2 => self.one_of(&STATEMENTS[..4], &STATEMENTS[..4], 2),
                 'S' if self.one_in(4) => self.fill("S; S", depth - 1),
                 'S' => self.one_of(STATEMENTS, RANDOM_STATEMENTS, depth),
+                'R' if is_leaf => self.pick(&["r", "r", "0.5", "(1/3)", "real(b % 9)"]).into(),
+                'R' => self.one_of(REALS, RANDOM_REALS, depth.min(2)),
+                'T' if is_leaf => self.pick(&["t", "\"miss\"", "\"crit\""]).into(),
+                'T' => self.one_of(LABELS, RANDOM_LABELS, depth.min(2)),
+                'J' => self.one_of(JUMPS, JUMPS, depth.clamp(1, 2)),
+                'F' if self.may_act => self.fill("act(N)", depth.min(1)),
+                'F' => self.fill("N", 0),
                 'V' => self.pick(&["a", "b", "c"]).into(),
                 'X' => self.pick(&["xs", "ys"]).into(),
                 'K' => self.pick(&[-2, 0, 1, 2, 3]).to_string(),

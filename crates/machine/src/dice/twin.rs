@@ -4,24 +4,22 @@
 use super::faces::picker;
 use super::pool::ROW_DICE;
 use super::supply::piece;
-use oddsworks_language::dice::{Expression, Faces, Node, Pool};
+use oddsworks_language::dice::{Faces, Pool};
+use oddsworks_language::ir::{Expr, Op};
 use oddsworks_language::testing::dice::{operate, total_of};
 
-/// A total for each of `lanes`.
 /// The source of random words, as 32 lanes of 16 bits.
 pub type Words<'a> = &'a mut dyn FnMut() -> [u16; 32];
 
-pub fn totals(words: Words, expression: &Expression, lanes: usize) -> Vec<i128> {
-    match &expression.node {
-        Node::Number(number) => vec![*number; lanes],
-        Node::Pool(pool) => of_pool(words, pool, lanes),
-        Node::Binary(operator, left, right) => {
-            let pairs = totals(words, left, lanes).into_iter().zip(totals(words, right, lanes));
-            pairs.map(|(left, right)| operate(*operator, left, right)).collect()
+/// A total for each of `lanes`.
+pub fn totals(words: Words, expr: &Expr, lanes: usize) -> Vec<i128> {
+    match &expr.op {
+        Op::Roll(pool) => of_pool(words, pool, lanes),
+        Op::Binary(binary) => {
+            let [left, right] = [0, 1].map(|side| totals(words, &expr.args[side], lanes));
+            left.into_iter().zip(right).map(|(left, right)| operate(*binary, left, right)).collect()
         }
-        Node::Quotient(dividend, divisor) => {
-            totals(words, dividend, lanes).iter().map(|total| total.div_euclid(*divisor)).collect()
-        }
+        _ => vec![expr.as_number().unwrap().into(); lanes],
     }
 }
 

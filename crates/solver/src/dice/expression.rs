@@ -6,7 +6,8 @@ use super::totals::{Around, Totals};
 use super::weights::{Term, Weights};
 use super::{Number, cost, keep};
 use crate::budget::{Budget, Result, Stop};
-use oddsworks_language::dice::{Operator, Pool};
+use oddsworks_language::dice::Pool;
+use oddsworks_language::ir::Binary;
 
 /// Products of deep explosions can pass any limit on an expression. Past this they could overflow.
 const MAX_TOTAL: i128 = 10i128.pow(33);
@@ -32,21 +33,22 @@ pub fn weights<N: Number>(formula: &Formula, budget: &Budget) -> Result<Weights<
 }
 
 fn combine<N: Number>(
-    operator: Operator,
+    operator: Binary,
     left: Weights<N>,
     right: Weights<N>,
     budget: &Budget,
 ) -> Result<Weights<N>> {
     let negated = |weights: Weights<N>| weights.map(|value| -value);
     Ok(match operator {
-        Operator::Add => left.plus(&right, budget)?,
-        Operator::Subtract => left.plus(&negated(right), budget)?,
-        Operator::Multiply => product(&left, &right, budget)?,
-        Operator::Max => greater(left, right),
-        Operator::Min => negated(greater(negated(left), negated(right))),
-        Operator::AtLeast => compare(&left, right, Around { below: 1, equal: 1, above: 0 }),
-        Operator::Above => compare(&left, right, Around { below: 1, equal: 0, above: 0 }),
-        Operator::Equal => compare(&left, right, Around { below: 0, equal: 1, above: 0 }),
+        Binary::Add => left.plus(&right, budget)?,
+        Binary::Subtract => left.plus(&negated(right), budget)?,
+        Binary::Multiply => product(&left, &right, budget)?,
+        Binary::Max => greater(left, right),
+        Binary::Min => negated(greater(negated(left), negated(right))),
+        Binary::AtLeast => compare(&left, right, Around { below: 1, equal: 1, above: 0 }),
+        Binary::Above => compare(&left, right, Around { below: 1, equal: 0, above: 0 }),
+        Binary::Equal => compare(&left, right, Around { below: 0, equal: 1, above: 0 }),
+        _ => unreachable!("dice notation has no other operator"),
     })
 }
 

@@ -1,4 +1,4 @@
-//! Expressions against a brute force, and against values from icepool.
+//! Exprs against a brute force, and against values from icepool.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,8 @@ use proptest::prelude::*;
 use super::formula::Formula;
 use super::{Number, Totals};
 use crate::Budget;
-use oddsworks_language::dice::{Bounds, Expression, Node, Pool};
+use oddsworks_language::dice::{Bounds, Pool};
+use oddsworks_language::ir::{Expr, Op};
 use oddsworks_language::testing::dice::{expression, operate, read, total_of};
 
 type Chances<T> = BTreeMap<T, RBig>;
@@ -48,26 +49,24 @@ fn every_chain(pool: &Pool) -> Chances<Vec<i128>> {
         .fold([(vec![], RBig::ONE)].into(), |chains, _| pairs(&chains, &throw, extend))
 }
 
-fn every_total(expression: &Expression) -> Chances<i128> {
-    match &expression.node {
-        Node::Number(number) => [(*number, RBig::ONE)].into(),
-        Node::Binary(operator, left, right) => {
-            pairs(&every_total(left), &every_total(right), |&a, &b| operate(*operator, a, b))
-        }
-        Node::Quotient(dividend, divisor) => gather(
-            every_total(dividend)
-                .into_iter()
-                .map(|(total, chance)| (total.div_euclid(*divisor), chance)),
-        ),
-        Node::Pool(pool) => {
+fn every_total(expression: &Expr) -> Chances<i128> {
+    match &expression.op {
+        Op::Roll(pool) => {
             let chains = every_chain(pool);
-            let add = |hand: &Vec<Vec<i128>>, chain: &Vec<i128>| {
-                [&hand[..], std::slice::from_ref(chain)].concat()
+            let add = |dice: &Vec<Vec<i128>>, chain: &Vec<i128>| {
+                let mut dice = [&dice[..], std::slice::from_ref(chain)].concat();
+                dice.sort();
+                dice
             };
-            let hands = (0..pool.dice)
-                .fold([(vec![], RBig::ONE)].into(), |hands, _| pairs(&hands, &chains, add));
-            gather(hands.into_iter().map(|(hand, chance)| (total_of(pool, hand.iter()), chance)))
+            let rolls = (0..pool.dice)
+                .fold(gather([(vec![], RBig::ONE)]), |dice, _| pairs(&dice, &chains, add));
+            gather(rolls.into_iter().map(|(dice, chance)| (total_of(pool, dice.iter()), chance)))
         }
+        Op::Binary(binary) => {
+            let [left, right] = [0, 1].map(|side| every_total(&expression.args[side]));
+            pairs(&left, &right, |&a, &b| operate(*binary, a, b))
+        }
+        _ => gather([(expression.as_number().unwrap().into(), RBig::ONE)]),
     }
 }
 
@@ -92,7 +91,7 @@ fn agrees_with_listing(text: &str) {
     let expression = read(text).unwrap();
     let listed = every_total(&expression);
     assert!(chances(&solved::<RBig>(text)) == listed, "{text}");
-    assert!(listed.keys().all(|&total| expression.bounds.holds(total)), "{text}");
+    assert!(listed.keys().all(|&total| expression.reach().holds(total)), "{text}");
     for ((_, float), exact) in chances(&solved::<f64>(text)).iter().zip(listed.values()) {
         assert!((float / f64::of(exact) - 1.0).abs() < 1e-12, "{text}");
     }

@@ -10,7 +10,8 @@
 use libm::{exp, log};
 
 use super::chains::Chains;
-use oddsworks_language::dice::{Bounds, Expression, Node, Operator, Pool};
+use oddsworks_language::dice::{Bounds, Pool};
+use oddsworks_language::ir::{Binary, Expr, Op};
 
 pub struct Formula<'a> {
     pub step: Step<'a>,
@@ -26,7 +27,7 @@ pub enum Step<'a> {
     Chains(Chains<'a>),
     /// The pool's total, from one of its first dice.
     Pool(&'a Pool, Box<Formula<'a>>),
-    Binary(Operator, Box<Formula<'a>>, Box<Formula<'a>>),
+    Binary(Binary, Box<Formula<'a>>, Box<Formula<'a>>),
     Quotient(Box<Formula<'a>>, i128),
     /// The sum of this many such totals.
     Sum(Box<Formula<'a>>, usize),
@@ -37,42 +38,38 @@ pub enum Step<'a> {
 impl<'a> Formula<'a> {
     /// The sum of `times` throws of `expression`. If that is endless, totals beyond the `window`
     /// count as its ends. Returns `None` where an infinite `rarity` meets an open window.
-    pub fn new(
-        expression: &'a Expression,
-        times: usize,
-        window: Bounds,
-        rarity: f64,
-    ) -> Option<Self> {
+    pub fn new(expression: &'a Expr, times: usize, window: Bounds, rarity: f64) -> Option<Self> {
         let formula = Self::of(expression, times, window, rarity)?;
-        let window = narrowed(window, expression.extent.times(times));
+        let window = narrowed(window, expression.extent().times(times));
         Some(if expression.is_endless() { formula.clamped(window) } else { formula })
     }
 
-    fn of(expression: &'a Expression, times: usize, window: Bounds, rarity: f64) -> Option<Self> {
-        let window = narrowed(window, expression.extent.times(times));
-        match &expression.node {
-            Node::Number(number) => {
-                let sum = number * times as i128;
+    fn of(expression: &'a Expr, times: usize, window: Bounds, rarity: f64) -> Option<Self> {
+        let window = narrowed(window, expression.extent().times(times));
+        match (&expression.op, &expression.args[..]) {
+            (Op::Number(number), _) => {
+                let sum = i128::from(*number) * times as i128;
                 Some(Self { step: Step::Number(sum), bounds: Bounds::only(sum), error: 0.0 })
             }
-            Node::Pool(pool) if pool.is_endless() && pool.is_sum() => {
+            (Op::Roll(pool), _) if pool.is_endless() && pool.is_sum() => {
                 Self::chains(pool, pool.dice * times, window, rarity)
             }
-            Node::Binary(operator, left, right)
+            (Op::Roll(pool), _) if times == 1 => Self::pool(pool, window, rarity),
+            (Op::Binary(Binary::Divide), [dividend, divisor]) if times == 1 => {
+                let divisor = divisor.as_number().expect("a die divides by a constant").into();
+                let dividend =
+                    Self::of(dividend, 1, window.product(Bounds::only(divisor)), rarity)?;
+                let Self { bounds, error, .. } = dividend;
+                let step = Step::Quotient(dividend.into(), divisor);
+                Some(Self { step, bounds: bounds.over(divisor), error })
+            }
+            (Op::Binary(operator), [left, right])
                 if times == 1 || expression.is_endless() && is_linear(*operator, left, right) =>
             {
                 Self::binary(*operator, [left, right], times, window, rarity)
             }
-            Node::Pool(pool) if times == 1 => Self::pool(pool, window, rarity),
-            Node::Quotient(dividend, divisor) if times == 1 => {
-                let window = window.product(Bounds::only(*divisor));
-                let dividend = Self::of(dividend, 1, window, rarity)?;
-                let Self { bounds, error, .. } = dividend;
-                let step = Step::Quotient(dividend.into(), *divisor);
-                Some(Self { step, bounds: bounds.over(*divisor), error })
-            }
             _ => {
-                let window = term_window(window, expression.extent.times(times - 1));
+                let window = term_window(window, expression.extent().times(times - 1));
                 Some(Self::of(expression, 1, window, rarity + log(times as f64))?.sum(times))
             }
         }
@@ -80,23 +77,23 @@ impl<'a> Formula<'a> {
 
     /// With several `times`, the operator is linear, and the sum is taken in its operands.
     fn binary(
-        operator: Operator,
-        operands: [&'a Expression; 2],
+        operator: Binary,
+        operands: [&'a Expr; 2],
         times: usize,
         window: Bounds,
         rarity: f64,
     ) -> Option<Self> {
-        let is_product = operator == Operator::Multiply;
+        let is_product = operator == Binary::Multiply;
         let times = operands.map(|each| if is_product && is_number(each) { 1 } else { times });
-        let [a, b] = [0, 1].map(|side| operands[side].extent.times(times[side]));
+        let [a, b] = [0, 1].map(|side| operands[side].extent().times(times[side]));
         let windows = match operator {
-            Operator::Add => [term_window(window, b), term_window(window, a)],
-            Operator::Subtract => {
+            Binary::Add => [term_window(window, b), term_window(window, a)],
+            Binary::Subtract => {
                 [term_window(window, b.negated()), term_window(window, a).negated()]
             }
-            Operator::Multiply => [factor_window(window, b), factor_window(window, a)],
-            Operator::Max | Operator::Min => [window; 2],
-            Operator::AtLeast | Operator::Above | Operator::Equal => [b.padded(), a.padded()],
+            Binary::Multiply => [factor_window(window, b), factor_window(window, a)],
+            Binary::Max | Binary::Min => [window; 2],
+            _ => [b.padded(), a.padded()],
         };
         // A product has a term for each pair of values, so its factors should have few.
         let operand = if is_product { Self::new } else { Self::of };
@@ -171,14 +168,14 @@ impl<'a> Formula<'a> {
     }
 }
 
-fn is_number(expression: &Expression) -> bool {
-    matches!(expression.node, Node::Number(_))
+fn is_number(expression: &Expr) -> bool {
+    expression.as_number().is_some()
 }
 
-fn is_linear(operator: Operator, left: &Expression, right: &Expression) -> bool {
+fn is_linear(operator: Binary, left: &Expr, right: &Expr) -> bool {
     match operator {
-        Operator::Add | Operator::Subtract => true,
-        Operator::Multiply => is_number(left) || is_number(right),
+        Binary::Add | Binary::Subtract => true,
+        Binary::Multiply => is_number(left) || is_number(right),
         _ => false,
     }
 }

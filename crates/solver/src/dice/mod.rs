@@ -18,22 +18,23 @@ pub use attempt::{Attempt, FIRST_RARITY, deepen};
 pub use moments::Moments;
 use oddsworks_core::number::Number;
 use oddsworks_core::parallel;
-use oddsworks_language::dice::{Bounds, Expression};
+use oddsworks_language::dice::Bounds;
+use oddsworks_language::ir::Expr;
 use totals::Around;
 pub use totals::Totals;
 
 use crate::budget::{Budget, Result};
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Die<'a> {
-    pub throw: &'a Expression,
+    pub throw: &'a Expr,
     pub throws: usize,
 }
 
 impl Die<'_> {
     /// These bounds hold every total, and explosions can leave them open.
     pub fn extent(&self) -> Bounds {
-        self.throw.extent.times(self.throws)
+        self.throw.extent().times(self.throws)
     }
 
     pub fn is_endless(&self) -> bool {

@@ -5,7 +5,8 @@ use super::attempt::deepen;
 use super::throw::Split;
 use super::{Die, Number, Totals};
 use crate::budget::{Budget, Result, Stop};
-use oddsworks_language::dice::{Bounds, Expression, Node, Operator, Pool};
+use oddsworks_language::dice::{Bounds, Pool};
+use oddsworks_language::ir::{Binary, Expr, Op};
 
 /// A mean is seldom tiny, so it starts with shorter explosions than a chance does.
 const FIRST_RARITY: f64 = 35.0;
@@ -16,21 +17,21 @@ pub struct Moments<N> {
 }
 
 impl<N: Number> Moments<N> {
-    pub fn of(throw: &Expression, budget: &Budget) -> Result<Self> {
-        let of = |part: &Expression| Self::of(part, budget);
-        match &throw.node {
+    pub fn of(throw: &Expr, budget: &Budget) -> Result<Self> {
+        let of = |part: &Expr| Self::of(part, budget);
+        match (&throw.op, &throw.args[..]) {
             _ if !throw.is_endless() => Self::from_distribution(throw, budget),
-            Node::Pool(pool) if pool.is_sum() => Ok(Self::of_chains(pool)),
-            Node::Binary(Operator::Add, a, b) => Ok(of(a)?.plus(&of(b)?)),
-            Node::Binary(Operator::Subtract, a, b) => Ok(of(a)?.plus(&of(b)?.negated())),
-            Node::Binary(Operator::Multiply, a, b) => Ok(of(a)?.times(&of(b)?)),
+            (Op::Roll(pool), _) if pool.is_sum() => Ok(Self::of_chains(pool)),
+            (Op::Binary(Binary::Add), [a, b]) => Ok(of(a)?.plus(&of(b)?)),
+            (Op::Binary(Binary::Subtract), [a, b]) => Ok(of(a)?.plus(&of(b)?.negated())),
+            (Op::Binary(Binary::Multiply), [a, b]) => Ok(of(a)?.times(&of(b)?)),
             // The subtraction in `rest` would cost floats the digits of a tiny mean.
-            Node::Binary(operator @ (Operator::Max | Operator::Min), a, b)
-                if N::EXACT && !throw.extent.is_finite() =>
+            (Op::Binary(operator @ (Binary::Max | Binary::Min)), [a, b])
+                if N::EXACT && !throw.extent().is_finite() =>
             {
-                let other = if *operator == Operator::Max { Operator::Min } else { Operator::Max };
-                let other = Expression::binary(other, (**a).clone(), (**b).clone());
-                if !other.extent.is_finite() {
+                let other = if *operator == Binary::Max { Binary::Min } else { Binary::Max };
+                let other = Expr::binary(other, a.clone(), b.clone(), throw.at);
+                if !other.extent().is_finite() {
                     return Err(Stop::Endless);
                 }
                 Ok(Self::rest([of(a)?, of(b)?], &of(&other)?))
@@ -43,8 +44,8 @@ impl<N: Number> Moments<N> {
         Self { mean: totals.mean(), variance: totals.variance() }
     }
 
-    fn from_distribution(throw: &Expression, budget: &Budget) -> Result<Self> {
-        let reach = throw.bounds.magnitude().max(1);
+    fn from_distribution(throw: &Expr, budget: &Budget) -> Result<Self> {
+        let reach = throw.reach().magnitude().max(1);
         deepen(&[Die { throw, throws: 1 }], &[Bounds::ALL], FIRST_RARITY, budget, |attempt| {
             let totals = &attempt.totals[0];
             let moments = Self::of_totals(totals);

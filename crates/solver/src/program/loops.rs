@@ -17,7 +17,7 @@ use super::run::{Solver, States};
 use super::values::LOST;
 use super::weight::Weight;
 use crate::budget::{Result, Stop, check_room};
-use oddsworks_language::Expr;
+use oddsworks_language::ir::Expr;
 
 /// The states that are explored before the chain is first solved, and by how much that grows.
 const FIRST_STATES: usize = 1_000;
@@ -158,12 +158,12 @@ impl<N: Number> Solver<N> {
                 let place_for = |value: i64| if value == 0 { EXIT } else { following(TEST) };
                 if !test.is_random
                     && steps_left > 0
-                    && ![0, LOST].contains(&self.values.value(test, row)?)
+                    && self.values.value(test, row).is_ok_and(|value| ![0, LOST].contains(&value))
                 {
                     row[last] = following(TEST);
                     continue;
                 }
-                for (value, chance) in &*self.values.outcomes(test, row)? {
+                for (value, chance) in &*self.values.explained(test, row)? {
                     row[last] = place_for(*value);
                     let to = if *value == LOST { DROPPED } else { explored.reach(row) };
                     explored.chain.edges.push((to, so_far.times(chance)));

@@ -12,7 +12,7 @@ use oddsworks_core::number::Number;
 
 use super::weight::Weight;
 use crate::budget::{Budget, Result, Stop, check_room};
-use oddsworks_language::Fault;
+use oddsworks_language::ir::{Fault, Site};
 
 type Edge<N> = (u32, Weight<N>);
 
@@ -22,7 +22,7 @@ pub struct Chain<N> {
     /// For each state, where its edges are.
     pub spans: Vec<Range<u32>>,
     /// The place of the loop, for the error if it cannot be left.
-    pub at: usize,
+    pub at: Site,
 }
 
 const UNSEEN: u32 = u32::MAX;
@@ -112,7 +112,10 @@ impl<N: Number> Chain<N> {
         for (from, &state) in part.iter().enumerate() {
             for (to, weight) in self.edges_of(state) {
                 match local[*to as usize] {
-                    UNSEEN => (has_exit, _) = (true, exits[from].add(&weight.chance)),
+                    UNSEEN => {
+                        has_exit = true;
+                        exits[from].add(&weight.chance);
+                    }
                     to => rows[from].push((to, weight.clone())),
                 }
             }

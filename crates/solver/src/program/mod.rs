@@ -13,8 +13,8 @@ mod weight;
 
 use oddsworks_core::input::from_float;
 use oddsworks_core::number::Number;
+use oddsworks_language::ir::{Fault, Program, Statement};
 use oddsworks_language::limits::MAX_VALUE;
-use oddsworks_language::{Fault, Program, Statement};
 
 use crate::budget::{Budget, Result, Stop};
 use run::{Measured, Solver, States};
@@ -83,7 +83,7 @@ impl<N: Number> Passes<'_, N> {
             }
             let horizon = goal.horizon.filter(|horizon| horizon.abs() <= MAX_VALUE);
             if goal.mean || goal.distribution {
-                let is_exact_mean = goal.mean && !measure.is_event;
+                let is_exact_mean = goal.mean && !measure.is_event();
                 apart.push((if is_exact_mean { slice } else { slice.capped(horizon) }, goal));
             }
         }
@@ -113,7 +113,7 @@ impl<N: Number> Passes<'_, N> {
     fn give(&mut self, slice: &Slice, goals: &mut Vec<Goal>, has_more: bool) -> Result<()> {
         let kept_back = if has_more { self.budget.left() / 3 } else { 0 };
         let plan = plan::plan(&slice.statements, &Default::default());
-        let has_output = goals.iter().any(|goal| !self.program.measures[goal.index].is_event);
+        let has_output = goals.iter().any(|goal| !self.program.measures[goal.index].is_event());
         for &tolerance in &TOLERANCES[usize::from(has_output)..] {
             let allowed = self.budget.left().saturating_sub(kept_back);
             let mut solver = Solver::new(Evaluator::new(self.budget.at_most(allowed), tolerance));
@@ -129,13 +129,7 @@ impl<N: Number> Passes<'_, N> {
             if goals.is_empty() {
                 return Ok(());
             } else if states.weights.is_empty() && states.lost.is_zero() {
-                let require = Statement::all(&slice.statements)
-                    .filter(|each| matches!(each, Statement::Require(_)))
-                    .last();
-                let at = require
-                    .and_then(|require| require.expressions().next())
-                    .map_or(0, |test| test.at);
-                return Err(Fault::never_holds(at).into());
+                return Err(Fault::never_holds(Statement::last_require(&slice.statements)).into());
             } else if N::EXACT {
                 break;
             }
@@ -158,7 +152,7 @@ impl<N: Number> Passes<'_, N> {
         } else {
             lost.times(&number(MARGIN)).over(&total.chance)
         };
-        let is_event = self.program.measures[*index].is_event;
+        let is_event = self.program.measures[*index].is_event();
         let size = total.gain.plus(&total.loss).over(&total.chance);
         let has_mean = size >= floor.times(&N::whole(if is_event { 1 } else { MAX_VALUE }));
         if goal.mean && has_mean {

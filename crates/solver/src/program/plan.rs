@@ -4,12 +4,9 @@
 //! that draw nothing and read nothing that it has changed. A round of Risk has the keys `min(a, 3)`
 //! and `min(b, 2)`, so it is worked out six times, whatever the armies.
 
-use std::collections::BTreeSet;
-
 use super::slice::REWARD;
-use oddsworks_language::{Expr, Op, Slot, Statement};
-
-type Slots = BTreeSet<Slot>;
+use oddsworks_language::ir::liveness::{Slots, live_within};
+use oddsworks_language::ir::{Expr, Op, Slot, Statement};
 
 pub struct Stretch<'a> {
     pub steps: Vec<Step<'a>>,
@@ -32,11 +29,8 @@ pub struct Step<'a> {
 
 /// `after` holds the variables that are needed after the block.
 pub fn plan<'a>(block: &'a [Statement], after: &Slots) -> Vec<Stretch<'a>> {
-    let mut live = vec![after.clone()];
-    for statement in block.iter().rev() {
-        live.push(live_before(statement, &live[live.len() - 1]));
-    }
-    live.reverse();
+    let mut live = live_within(block, after);
+    live.iter_mut().for_each(|live| _ = live.remove(&REWARD));
     let (mut stretches, mut start, mut written) = (Vec::new(), 0, Slots::new());
     for (position, statement) in block.iter().enumerate() {
         written.extend(targets(std::slice::from_ref(statement)));
@@ -51,20 +45,6 @@ pub fn plan<'a>(block: &'a [Statement], after: &Slots) -> Vec<Stretch<'a>> {
 
 fn targets(block: &[Statement]) -> impl Iterator<Item = Slot> {
     Statement::all(block).filter_map(Statement::target).filter(|&slot| slot != REWARD)
-}
-
-fn live_before(statement: &Statement, after: &Slots) -> Slots {
-    let before = |block: &[Statement], after: &Slots| {
-        block.iter().rev().fold(after.clone(), |live, statement| live_before(statement, &live))
-    };
-    let mut live = match statement {
-        Statement::If { then, otherwise, .. } => &before(then, after) | &before(otherwise, after),
-        Statement::While(repeat) => after | &before(&repeat.body, &Slots::new()),
-        Statement::Set { slot, .. } => after - &Slots::from([*slot]),
-        _ => after | &targets(std::slice::from_ref(statement)).collect(),
-    };
-    live.extend(statement.reads());
-    live
 }
 
 /// The variables that `block` uses, and that are not among those needed `after` it.
@@ -119,7 +99,7 @@ impl<'a> Keys<'a> {
     fn add(&mut self, expr: &'a Expr) {
         let is_known = |part: &Expr| match part.op {
             Op::Name(slot) => !self.written.contains(&slot),
-            ref op => !matches!(op, Op::Argument(_)),
+            ref op => !matches!(op, Op::Bound(_) | Op::Fail(_)),
         };
         match expr.op {
             Op::Name(slot) => _ = self.slots.insert(slot),

@@ -11,8 +11,8 @@ use super::slice::REWARD;
 use super::values::{Evaluator, LOST, or_lost};
 use super::weight::Weight;
 use crate::budget::{MAX_WORDS, Result, Stop, check_room};
-use oddsworks_language::functions::position;
-use oddsworks_language::{Binary, Expr, Slot, Statement};
+use oddsworks_language::ir::functions::position;
+use oddsworks_language::ir::{Binary, Expr, Slot, Statement};
 
 /// A state holds the value of each variable.
 pub struct States<N> {
@@ -43,7 +43,7 @@ pub struct Measured<N> {
 pub struct Solver<N> {
     pub values: Evaluator<N>,
     pub measured: Vec<Measured<N>>,
-    /// Each key is the address of a stretch, and then the values of its keys.
+    /// Each key is the id of a stretch's first statement, and then the values of its keys.
     effects: FxHashMap<Vec<i64>, Rc<Effects<N>>>,
     effect_words: usize,
     key: Vec<i64>,
@@ -144,7 +144,7 @@ impl<N: Number> Solver<N> {
     fn find_key(&mut self, stretch: &Stretch, state: &[i64]) -> Result<()> {
         self.values.budget.spend(3 + stretch.key_slots.len() / 2)?;
         self.key.clear();
-        self.key.push(std::ptr::from_ref(stretch).addr() as i64);
+        self.key.push(stretch.steps[0].statement.id() as i64);
         self.key.extend(stretch.key_slots.iter().map(|&slot| state[slot]));
         for part in &stretch.keys {
             // A part with a fault may be on a side that this state does not take.
@@ -187,7 +187,7 @@ impl<N: Number> Solver<N> {
     pub fn split(&mut self, test: &Expr, states: &mut States<N>) -> Result<States<N>> {
         let mut others = States::none();
         for (mut state, weight) in states.take() {
-            for (value, chance) in &*self.values.outcomes(test, &state)? {
+            for (value, chance) in &*self.values.explained(test, &state)? {
                 match *value {
                     LOST => states.lost.add_product(&weight.chance, chance),
                     0 => self.add(&mut others, &mut state, &[], weight.times(chance))?,
@@ -243,7 +243,7 @@ impl<N: Number> Solver<N> {
         let mut chances = IndexMap::<i64, N, FxBuildHasher>::default();
         let (mut total, mut lost) = (Weight::ZERO, states.lost.clone());
         for (state, weight) in &states.weights {
-            for (value, chance) in &*self.values.outcomes(value, state)? {
+            for (value, chance) in &*self.values.explained(value, state)? {
                 let weight = weight.times(chance);
                 self.values.budget.spend(3 + weight.work() + total.work())?;
                 if *value == LOST {
@@ -263,7 +263,7 @@ impl<N: Number> Solver<N> {
         let slot = step.statement.target().expect("an assignment");
         for (state, weight) in states.take() {
             let mut operands =
-                step.statement.expressions().map(|expr| self.values.outcomes(expr, &state));
+                step.statement.expressions().map(|expr| self.values.explained(expr, &state));
             let (first, second) =
                 (operands.next().expect("a value")?, operands.next().transpose()?);
             drop(operands);
@@ -283,7 +283,11 @@ impl<N: Number> Solver<N> {
                         }
                         Statement::SetEntry { index, .. } => {
                             let mut list = self.values.list(state[slot]).to_vec();
-                            let position = position(*first, list.len(), index.at)?;
+                            let position =
+                                position(*first, list.len(), index.at).map_err(|mut fault| {
+                                    fault.values.push((slot, list.clone()));
+                                    self.values.with_values(fault.into(), index, &state)
+                                })?;
                             list[position] = *second;
                             self.values.number_of(list)?
                         }
@@ -293,7 +297,9 @@ impl<N: Number> Solver<N> {
                         states.lost.add(&weight.chance);
                         continue;
                     }
-                    next.get_mut(slot).into_iter().for_each(|own| *own = value);
+                    if slot != REWARD {
+                        next[slot] = value;
+                    }
                     self.add(states, &mut next, &step.dead, weight)?;
                 }
             }

@@ -6,7 +6,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oddsworks_language::{Binary, Expr, Function, Loop, Op, Program, Slot, Statement};
+use oddsworks_language::ir::{
+    self, Binary, Expr, Function, Loop, Op, Program, Slot, Statement, Type,
+};
 
 #[derive(Clone)]
 pub struct Slice {
@@ -37,13 +39,19 @@ impl Slice {
             if let Statement::Measure { index, value } = statements[position].clone() {
                 statements.push(Statement::Measure {
                     index,
-                    value: Expr::variable(Op::Name(slots), false, value.at),
+                    value: Expr::name(slots, Type::Number, value.at),
                 });
-                statements[position] = Statement::Set { slot: slots, value, is_local: false };
+                statements[position] = Statement::Set { slot: slots, value };
                 slots += 1;
             }
         }
-        Self { statements, slots }
+        Self { statements, slots }.numbered()
+    }
+
+    /// The expressions that were added need ids too.
+    fn numbered(mut self) -> Self {
+        ir::number(&mut self.statements);
+        self
     }
 
     pub fn size(&self) -> usize {
@@ -73,7 +81,7 @@ impl Slice {
                 Statement::While(repeat) => Some(&repeat.body),
                 _ => None,
             });
-            writes.next().is_some_and(|first| before.iter().any(|top| std::ptr::eq(top, first)))
+            writes.next().is_some_and(|first| before.iter().any(|top| top.id() == first.id()))
                 && writes.all(|write| matches!(write, Statement::Add { .. }))
                 && loops
                     .flat_map(|body| Statement::all(body))
@@ -107,7 +115,7 @@ impl Slice {
             }
             _ => {}
         });
-        Some(self)
+        Some(self.numbered())
     }
 
     /// Stops each counter that never falls at a cap. A measure that is the counter itself needs it
@@ -128,16 +136,16 @@ impl Slice {
                     let at = value.at;
                     let sum = Expr::binary(
                         Binary::Add,
-                        Expr::variable(Op::Name(counter), false, at),
+                        Expr::name(counter, Type::Number, at),
                         value.clone(),
                         at,
                     );
                     let value = Expr::binary(Binary::Min, sum, Expr::number(cap, at), at);
-                    *statement = Statement::Set { slot: counter, value, is_local: false };
+                    *statement = Statement::Set { slot: counter, value };
                 }
             });
         }
-        self
+        self.numbered()
     }
 }
 
@@ -193,7 +201,7 @@ fn without_counters(
         _ if !expr.reads().any(|slot| counters.contains(&slot)) => return Some(expr.clone()),
         (Op::Name(slot), _) => {
             let total = factors.entry(*slot).or_default();
-            *total = Binary::Add.apply(*total, factor, 0).ok()?;
+            *total = Binary::Add.apply(*total, factor, expr.at).ok()?;
             return Some(Expr::number(0, expr.at));
         }
         (Op::Binary(Binary::Add), _) => (Binary::Add, [1, 1]),
@@ -206,7 +214,7 @@ fn without_counters(
     let mut side = |index: usize| {
         without_counters(
             &expr.args[index],
-            Binary::Multiply.apply(factor, scales[index], 0).ok()?,
+            Binary::Multiply.apply(factor, scales[index], expr.at).ok()?,
             counters,
             factors,
         )
@@ -230,11 +238,10 @@ fn cap(expr: &Expr, counter: Slot) -> Option<i64> {
 
 fn is_never_negative(expr: &Expr) -> bool {
     match &expr.op {
-        Op::Number(number) => *number >= 0,
-        Op::Roll(roll) => roll.extent.min >= 0,
-        Op::If => expr.args[1..].iter().all(is_never_negative),
+        _ if expr.is_notation => expr.extent().min >= 0,
+        Op::If | Op::Let(_) => expr.args[1..].iter().all(is_never_negative),
         Op::Binary(Binary::Add | Binary::Multiply) => expr.args.iter().all(is_never_negative),
-        Op::Binary(binary) => matches!(binary, Binary::AtLeast | Binary::Above | Binary::Equal),
+        Op::Binary(binary) => binary.is_comparison(),
         Op::Function(function) => {
             matches!(function, Function::Count | Function::Len | Function::Abs | Function::Chance)
         }

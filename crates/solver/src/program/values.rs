@@ -7,11 +7,12 @@ use indexmap::{IndexMap, IndexSet};
 use oddsworks_core::number::Number;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::budget::{Budget, MAX_WORDS, Result, check_room};
+use crate::budget::{Budget, MAX_WORDS, Result, Stop, check_room};
 use crate::dice;
-use oddsworks_language::dice::Expression;
-use oddsworks_language::functions::{highest_first, length, position};
-use oddsworks_language::{Binary, Expr, Fault, Function, Op};
+use oddsworks_language::dice::Bounds;
+use oddsworks_language::ir::functions::{highest_first, length, position};
+use oddsworks_language::ir::{Binary, Expr, Fault, Function, Op, Site};
+use oddsworks_language::limits::MAX_VALUE;
 
 /// The value of a trial that is not followed further: it passed a limit, or is too rare to matter.
 pub const LOST: i64 = i64::MIN;
@@ -29,7 +30,7 @@ pub struct Evaluator<N> {
     lists: IndexSet<Rc<[i64]>, FxBuildHasher>,
     list_words: usize,
     arguments: Vec<(usize, i64)>,
-    /// The outcomes of draws, by the address of their expression and the values of its operands.
+    /// The outcomes of draws, by the id of their expression and the values of its operands.
     known: FxHashMap<Vec<i64>, Outcomes<N>>,
     known_words: usize,
 }
@@ -71,7 +72,8 @@ pub fn or_lost(value: std::result::Result<i64, Fault>) -> Result<i64> {
 
 impl<N: Number> Evaluator<N> {
     pub fn new(budget: Budget, tolerance: f64) -> Self {
-        let lists = IndexSet::default();
+        // A variable that is not set holds 0, which must stand for a list too.
+        let lists = IndexSet::from_iter([Rc::default()]);
         Self {
             budget,
             tolerance,
@@ -103,7 +105,7 @@ impl<N: Number> Evaluator<N> {
         let first = match &expr.op {
             Op::Number(number) => return Ok(*number),
             Op::Name(slot) => return Ok(state[*slot]),
-            Op::Argument(id) => {
+            Op::Bound(id) => {
                 return Ok(self.arguments.iter().rfind(|own| own.0 == *id).expect("an argument").1);
             }
             Op::List(list) => {
@@ -111,14 +113,17 @@ impl<N: Number> Evaluator<N> {
                     .remembered(expr, &[], |own| own.number_of(list.to_vec()).map(sure))
                     .map(|sure| sure[0].0);
             }
+            Op::Fail(_) if args.is_empty() => return self.apply(expr, &[]),
             _ => self.value(&args[0], state)?,
         };
         self.budget.spend(1)?;
         match expr.op {
             _ if first == LOST => Ok(LOST),
             Op::If => self.value(&args[if first != 0 { 1 } else { 2 }], state),
-            Op::Let(id) => self.with_argument(id, first, |own| own.value(&args[1], state)),
-            Op::Binary(binary) if !expr.is_list => match self.value(&args[1], state)? {
+            Op::Let(id) => {
+                self.with_argument(id, &args[0], first, |own| own.value(&args[1], state))
+            }
+            Op::Binary(binary) if !expr.is_list() => match self.value(&args[1], state)? {
                 LOST => Ok(LOST),
                 second => or_lost(binary.apply(first, second, expr.at)),
             },
@@ -130,45 +135,75 @@ impl<N: Number> Evaluator<N> {
         }
     }
 
-    fn with_argument<T>(&mut self, id: usize, value: i64, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.arguments.push((id, value));
-        let result = work(self);
+    /// Does `work` while the slot of a `Let` holds this `value` of `bound`.
+    fn with_argument<T>(
+        &mut self,
+        slot: usize,
+        bound: &Expr,
+        value: i64,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.arguments.push((slot, value));
+        let mut result = work(self);
         self.arguments.pop();
+        if let Err(Stop::Fault(fault)) = &mut result {
+            fault.values.push((slot, self.entries(bound, value)));
+        }
         result
+    }
+
+    fn entries(&self, expr: &Expr, value: i64) -> Vec<i64> {
+        if expr.is_list() { self.list(value).to_vec() } else { vec![value] }
+    }
+
+    /// Adds to a fault the variables that `expr` reads.
+    #[cold]
+    pub fn with_values(&self, mut stop: Stop, expr: &Expr, state: &[i64]) -> Stop {
+        for part in expr.parts() {
+            if let (Stop::Fault(fault), Op::Name(slot)) = (&mut stop, &part.op) {
+                fault.values.push((*slot, self.entries(part, state[*slot])));
+            }
+        }
+        stop
+    }
+
+    /// The outcomes of a statement's own expression.
+    pub fn explained(&mut self, expr: &Expr, state: &[i64]) -> Result<Outcomes<N>> {
+        self.outcomes(expr, state).map_err(|stop| self.with_values(stop, expr, state))
     }
 
     /// The result of an operation that draws nothing, on operands with these `values`.
     fn apply(&mut self, expr: &Expr, values: &[i64]) -> Result<i64> {
         match (&expr.op, values) {
             _ if values.contains(&LOST) => return Ok(LOST),
-            (Op::Binary(binary), &[a, b]) if !expr.is_list => {
+            (Op::Binary(binary), &[a, b]) if !expr.is_list() => {
                 return or_lost(binary.apply(a, b, expr.at));
             }
             (Op::Function(Function::Len), &[list]) => {
                 return Ok(self.lists[list as usize].len() as i64);
             }
-            (Op::Function(Function::Index), &[list, index]) if !expr.is_list => {
+            (Op::Function(Function::Index), &[list, index]) if !expr.is_list() => {
                 let list = &self.lists[list as usize];
                 return Ok(list[position(index, list.len(), expr.at)?]);
             }
             _ => {}
         }
-        let entries = expr.args.iter().zip(values).map(|(arg, value)| match arg.is_list {
+        let entries = expr.args.iter().zip(values).map(|(arg, value)| match arg.is_list() {
             true => &self.lists[*value as usize],
             false => std::slice::from_ref(value),
         });
         let entries = Vec::from_iter(entries);
         self.budget.spend(6 + entries.iter().map(|entries| entries.len()).sum::<usize>())?;
         match expr.apply(&entries) {
-            Ok(list) if expr.is_list => self.number_of(list),
+            Ok(list) if expr.is_list() => self.number_of(list),
             result => or_lost(result.map(|number| number[0])),
         }
     }
 
-    pub fn outcomes(&mut self, expr: &Expr, state: &[i64]) -> Result<Outcomes<N>> {
+    fn outcomes(&mut self, expr: &Expr, state: &[i64]) -> Result<Outcomes<N>> {
         if !expr.is_random {
             return self.value(expr, state).map(sure);
-        } else if expr.parts().any(|part| matches!(part.op, Op::Name(_) | Op::Argument(_))) {
+        } else if expr.parts().any(|part| matches!(part.op, Op::Name(_) | Op::Bound(_))) {
             return self.work_out(expr, state);
         }
         self.remembered(expr, &[LOST], |own| own.work_out(expr, state))
@@ -181,7 +216,7 @@ impl<N: Number> Evaluator<N> {
         work: impl FnOnce(&mut Self) -> Result<Outcomes<N>>,
     ) -> Result<Outcomes<N>> {
         self.budget.spend(4)?;
-        let key = [&[std::ptr::from_ref(expr).addr() as i64], values].concat();
+        let key = [&[expr.id as i64], values].concat();
         if let Some(outcomes) = self.known.get(&key) {
             return Ok(outcomes.clone());
         }
@@ -197,7 +232,7 @@ impl<N: Number> Evaluator<N> {
     fn work_out(&mut self, expr: &Expr, state: &[i64]) -> Result<Outcomes<N>> {
         let args = &expr.args[..];
         match &expr.op {
-            Op::Roll(roll) => self.roll(roll),
+            _ if is_within_limit(expr) => self.roll(expr),
             Op::If => {
                 let tests = self.outcomes(&args[0], state)?;
                 let tests = self.map(&tests, |_, test| Ok((test != 0).into()))?;
@@ -206,7 +241,7 @@ impl<N: Number> Evaluator<N> {
             Op::Let(id) => {
                 let values = self.outcomes(&args[0], state)?;
                 self.mix(&values, |own, value| {
-                    own.with_argument(*id, value, |own| own.outcomes(&args[1], state))
+                    own.with_argument(*id, &args[0], value, |own| own.outcomes(&args[1], state))
                 })
             }
             Op::Of => self.rolls(expr, state, &mut |_, item| Ok(item), Self::merge),
@@ -259,10 +294,7 @@ impl<N: Number> Evaluator<N> {
             operands.iter().fold(1usize, |all, operand| all.saturating_mul(operand.len()));
         self.budget
             .spend(combinations.saturating_mul(1 + operands.len() / 2).saturating_add(10))?;
-        let draws = match expr.op {
-            Op::Function(function) => function.draws(),
-            ref op => matches!(op, Op::Pool(_) | Op::Chance(_)),
-        };
+        let draws = expr.op.draws();
         let (mut mixture, mut values) = (Mixture::new(), vec![0; operands.len()]);
         for mut combination in 0..combinations {
             let mut chance = N::ONE;
@@ -289,7 +321,9 @@ impl<N: Number> Evaluator<N> {
     fn draw(&mut self, expr: &Expr, values: &[i64]) -> Result<Outcomes<N>> {
         self.budget.spend(100)?;
         match (&expr.op, values) {
-            (Op::Pool(pattern), _) => self.roll(&Expression::pool(pattern.pool(values)?)),
+            (Op::Pool(pattern), _) => {
+                self.roll(&Expr::roll(pattern.pool_at(values, expr.at)?.into(), expr.at))
+            }
             (Op::Chance(formula), _) => Ok(coin(formula.chance(values, expr.at)?)),
             (Op::Function(Function::Chance), &[ways, all]) => {
                 match all > 0 && (0..=all).contains(&ways) {
@@ -307,7 +341,7 @@ impl<N: Number> Evaluator<N> {
     }
 
     /// Deals so many cards from a `deck`, one at a time. Hands that are sorted merge as they grow.
-    fn deal(&mut self, deck: &[i64], count: i64, sorts: bool, at: usize) -> Result<Outcomes<N>> {
+    fn deal(&mut self, deck: &[i64], count: i64, sorts: bool, at: Site) -> Result<Outcomes<N>> {
         if !(0..=deck.len() as i64).contains(&count) {
             return Err(Fault::draw(at, count, deck.len() as i64).into());
         }
@@ -376,7 +410,7 @@ impl<N: Number> Evaluator<N> {
     fn merge(&mut self, of: &Expr, list: Option<i64>, item: Option<i64>) -> Result<i64> {
         let mut entries = list.map_or(Vec::new(), |list| self.list(list).to_vec());
         match item {
-            Some(item) if of.args[1].is_list => entries.extend_from_slice(&self.list(item)),
+            Some(item) if of.args[1].is_list() => entries.extend_from_slice(&self.list(item)),
             item => entries.extend(item),
         }
         match length(entries.len() as i64, of.at) {
@@ -389,7 +423,7 @@ impl<N: Number> Evaluator<N> {
     fn total(&mut self, list: &Expr, counts: bool, state: &[i64]) -> Result<Outcomes<N>> {
         let (mut of, mut changes) = (list, Vec::new());
         while let Op::Binary(binary) = of.op {
-            let side = usize::from(of.args[1].is_list);
+            let side = usize::from(of.args[1].is_list());
             changes.push((binary, side, self.value(&of.args[1 - side], state)?, of.at));
             of = &of.args[side];
         }
@@ -410,7 +444,7 @@ impl<N: Number> Evaluator<N> {
     }
 
     /// Dice notation goes to the solver of the game `dice`.
-    fn roll(&mut self, roll: &Expression) -> Result<Outcomes<N>> {
+    fn roll(&mut self, roll: &Expr) -> Result<Outcomes<N>> {
         let rarity = 7.0 - libm::log(self.tolerance);
         let die = [dice::Die { throw: roll, throws: 1 }];
         self.budget.spend(200)?;
@@ -426,13 +460,19 @@ impl<N: Number> Evaluator<N> {
     }
 }
 
+/// Whether `expr` is dice notation that has no fault.
+fn is_within_limit(expr: &Expr) -> bool {
+    let limit = Bounds { min: (-MAX_VALUE).into(), max: MAX_VALUE.into() };
+    expr.is_notation && expr.parts().all(|part| part.reach().hull(limit) == limit)
+}
+
 /// Whether a list is `n of` a number, changed entry by entry with numbers that draw nothing.
 fn is_rolls(list: &Expr) -> bool {
     match (&list.op, &list.args[..]) {
-        (Op::Of, [_, item]) => !item.is_list,
+        (Op::Of, [_, item]) => !item.is_list(),
         (Op::Binary(_), [a, b]) => [(a, b), (b, a)]
             .iter()
-            .any(|(list, other)| !other.is_list && !other.is_random && is_rolls(list)),
+            .any(|(list, other)| !other.is_list() && !other.is_random && is_rolls(list)),
         _ => false,
     }
 }

@@ -13,7 +13,8 @@ use rand::RngExt;
 use super::{About, AnyGame, Exact, Scalar, Setup, Solves};
 use crate::engine::{Blocks, Counts, Identity, Model, Played};
 use crate::error::{Error, Result};
-use crate::rows::{Content, Layout, Part};
+use crate::input::to_float;
+use crate::rows::{Content, Estimand, Layout, Part};
 use crate::simd::{CpuPath, Stream};
 pub use draws::{Draws, TiltedDraws};
 use pilot::Mixture;
@@ -28,6 +29,8 @@ pub struct Question {
     /// For a row of a distribution, the metric and the row are those of its mean.
     pub metric: String,
     pub row: usize,
+    pub subject: Arc<str>,
+    /// The value is in the steps that the game counts in.
     value: Option<(Part, f64)>,
 }
 
@@ -81,11 +84,26 @@ impl Setup {
     pub fn for_rare_event(self: &Arc<Self>, row: usize) -> Result<Self> {
         let (rows, own_row) = self.rows().only(row);
         let group = &rows.groups[0];
+        let Estimand { subject, target, .. } = rows.estimands().remove(0);
+        let in_steps = |value: f64| {
+            // A third is spelt as a rounded decimal.
+            let steps = value / to_float(&rows.distributions[0].axes[0].unit());
+            if (steps - steps.round()).abs() <= 1e-14 * steps.abs() { steps.round() } else { steps }
+        };
         let value = match group.content {
-            Content::Part(part, _) => rows.estimands()[0].target.parse().ok().map(|at| (part, at)),
+            Content::Part(part, _) => target.parse().ok().map(|at| (part, in_steps(at))),
             _ => None,
         };
-        let question = Question { metric: group.metric.name.clone(), row: own_row, value };
+        let question = Question { metric: group.metric.name.clone(), row: own_row, subject, value };
+        // A metric may have several groups of rows.
+        let earlier = self
+            .rows()
+            .groups
+            .iter()
+            .filter(|it| it.name() == group.name() && it.rows.end <= row)
+            .map(|it| it.rows.len())
+            .sum::<usize>();
+        let own_row = earlier + own_row;
         self.game().tiltable(&question)?;
         let plain = self.identity();
         let game = hex::encode(plain.parameters_sha256);

@@ -7,7 +7,7 @@ use oddsworks_core::input::{Cell, Source};
 use serde_json::value::RawValue;
 
 use super::Entry;
-use oddsworks_language::resembles;
+use super::resembles;
 
 const HELP: &str = r#"write {"A": [2, 4, 9], "B": [1, 6, 8]}, with a name of its own for each die"#;
 

@@ -5,7 +5,8 @@ use oddsworks_core::input::{Cell, Line, Separator, Source};
 use oddsworks_core::input::{are_apart, has_digit, has_open_quote, is_number, join, join_decimals};
 
 use super::Entry;
-use oddsworks_language::{Text, parse_die, resembles};
+use super::resembles;
+use oddsworks_language::{Text, compile_die};
 
 /// A name holds fewer spaces and other marks than this.
 const MAX_MARKS: usize = 20;
@@ -42,8 +43,7 @@ pub fn expression<'a>(source: &Source, line: Line<'a>) -> Option<(Option<Cell>, 
     // A malformed expression counts too, so that its error is shown, unless it may be a list with a
     // name like `d4`.
     let has_faces = || split_faces(source, whole).is_ok_and(|it| it.iter().any(Cell::is_number));
-    let is_right =
-        || parse_die(&Text::within(source, 0, whole.text), source.implied_cap, &[]).is_ok();
+    let is_right = || compile_die(&Text::within(source, 0, whole.text), &[]).is_ok();
     if resembles(whole.text) && (is_right() || !whole.text.contains(" = ") && !has_faces()) {
         return Some((None, whole));
     }

@@ -4,10 +4,12 @@ mod ambiguity;
 mod header;
 mod json;
 mod line;
+mod resembles;
 mod table;
 
 use dashu_ratio::RBig;
 
+use crate::dice::set::{Compile, Notation};
 use crate::dice::{DiceSet, Die, Shape, limits};
 use header::{is_header, is_title};
 use line::{split_line, uncommented};
@@ -15,7 +17,8 @@ use oddsworks_core::error::Result;
 use oddsworks_core::input::table::{Sheet, content};
 use oddsworks_core::input::{Cell, Line, Names, Source, all_rows, parse_number};
 use oddsworks_core::text::letters;
-use oddsworks_language::{Text, parse_die, resembles};
+use oddsworks_language::Text;
+use resembles::resembles;
 
 /// A die as it is written.
 struct Entry {
@@ -39,7 +42,7 @@ impl Entry {
     }
 }
 
-pub fn read_dice(source: &Source) -> Result<DiceSet> {
+pub fn read_dice(source: &Source, compile: Compile) -> Result<DiceSet> {
     let entries = json::entries(source).unwrap_or_else(|| entries(source))?;
     source.locate(0, limits::DICE.check(entries.len()))?;
     let mut names = Names::default();
@@ -48,7 +51,7 @@ pub fn read_dice(source: &Source) -> Result<DiceSet> {
         let name = entry.name.as_ref().filter(|name| !name.text.is_empty());
         let name = name.map_or(letters(index), |name| name.text.clone());
         let name = source.locate(entry.offset, names.add(&name))?;
-        Ok(Die { shape: shape(source, entry, &name)?, name })
+        Ok(Die { shape: shape(source, entry, &name, compile)?, name })
     }))?;
     ambiguity::check_thousands(source, entries.iter().flatten().flat_map(|entry| &entry.faces))?;
     source.locate(0, DiceSet::new(dice))
@@ -80,16 +83,12 @@ fn entries(source: &Source) -> Result<Vec<Result<Entry>>> {
     ambiguity::check_entries(source, entries, separator)
 }
 
-fn shape(source: &Source, entry: &Entry, name: &str) -> Result<Shape<Vec<RBig>>> {
+fn shape(source: &Source, entry: &Entry, name: &str, compile: Compile) -> Result<Shape<Vec<RBig>>> {
     if let [only] = &entry.faces[..]
         && resembles(&only.text)
     {
-        let notation = parse_die(
-            &Text::within(source, only.line().offset, &only.text),
-            source.implied_cap,
-            &[],
-        )?;
-        return Ok(Shape::Written(notation.into()));
+        let text = Text::within(source, only.line().offset, &only.text);
+        return Ok(Shape::Written(Notation::read(&text, &[], compile)?));
     } else if entry.faces.is_empty() {
         let help = "list them after the name, or start the line with #";
         return source.refuse(entry.offset, format!("die `{name}` has no faces"), help);

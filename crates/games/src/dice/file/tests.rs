@@ -1,12 +1,12 @@
 use oddsworks_core::input::Source;
 use proptest::prelude::*;
 
-use super::read_dice;
 use crate::table_tests::{LAYOUTS, name};
 use crate::testing::{all_are_refused, all_read_as};
 
 fn dice(text: &str) -> Result<String, String> {
-    let set = read_dice(&Source::new("dice.txt", text)).map_err(|error| error.to_string())?;
+    let set = crate::dice::read_dice(&Source::new("dice.txt", text))
+        .map_err(|error| error.to_string())?;
     Ok(set
         .dice
         .iter()
@@ -253,7 +253,7 @@ fn what_is_ignored_or_assumed_is_noted() {
         ("1 6 8\n2O 4 9", "f:2: `2O` is read as a name"),
     ] {
         let source = Source::new("f", text);
-        read_dice(&source).unwrap();
+        crate::dice::read_dice(&source).unwrap();
         let notes = source.take_notes();
         assert!(notes.len() == 1 && notes[0].starts_with(note), "{text:?} left {notes:?}");
     }

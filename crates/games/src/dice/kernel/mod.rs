@@ -24,6 +24,7 @@ use oddsworks_core::contract::{Kernel, Scores};
 use oddsworks_core::engine::Blocks;
 use oddsworks_core::rows::Means;
 use oddsworks_core::simd::{CpuPath, Generator, Stream};
+pub use oddsworks_machine::sample_die as sample;
 use value_counter::ValueCounter;
 
 /// Throws the dice of a batch.

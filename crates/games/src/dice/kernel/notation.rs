@@ -7,33 +7,38 @@ use oddsworks_core::simd::{CpuPath, Generator, vectorized};
 use super::Thrower;
 use super::value_counter::ValueCounter;
 use crate::dice::Dice;
-use oddsworks_language::dice::{Bounds, Expression, Pool};
-use oddsworks_machine::{Column, Roller, Vector, with_width};
+use oddsworks_language::dice::{Bounds, Pool};
+use oddsworks_language::ir::{Binary, Expr, Op};
+use oddsworks_machine::{Column, Notation, Roller, Vector, with_width};
 
 pub struct Expressions {
     vector: Vector,
     roller: Roller,
     /// Each die, with the throws that are added for its total.
-    dice: Vec<(Expression, usize)>,
+    dice: Vec<(Notation, usize)>,
     totals: Vec<Column>,
 }
 
 /// Whether 64 bits hold every total of a game.
 pub fn fits_lanes(game: &Dice) -> bool {
-    let total = |die: usize| game.dice[die].expression().bounds.times(game.throws[die]);
+    let total = |die: usize| game.dice[die].expression().reach().times(game.throws[die]);
     (0..game.dice.len()).all(|die| total(die).magnitude() <= i64::MAX.into())
 }
 
 /// The rough nanoseconds for one throw of `expression`. It sets the block size, so it never
 /// changes.
-pub fn frozen_cost(expression: &Expression) -> f64 {
+pub fn frozen_cost(expression: &Expr) -> f64 {
     let of_pool = |pool: &Pool| pool.throws() * if pool.keep.is_some() { 0.1 } else { 0.05 };
-    0.01 * expression.parts().len() as f64 + expression.pools().map(of_pool).sum::<f64>()
+    // A divisor is no part of its own, and floats are added from the first pool of the text.
+    let divisors =
+        expression.parts().filter(|part| matches!(part.op, Op::Binary(Binary::Divide))).count();
+    let pools = Vec::from_iter(expression.pools().map(of_pool));
+    0.01 * (expression.parts().count() - divisors) as f64 + pools.iter().rev().sum::<f64>()
 }
 
 impl Expressions {
     pub fn new(path: CpuPath, game: &Dice) -> Self {
-        let dice = game.dice.iter().map(|die| die.expression().clone());
+        let dice = game.dice.iter().map(|die| Notation::new(die.expression()));
         Self {
             vector: Vector::new(path),
             roller: Roller::default(),
@@ -48,8 +53,7 @@ impl<S: Simd> Thrower<S> for Expressions {
         self.vector.len = lanes;
         self.totals.clear();
         for (die, throws) in &self.dice {
-            let thrown = (0..*throws).map(|_| self.roller.roll(&self.vector, random, die));
-            self.totals.extend(thrown.reduce(|total, next| self.vector.add(&total, &next)));
+            self.totals.push(self.roller.total(&self.vector, random, die, *throws));
         }
     }
 
@@ -70,7 +74,7 @@ impl<S: Simd> Thrower<S> for Expressions {
     }
 
     fn value_counter(&self, game: &Dice, die: usize) -> ValueCounter {
-        let Bounds { min, max } = self.dice[die].0.bounds.times(self.dice[die].1);
+        let Bounds { min, max } = game.dice[die].expression().reach().times(game.throws[die]);
         ValueCounter::new(game.total, die, min..=max)
     }
 

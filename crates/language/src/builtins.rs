@@ -1,0 +1,190 @@
+//! The functions of the language, a record each. A program's own function takes the place of one
+//! that has its name.
+
+use crate::ir::Function;
+
+pub struct Builtin {
+    pub name: &'static str,
+    pub meaning: Meaning,
+    pub takes: &'static [Takes],
+    /// An example, and what it gives.
+    pub help: &'static str,
+    /// Calls in which `one` is 1, each with its mean. The tests give them to every back end.
+    pub examples: &'static [(&'static str, &'static str)],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Meaning {
+    /// The IR has it.
+    Ir(Function),
+    Clamp,
+    Real,
+    Round(Rounding),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rounding {
+    Down,
+    Up,
+    /// A half goes away from zero.
+    Nearest,
+}
+
+/// What a function takes as one of its arguments.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Takes {
+    Whole,
+    List,
+    /// A list, or a number that stands for a list of one. It may be labels.
+    Entries,
+    /// A number, a list or a table of numbers.
+    Numbers,
+    /// Any mix of those.
+    Many,
+    /// A number, if there is a further argument.
+    Optional,
+}
+
+pub fn find(name: &str) -> Option<&'static Builtin> {
+    BUILTINS.iter().find(|builtin| builtin.name == name)
+}
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin {
+        name: "sum",
+        meaning: Meaning::Ir(Function::Sum),
+        takes: &[Takes::Many],
+        help: "sum(xs, 3) adds any mix of numbers and lists",
+        examples: &[("sum([one, 2], 4)", "7"), ("sum(one, 0.5, [1/4, one])", "11/4")],
+    },
+    Builtin {
+        name: "max",
+        meaning: Meaning::Ir(Function::Max),
+        takes: &[Takes::Many],
+        help: "max(xs, 3) is the greatest of any mix of numbers and lists",
+        examples: &[("max(one, [2, 7], 3)", "7"), ("max(one, 1.5)", "3/2")],
+    },
+    Builtin {
+        name: "min",
+        meaning: Meaning::Ir(Function::Min),
+        takes: &[Takes::Many],
+        help: "min(xs, 3) is the least of any mix of numbers and lists",
+        examples: &[("min([one, -2], 3)", "-2"), ("min([one, 0.25])", "1/4")],
+    },
+    Builtin {
+        name: "len",
+        meaning: Meaning::Ir(Function::Len),
+        takes: &[Takes::List],
+        help: "len(xs) is the number of entries in a list, or of rows in a table",
+        examples: &[("len(one..4)", "4"), ("len([[one, 2, 3], [4, 5, 6]])", "2")],
+    },
+    Builtin {
+        name: "count",
+        meaning: Meaning::Ir(Function::Count),
+        takes: &[Takes::List],
+        help: "count(xs == 6) is the number of entries that are not zero",
+        examples: &[("count([one, 0, -3])", "2"), ("count([[one, 2], [2, 2]] == 2)", "3")],
+    },
+    Builtin {
+        name: "abs",
+        meaning: Meaning::Ir(Function::Abs),
+        takes: &[Takes::Numbers],
+        help: "abs(x) is the size of a number, or of each entry",
+        examples: &[("abs(one - 4)", "3"), ("sum(abs([one - 1.5, 2]))", "5/2")],
+    },
+    Builtin {
+        name: "clamp",
+        meaning: Meaning::Clamp,
+        takes: &[Takes::Numbers, Takes::Numbers, Takes::Numbers],
+        help: "clamp(x, low, high) is the nearest value from low to high",
+        examples: &[("clamp(7, one, 4)", "4"), ("sum(clamp([-1, 2, 9], one, 2.5))", "11/2")],
+    },
+    Builtin {
+        name: "real",
+        meaning: Meaning::Real,
+        takes: &[Takes::Numbers],
+        help: "real(n) is the same number, but `/` does not round it",
+        examples: &[("real(one) / 4", "1/4")],
+    },
+    Builtin {
+        name: "floor",
+        meaning: Meaning::Round(Rounding::Down),
+        takes: &[Takes::Numbers],
+        help: "floor(x) is the whole number at or below x",
+        examples: &[("floor(one * -2.5)", "-3"), ("floor(7.0 / (one + 1))", "3")],
+    },
+    Builtin {
+        name: "ceil",
+        meaning: Meaning::Round(Rounding::Up),
+        takes: &[Takes::Numbers],
+        help: "ceil(x) is the whole number at or above x",
+        examples: &[("ceil(one * -2.5)", "-2"), ("sum(ceil([one, 1.25]))", "3")],
+    },
+    Builtin {
+        name: "round",
+        meaning: Meaning::Round(Rounding::Nearest),
+        takes: &[Takes::Numbers],
+        help: "round(x) is the nearest whole number, and takes a half away from zero",
+        examples: &[
+            ("round(one * -2.5)", "-3"),
+            ("round(one * 2.5)", "3"),
+            ("round(-one / 3.0)", "0"),
+        ],
+    },
+    Builtin {
+        name: "sort",
+        meaning: Meaning::Ir(Function::Sort),
+        takes: &[Takes::List],
+        help: "sort(xs) puts the highest entry first",
+        examples: &[("sort([one, 5, 3])[1]", "5"), ("sort([one, 0.5, 1.5])[3]", "1/2")],
+    },
+    Builtin {
+        name: "filter",
+        meaning: Meaning::Ir(Function::Filter),
+        takes: &[Takes::List, Takes::List],
+        help: "filter(xs, xs > 3) keeps the entries that pass",
+        examples: &[("filter([one, 5, 3], [0, 2, one])[2]", "3")],
+    },
+    Builtin {
+        name: "sets",
+        meaning: Meaning::Ir(Function::Sets),
+        takes: &[Takes::List],
+        help: "sets(xs) is how often each value occurs, largest first",
+        examples: &[("sum(sets([one, 4, 4, 1, 4]) * [10, 1])", "32")],
+    },
+    Builtin {
+        name: "without",
+        meaning: Meaning::Ir(Function::Without),
+        takes: &[Takes::List, Takes::Entries],
+        help: "without(xs, ys) drops one entry for each of ys",
+        examples: &[
+            ("sum(without([one, 4, 4], [4, 9]) * [10, 1])", "41"),
+            ("sum(without([one, 0.5], 1))", "1/2"),
+        ],
+    },
+    Builtin {
+        name: "draw",
+        meaning: Meaning::Ir(Function::Draw),
+        takes: &[Takes::Whole, Takes::List],
+        help: "draw(5, deck) takes entries without replacement, highest first",
+        examples: &[("draw(2, one..3)[1]", "8/3"), ("count(draw(one, ['a', 'b']) == 'a')", "1/2")],
+    },
+    Builtin {
+        name: "shuffle",
+        meaning: Meaning::Ir(Function::Shuffle),
+        takes: &[Takes::List],
+        help: "shuffle(xs) puts the entries in random order",
+        examples: &[("shuffle([one, 2, 6])[1]", "3")],
+    },
+    Builtin {
+        name: "chance",
+        meaning: Meaning::Ir(Function::Chance),
+        takes: &[Takes::Numbers, Takes::Optional],
+        help: "chance(0.45) or chance(9, 20) is 1 or 0",
+        examples: &[
+            ("chance(one / 4)", "1/4"),
+            ("chance(one, 3)", "1/3"),
+            ("chance(0.5 ^ (one + 2))", "1/8"),
+        ],
+    },
+];
