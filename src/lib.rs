@@ -36,6 +36,7 @@ mod cluster;
 mod config;
 mod estimates;
 mod games;
+mod odds;
 mod runner;
 mod store;
 
@@ -47,6 +48,7 @@ pub use cli::{command_line, command_line_as};
 pub use config::Config;
 pub use estimates::{Estimates, Row, run};
 pub use games::Games;
+pub use odds::{Answer, Odds, Question, Trace, odds};
 pub use oddsworks_core::contract::{About, Batch, Exact, Rules, Scalar, Scores};
 pub use oddsworks_core::engine::Progress;
 pub use oddsworks_core::error::{Error, ErrorKind, Place};

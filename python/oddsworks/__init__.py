@@ -18,9 +18,10 @@ from . import _native
 from ._config import Written
 from ._native import InputError, __version__
 from ._result import Result, Table
+from ._values import setting
 from ._watcher import Watcher
 
-__all__ = ["InputError", "Result", "Table", "__version__", "converge", "run", "solve"]
+__all__ = ["InputError", "Result", "Table", "__version__", "converge", "odds", "run", "solve"]
 
 _Path = str | os.PathLike[str]
 _Config = _Path | Mapping[str, Any]
@@ -67,6 +68,38 @@ def converge(
 def solve(config: _Config, *, fractions: bool = False) -> Result:
     """Gives the exact answers alone. With `fractions`, `exact` is a `fractions.Fraction`."""
     answer = _call(config, lambda source, watcher: _native.solve(source, bool(fractions), watcher))
+    return Result(answer, fractions)
+
+
+def odds(
+    text: str,
+    params: Mapping[str, Any] | None = None,
+    *,
+    distribution: bool = False,
+    fractions: bool = False,
+    trials: float | None = None,
+    seed: int | None = None,
+) -> Result:
+    """Answers for the program `text`: exactly where the solver reaches, and else by simulation.
+
+    `params` gives parameters their values: numbers, lists, tables, labels or rolls like "2d6+1".
+    With `fractions`, `value` is a `fractions.Fraction`. Bad input raises `InputError`.
+    """
+    if not isinstance(text, str):
+        raise InputError("the program must be text\nhelp: for a file, give Path(name).read_text()")
+    counts = {"trials": trials, "seed": seed}
+    given = [(str(name), value) for name, value in (params or {}).items()]
+    asked = {
+        "text": text,
+        "params": [(name, setting(f"params.{name}", value)) for name, value in given],
+        "distribution": bool(distribution),
+        "fractions": bool(fractions),
+        **{name: n if n is None else _whole(name, n) for name, n in counts.items()},
+    }
+    with Watcher() as watcher:
+        answer = _native.odds(asked, watcher)
+        for warning in answer.warnings:
+            watcher.warn(warning)
     return Result(answer, fractions)
 
 

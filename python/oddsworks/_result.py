@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     import pandas
     import polars
 
-_TEXTS = {"experiment", "game", "metric", "subject", "target", "key", "verdict", "stopped_by"}
+_NAMES = {"experiment", "game", "metric", "subject", "target", "key"}
+_TEXTS = _NAMES | {"method", "verdict", "stopped_by"}
 _COUNTS = {"trials", "hits", "replicates"}
 _WHOLE = re.compile("[0-9]*")
 _NUMBER = re.compile(r"(-?[0-9]+(\.[0-9]+)?(e-?[0-9]+)?)?")
@@ -35,7 +36,7 @@ def _text(cell: str) -> str:
 def _fraction(cell: str) -> Fraction:
     # `int` refuses text of thousands of digits, which exact answers have.
     numerator, _, denominator = cell.partition("/")
-    return Fraction(int(Decimal(numerator)), int(Decimal(denominator or 1)))
+    return Fraction(Decimal(numerator)) / int(Decimal(denominator or 1))
 
 
 _TEXT = _Kind(_text, "string", "String")
@@ -132,7 +133,8 @@ class Table:
     def _kind(self, name: str, cells: list[str]) -> _Kind:
         if name in _TEXTS:
             return _TEXT
-        if name == "exact" and self._fractions:
+        is_odds = self._csv.startswith("metric,")
+        if name == ("value" if is_odds else "exact") and self._fractions:
             return _FRACTION
         # A swept key may also take lists, tables or words.
         distinct = set(cells)
@@ -145,7 +147,7 @@ class Table:
 
 
 class Result(Table):
-    """What `run`, `solve` or `converge` found. Printing it shows the summary."""
+    """What `run`, `solve`, `converge` or `odds` found. Printing it shows the summary."""
 
     def __init__(self, answer: Answer | _Copy, fractions: bool = False) -> None:
         super().__init__(answer.csv, answer, fractions)

@@ -87,6 +87,19 @@ def single(key: str, value: Any) -> str:
     )
 
 
+def setting(key: str, value: Any, depth: int = 0) -> str:
+    """A parameter's value, as `--set` takes it."""
+    value = unwrapped(value)
+    if is_list(value):
+        if depth == 2:
+            raise InputError(f"{key}: a parameter is at most a list of lists")
+        return f"[{', '.join(setting(key, item, depth + 1) for item in items(key, value))}]"
+    if isinstance(value, str):
+        # Inside a list, only quotes can hold a label together.
+        return value if depth == 0 else f"'{value}'" if '"' in value else f'"{value}"'
+    return single(key, value).strip('"')
+
+
 def quoted(text: str) -> str:
     """JSON's escapes are TOML's too, which also needs one for DEL and has no lone surrogates."""
     escaped = json.dumps(text, ensure_ascii=False)

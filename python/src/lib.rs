@@ -6,7 +6,9 @@ use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
 
-use oddsworks::{Config, Error, ErrorKind, Games, Job, Options, Report, Solution, Verdict};
+use oddsworks::{
+    Config, Error, ErrorKind, Games, Job, Options, Question, Report, Solution, Verdict,
+};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
@@ -39,11 +41,24 @@ struct Request {
     replicates: Option<u64>,
 }
 
-/// The result of a job or of the solver.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Asked {
+    text: String,
+    params: Vec<(String, String)>,
+    distribution: bool,
+    fractions: bool,
+    trials: Option<u64>,
+    seed: Option<u64>,
+}
+
+/// The result of a job, of the solver or of `odds`.
 #[pyclass(frozen)]
 struct Answer {
     config: Config,
     report: Option<Report>,
+    /// What `odds` prints.
+    text: Option<String>,
     #[pyo3(get)]
     csv: String,
     #[pyo3(get)]
@@ -72,7 +87,7 @@ impl Answer {
     }
 
     fn summary(&self) -> Option<String> {
-        self.report.as_ref().map(Report::summary)
+        self.report.as_ref().map(Report::summary).or(self.text.clone())
     }
 
     fn html(&self, py: Python) -> Option<String> {
@@ -144,7 +159,7 @@ fn play(py: Python, request: Request, watcher: &Bound<PyAny>) -> PyResult<Answer
         let job = out.into_iter().fold(job, Job::folder);
         let report = link.execute(if fresh { job.fresh() } else { job }, &options)?;
         let csv = text(|out| report.write_csv(out));
-        Ok(Answer { config, csv, warnings: report.warnings(), report: Some(report) })
+        Ok(Answer { config, csv, warnings: report.warnings(), report: Some(report), text: None })
     })
 }
 
@@ -159,7 +174,23 @@ fn solve(py: Python, source: Source, fractions: bool, watcher: &Bound<PyAny>) ->
             .for_each(|note| link.send(Message::Warning(note.clone())));
         let solution = Solution::cancellable(&config, fractions, link.cancelled())?;
         let csv = text(|out| solution.write_csv(out));
-        Ok(Answer { config, csv, warnings: solution.warnings().into(), report: None })
+        Ok(Answer { config, csv, warnings: solution.warnings().into(), report: None, text: None })
+    })
+}
+
+#[pyfunction]
+fn odds(py: Python, asked: Asked, watcher: &Bound<PyAny>) -> PyResult<Answer> {
+    let Asked { text, params, distribution, fractions, trials, seed } = asked;
+    let question = Question::new(&text).distribution(distribution).fractions(fractions);
+    let question =
+        params.iter().fold(question, |question, (name, value)| question.set(name, value));
+    let question =
+        seed.into_iter().fold(trials.into_iter().fold(question, Question::trials), Question::seed);
+    in_background(py, None, watcher, move |link| {
+        let odds = question.answer(&|job| link.execute(job, &Options::default()))?;
+        let warnings = odds.warnings().iter().map(Error::on_one_line).collect();
+        let (csv, text) = (odds.to_csv(), Some(odds.to_string()));
+        Ok(Answer { config: Vec::new().into(), csv, warnings, report: None, text })
     })
 }
 
@@ -187,6 +218,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<Answer>()?;
     module.add_function(wrap_pyfunction!(play, module)?)?;
     module.add_function(wrap_pyfunction!(columns, module)?)?;
+    module.add_function(wrap_pyfunction!(odds, module)?)?;
     module.add_function(wrap_pyfunction!(solve, module)?)?;
     module.add_function(wrap_pyfunction!(command_line, module)?)
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use clap::Args;
+use oddsworks_core::contract::measuring;
 use oddsworks_core::error::{Error, Result};
-use oddsworks_core::input::{Chance, Names, exact_text};
+use oddsworks_core::input::{Chance, Names, exact_text, from_float};
 use oddsworks_core::limits;
 use oddsworks_core::text::{counted, letters, listed};
 use oddsworks_games::knockout::{self, Player, read_roster, with_rebounds};
@@ -69,7 +70,11 @@ impl Knockout {
     pub fn execute(self) -> Result<()> {
         let players = self.players()?;
         let metric = if self.places { "place" } else { "win" };
-        let chances = knockout::solver::chances(players.clone(), metric, self.style.fractions)?;
+        let game = measuring(&[metric], |layout| knockout::Knockout::new(players.clone(), layout))?;
+        let chances = match self.style.fractions {
+            true => game.all_exact()?,
+            false => game.all_exact()?.into_iter().map(from_float).collect(),
+        };
         let columns = chances.len() / players.len();
         let mut grid = match (self.places, self.style.csv) {
             (true, _) => {

@@ -126,7 +126,7 @@ fn execute(cli: Cli, games: &Games, program: &Path) -> Result<Status> {
         Command::Solve(command) => done(command.execute(games)),
         Command::Check(command) => done(command.execute(games)),
         Command::Init(command) => done(command.execute(games)),
-        Command::Odds(command) => done(command.execute(games)),
+        Command::Odds(command) => done(command.execute()),
         Command::Knockout(command) => done(command.execute()),
         Command::Dice(command) => done(command.execute()),
         Command::Ladder(command) => done(command.execute()),

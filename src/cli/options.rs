@@ -9,7 +9,7 @@ use oddsworks_core::input::{parse_whole, to_float};
 use oddsworks_core::limits::{self, Limit};
 use oddsworks_core::simd::CpuPath;
 use oddsworks_core::study::Options;
-use oddsworks_core::text::{decimal, rounded};
+use oddsworks_core::text::decimal;
 use oddsworks_core::value::Overrides;
 use oddsworks_report::Grid;
 
@@ -125,8 +125,7 @@ impl Style {
         match to_float(value) {
             _ if self.fractions => value.to_string(),
             value if self.csv => decimal(value),
-            value if value != 0.0 && value.abs() < 1e-4 => rounded(value, places),
-            value => format!("{value:.places$}"),
+            _ => crate::odds::bars::to_places(value, places),
         }
     }
 

@@ -43,6 +43,11 @@ pub fn warn(message: String) {
     let _ = writeln!(anstream::stderr(), "{DOUBTFUL}warning{DOUBTFUL:#}: {}", printable(&message));
 }
 
+/// A warning with its place and its fix.
+pub fn warn_at(warning: &Error) {
+    let _ = writeln!(anstream::stderr(), "{DOUBTFUL}warning{DOUBTFUL:#}: {warning}");
+}
+
 pub fn error(error: &Error) {
     let _ = writeln!(anstream::stderr(), "{BAD}error{BAD:#}: {error}");
 }

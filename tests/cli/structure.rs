@@ -12,7 +12,7 @@ const LAYERS: [(&str, &str); 2] = [
         "crates/core/src",
         "text parallel error limits input number stats simd engine value rows contract study",
     ),
-    ("src", "games config estimates store runner cluster cli"),
+    ("src", "games config estimates store runner odds cluster cli"),
 ];
 
 /// A source file without its comments, tests and declarations of modules.
@@ -85,7 +85,7 @@ fn imports_run_one_way() {
 #[test]
 fn only_the_question_commands_import_a_game() {
     for source in sources("src") {
-        let may = source.is_in("cli") || source.is_in("games");
+        let may = ["cli", "games", "odds"].iter().any(|module| source.is_in(module));
         assert!(may || !source.words().contains("oddsworks_games"), "{:?}", source.path);
     }
 }

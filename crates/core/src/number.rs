@@ -18,6 +18,9 @@ pub trait Number: Clone + Send + Sync + PartialOrd + 'static {
     fn of(exact: &RBig) -> Self;
     fn whole(number: i64) -> Self;
 
+    /// Its very value, which `of` turns back.
+    fn exact(&self) -> RBig;
+
     /// `exact`, where it changes at this `slope` with what a derivative is taken by.
     fn varying(exact: &RBig, slope: i64) -> Self {
         let _ = slope;
@@ -89,6 +92,10 @@ impl Number for f64 {
         number as f64
     }
 
+    fn exact(&self) -> RBig {
+        crate::input::from_float(*self)
+    }
+
     fn is_finite(&self) -> bool {
         f64::is_finite(*self)
     }
@@ -129,6 +136,10 @@ impl Number for RBig {
 
     fn whole(number: i64) -> Self {
         number.into()
+    }
+
+    fn exact(&self) -> RBig {
+        self.clone()
     }
 
     fn work(&self) -> usize {

@@ -12,6 +12,8 @@ mod solver;
 mod spread;
 
 use oddsworks_core::contract::GameType;
+pub use oddsworks_solver::Budget;
+pub use solver::distribution;
 
 pub fn built_in() -> Vec<GameType> {
     vec![

@@ -14,6 +14,7 @@ mod plan;
 pub mod probe;
 mod random;
 pub mod scalar;
+pub mod trace;
 #[cfg(feature = "testing")]
 pub mod twin;
 mod vector;

@@ -40,6 +40,10 @@ fn assert_agrees(text: &str, is_traced: bool) -> bool {
     else {
         return false;
     };
+    if is_traced && trials.iter().any(|(chance, ending)| *chance > 1e-3 && ending.is_ok()) {
+        let trace = crate::trace::first(&program, 1, None).unwrap();
+        assert!(trace.fault.is_some() || !trace.steps.is_empty(), "{text}");
+    }
     let mut found = BTreeMap::<_, f64>::new();
     for (chance, ending) in trials {
         let ending = match ending {

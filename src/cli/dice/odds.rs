@@ -1,23 +1,20 @@
 //! The `dice odds` command.
 
-use std::ops::Range;
-
 use clap::Args;
 use dashu_ratio::RBig;
 use oddsworks_core::error::Result;
-use oddsworks_core::input::{Source, from_float, to_float};
+use oddsworks_core::input::{Source, to_float};
 use oddsworks_core::number::Number;
-use oddsworks_core::text::{printable, rounded, shortened};
-use oddsworks_games::dice::puzzles::{Distribution, Odds, UNLISTED};
+use oddsworks_core::text::{printable, shortened};
+use oddsworks_games::dice::puzzles::Odds;
 use oddsworks_games::dice::{Die, limits, read_expression};
+use oddsworks_games::distribution::UNLISTED;
 use oddsworks_report::Grid;
 
 use super::{PLACES, out_of_reach};
 use crate::cli::options::Style;
 use crate::cli::output;
-
-/// The width of the longest bar.
-const BAR_COLUMNS: f64 = 40.0;
+use crate::odds::bars;
 
 /// Give the exact mean, spread and distribution of dice such as 4d6kh3, and who beats whom
 #[derive(Args)]
@@ -37,7 +34,6 @@ struct View<N> {
     dice: Vec<Die>,
     odds: Odds<N>,
     style: Style,
-    exact: fn(N) -> RBig,
 }
 
 impl Expressions {
@@ -48,21 +44,16 @@ impl Expressions {
         };
         let dice: Vec<Die> = self.expressions.iter().zip(1..).map(read).collect::<Result<_>>()?;
         if self.style.fractions {
-            self.answer(Odds::in_fractions(&dice, self.style.csv), dice, |exact| exact)
+            self.answer(Odds::in_fractions(&dice, self.style.csv), dice)
         } else {
-            self.answer(Odds::in_floats(&dice, self.style.csv), dice, from_float)
+            self.answer(Odds::in_floats(&dice, self.style.csv), dice)
         }
     }
 
-    fn answer<N: Number>(
-        &self,
-        odds: Option<Odds<N>>,
-        dice: Vec<Die>,
-        exact: fn(N) -> RBig,
-    ) -> Result<()> {
+    fn answer<N: Number>(&self, odds: Option<Odds<N>>, dice: Vec<Die>) -> Result<()> {
         let style = self.style;
         let odds = odds.ok_or_else(|| out_of_reach(&dice, style.fractions))?;
-        let view = View { dice, odds, style, exact };
+        let view = View { dice, odds, style };
         if style.csv {
             style.print(&view.every_value()?)?;
             (0..view.dice.len()).for_each(|die| view.note_unlisted(die));
@@ -75,25 +66,19 @@ impl Expressions {
 
 impl<N: Number> View<N> {
     fn number(&self, number: N) -> String {
-        self.style.number(&(self.exact)(number), PLACES)
+        self.style.number(&number.exact(), PLACES)
     }
 
     fn name(&self, die: usize) -> String {
         printable(&shortened(&self.dice[die].name, 60)).into_owned()
     }
 
-    /// The floor of a die's chances, rounded up to a power of ten.
-    fn floor(&self, die: usize) -> String {
-        let floor = to_float(&(self.exact)(self.odds.distributions[die].floor.clone()));
-        rounded(libm::exp10(libm::log10(floor).ceil()), 1)
-    }
-
     fn every_value(&self) -> Result<Grid> {
-        let rows: usize = self.odds.distributions.iter().map(|each| each.single.len()).sum();
+        let rows: usize = self.odds.distributions.iter().map(|each| each.single().len()).sum();
         oddsworks_core::limits::ROWS.check(rows).map_err(|error| error.help("leave out --csv"))?;
         let mut grid = Grid::with_header(["die", "value", "exactly", "at_least"]);
         for (die, own) in self.dice.iter().zip(&self.odds.distributions) {
-            for at in own.single.clone() {
+            for at in own.single() {
                 let chances = [own.totals.within(at..at + 1), own.totals.at_least(at)];
                 if chances[0] >= own.floor {
                     let [exactly, at_least] = chances.map(|chance| self.number(chance));
@@ -107,7 +92,7 @@ impl<N: Number> View<N> {
     fn note_unlisted(&self, die: usize) {
         let own = &self.odds.distributions[die];
         let name = self.name(die);
-        if own.is_open_below || own.is_open_above {
+        if !own.window.is_open_below() || !own.window.is_open_above() {
             output::note(&format!(
                 "note: the totals of `{name}` go on without end, and the rows stop where a chance of less than {UNLISTED:e} is left"
             ));
@@ -115,14 +100,14 @@ impl<N: Number> View<N> {
         if !own.floor.is_zero() {
             output::note(&format!(
                 "note: totals of `{name}` with a chance below {} may have no row",
-                self.floor(die)
+                bars::floor_text(&own.floor.exact())
             ));
         }
     }
 
     fn summary(&self, die: usize) -> String {
         let moments = &self.odds.moments[die];
-        let variance = (self.exact)(moments.variance.clone());
+        let variance = moments.variance.exact();
         let deviation = to_float(&variance).sqrt();
         let exactly =
             if self.style.fractions { format!(" (variance {variance})") } else { String::new() };
@@ -135,24 +120,9 @@ impl<N: Number> View<N> {
 
     fn bars(&self, die: usize) -> String {
         let own = &self.odds.distributions[die];
-        let totals = &own.totals;
-        let bands = own.bands();
-        let chance = |band: &Range<usize>| to_float(&(self.exact)(totals.within(band.clone())));
-        let tallest = bands.iter().map(chance).fold(0.0, f64::max);
-        let mut grid = Grid::with_header(["value", "exactly", "at least"]);
-        for band in &bands {
-            let chances = [totals.within(band.clone()), totals.at_least(band.start)];
-            let chances = chances.map(|chance| match chance < own.floor {
-                true => format!("<{}", self.floor(die)),
-                false => self.number(chance),
-            });
-            grid.push(None::<&str>, [label(own, band)].into_iter().chain(chances));
-        }
-        let bars = bands
-            .iter()
-            .map(|band| "█".repeat((chance(band) / tallest * BAR_COLUMNS).round() as usize));
-        let draw = |(row, bar): (&str, String)| format!("{}\n", format!("{row}  {bar}").trim_end());
-        grid.aligned("  ").lines().zip([String::new()].into_iter().chain(bars)).map(draw).collect()
+        bars::draw(&own.drawn(), &RBig::ONE, &own.floor.exact(), |chance| {
+            self.style.number(chance, PLACES)
+        })
     }
 
     fn contests(&self) -> Option<String> {
@@ -174,17 +144,5 @@ impl<N: Number> View<N> {
             );
         }
         Some(grid.aligned(""))
-    }
-}
-
-/// Labels a band as `7` or `7..9`, or an endless tail as `>=7` or `<=7`.
-fn label<N>(distribution: &Distribution<N>, band: &Range<usize>) -> String {
-    let values = &distribution.totals.values;
-    let [first, last] = [values[band.start], values[band.end - 1]];
-    match band.len() {
-        _ if distribution.is_open_above && band.end == values.len() => format!(">={first}"),
-        _ if distribution.is_open_below && band.start == 0 => format!("<={last}"),
-        1 => first.to_string(),
-        _ => format!("{first}..{last}"),
     }
 }

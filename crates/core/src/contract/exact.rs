@@ -250,7 +250,7 @@ impl<N: Scalar> Exact<N> {
 }
 
 /// The smallest of the ascending values whose cumulative weight reaches `level` of the `total`.
-fn quantile<N: Scalar>(weights: &[(i128, N)], total: &N, level: &RBig) -> Option<i128> {
+pub fn quantile<N: Scalar>(weights: &[(i128, N)], total: &N, level: &RBig) -> Option<i128> {
     // Ten faces of a d20 make a half, even where rounding leaves their sum a hair short.
     let needed = total.times(&N::of(level)).times(&N::approximate(1.0 - 1e-12).unwrap_or(N::ONE));
     let mut so_far = N::ZERO;

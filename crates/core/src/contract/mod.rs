@@ -13,7 +13,7 @@ mod setup;
 pub use about::{About, Column};
 pub use any_game::{AnyGame, GameType, measuring, of_value, read_with};
 pub use batch::{Batch, Kernel};
-pub use exact::{Exact, PERCENTILES, Reach, Scalar, Solves};
+pub use exact::{Exact, PERCENTILES, Reach, Scalar, Solves, quantile};
 pub use rare::{Attempt, Draws, Question, Tiltable, TiltedDraws};
 pub use rules::Rules;
 pub use scores::Scores;

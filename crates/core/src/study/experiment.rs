@@ -57,9 +57,14 @@ impl Experiment {
     /// An experiment on a game of your own, which measures the game's default metrics. Its random
     /// numbers and its stored counts go by the seed and the game's [`parameters`](Rules::parameters).
     pub fn new<R: Rules + fmt::Debug>(name: &str, game: R) -> Self {
+        Self::of_setup(name, Setup::new(R::NAME, of_value(game)))
+    }
+
+    #[doc(hidden)]
+    pub fn of_setup(name: &str, setup: Setup) -> Self {
         Self {
             name: name.into(),
-            setup: Setup::new(R::NAME, of_value(game)).into(),
+            setup: setup.into(),
             settings: Settings::default(),
             swept: Vec::new(),
             ending: None,

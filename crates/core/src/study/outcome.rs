@@ -68,7 +68,7 @@ pub struct Outcome {
     pub shortfall: Option<Shortfall>,
     /// The work that the solver was asked for and had to leave out.
     pub out_of_reach: Option<&'static str>,
-    pub(super) counts: Arc<Counts>,
+    pub counts: Arc<Counts>,
     pub(super) solved: Option<Arc<Exact<f64>>>,
     pub rows: Arc<Rows>,
     /// The percentiles for each of the axes of `rows`.

@@ -10,7 +10,7 @@ use oddsworks_language::{Given, Options, Text};
 pub use oddsworks_machine::probe::cost;
 use oddsworks_machine::scalar::Interpreter;
 use oddsworks_machine::{Column, Vector, probe};
-pub use oddsworks_machine::{check_passes, sample};
+pub use oddsworks_machine::{check_passes, sample, trace};
 
 use super::ProgramGame;
 use super::rows::{self, Row};

@@ -7,13 +7,16 @@ mod rows;
 mod rules;
 mod solver;
 
+use std::sync::Arc;
+
 use oddsworks_core::error::Result;
 use oddsworks_core::rows::Layout;
 use oddsworks_language::ir::Program;
 use oddsworks_language::ranges::Analysis;
 
-pub use kernel::compile;
+pub use kernel::{compile, trace};
 use rows::Rows;
+pub use solver::distribution::{deviation, distribution};
 
 /// A batch has fewer lanes where its lists could take more bytes than this.
 const LIST_BYTES: usize = 32 << 20;
@@ -21,7 +24,7 @@ const LIST_BYTES: usize = 32 << 20;
 const MAX_LANES: usize = 50_048;
 
 pub struct ProgramGame {
-    program: Program,
+    program: Arc<Program>,
     /// The most trials in a batch.
     lanes: usize,
     /// The mean steps of the IR for each trial that counts.
@@ -33,7 +36,7 @@ pub struct ProgramGame {
 
 impl ProgramGame {
     /// A few trials are played here, so a likely fault is found before any work starts.
-    pub fn new(program: Program, layout: &mut Layout) -> Result<Self> {
+    pub fn new(program: Arc<Program>, layout: &mut Layout) -> Result<Self> {
         let ranges = Analysis::of(&program, false);
         let lanes = (LIST_BYTES / 8 / ranges.entries.max(1) / 64 * 64).clamp(64, MAX_LANES);
         let play =

@@ -27,7 +27,7 @@ impl Rules for ProgramGame {
     const LANES: u64 = 64;
 
     fn read(keys: &Table, layout: &mut Layout) -> Result<Self> {
-        Self::new(keys::read(keys)?, layout)
+        Self::new(keys::read(keys)?.into(), layout)
     }
 
     fn play(&self, batch: &mut Batch, scores: &mut Scores) {

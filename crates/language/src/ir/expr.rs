@@ -154,6 +154,11 @@ impl Expr {
         Self::new(Op::If, vec![test, then, otherwise], at)
     }
 
+    /// Makes its faults point at `at`. A draw keeps its own place, by which a trace knows it.
+    pub(crate) fn placed(self, at: Site) -> Self {
+        if self.op.draws() { self } else { Self { at, ..self } }
+    }
+
     pub fn is_list(&self) -> bool {
         self.ty != Type::Number
     }

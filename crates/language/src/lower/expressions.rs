@@ -102,7 +102,7 @@ impl<'a> Lowerer<'a, '_> {
     fn not(&mut self, expr: &'a syntax::Expr<'a>) -> Result<Value> {
         let value = self.expression(&expr.args[0])?;
         let (width, origin) = (value.width, value.origin.order());
-        let tests = Expr { at: self.site(expr.at), ..self.tests(value)? };
+        let tests = self.tests(value)?.placed(self.site(expr.at));
         Ok(Value { width, origin, ..Value::whole(is_zero(tests)) })
     }
 

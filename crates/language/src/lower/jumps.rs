@@ -151,11 +151,7 @@ impl<'a> Lowerer<'a, '_> {
                 _ => Expr::choice(flag(stop, site), Expr::number(0, site), test, site),
             };
         }
-        self.block.push(Statement::While(Loop {
-            test: Expr { at: site, ..test },
-            body,
-            is_counted,
-        }));
+        self.block.push(Statement::While(Loop { test: test.placed(site), body, is_counted }));
         Ok(())
     }
 

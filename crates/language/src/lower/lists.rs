@@ -167,7 +167,7 @@ impl<'a> Lowerer<'a, '_> {
     ) -> Result<Expr> {
         let (index, at) = indexes.remove(0);
         let site = self.site(at);
-        let Some(width) = list.width else { return Ok(Expr { at: site, ..self.wholes(index)? }) };
+        let Some(width) = list.width else { return Ok(self.wholes(index)?.placed(site)) };
         let width = Expr::number(width as i64, site);
         let (row, rows) = (self.whole(index)?, self.length(list.clone(), at)?);
         let row = self.position(row, rows, at);

@@ -81,7 +81,7 @@ impl<'a> Lowerer<'a, '_> {
 
     #[inline(never)]
     fn require(&mut self, test: &'a syntax::Expr<'a>, span: Span) -> Result<()> {
-        let test = Expr { at: self.site(span.start), ..self.noted_test(test, span)? };
+        let test = self.noted_test(test, span)?.placed(self.site(span.start));
         self.block.push(Statement::Require(test));
         Ok(())
     }

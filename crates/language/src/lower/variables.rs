@@ -72,7 +72,7 @@ impl<'a> Lowerer<'a, '_> {
         self.count(value.term.size() - 1, at)?;
         let site = self.site(at);
         self.debug.mentions.push((site, text.into(), value.clone()));
-        Ok(Value { term: value.term.map(&mut |expr, _| Expr { at: site, ..expr }), at, ..value })
+        Ok(Value { term: value.term.map(&mut |expr, _| expr.placed(site)), at, ..value })
     }
 
     pub(super) fn read_variable(&self, key: Key<'a>) -> Option<Value> {
@@ -220,7 +220,7 @@ fn increment(slot: Slot, value: &Expr) -> Option<Expr> {
     let rest = match left.op {
         _ if value.is_list() => return None,
         Op::Name(name) if name == slot && binary == Binary::Add => {
-            return Some(Expr { at: value.at, ..right.clone() });
+            return Some(right.clone().placed(value.at));
         }
         Op::Name(name) if name == slot => Expr::number(0, value.at),
         _ => increment(slot, left)?,

@@ -29,6 +29,11 @@ impl<N: Number> Totals<N> {
         Self { before: running_totals(weights.iter()), from, values, weights, zero: N::ZERO }
     }
 
+    /// Takes values with their weights, in any order.
+    pub fn of(weights: impl Iterator<Item = (i128, N)>) -> Self {
+        Self::new(Weights::gather(weights))
+    }
+
     pub fn weight(&self) -> &N {
         &self.from[0]
     }

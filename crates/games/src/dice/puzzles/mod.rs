@@ -14,7 +14,7 @@ pub use build::build;
 pub use counter::{Counter, Counters};
 pub use cycles::{Cycle, Cycles, strongest_through_all};
 pub use matchups::Matchups;
-pub use odds::{Distribution, Odds, UNLISTED};
+pub use odds::Odds;
 pub use search::Search;
 
 /// A set of dice, by position. A set has at most 100.

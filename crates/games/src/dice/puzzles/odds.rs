@@ -1,24 +1,16 @@
 //! The whole distribution of each die's total, and who beats whom.
 
-use std::ops::Range;
-
 use dashu_ratio::RBig;
 use oddsworks_core::input::from_float;
 use oddsworks_core::number::Number;
 use oddsworks_solver::Budget;
 
 use crate::dice::Die;
+use crate::solver::distribution::{self, Distribution, FOLDED_TAIL, UNLISTED};
 use oddsworks_language::dice::Bounds;
 use oddsworks_solver::dice::contest::{self, Wanted};
-use oddsworks_solver::dice::{self as solver, Moments, Solution, Totals};
+use oddsworks_solver::dice::{self as solver, Moments, Solution};
 
-/// Past this many values, each tail of less than `FOLDED_TAIL` makes one band.
-const MAX_UNFOLDED: usize = 60;
-const FOLDED_TAIL: f64 = 5e-5;
-/// Past this many between the tails, values share bands.
-const MAX_BANDS: i128 = 100;
-/// A list of values stops where an endless tail has less than this chance left.
-pub const UNLISTED: f64 = 1e-12;
 /// The first rarity finds where the list stops, and the second gives its values ten correct digits.
 const RARITIES: [f64; 2] = [33.0, 60.0];
 
@@ -29,17 +21,6 @@ pub struct Odds<N> {
     pub moments: Vec<Moments<N>>,
     /// Only a summary of several dice has a solution.
     pub solution: Option<Solution<N>>,
-}
-
-pub struct Distribution<N> {
-    /// The first and the last value stand for the whole of a tail, where that is endless.
-    pub totals: Totals<N>,
-    pub is_open_below: bool,
-    pub is_open_above: bool,
-    /// The positions of the values that stand for themselves.
-    pub single: Range<usize>,
-    /// A chance below this floor may be inaccurate.
-    pub floor: N,
 }
 
 impl Die {
@@ -113,79 +94,31 @@ fn distributions<N: Number>(
         let floors = Vec::from_iter((0..dice.len()).map(|die| attempt.floor([die], 1.0)));
         let each = |((totals, &window), floor)| Distribution::new(totals, window, floor);
         let all = Vec::from_iter(attempt.totals.into_iter().zip(&windows).zip(floors).map(each));
-        let is_accurate = all.iter().zip(dice).all(|(own, die)| own.is_accurate(die.extent()));
+        let is_accurate = all.iter().zip(dice).all(|(own, die)| is_accurate(own, die.extent()));
         found = Some(all);
         Ok(is_accurate.then_some(()))
     });
     found
 }
 
-/// The window ends where each endless tail has less than `tail` left. Its other ends are open.
 fn window(die: &solver::Die, tail: f64, budget: &Budget) -> Option<Bounds> {
     let extent = die.extent();
-    let mut window = Bounds::ALL;
     if extent.is_finite() {
-        return Some(window);
+        return Some(Bounds::ALL);
     }
-    let totals = &solver::Attempt::<f64>::whole(&[*die], RARITIES[0], budget).ok()?.totals[0];
-    let bulk = totals.between_tails(&tail);
-    if extent.is_open_below() {
-        window.min = totals.values[bulk.start] - 1;
-    }
-    if extent.is_open_above() {
-        window.max = totals.values[bulk.end - 1] + 1;
-    }
-    Some(window)
+    let attempt = solver::Attempt::<f64>::whole(&[*die], RARITIES[0], budget).ok()?;
+    Some(distribution::window(&attempt.totals[0], extent, tail))
 }
 
-impl<N: Number> Distribution<N> {
-    fn new(totals: Totals<N>, window: Bounds, floor: N) -> Self {
-        let start = totals.values.partition_point(|&value| value <= window.min);
-        let end = totals.values.partition_point(|&value| value < window.max);
-        Self {
-            totals,
-            is_open_below: !window.is_open_below(),
-            is_open_above: !window.is_open_above(),
-            single: start..end,
-            floor,
-        }
-    }
-
-    /// An endless total leaves out its rarest values anyway. A bounded one, such as a comparison,
-    /// is worth following until all of them are known.
-    fn is_accurate(&self, extent: Bounds) -> bool {
-        let Totals { values, .. } = &self.totals;
-        self.floor.is_zero()
-            || !extent.is_finite()
-            || [values[0], values[values.len() - 1]] == [extent.min, extent.max]
-                && (0..values.len()).all(|at| self.totals.within(at..at + 1) >= self.floor)
-    }
-
-    /// Splits the positions of the values into few enough bands to draw.
-    pub fn bands(&self) -> Vec<Range<usize>> {
-        let values = &self.totals.values;
-        let bulk = self.totals.between_tails(&N::of(&from_float(FOLDED_TAIL)));
-        let is_long = values.len() > MAX_UNFOLDED;
-        let start = if is_long || self.is_open_below { bulk.start } else { 0 };
-        let middle = start..if is_long || self.is_open_above { bulk.end } else { values.len() };
-        let span = values[middle.end - 1] - values[middle.start];
-        let mut widths =
-            (0..36).flat_map(|power| [1, 2, 5].map(|factor| factor * 10i128.pow(power)));
-        let is_narrowest =
-            |width: &i128| middle.len() as i128 <= MAX_BANDS || span / width < MAX_BANDS / 2;
-        let width = widths.find(is_narrowest).unwrap_or(span);
-        let mut bands = Vec::new();
-        let mut start = 0;
-        let inner =
-            values[middle.clone()].chunk_by(|a, b| a.div_euclid(width) == b.div_euclid(width));
-        let lengths = [middle.start]
-            .into_iter()
-            .chain(inner.map(<[_]>::len))
-            .chain([values.len() - middle.end]);
-        for length in lengths.filter(|&length| length > 0) {
-            bands.push(start..start + length);
-            start += length;
-        }
-        bands
-    }
+/// An endless total leaves out its rarest values anyway. A bounded one, such as a comparison, is
+/// worth following until all of them are known.
+fn is_accurate<N: Number>(
+    Distribution { totals, floor, .. }: &Distribution<N>,
+    extent: Bounds,
+) -> bool {
+    let values = &totals.values;
+    floor.is_zero()
+        || !extent.is_finite()
+        || [values[0], values[values.len() - 1]] == [extent.min, extent.max]
+            && (0..values.len()).all(|at| totals.within(at..at + 1) >= *floor)
 }

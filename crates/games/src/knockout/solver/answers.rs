@@ -1,16 +1,10 @@
 //! Asks the solver for what a config measures, part by part, as far as it reaches.
 
-use std::sync::Arc;
-
-use dashu_ratio::RBig;
 use oddsworks_core::contract::{Exact, Scalar};
-use oddsworks_core::error::Result;
-use oddsworks_core::input::from_float;
-use oddsworks_core::rows::Layout;
 
 use super::dual::Dual;
 use super::{Solution, Unit};
-use crate::knockout::{Knockout, METRICS, Player};
+use crate::knockout::Knockout;
 
 pub fn answer<N: Scalar>(knockout: &Knockout, exact: &mut Exact<N>) {
     if knockout.field.is_uncertain() {
@@ -76,26 +70,4 @@ fn sensitivities<N: Scalar>(knockout: &Knockout, exact: &mut Exact<N>) {
         let slope = |row: usize| wins[row % size][0][row / size].slope.clone();
         exact.means(knockout.sensitivity, (0..size * size).map(slope));
     }
-}
-
-/// The rows of `metric` for `players` in the order given, exactly or to the digits of a float.
-pub fn chances(players: Arc<[Player]>, metric: &str, fractions: bool) -> Result<Vec<RBig>> {
-    let mut layout = Layout::wanting(METRICS, [metric]);
-    let game = Knockout::new(players, &mut layout)?;
-    let layout = layout.finish()?;
-    match fractions {
-        true => all_rows(&game, &layout),
-        false => Ok(all_rows(&game, &layout)?.into_iter().map(from_float).collect()),
-    }
-}
-
-fn all_rows<N: Scalar>(game: &Knockout, layout: &Arc<Layout>) -> Result<Vec<N>> {
-    let mut exact = Exact::<N>::new(layout.clone());
-    answer(game, &mut exact);
-    exact.reach.check(|| {
-        let mut survey = Exact::<f64>::survey(layout.clone());
-        answer(game, &mut survey);
-        survey.reach
-    })?;
-    Ok(exact.values.into_iter().flatten().collect())
 }

@@ -23,6 +23,10 @@ impl<N: Scalar> Number for Dual<N> {
         Self { value: N::of(exact), slope: N::whole(slope) }
     }
 
+    fn exact(&self) -> RBig {
+        self.value.exact()
+    }
+
     fn whole(number: i64) -> Self {
         Self::of(&number.into())
     }

@@ -13,7 +13,7 @@ mod reach;
 mod rings;
 mod unequal;
 
-pub use answers::{answer, chances};
+pub use answers::answer;
 use dashu_ratio::RBig;
 use oddsworks_core::number::Number;
 

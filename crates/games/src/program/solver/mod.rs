@@ -1,5 +1,7 @@
 //! Gives the solver's answers to the rows that a config asks for.
 
+pub mod distribution;
+
 use oddsworks_core::contract::{Exact, Scalar};
 use oddsworks_solver::program::{Answers, Goal, solve};
 use oddsworks_solver::{Budget, Stop};

@@ -1,5 +1,7 @@
 //! What the games that go to the solver of programs and dice share.
 
+pub mod distribution;
+
 use oddsworks_core::contract::{Exact, Scalar};
 use oddsworks_solver::{Budget, UNIT_SECONDS};
 

@@ -1,0 +1,230 @@
+//! What `odds` found, as rows, as a CSV and as text.
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+
+use dashu_ratio::RBig;
+use oddsworks_core::contract::PERCENTILES;
+use oddsworks_core::error::Error;
+use oddsworks_core::input::{from_float, to_float};
+use oddsworks_core::rows::Estimand;
+use oddsworks_core::stats::{Estimate, IntervalCache};
+use oddsworks_core::text::{counted, printable, rounded};
+use oddsworks_report::Grid;
+
+use super::bars;
+use super::distribution::Described;
+
+const ERROR_RATE: f64 = 0.05;
+/// The decimals of a distribution's chances, as text.
+const PLACES: usize = 4;
+
+/// The answers to a [`Question`](crate::Question). They display as the command prints them.
+pub struct Odds {
+    pub(super) answers: Vec<Answer>,
+    /// Each with the position of its mean among the answers.
+    pub(super) distributions: Vec<(usize, Described)>,
+    /// It is `None` where nothing was simulated.
+    pub(super) trials: Option<u64>,
+    pub(super) fractions: bool,
+    pub(super) warnings: Vec<Error>,
+}
+
+/// One row of the CSV of `odds`.
+#[derive(Debug, Clone)]
+pub struct Answer {
+    row: Estimand,
+    value: RBig,
+    /// It is `None` for an exact value. An end is infinite where there is none.
+    interval: Option<[f64; 2]>,
+}
+
+impl Answer {
+    pub(super) fn exact(row: &Estimand, value: RBig) -> Self {
+        Self { row: row.clone(), value, interval: None }
+    }
+
+    pub(super) fn simulated(row: &Estimand, Estimate { value, low, high, .. }: Estimate) -> Self {
+        Self { row: row.clone(), value: from_float(value), interval: Some([low, high]) }
+    }
+
+    /// `event`, `outcome` or `output`, or a part of an output's distribution.
+    pub fn metric(&self) -> &str {
+        &self.row.metric
+    }
+
+    /// The name of the event or the output.
+    pub fn subject(&self) -> &str {
+        &self.row.subject
+    }
+
+    /// The label of an outcome, or the values of a part of a distribution. It is otherwise empty.
+    pub fn target(&self) -> &str {
+        &self.row.target
+    }
+
+    /// The chance or the mean.
+    pub fn value(&self) -> f64 {
+        to_float(&self.value)
+    }
+
+    /// The 95% interval of a simulated value, with infinite ends if it has none. An exact one gives `None`.
+    pub fn interval(&self) -> Option<RangeInclusive<f64>> {
+        self.interval.map(|[low, high]| low..=high)
+    }
+}
+
+impl Odds {
+    /// The rows of the CSV, in order.
+    pub fn answers(&self) -> Vec<Answer> {
+        let parts = self
+            .distributions
+            .iter()
+            .flat_map(|(mean, it)| self.parts(&self.answers[*mean].row, it));
+        self.answers.iter().cloned().chain(parts).collect()
+    }
+
+    /// What is probably a slip in the program, each with its place.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+
+    /// The text that `odds --csv` prints.
+    pub fn to_csv(&self) -> String {
+        let mut grid = Grid::with_header([
+            "metric", "subject", "target", "method", "value", "ci_low", "ci_high", "trials",
+        ]);
+        for answer in self.answers() {
+            let Answer { row, value, interval } = &answer;
+            let value = match interval {
+                None if self.fractions && answer.metric() != "output_deviation" => {
+                    value.to_string()
+                }
+                None => oddsworks_report::number(answer.value()),
+                Some(_) => rounded(answer.value(), 10),
+            };
+            let [low, high] = [0, 1].map(|end| {
+                interval
+                    .map(|ends| ends[end])
+                    .filter(|end| end.is_finite())
+                    .map(oddsworks_report::number)
+            });
+            let trials = interval.and(self.trials).map(|trials| trials.to_string());
+            let method = if interval.is_some() { "simulated" } else { "exact" };
+            grid.push(
+                [&*row.metric, &row.subject, &row.target, method],
+                [Some(value), low, high, trials].map(Option::unwrap_or_default),
+            );
+        }
+        grid.csv()
+    }
+
+    /// The rows of the distribution of the output `mean`.
+    fn parts(&self, mean: &Estimand, described: &Described) -> Vec<Answer> {
+        let Described { unit, listed, floor, deviation, percentiles, is_exact, .. } = described;
+        let row = |part: &str, target: &str| {
+            Estimand::chance(format!("output_{part}")).subject(mean.subject.clone()).target(target)
+        };
+        let trials = self.trials.filter(|_| !is_exact);
+        let mut intervals = IntervalCache::default();
+        let mut chance = |row: Estimand, chance: &RBig| match trials {
+            Some(trials) => {
+                let hits = to_float(&(chance * RBig::from(trials))) as u64;
+                Answer::simulated(&row, intervals.chance(hits, trials, ERROR_RATE))
+            }
+            None => Answer::exact(&row, chance.clone()),
+        };
+        let mut answers = Vec::new();
+        for band in listed.iter().filter(|band| band.exactly >= *floor) {
+            let [first, last] = bars::ends(band.values, unit).map(Option::unwrap_or_default);
+            let row = if first == last {
+                row("exactly", &first)
+            } else {
+                row("between", &format!("{first}..{last}"))
+            };
+            answers.push(chance(row, &band.exactly));
+        }
+        for band in listed.iter().filter(|band| band.at_least >= *floor) {
+            let [first, _] = bars::ends(band.values, unit);
+            answers.extend(first.map(|first| chance(row("at_least", &first), &band.at_least)));
+        }
+        let interval = trials.map(|_| [f64::NEG_INFINITY, f64::INFINITY]);
+        answers.extend(deviation.map(|it| Answer {
+            row: row("deviation", ""),
+            value: from_float(it),
+            interval,
+        }));
+        for (percent, values) in
+            PERCENTILES.iter().zip(percentiles).filter(|(_, values)| values.count() == 1)
+        {
+            let row = row("quantile", &rounded(f64::from(*percent) / 100.0, 2));
+            answers.push(Answer { row, value: unit * RBig::from(values.min), interval });
+        }
+        answers
+    }
+
+    fn number(&self, value: &RBig) -> String {
+        if self.fractions { value.to_string() } else { bars::to_places(value, PLACES) }
+    }
+
+    fn line(&self, Answer { row, value, interval }: &Answer) -> [String; 3] {
+        let question = match &*row.metric {
+            "event" => format!("chance of {}", row.subject),
+            "outcome" => format!("chance of {} = {}", row.subject, row.target),
+            _ => format!("mean of {}", row.subject),
+        };
+        let (value, method) = match *interval {
+            None if self.fractions => (value.to_string(), "exact".into()),
+            None => (rounded(to_float(value), 10), "exact".into()),
+            Some([low, high]) if low.is_finite() && high.is_finite() => (
+                rounded(to_float(value), 5),
+                format!("simulated, 95% interval {} to {}", rounded(low, 5), rounded(high, 5)),
+            ),
+            Some(_) => (
+                rounded(to_float(value), 5),
+                "simulated, with no interval: its variance looks infinite".into(),
+            ),
+        };
+        [question, value, method]
+    }
+
+    fn drawing(&self, mean: &Answer, described: &Described) -> String {
+        let Described { unit, drawn, floor, deviation, percentiles, is_exact, .. } = described;
+        let deviation =
+            deviation.map(|it| format!(", standard deviation {it:.PLACES$}")).unwrap_or_default();
+        let percentile =
+            |(percent, values): (&i32, &_)| format!("{percent}% {}", bars::label(*values, unit));
+        format!(
+            "{}: mean {}{deviation}, {}\n  percentiles: {}\n{}",
+            printable(mean.subject()),
+            self.number(&mean.value),
+            if *is_exact { "exact" } else { "simulated" },
+            Vec::from_iter(PERCENTILES.iter().zip(percentiles).map(percentile)).join(", "),
+            bars::draw(drawn, unit, floor, |chance| self.number(chance)),
+        )
+    }
+}
+
+impl Display for Odds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut grid = Grid::default();
+        self.answers.iter().for_each(|answer| grid.push(self.line(answer), None::<&str>));
+        f.write_str(&grid.aligned(""))?;
+        for (mean, described) in &self.distributions {
+            write!(f, "\n{}", self.drawing(&self.answers[*mean], described))?;
+        }
+        self.trials.iter().try_for_each(|&trials| {
+            writeln!(
+                f,
+                "The solver does not reach the simulated rows. They rest on {}.",
+                counted(trials, "trial")
+            )
+        })
+    }
+}
+
+impl fmt::Debug for Odds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,122 @@
+//! The distribution of an output, from the solver or from trials.
+
+use dashu_ratio::RBig;
+use oddsworks_core::contract::{Exact, PERCENTILES, Reach, Scalar, Setup, quantile};
+use oddsworks_core::error::Result;
+use oddsworks_core::input::to_float;
+use oddsworks_core::stats::Moments;
+use oddsworks_core::study::Outcome;
+use oddsworks_games::distribution::{Band, Distribution, Totals};
+use oddsworks_games::{Budget, program};
+use oddsworks_language::dice::Bounds;
+use oddsworks_language::ir::Program;
+
+/// A CSV lists ranges where more values than this occur.
+const MAX_LISTED: usize = 10_000;
+
+pub struct Described {
+    /// What 1 stands for in the values of the bands.
+    pub unit: RBig,
+    pub drawn: Vec<Band>,
+    pub listed: Vec<Band>,
+    /// A chance below this may be inaccurate.
+    pub floor: RBig,
+    pub deviation: Option<f64>,
+    /// The values that each of the `PERCENTILES` is among.
+    pub percentiles: [Bounds; 3],
+    pub is_exact: bool,
+}
+
+pub struct Output<'a> {
+    pub program: &'a Program,
+    pub name: &'a str,
+    /// Its position among the outputs.
+    pub position: usize,
+}
+
+impl Output<'_> {
+    /// `game` has its rows. The solver tries less hard where it did not reach the mean.
+    pub fn solved(
+        &self,
+        game: &Setup,
+        has_mean: bool,
+        fractions: bool,
+    ) -> Result<Option<Described>> {
+        let index = self.program.measures.iter().position(|measure| *measure.name == *self.name);
+        let index = index.expect("a row has its measure");
+        let unit = game.rows().distributions[0].axes[self.position].unit();
+        let horizon = Exact::<f64>::survey(game.game().layout()).horizon("output", self.position);
+        let horizon = horizon.and_then(|horizon| horizon.try_into().ok());
+        let budget = || Budget::new(Budget::for_programs().left() / if has_mean { 1 } else { 10 });
+
+        // Only the whole distribution has a deviation, but one that stops at a horizon is cheaper.
+        let whole = program::distribution::<f64>(
+            self.program,
+            index,
+            None,
+            &mut Budget::new(budget().left() / 4),
+        );
+        let deviation = whole.as_ref().and_then(program::deviation);
+        if fractions {
+            let horizon = horizon.filter(|_| whole.is_none_or(|whole| whole.floor > 0.0));
+            let found = program::distribution::<RBig>(self.program, index, horizon, &mut budget());
+            return Ok(Some(Described::of(
+                &found.ok_or_else(Reach::fractions_refusal)?,
+                unit,
+                deviation,
+            )));
+        }
+        let found =
+            whole.or_else(|| program::distribution(self.program, index, horizon, &mut budget()));
+        Ok(found.map(|found| Described::of(&found, unit, deviation)))
+    }
+}
+
+impl Described {
+    /// `deviation` is in steps of `unit`.
+    fn of<N: Scalar>(distribution: &Distribution<N>, unit: RBig, deviation: Option<f64>) -> Self {
+        let Distribution { totals, window, floor } = distribution;
+        let weights = Vec::from_iter(totals.iter().map(|(value, weight)| (value, weight.clone())));
+        let percentile = |percent: i32| {
+            let value =
+                quantile(&weights, totals.weight(), &(RBig::from(percent) / RBig::from(100)));
+            value
+                .filter(|&value| value < window.max)
+                .map_or(Bounds::at_least(window.max), Bounds::only)
+        };
+        Self {
+            drawn: distribution.drawn(),
+            listed: if distribution.single().len() > MAX_LISTED {
+                distribution.drawn()
+            } else {
+                distribution.listed()
+            },
+            floor: floor.exact(),
+            deviation: deviation.map(|deviation| deviation * to_float(&unit)),
+            percentiles: PERCENTILES.map(percentile),
+            unit,
+            is_exact: true,
+        }
+    }
+
+    /// The trials of the output in this `row`, which has this `position` among the outputs.
+    pub fn simulated(outcome: &Outcome, row: usize, position: usize) -> Self {
+        let Outcome { counts, trials, .. } = outcome;
+        let bins = Vec::from_iter(counts.histograms[position].bins());
+        let totals = Totals::of(bins.iter().map(|bin| (bin.min, RBig::from(bin.trials))));
+        let moments =
+            Moments { trials: *trials, sum: counts.sum(row), squares: counts.squares(row) };
+        let deviation =
+            outcome.findings[row].estimate.std_error.is_finite().then(|| moments.variance().sqrt());
+        let unit = outcome.rows.distributions[0].axes[position].unit();
+        let mut described =
+            Self::of(&Distribution::new(totals, Bounds::ALL, RBig::ZERO), unit, deviation);
+        // A bin is known by its first value, and may hold later ones.
+        let bands =
+            described.drawn.iter_mut().chain(&mut described.listed).map(|band| &mut band.values);
+        for values in bands.chain(&mut described.percentiles) {
+            values.max = bins[bins.partition_point(|bin| bin.min < values.max)].max;
+        }
+        Self { is_exact: false, ..described }
+    }
+}
