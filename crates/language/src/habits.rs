@@ -26,7 +26,7 @@ type Table = &'static [(&'static [&'static str], &'static str)];
 /// Names that mean something elsewhere, with what to write in a program.
 const WORDS: Table = &[
     (&["print", "named", "puts", "echo"], MEASURING),
-    (&["function", "fn", "func", "lambda", "return", "result"], DEFINING),
+    (&["function", "fn", "func", "lambda", "result"], DEFINING),
     (&["loop", "repeat", "do", "until", "foreach", "over"], LOOPING),
     (&["let", "var", "const", "set"], ASSIGNING),
     (&["highest", "lowest", "middle"], KEEPING),
@@ -72,7 +72,6 @@ const SIGNS: Table = &[
     (&["?"], "write: if test then a else b"),
     (&["@"], KEEPING),
     (&["{"], "a list is written [1, 2, 3] or 1..6, and a die d{1,2,3}"),
-    (&["*"], "for a power, write x ^ 2"),
     (&["/", "\\"], COMMENTING),
     (&["\"", "'"], "the name after `event` or `output` labels its row"),
     (&["."], "there are no methods: write len(xs), sort(xs) or xs = [xs, x]"),
@@ -162,7 +161,14 @@ pub fn stray(Stray { before, rest, ends_pool, is_die }: Stray) -> Option<String>
     if let Some(help) = starting(MODIFIERS, rest).filter(|_| ends_pool) {
         return Some(help.into());
     }
+    let line = before.rsplit('\n').next().unwrap_or_default();
     let help = match found {
+        _ if line.contains("//") && !is_die => {
+            "`//` divides and rounds down: a comment starts with #"
+        }
+        _ if ["highest", "lowest", "middle"].iter().any(|it| line.ends_with(it)) && !is_die => {
+            KEEPING
+        }
         _ if before.ends_with('%') && !is_die && !rest.is_empty() && !rest.starts_with('\n') => {
             "`%` straight after a number is a percent\nfor a remainder, write 7 % 2; for a share, write 50% * x"
         }
@@ -171,6 +177,7 @@ pub fn stray(Stray { before, rest, ends_pool, is_die }: Stray) -> Option<String>
         }
         _ if is_die => starting(SPELLINGS, rest).unwrap_or(NOTATION),
         "" if before.ends_with('%') => "a percent has no space before its sign, like 45%",
+        "" if before.ends_with('*') && rest.starts_with('*') => "for a power, write x ^ 2",
         "" => starting(SIGNS, rest)?,
         "if" | "else" => "write: if test then a else b",
         "for" => "a comprehension stands in square brackets, like: sum([x * x for x in xs])",
@@ -199,6 +206,9 @@ pub fn statement(line: &str, is_pool: bool) -> (usize, String) {
         return (0, help);
     }
     let (text, help) = match name {
+        "return" => {
+            (line, "`return` stands only inside a function, like: def best() { return max(d6, 3) }")
+        }
         "else" => (line, "`else` follows the } of an `if`"),
         "and" | "or" => (line, "to go on in the next line, end this one with the operator"),
         "" if starts(line, &["/", "\\", "--"]) => (line, COMMENTING),

@@ -186,10 +186,14 @@ impl<'a> Parser<'a> {
         let (example, moving) = match word {
             "param" => ("param sides = 6", "move it to the top of the program"),
             "def" => ("def hit(bonus) = d20 + bonus >= 15", "move it to the top of the program"),
-            "event" => {
-                ("event hit = d20 >= 15", "set a variable here, and measure it after the block")
-            }
-            _ => ("output damage = 2d6", "set a variable here, and measure it after the block"),
+            "event" => (
+                "event hit = d20 >= 15",
+                "set a variable here and measure it after the block, or close the block with }",
+            ),
+            _ => (
+                "output damage = 2d6",
+                "set a variable here and measure it after the block, or close the block with }",
+            ),
         };
         if self.blocks > 0 {
             return Err(self.error(format!("`{word}` cannot stand inside a block")).help(moving));
