@@ -59,7 +59,11 @@ impl<'a> Tracked<'a> {
     /// Returns an entry for each metric of the sweep. Metrics with a row in focus come first.
     pub fn all(points: &'a [Outcome]) -> Vec<Self> {
         let by_point = Vec::from_iter(points.iter().map(view::metrics));
-        let name = |metric: &MetricView<'a>| &*metric.findings[0].estimand.metric;
+        // Several groups may have one name, so each goes by its turn among those too.
+        let name = |MetricView { outcome, group, findings }: &MetricView<'a>| {
+            let earlier = outcome.rows.groups.iter().filter(|it| it.rows.start < group.rows.start);
+            (&*findings[0].estimand.metric, earlier.filter(|it| it.name() == group.name()).count())
+        };
         let mut names = Vec::from_iter(by_point.iter().flatten().map(name));
         let mut seen = HashSet::new();
         names.retain(|name| seen.insert(*name));

@@ -136,7 +136,10 @@ impl Wording {
                     metric.meaning, estimand.target
                 )
             }
-            (Content::Chances, _) if metric.is_unranked => format!("the chance of `{subject}`"),
+            (Content::Chances, _) if metric.is_unranked => match &*self.target(row) {
+                "" => format!("the chance of `{subject}`"),
+                label => format!("the chance that `{subject}` is {label}"),
+            },
             _ if metric.is_unranked => format!("the mean of `{subject}`"),
             (Content::Chances, Some(verb)) if !subject.is_empty() => {
                 format!("the chance for {subject} to {verb} {}", self.target(row)).trim_end().into()
