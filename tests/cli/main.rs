@@ -8,6 +8,7 @@ mod designs;
 mod dice;
 mod differences;
 mod docs;
+mod errors;
 mod files;
 mod honesty;
 mod knockout;
