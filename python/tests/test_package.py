@@ -33,6 +33,16 @@ def command(*arguments, **options):
     return subprocess.run([COMMAND, *arguments], capture_output=True, text=True, **options)  # noqa: PLW1510
 
 
+PROGRAM = """param weapon() = 2d6
+param skill = [0.5, 0.5]
+param table = [[1, 2], [3, 4]]
+param style = "bold"
+event hit = chance(skill[2])
+output damage = weapon() + table[2][d2] * 0.5
+output mood = if d4 == 1 then style else "calm"
+"""
+
+
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -334,3 +344,39 @@ def test_a_program_takes_params_and_gives_a_rare_event():
     assert list(frame["estimate"]) == pytest.approx([6.0**-9, 6.0**-10], rel=0.05)
     assert frame["hits"].isna().all()
     assert (frame["effective_trials"] > 1_000).all()
+
+
+def test_odds_answers_as_the_command_does():
+    Path("p.odds").write_text(PROGRAM)
+    result = oddsworks.odds(PROGRAM, params={"weapon": "d12"}, distribution=True)
+    line = ["odds", "p.odds", "--set", "weapon=d12", "--distribution"]
+    assert result.to_csv() == command(*line, "--csv").stdout
+    assert str(result).strip() == command(*line).stdout.strip()
+    assert len(result.to_pandas()) == len(result.to_polars()) == len(result.rows)
+    assert pickle.loads(pickle.dumps(result)).rows == result.rows
+
+
+def test_odds_takes_python_values_and_gives_fractions():
+    params = {
+        "weapon": 3,
+        "skill": (0.1, Fraction(1, 3)),
+        "table": numpy.array([[0, 0], [1, 2]]),
+        "style": "very shy",
+    }
+    rows = oddsworks.odds(PROGRAM, params=params, fractions=True).rows
+    assert {row["target"] or row["subject"]: row["value"] for row in rows} == {
+        "hit": Fraction(1, 3),
+        "very shy": Fraction(1, 4),
+        "calm": Fraction(3, 4),
+        "damage": Fraction(15, 4),
+    }
+
+
+def test_odds_simulates_warns_and_refuses():
+    text = "spare = 1; cards = shuffle(1..40); event e = sum(cards * (1..40)) > 16810"
+    with pytest.warns(UserWarning, match="`spare`"):
+        [row] = oddsworks.odds(text, trials=10**4, seed=2).rows
+    assert (row["method"], row["trials"]) == ("simulated", 10**4)
+    assert row["ci_low"] < 0.5 < row["ci_high"]
+    with pytest.raises(oddsworks.InputError, match="`weapon`"):
+        oddsworks.odds(PROGRAM, params={"waepon": "d4"})

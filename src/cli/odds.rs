@@ -31,7 +31,7 @@ pub struct Odds {
     /// Play this many trials where the solver does not reach [default: up to 1e6]
     #[arg(long, value_name = "N", value_parser = whole(&limits::TRIALS), allow_negative_numbers = true)]
     trials: Option<u64>,
-    /// The seed of those trials, or of the trace [default: 1]
+    /// The seed of those trials, or of the trace [default: 0]
     #[arg(long, value_name = "S", value_parser = whole(&limits::SEED), allow_negative_numbers = true)]
     seed: Option<u64>,
     #[command(flatten)]

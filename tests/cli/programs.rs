@@ -1,6 +1,6 @@
 //! Users' own games, through `odds` and through the rest of the product.
 
-use crate::support::{Sandbox, number, rows};
+use crate::support::{Row, Sandbox, number, rows};
 
 const DUEL: &str = "param bonus = 0\nparam skill = [0.5, 0.5]\n\
     turns = 1; who = 2\nwhile not chance(skill[who]) { turns += 1; who = 3 - who }\n\
@@ -96,4 +96,119 @@ fn dice_expressions_take_parameters() {
     );
     let exact = rows(&sandbox.estimates("out", "--trials 1e4"));
     assert_eq!(Vec::from_iter(exact.iter().map(|row| number(row, "exact"))), [5.5, 0.5]);
+}
+
+const FORMS: &str = r#"param weapon() = 2d6
+param style = "bold"
+param bonus = [[0, 1], [2, 3]]
+def turn(hold) {
+  total = 0
+  while total < hold {
+    roll = d6
+    if roll == 1 { return 0 }
+    total += roll
+  }
+  return total
+}
+score = turn(if style == "bold" then 4 else 1)
+hits = [weapon() + bonus[i][d2] for i in 1..2]
+event bust = score == 0
+output result = if score in 2..3 then "low" else "<high>"
+output face = d{"hit":1, "miss":3}
+output hits = hits
+output net = 0.1 * hits[1] - 1/4
+"#;
+
+#[test]
+fn odds_names_labels_and_the_entries_of_lists() {
+    let line =
+        "odds p.odds --csv --fractions --set weapon=d4 --set style=shy --set bonus=[[0,0],[1,3]]";
+    let found = rows(&with_program(FORMS).ok(line));
+    let found =
+        found.iter().map(|row| ["metric", "subject", "target", "value"].map(|it| &*row[it]));
+    assert_eq!(
+        Vec::from_iter(found),
+        [
+            ["event", "bust", "", "1/6"],
+            ["outcome", "result", "low", "1/3"],
+            ["outcome", "result", "<high>", "2/3"],
+            ["outcome", "face", "hit", "1/4"],
+            ["outcome", "face", "miss", "3/4"],
+            ["output", "hits[1]", "", "5/2"],
+            ["output", "hits[2]", "", "9/2"],
+            ["output", "net", "", "0"],
+        ]
+    );
+}
+
+#[test]
+fn rolls_and_labels_are_swept_audited_and_reported() {
+    let sandbox = with_program(FORMS);
+    sandbox.write(
+        "c.toml",
+        "trials = 2e4\n[[experiment]]\ngame = 'program'\nprogram_file = 'p.odds'\n\
+         focus = { subject = 'face', target = 'miss' }\n\
+         sweep = { 'params.weapon' = ['d12', '2d6+3', 7], 'params.style' = ['bold', 'shy'] }",
+    );
+    let summary = sandbox.ok("run c.toml --out out");
+    assert!(summary.contains("The chance that `face` is miss"), "{summary}");
+    let found = rows(&sandbox.read("out/estimates.csv"));
+    assert!(found.len() == 6 * 8 && found.iter().all(|row| row["verdict"] == "ok"));
+
+    let means =
+        found.iter().filter(|row| row["subject"] == "hits[1]").map(|row| number(row, "exact"));
+    assert!(means.zip([7.0, 7.0, 10.5, 10.5, 7.5, 7.5]).all(|(a, b)| (a - b).abs() < 1e-9));
+    let page = sandbox.read("out/report.html");
+    assert!(page.contains("&lt;high&gt;") && page.contains("miss"));
+}
+
+#[test]
+fn a_trace_shows_each_statement_with_its_rolls() {
+    let sandbox = with_program(FORMS);
+    let trace = sandbox.ok("odds p.odds --trace bust");
+    let lines =
+        Vec::from_iter(trace.lines().map(|it| Vec::from_iter(it.split_whitespace()).join(" ")));
+    for line in
+        ["7 roll = d6 roll = 1 d6: 1", "8 if roll == 1 true", "15 event bust = score == 0 bust = 1"]
+    {
+        assert!(lines.iter().any(|it| it == line), "{line}\n{trace}");
+    }
+    assert_ne!(
+        sandbox.ok("odds p.odds --trace --seed 1"),
+        sandbox.ok("odds p.odds --trace --seed 2")
+    );
+    sandbox.run("odds p.odds --trace bsut").exits(2).says("`bust`");
+
+    let long = with_program("n = 0\nfor i in 1..1000 { n += [1, 2][d2] }\noutput n = n");
+    let trace = long.ok("odds p.odds --trace");
+    assert!(
+        trace.lines().count() < 100 && trace.contains("left out") && trace.contains("output n")
+    );
+}
+
+#[test]
+fn the_rows_of_a_distribution_add_up_to_one() {
+    for (text, values) in [
+        ("a = d6; b = d6; output x = 1000 * a + b", Some(36)),
+        ("output x = d4 * 0.25", Some(4)),
+        ("x = 1; while d6 < 6 { x += 1 }; output x = x", None),
+        ("output x = d6! - d8!", None),
+        ("output x = 10 * d1000 + d100 * d100", None),
+        ("a = shuffle(1..40); output x = sum(a * (1..40)) * 1000 + a[1]", None),
+    ] {
+        let found = rows(&with_program(text).ok("odds p.odds --distribution --csv --trials 1e4"));
+        let is_part = |row: &&Row| ["output_exactly", "output_between"].contains(&&*row["metric"]);
+        let chances = Vec::from_iter(found.iter().filter(is_part).map(|row| number(row, "value")));
+        assert!((chances.iter().sum::<f64>() - 1.0).abs() < 1e-8, "{text}");
+        assert!(values.is_none_or(|values| values == chances.len()), "{text}");
+    }
+}
+
+#[test]
+fn the_library_answers_as_the_command_does() {
+    let question = oddsworks::Question::new(FORMS).set("weapon", "d12").distribution(true);
+    let odds = oddsworks::odds(&question, &Default::default()).unwrap();
+    let sandbox = with_program(FORMS);
+    assert_eq!(odds.to_string(), sandbox.ok("odds p.odds --set weapon=d12 --distribution"));
+    assert_eq!(odds.to_csv(), sandbox.ok("odds p.odds --set weapon=d12 --distribution --csv"));
 }
