@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use clap::Args;
-use oddsworks_core::contract::measuring;
 use oddsworks_core::error::{Error, Result};
 use oddsworks_core::input::{Chance, Names, exact_text, from_float};
 use oddsworks_core::limits;
 use oddsworks_core::text::{counted, letters, listed};
-use oddsworks_games::knockout::{self, Player, read_roster, with_rebounds};
+use oddsworks_games::knockout::{Player, read_roster, with_rebounds};
 use oddsworks_report::Grid;
 
 use super::options::Style;
@@ -70,7 +69,7 @@ impl Knockout {
     pub fn execute(self) -> Result<()> {
         let players = self.players()?;
         let metric = if self.places { "place" } else { "win" };
-        let game = measuring(&[metric], |layout| knockout::Knockout::new(players.clone(), layout))?;
+        let game = oddsworks_games::knockout_of(players.clone(), metric)?;
         let chances = match self.style.fractions {
             true => game.all_exact()?,
             false => game.all_exact()?.into_iter().map(from_float).collect(),

@@ -6,8 +6,9 @@ use oddsworks_core::error::Result;
 use oddsworks_core::input::to_float;
 use oddsworks_core::stats::Moments;
 use oddsworks_core::study::Outcome;
+use oddsworks_games::Budget;
 use oddsworks_games::distribution::{Band, Distribution, Totals};
-use oddsworks_games::{Budget, program};
+use oddsworks_games::program::distribution as solver;
 use oddsworks_language::dice::Bounds;
 use oddsworks_language::ir::Program;
 
@@ -50,16 +51,12 @@ impl Output<'_> {
         let budget = || Budget::new(Budget::for_programs().left() / if has_mean { 1 } else { 10 });
 
         // Only the whole distribution has a deviation, but one that stops at a horizon is cheaper.
-        let whole = program::distribution::<f64>(
-            self.program,
-            index,
-            None,
-            &mut Budget::new(budget().left() / 4),
-        );
-        let deviation = whole.as_ref().and_then(program::deviation);
+        let whole =
+            solver::in_floats(self.program, index, None, &mut Budget::new(budget().left() / 4));
+        let deviation = whole.as_ref().and_then(solver::deviation);
         if fractions {
             let horizon = horizon.filter(|_| whole.is_none_or(|whole| whole.floor > 0.0));
-            let found = program::distribution::<RBig>(self.program, index, horizon, &mut budget());
+            let found = solver::in_fractions(self.program, index, horizon, &mut budget());
             return Ok(Some(Described::of(
                 &found.ok_or_else(Reach::fractions_refusal)?,
                 unit,
@@ -67,7 +64,7 @@ impl Output<'_> {
             )));
         }
         let found =
-            whole.or_else(|| program::distribution(self.program, index, horizon, &mut budget()));
+            whole.or_else(|| solver::in_floats(self.program, index, horizon, &mut budget()));
         Ok(found.map(|found| Described::of(&found, unit, deviation)))
     }
 }

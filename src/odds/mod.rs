@@ -10,12 +10,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use oddsworks_core::contract::{Exact, Setup, measuring};
+use oddsworks_core::contract::{Exact, Setup};
 use oddsworks_core::error::Result;
 use oddsworks_core::input::from_float;
 use oddsworks_core::study::{Experiment, Options, Outcome};
-use oddsworks_games::program::ProgramGame;
-use oddsworks_language::ir::{Measured, Program};
+use oddsworks_games::program;
 
 use crate::runner::{Job, Report};
 pub use answers::{Answer, Odds};
@@ -50,7 +49,7 @@ impl Question {
     #[doc(hidden)]
     pub fn answer(&self, play: &(dyn Fn(Job) -> Result<Report> + Sync)) -> Result<Odds> {
         let program = Arc::new(self.compile(false)?);
-        let plain = game(&program, false)?;
+        let plain = program::setup(&program, false)?;
         let exact = match self.fractions {
             true => plain.all_exact::<RBig>()?.into_iter().map(Some).collect(),
             false => in_floats(&plain)?,
@@ -59,7 +58,7 @@ impl Question {
         let outputs = Vec::from_iter(
             (0..rows.len()).filter(|&row| self.distribution && !rows[row].is_chance()),
         );
-        let played = if outputs.is_empty() { plain } else { game(&program, true)? };
+        let played = if outputs.is_empty() { plain } else { program::setup(&program, true)? };
         let solve = |(position, &row): (usize, &usize)| {
             let output =
                 distribution::Output { program: &program, name: &rows[row].subject, position };
@@ -98,18 +97,6 @@ impl Question {
         let report = play(Job::run(experiment)?)?;
         Ok(report.estimates().expect("a whole run has estimates").outcomes[0].clone())
     }
-}
-
-/// The program as a game that measures all that it can. Distributions come after the other rows.
-fn game(program: &Arc<Program>, has_distributions: bool) -> Result<Setup> {
-    let metric = |kind: &Measured| match kind {
-        Measured::Event => "event",
-        Measured::Outcome { .. } => "outcome",
-        Measured::Output { .. } => "output",
-    };
-    let metrics = program.measures.iter().map(|measure| metric(&measure.kind));
-    let metrics = Vec::from_iter(metrics.chain(has_distributions.then_some("output_at_least")));
-    measuring(&metrics, |layout| ProgramGame::new(program.clone(), layout))
 }
 
 fn in_floats(setup: &Setup) -> Result<Vec<Option<RBig>>> {

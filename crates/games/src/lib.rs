@@ -11,7 +11,10 @@ mod random_dice;
 mod solver;
 mod spread;
 
-use oddsworks_core::contract::GameType;
+use std::sync::Arc;
+
+use oddsworks_core::contract::{GameType, Setup, measuring};
+use oddsworks_core::error::Result;
 pub use oddsworks_solver::Budget;
 pub use solver::distribution;
 
@@ -23,6 +26,11 @@ pub fn built_in() -> Vec<GameType> {
         GameType::of::<random_dice::RandomDice>(),
         GameType::of::<program::ProgramGame>(),
     ]
+}
+
+/// A game of knockout in the order of `players`, which measures one `metric`.
+pub fn knockout_of(players: Arc<[knockout::Player]>, metric: &str) -> Result<Setup> {
+    measuring(&[metric], |layout| knockout::Knockout::new(players, layout))
 }
 
 #[cfg(test)]

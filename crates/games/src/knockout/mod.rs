@@ -64,7 +64,7 @@ pub struct Knockout {
 
 impl Knockout {
     /// A game in the order of `players`.
-    pub fn new(players: Arc<[Player]>, layout: &mut Layout) -> Result<Self> {
+    pub(crate) fn new(players: Arc<[Player]>, layout: &mut Layout) -> Result<Self> {
         let lineup = Lineup::listed(limits::PLAYERS.check(players.len())?);
         Self::lined_up(Field::of(players), lineup, layout)
     }

@@ -1,5 +1,6 @@
 //! The whole distribution of an output, with no rows laid out beforehand.
 
+use dashu_ratio::RBig;
 use oddsworks_core::input::to_float;
 use oddsworks_core::number::Number;
 use oddsworks_language::dice::Bounds;
@@ -28,7 +29,25 @@ impl<N: Number> Answers<N> for Found<N> {
 
 /// The distribution of the measure at `index`, if it is within the `budget`. Values from the
 /// `horizon` on may come as one.
-pub fn distribution<N: Number>(
+pub fn in_floats(
+    program: &Program,
+    index: usize,
+    horizon: Option<i64>,
+    budget: &mut Budget,
+) -> Option<Distribution<f64>> {
+    solved(program, index, horizon, budget)
+}
+
+pub fn in_fractions(
+    program: &Program,
+    index: usize,
+    horizon: Option<i64>,
+    budget: &mut Budget,
+) -> Option<Distribution<RBig>> {
+    solved(program, index, horizon, budget)
+}
+
+fn solved<N: Number>(
     program: &Program,
     index: usize,
     horizon: Option<i64>,
