@@ -212,3 +212,15 @@ fn the_library_answers_as_the_command_does() {
     assert_eq!(odds.to_string(), sandbox.ok("odds p.odds --set weapon=d12 --distribution"));
     assert_eq!(odds.to_csv(), sandbox.ok("odds p.odds --set weapon=d12 --distribution --csv"));
 }
+
+#[test]
+fn a_program_at_the_limit_of_depth_is_answered() {
+    let calls = (1..240).map(|n| format!("def f{n}(x) = f{}(x) + 1\n", n - 1));
+    let text =
+        format!("def f0(x) = x + d2\n{}y = d2\noutput x = f239(y)", String::from_iter(calls));
+    let sandbox = with_program(&text);
+    assert_eq!(sandbox.ok("odds p.odds"), "mean of x  242  exact\n");
+    sandbox
+        .write("c.toml", "trials = 100\n[[experiment]]\ngame = 'program'\nprogram_file = 'p.odds'");
+    sandbox.ok("run c.toml");
+}
