@@ -68,13 +68,11 @@ impl Lowerer<'_, '_> {
     ) -> Value {
         if !matches!(value.term, Term::Whole(_))
             && (value.term.inputs().len() > 1 || value.sort != Sort::Real)
-        {
-            if let Ok((block, (steps, denominator))) =
+            && let Ok((block, (steps, denominator))) =
                 self.nested(|lowerer| lowerer.steps(value.clone()))
-            {
-                self.block.extend(block);
-                value.term = Term::of_steps(steps, denominator);
-            }
+        {
+            self.block.extend(block);
+            value.term = Term::of_steps(steps, denominator);
         }
         Value { term: self.hold_inputs(value.term, hold), ..value }
     }

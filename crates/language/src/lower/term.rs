@@ -9,6 +9,8 @@ use crate::ir::functions::position;
 use crate::ir::{Binary, Expr, Op, Site, Slot, formula};
 use crate::limits::MAX_VALUE;
 
+type Change<'a> = &'a mut dyn FnMut(Expr, &[(Expr, bool)]) -> Expr;
+
 #[derive(Clone)]
 pub enum Term {
     /// A whole number, or a list of them.
@@ -119,15 +121,11 @@ impl Term {
 
     /// Changes each part from the IR. `change` is told of the tests that it is worked out under,
     /// as they have been changed, each with the side that it is on.
-    pub fn map(self, change: &mut dyn FnMut(Expr, &[(Expr, bool)]) -> Expr) -> Self {
+    pub fn map(self, change: Change) -> Self {
         self.map_under(&mut Vec::new(), change)
     }
 
-    fn map_under(
-        self,
-        tests: &mut Vec<(Expr, bool)>,
-        change: &mut dyn FnMut(Expr, &[(Expr, bool)]) -> Expr,
-    ) -> Self {
+    fn map_under(self, tests: &mut Vec<(Expr, bool)>, change: Change) -> Self {
         match self {
             Self::Whole(expr) => Self::Whole(change(expr, tests)),
             Self::Entry(list, index) => Self::Entry(list, change(index, tests)),

@@ -38,7 +38,7 @@ impl Twin {
         for ((die, &throws), totals) in game.dice.iter().zip(&game.throws).zip(&mut totals) {
             for _ in 0..throws {
                 let thrown = if game.has_notation() {
-                    pools::twin::totals(words, &die.expression(), lanes)
+                    pools::twin::totals(words, die.expression(), lanes)
                 } else {
                     let picks = picker(die.faces().len()).pick_plainly(words, lanes);
                     picks.into_iter().map(|pick| die.faces()[pick]).collect()
