@@ -5,7 +5,7 @@
 use oddsworks_core::error::Error;
 use oddsworks_core::input::Source;
 use oddsworks_language::ir::Program;
-use oddsworks_language::ranges::Analysis;
+use oddsworks_language::ranges::Ranges;
 use oddsworks_language::{Options, Text, compile, compile_die};
 
 fn check(error: Error) {
@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let options = Options { given: &[], probe: &probe, is_traced: text.len().is_multiple_of(2) };
     let text = Text::all(&Source::new("fuzzed", text));
     match compile(&text, options) {
-        Ok(program) => drop(Analysis::of(&program, false)),
+        Ok(program) => drop(Ranges::of(&program)),
         Err(error) => check(error),
     }
     compile_die(&text, &[]).err().into_iter().for_each(check);

@@ -45,6 +45,6 @@ pub fn check_has_no_target(given: &Value, key: &str, point: &Experiment) -> Resu
 /// Refuses a point that has no one row to go by. Returns whether that row is a chance.
 pub fn check_row(table: &Table, given: &Value, point: &Experiment) -> Result<bool> {
     let row =
-        point.deciding_row().map_err(|error| table.get("focus").unwrap_or(given).point_at(error));
+        point.focused_row().map_err(|error| table.get("focus").unwrap_or(given).point_at(error));
     Ok(row.map_err(|error| point.locate_error(error))?.1.is_chance())
 }

@@ -17,7 +17,7 @@ pub fn read(given: &Value, points: &[&mut Experiment]) -> Result<Arc<[Focus]>> {
     given.locate(limits::FOCUSES.check(given.items().len()))?;
     let mut rows = BTreeSet::new();
     for same_game in points.chunk_by(|a, b| Arc::ptr_eq(&a.setup, &b.setup)) {
-        let estimands = same_game[0].setup.rows().estimands().into_iter();
+        let estimands = same_game[0].setup.named_rows().estimands().into_iter();
         rows.extend(
             estimands.map(|Estimand { metric, subject, target, .. }| [metric, subject, target]),
         );

@@ -38,7 +38,7 @@ fn rare_row(table: &Table, point: &Experiment) -> Result<usize> {
         return Err(Error::input("`rare` does not go with `half_width`")
             .help("give `relative_error` or `trials` in its place"));
     }
-    let (row, estimand) = point.deciding_row()?;
+    let (row, estimand) = point.focused_row()?;
     if !estimand.is_chance() {
         let metric = estimand.metric;
         return Err(Error::input(format!(

@@ -84,7 +84,7 @@ impl Odds {
         self.answers.iter().cloned().chain(parts).collect()
     }
 
-    /// What is probably a slip in the program, each with its place.
+    /// What is probably a slip in the program, and why a mean has no interval, each with its place.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }
@@ -176,14 +176,22 @@ impl Odds {
         let (value, method) = match *interval {
             None if self.fractions => (value.to_string(), "exact".into()),
             None => (rounded(to_float(value), 10), "exact".into()),
-            Some([low, high]) if low.is_finite() && high.is_finite() => (
-                rounded(to_float(value), 5),
-                format!("simulated, 95% interval {} to {}", rounded(low, 5), rounded(high, 5)),
+            Some([low, high]) if low.is_finite() && high.is_finite() => {
+                // The digits reach to the second of the interval's width.
+                let size = low.abs().max(high.abs());
+                let digits =
+                    (2.0 + libm::log10(size / (high - low)).ceil()).clamp(5.0, 15.0) as usize;
+                let [low, high] = [outwards(low, digits, -1.0), outwards(high, digits, 1.0)];
+                (
+                    rounded(to_float(value), digits),
+                    format!("simulated, 95% interval {low} to {high}"),
+                )
+            }
+            Some(_) if self.trials == Some(1) => (
+                rounded(to_float(value), 15),
+                "simulated, from too few trials for an interval".into(),
             ),
-            Some(_) => (
-                rounded(to_float(value), 5),
-                "simulated, with no interval: its variance looks infinite".into(),
-            ),
+            Some(_) => (rounded(to_float(value), 2), "simulated, with no interval".into()),
         };
         [question, value, method]
     }
@@ -203,6 +211,16 @@ impl Odds {
             bars::draw(drawn, unit, floor, |chance| self.number(chance)),
         )
     }
+}
+
+/// Rounds the `end` of an interval to so many `digits`, in the direction of this `sign`.
+fn outwards(end: f64, digits: usize, sign: f64) -> String {
+    let nearest = rounded(end, digits);
+    if nearest.parse().is_ok_and(|nearest: f64| sign * nearest >= sign * end) {
+        return nearest;
+    }
+    let last_place = libm::exp10(libm::log10(end.abs()).floor() + 1.0 - digits as f64);
+    rounded(end + sign * last_place / 2.0, digits)
 }
 
 impl Display for Odds {

@@ -45,7 +45,7 @@ impl Output<'_> {
     ) -> Result<Option<Described>> {
         let index = self.program.measures.iter().position(|measure| *measure.name == *self.name);
         let index = index.expect("a row has its measure");
-        let unit = game.rows().distributions[0].axes[self.position].unit();
+        let unit = game.named_rows().distributions[0].axes[self.position].unit();
         let horizon = Exact::<f64>::survey(game.game().layout()).horizon("output", self.position);
         let horizon = horizon.and_then(|horizon| horizon.try_into().ok());
         let budget = || Budget::new(Budget::for_programs().left() / if has_mean { 1 } else { 10 });

@@ -54,7 +54,7 @@ impl Question {
             true => plain.all_exact::<RBig>()?.into_iter().map(Some).collect(),
             false => in_floats(&plain)?,
         };
-        let rows = plain.rows().estimands();
+        let rows = plain.named_rows().estimands();
         let outputs = Vec::from_iter(
             (0..rows.len()).filter(|&row| self.distribution && !rows[row].is_chance()),
         );
@@ -74,6 +74,14 @@ impl Question {
             Some(value) => Answer::exact(&rows[row], value),
             None => Answer::simulated(&rows[row], simulated().findings[row].estimate),
         };
+        let mut warnings = program.warnings.clone();
+        for row in (0..rows.len()).filter(|&row| exact[row].is_none()) {
+            let Outcome { findings, experiment, .. } = simulated();
+            if !findings[row].estimand.has_variance() {
+                let subject = format!("the mean of `{}` has no interval", rows[row].subject);
+                warnings.push(experiment.setup.doubt(row).about(subject));
+            }
+        }
         let answers = Vec::from_iter(exact.into_iter().enumerate().map(answer));
         let described = |(position, (solved, row)): (usize, (Option<Described>, usize))| {
             (row, solved.unwrap_or_else(|| Described::simulated(simulated(), row, position)))
@@ -83,7 +91,7 @@ impl Question {
             answers,
             trials: outcome.map(|outcome| outcome.trials),
             fractions: self.fractions,
-            warnings: program.warnings.clone(),
+            warnings,
         })
     }
 

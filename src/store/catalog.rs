@@ -164,7 +164,7 @@ impl Catalog {
                 game.identity.measures_sha256 != now.measures_sha256
                     && (game.identity.version, game.identity.block_size)
                         == (now.version, now.block_size)
-                    && self.rows[game.rows].has_the_labels_of(&today.rows())
+                    && self.rows[game.rows].has_the_labels_of(&today.named_rows())
             };
             Some(by_parameters.get(&now.parameters_sha256)?.iter().find(is_it)?.identity.clone())
         }

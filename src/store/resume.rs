@@ -87,7 +87,7 @@ fn played_differently(stored: &Stored, config: &Config) -> Vec<Arc<str>> {
         now.is_none_or(|now| {
             let identity = now.identity();
             let has_rows = identity.measures_sha256 == then.measures_sha256
-                || rows.has_the_labels_of(&now.rows());
+                || rows.has_the_labels_of(&now.named_rows());
             !identity.is_same_game(then) || identity.version != then.version || !has_rows
         })
     })

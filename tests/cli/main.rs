@@ -15,6 +15,7 @@ mod knockout;
 mod ladders;
 mod library;
 mod long_runs;
+mod means;
 mod own_game;
 mod programs;
 mod puzzles;

@@ -41,19 +41,3 @@ pub fn spread(bounds: Bounds, reached: Bounds, bulk: Bounds, scale: f64) -> Spre
 pub fn scale_of_roll(roll: &Expr) -> f64 {
     3.0 * roll.jump()
 }
-
-/// Whether a tail of the ascending values falls like a power, with at least so large an `index`.
-///
-/// Far out in such a tail, the gap between two quantiles grows by `ratio` to the power of the index,
-/// each time that their chances fall by `ratio`. The variance is infinite from an index of 1/2.
-pub fn has_power_tail(seen: &[i64], ratio: usize, index: f64) -> bool {
-    let growth = libm::pow(ratio as f64, index);
-    let ranks = [3, 2, 1, 0].map(|level| 8 * ratio.pow(level));
-    let is_heavy = |quantiles: [i64; 4]| {
-        let gaps = [0, 1, 2].map(|level| quantiles[level].abs_diff(quantiles[level + 1]) as f64);
-        gaps[0] > 0.0 && gaps[1] >= growth * gaps[0] && gaps[2] >= growth * gaps[1]
-    };
-    seen.len() >= 2 * ranks[0]
-        && (is_heavy(ranks.map(|rank| seen[rank]))
-            || is_heavy(ranks.map(|rank| seen[seen.len() - rank])))
-}

@@ -14,10 +14,10 @@ mod plan;
 pub mod probe;
 mod random;
 pub mod scalar;
+pub mod stress;
 pub mod trace;
-#[cfg(feature = "testing")]
-pub mod twin;
 mod vector;
+pub mod ways;
 
 use fearless_simd::Simd;
 use oddsworks_core::engine::Blocks;
@@ -178,5 +178,7 @@ fn generator(path: CpuPath) -> Box<dyn Random> {
 
 #[cfg(test)]
 mod lowering_tests;
+#[cfg(test)]
+mod range_tests;
 #[cfg(test)]
 mod tests;

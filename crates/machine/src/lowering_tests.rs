@@ -12,7 +12,7 @@ use oddsworks_language::{Options, Text, compile};
 use proptest::prelude::*;
 
 use crate::probe::one_trial;
-use crate::twin::{self, End};
+use crate::ways::{self, End};
 
 const WAYS: usize = 2_000;
 
@@ -36,7 +36,7 @@ fn assert_agrees(text: &str, is_traced: bool) -> bool {
     let program = compile(&Text::all(&Source::new("p", text)), options);
     let program = program.unwrap_or_else(|error| panic!("{error}\n{text}"));
     let Some((trials, expected)) =
-        twin::every_trial(&program, WAYS).zip(interpreter::endings(text, WAYS))
+        ways::every_trial(&program, WAYS).zip(interpreter::endings(text, WAYS))
     else {
         return false;
     };

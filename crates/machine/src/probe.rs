@@ -9,6 +9,8 @@ use crate::scalar::{Interpreter, Plain};
 /// A cost goes by this many trials, or by those that start within this many steps.
 const COST_TRIALS: u64 = 16;
 const COST_STEPS: u64 = 100_000;
+const SAMPLE_TRIALS: usize = 2_048;
+const SAMPLE_STEPS: u64 = 30_000_000;
 
 /// The mean steps of the IR for each trial that counts. It does not move when the machine is tuned.
 pub fn cost(program: &Program) -> Result<f64, Fault> {
@@ -35,4 +37,20 @@ pub fn one_trial(program: &Program) -> Result<Vec<i64>> {
         }
     }
     Ok(interpreter.measures)
+}
+
+/// The values of each measure in a sample, ascending. It has fewer trials where they are long.
+pub fn sample(program: &Program) -> Vec<Vec<i64>> {
+    let (mut interpreter, mut draws) = (Interpreter::new(program), Plain::new(0));
+    let (mut values, mut passed) = (vec![Vec::new(); program.measures.len()], 0);
+    interpreter.max_steps = SAMPLE_STEPS;
+    while passed < SAMPLE_TRIALS && interpreter.max_steps > 0 {
+        if interpreter.play(&mut draws).is_ok_and(|passes| passes) {
+            values.iter_mut().zip(&interpreter.measures).for_each(|(all, &value)| all.push(value));
+            passed += 1;
+        }
+        interpreter.max_steps = interpreter.max_steps.saturating_sub(1 + interpreter.steps);
+    }
+    values.iter_mut().for_each(|values| values.sort_unstable());
+    values
 }

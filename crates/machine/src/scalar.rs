@@ -1,6 +1,6 @@
 //! Plays a program one trial at a time, with its draws from the caller.
 //!
-//! It plays the weighted trials of a rare event, and those that are traced. Its steps define what a
+//! It plays the weighted trials of a rare event, and those that are traced or stressed. Its steps define what a
 //! program costs. In the tests it is the twin of the vector machine.
 
 use std::rc::Rc;
@@ -22,12 +22,21 @@ const MAX_REMEMBERED: usize = 4_096;
 type Result<T> = std::result::Result<T, Box<Fault>>;
 
 /// Is told of what happens in a trial.
+#[allow(unused_variables)]
 pub trait Watcher {
     /// The draw `expr` has given these dice, cards or coins.
-    fn drew(&mut self, expr: &Expr, entries: &[i64]);
+    fn drew(&mut self, expr: &Expr, entries: impl Iterator<Item = i64>) {}
 
-    fn set(&mut self, slot: Slot, slots: &[Vec<i64>]);
+    fn set(&mut self, slot: Slot, slots: &[Vec<i64>]) {}
+
+    /// `expr` has given this number, and play goes on with the one that is returned.
+    #[inline]
+    fn gave(&mut self, expr: &Expr, number: i64) -> i64 {
+        number
+    }
 }
+
+impl Watcher for () {}
 
 /// Draws that nothing tilts.
 #[derive(Clone)]
@@ -49,7 +58,7 @@ impl Draws for Plain {
     }
 }
 
-pub struct Interpreter<'a> {
+pub struct Interpreter<'a, W = ()> {
     program: &'a Program,
     /// The place of each draw, by its id. The further throws of an explosion have the next.
     places: Vec<usize>,
@@ -58,10 +67,11 @@ pub struct Interpreter<'a> {
     chances: FxHashMap<Vec<i64>, [f64; 2]>,
     /// A number is a list of one here.
     slots: Vec<Vec<i64>>,
-    pub watcher: Option<&'a mut dyn Watcher>,
+    pub watcher: W,
     /// Room for the dice of a pool.
     dice: Vec<i128>,
     pub steps: u64,
+    pub max_steps: u64,
     /// The comparisons so far, and how far apart the sides of the last were.
     comparisons: u32,
     margin: i64,
@@ -73,6 +83,12 @@ pub struct Interpreter<'a> {
 
 impl<'a> Interpreter<'a> {
     pub fn new(program: &'a Program) -> Self {
+        Self::watched(program, ())
+    }
+}
+
+impl<'a, W: Watcher> Interpreter<'a, W> {
+    pub fn watched(program: &'a Program, watcher: W) -> Self {
         let mut places = vec![0; program.exprs];
         let expressions = Statement::all(&program.statements).flat_map(Statement::expressions);
         let draws = expressions.flat_map(Expr::parts).filter(|part| part.op.draws());
@@ -83,9 +99,10 @@ impl<'a> Interpreter<'a> {
             pools: FxHashMap::default(),
             chances: FxHashMap::default(),
             slots: vec![Vec::new(); program.all_slots],
-            watcher: None,
+            watcher,
             dice: Vec::new(),
             steps: 0,
+            max_steps: MAX_STEPS,
             comparisons: 0,
             margin: 0,
             measures: vec![0; program.measures.len()],
@@ -141,7 +158,7 @@ impl<'a> Interpreter<'a> {
         match statement {
             Statement::Set { slot, value } => {
                 self.set(*slot, value, draws)?;
-                self.watcher.iter_mut().for_each(|watcher| watcher.set(*slot, &self.slots));
+                self.watcher.set(*slot, &self.slots);
             }
             Statement::Add { slot, value } => {
                 let change = self.number(value, draws)?;
@@ -186,18 +203,14 @@ impl<'a> Interpreter<'a> {
         fault
     }
 
-    fn drew(&mut self, expr: &Expr, entries: &[i64]) {
-        self.watcher.iter_mut().for_each(|watcher| watcher.drew(expr, entries));
-    }
-
     fn coin(&mut self, expr: &Expr, [heads, tails]: [f64; 2], draws: &mut impl Draws) -> i64 {
         let side = draws.coin(self.places[expr.id], heads, tails).into();
-        self.drew(expr, &[side]);
+        self.watcher.drew(expr, [side].into_iter());
         side
     }
 
     fn check_steps(&self, at: Site) -> Result<()> {
-        if self.steps > MAX_STEPS { Err(Fault::too_many_steps(at).into()) } else { Ok(()) }
+        if self.steps > self.max_steps { Err(Fault::too_many_steps(at).into()) } else { Ok(()) }
     }
 
     fn note_comparison(&mut self, binary: Binary, a: i64, b: i64) {
@@ -210,7 +223,7 @@ impl<'a> Interpreter<'a> {
     fn number(&mut self, expr: &Expr, draws: &mut impl Draws) -> Result<i64> {
         let Expr { op, args, at, .. } = expr;
         self.steps += 1;
-        Ok(match op {
+        let number = match op {
             Op::Number(number) => *number,
             Op::Name(slot) | Op::Bound(slot) => self.slots[*slot][0],
             Op::Roll(pool) => self.throw(pool, expr, draws),
@@ -255,7 +268,8 @@ impl<'a> Interpreter<'a> {
                 self.coin(expr, [ways, all - ways].map(|side| side as f64 / all as f64), draws)
             }
             _ => self.apply(expr, draws)?[0],
-        })
+        };
+        Ok(self.watcher.gave(expr, number))
     }
 
     fn list(&mut self, expr: &Expr, draws: &mut impl Draws) -> Result<Vec<i64>> {
@@ -323,7 +337,7 @@ impl<'a> Interpreter<'a> {
         let hand = Vec::from_iter(
             (0..count).map(|_| left.remove(draws.rank(self.places[expr.id], left.len()))),
         );
-        self.drew(expr, &hand);
+        self.watcher.drew(expr, hand.iter().copied());
         Ok(hand)
     }
 
@@ -343,9 +357,7 @@ impl<'a> Interpreter<'a> {
             }
         }
         self.steps += dice.len() as u64;
-        if let Some(watcher) = &mut self.watcher {
-            watcher.drew(expr, &Vec::from_iter(dice.iter().map(|&die| die as i64)));
-        }
+        self.watcher.drew(expr, dice.iter().map(|&die| die as i64));
         if let Some(keep) = pool.keep {
             dice.sort_unstable_by_key(|&die| if keep.end == End::Highest { -die } else { die });
             dice.truncate(keep.dice);

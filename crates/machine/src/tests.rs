@@ -6,7 +6,7 @@ use oddsworks_core::simd::CpuPath;
 use proptest::prelude::*;
 
 use super::aside;
-use crate::twin::{self, End};
+use crate::ways::{self, End};
 use oddsworks_language::ir::{Fault, Program};
 use oddsworks_language::testing::programs::{self, INPUTS};
 
@@ -22,7 +22,7 @@ fn assert_matches_twin(text: &str, inputs: &[i64], lanes: usize) {
     let program = oddsworks_language::testing::compile(text)
         .unwrap_or_else(|error| panic!("{error}\n{text}"));
     let (mut expected, mut faults) = (HashMap::new(), Vec::new());
-    for (_, ending) in twin::every_trial(&program, 10_000).unwrap() {
+    for (_, ending) in ways::every_trial(&program, 10_000).unwrap() {
         match ending {
             Ok(measures) => drop(expected.insert(measures[..inputs.len()].to_vec(), measures)),
             Err(End::Fault(fault)) => faults.push(fault.at),

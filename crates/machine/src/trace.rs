@@ -66,11 +66,10 @@ pub fn first(program: &Program, seed: u64, wanted: Option<usize>) -> Result<Trac
 }
 
 fn record(program: &Program, mut draws: Plain, all: Option<u64>) -> (Recorder<'_>, Option<Error>) {
-    let mut recorder = Recorder { program, all, done: 0, rolls: Vec::new(), steps: Vec::new() };
-    let mut interpreter = Interpreter::new(program);
-    interpreter.watcher = Some(&mut recorder);
+    let recorder = Recorder { program, all, done: 0, rolls: Vec::new(), steps: Vec::new() };
+    let mut interpreter = Interpreter::watched(program, recorder);
     let fault = interpreter.play(&mut draws).err().map(|fault| program.error(*fault));
-    (recorder, fault)
+    (interpreter.watcher, fault)
 }
 
 fn spelt(program: &Program, rolls: Vec<(Site, Vec<i64>)>) -> String {
@@ -89,14 +88,14 @@ impl Recorder<'_> {
 }
 
 impl Watcher for Recorder<'_> {
-    fn drew(&mut self, expr: &Expr, entries: &[i64]) {
+    fn drew(&mut self, expr: &Expr, entries: impl Iterator<Item = i64>) {
         if !self.shows() {
             return;
         }
         match self.rolls.iter_mut().find(|(site, _)| site.byte == expr.at.byte) {
             Some((_, earlier)) if earlier.len() > SHOWN_DICE => {}
             Some((_, earlier)) => earlier.extend(entries),
-            None => self.rolls.push((expr.at, entries.into())),
+            None => self.rolls.push((expr.at, entries.collect())),
         }
     }
 

@@ -148,10 +148,10 @@ pub fn write_exact(out: &mut impl Write, solved: &[(Experiment, Vec<String>)]) -
         solved,
         |entry| &entry.0,
         |(experiment, values), rows| {
-            let mut estimands = experiment.setup.rows().estimands();
+            let mut estimands = experiment.setup.named_rows().estimands();
             let mut leading = vec![String::new(); if has_seek { 2 } else { 0 }];
             if let Some(seek) = &experiment.settings.seek {
-                estimands = Vec::from_iter(experiment.deciding_row().map(|(_, row)| row));
+                estimands = Vec::from_iter(experiment.focused_row().map(|(_, row)| row));
                 leading = vec![text_cell(&seek.key).into(), number(seek.value)];
             }
             estimands.iter().zip(values).try_for_each(|(estimand, value)| {

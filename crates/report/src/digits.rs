@@ -135,7 +135,7 @@ pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
     }
     if !finding.estimand.has_variance() {
         return format!(
-            "about {}, with no margin since its variance is infinite",
+            "about {}, with no margin since rare values may outweigh the rest",
             supported(finding)
         );
     }

@@ -22,12 +22,23 @@ pub fn verdict(outcomes: &[&Outcome]) -> Summary {
     let agree = count(Verdict::Ok) - unobserved;
     let contradict = count(Verdict::Mismatch);
     let untrusted = outcomes.iter().filter(|outcome| untrusted(outcome).is_some()).count();
-    let unchecked = count(Verdict::Unchecked) - untrusted;
-    let all = counted(agree + unobserved + contradict + unchecked + untrusted, "estimate");
+    let findings = outcomes.iter().flat_map(|outcome| &outcome.findings);
+    let unbounded = findings.filter(|it| it.exact.is_some() && !it.estimand.has_variance()).count();
+    let differences = outcomes.iter().flat_map(|outcome| outcome.differences());
+    let unbounded = unbounded
+        + differences
+            .filter(|it| {
+                it.exact.is_some() && it.estimate.std_error.is_nan() && it.p_value.is_none()
+            })
+            .count();
+    let unchecked = count(Verdict::Unchecked) - untrusted - unbounded;
+    let all =
+        counted(agree + unobserved + contradict + unchecked + untrusted + unbounded, "estimate");
     let number = |count: usize| grouped(count as u64);
     let rest = [
         (unobserved, "had too few expected hits to check"),
         (unchecked, "had no exact value"),
+        (unbounded, "had no interval to check"),
         (untrusted, "had weights that cannot be trusted"),
     ];
     let rest: Vec<String> = rest
@@ -40,7 +51,7 @@ pub fn verdict(outcomes: &[&Outcome]) -> Summary {
         _ if contradict > 0 => {
             (Verdict::Mismatch, format!("exact values contradict {} of {all}", number(contradict)))
         }
-        0 if unobserved + untrusted == 0 => {
+        0 if unobserved + untrusted + unbounded == 0 => {
             (Verdict::Unchecked, format!("{all} with no exact value to check against"))
         }
         0 => (Verdict::Unchecked, format!("of {all}, {rest}")),
@@ -98,16 +109,20 @@ pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
         )
     });
     let unsolved = outcomes.iter().filter_map(|outcome| {
-let work = outcome.out_of_reach?;
+        let work = outcome.out_of_reach?;
         let title = outcome.experiment.title();
         Some(format!("`{title}`: the exact answer for {work} is out of reach, so those rows are unchecked; `exact = false` silences this"))
     });
     let unbounded = outcomes.iter().flat_map(|outcome| {
-let rows = outcome.findings.iter().filter(|finding| !finding.estimand.has_variance());
-rows.map(|finding| format!(
-"`{}`: the mean of {} has no interval, since its variance is infinite; `{}_at_least` gives its percentiles",
-outcome.experiment.title(), finding.label(), finding.estimand.metric))
-});
+        let rows =
+            outcome.findings.iter().enumerate().filter(|(_, it)| !it.estimand.has_variance());
+        rows.map(|(row, finding)| {
+            let (title, metric) = (outcome.experiment.title(), &finding.estimand.metric);
+            let doubt = outcome.experiment.setup.doubt(row);
+            let doubt = doubt.about(format!("the mean of {} has no interval", finding.label()));
+            format!("`{title}`: {}; `{metric}_at_least` gives its percentiles", doubt.on_one_line())
+        })
+    });
     let capped =
         outcomes.iter().filter_map(|outcome| untrusted(outcome).or_else(|| shortfall(outcome)));
     let sweeps = outcomes.chunk_by(|a, b| a.experiment.name == b.experiment.name);

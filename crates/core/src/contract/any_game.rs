@@ -1,7 +1,7 @@
 //! Any implementation of `Rules`, behind a pointer.
 
 use std::fmt::{Debug, Write};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use dashu_ratio::RBig;
@@ -16,6 +16,11 @@ use crate::value::{Key, Table};
 
 pub trait AnyGame: Solves<f64> + Solves<RBig> + Send + Sync {
     fn layout(&self) -> Arc<Layout>;
+
+    /// The same rows, with what their intervals need. It may play some trials.
+    fn measured_layout(&self) -> Arc<Layout> {
+        self.layout()
+    }
 
     fn about(&self) -> About;
 
@@ -95,7 +100,12 @@ pub fn of_value<R: Rules + Debug>(rules: R) -> Arc<dyn AnyGame> {
 pub fn unplayable(name: &str, fault: Error) -> Arc<dyn AnyGame> {
     let rules =
         Unplayable { about: About::new(format!("A game of {name}, as it was stored.")), fault };
-    Arc::new(Built { rules, origin: Origin::Value(String::new()), layout: Arc::default() })
+    Arc::new(Built {
+        rules,
+        origin: Origin::Value(String::new()),
+        layout: Arc::default(),
+        measured: OnceLock::new(),
+    })
 }
 
 struct Unplayable {
@@ -122,6 +132,7 @@ struct Built<R> {
     rules: R,
     origin: Origin,
     layout: Arc<Layout>,
+    measured: OnceLock<Arc<Layout>>,
 }
 
 enum Origin {
@@ -135,7 +146,7 @@ impl<R: Rules> Built<R> {
         if layout.is_untouched() {
             rules.lay_out(&mut layout)?;
         }
-        Ok(Arc::new(Self { rules, origin, layout: layout.finish()? }))
+        Ok(Arc::new(Self { rules, origin, layout: layout.finish()?, measured: OnceLock::new() }))
     }
 
     fn parameters(&self) -> String {
@@ -173,6 +184,12 @@ impl<R: Rules> Built<R> {
 impl<R: Rules> AnyGame for Built<R> {
     fn layout(&self) -> Arc<Layout> {
         self.layout.clone()
+    }
+
+    fn measured_layout(&self) -> Arc<Layout> {
+        let measure =
+            || self.rules.measured_layout(&self.layout).map_or_else(|| self.layout(), Arc::new);
+        self.measured.get_or_init(measure).clone()
     }
 
     fn about(&self) -> About {

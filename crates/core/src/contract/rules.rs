@@ -94,6 +94,14 @@ pub trait Rules: Sized + Send + Sync + 'static {
         Self::METRICS.iter().try_for_each(one_row)
     }
 
+    /// Its `layout` as intervals go by it, where only playing can tell the spread of a mean. Solving
+    /// never asks for it.
+    #[doc(hidden)]
+    fn measured_layout(&self, layout: &Layout) -> Option<Layout> {
+        let _ = layout;
+        None
+    }
+
     /// A way to play single trials for the rare event of `question`, if the game has one.
     #[doc(hidden)]
     fn tiltable(&self, question: &Question) -> Result<Tiltable<'_>> {

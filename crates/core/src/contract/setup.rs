@@ -17,8 +17,6 @@ pub struct Setup {
     pub has_distributions: bool,
     /// The approximate number of bins in its histograms.
     pub bins: usize,
-    /// The approximate largest value that one trial adds to a mean.
-    pub largest_value: f64,
     held: Held,
     identity: OnceLock<Identity>,
     /// The rows as a tallies file gives them, which stand in place of the game's.
@@ -40,7 +38,6 @@ impl Setup {
             row_count: layout.rows.count(),
             has_distributions: !layout.cuts.is_empty(),
             bins: layout.bins(),
-            largest_value: layout.largest_value(),
             held: Held::Built(game),
             identity: OnceLock::new(),
             stored_rows: None,
@@ -70,6 +67,8 @@ impl Setup {
             unplayable(name, Error::input("this game is known only from its counts")),
         );
         let today = same.unwrap_or(&absent);
+        // What is known of a mean before any trial may have been corrected since.
+        let rows = Arc::new(Arc::unwrap_or_clone(rows).with_means_of(&today.rows()));
         Self {
             name: name.into(),
             row_count: rows.count(),
@@ -90,7 +89,23 @@ impl Setup {
     }
 
     pub fn rows(&self) -> Arc<Rows> {
+        self.stored_rows.clone().unwrap_or_else(|| self.game().measured_layout().rows.clone())
+    }
+
+    /// The rows for their names alone, with nothing played.
+    pub fn named_rows(&self) -> Arc<Rows> {
         self.stored_rows.clone().unwrap_or_else(|| self.game().layout().rows.clone())
+    }
+
+    /// Why the mean in this `row` has no interval, with what would give it one.
+    pub fn doubt(&self, row: usize) -> Error {
+        let doubt = self.game().measured_layout().doubt(row);
+        doubt.unwrap_or_else(|| Error::input("no bound on its variance is known"))
+    }
+
+    /// The approximate largest value that one trial adds to a mean that has an interval.
+    pub fn largest_value(&self) -> f64 {
+        self.game().measured_layout().largest_value()
     }
 
     /// What the solver would take on, without solving.

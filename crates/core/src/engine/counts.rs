@@ -8,7 +8,8 @@ use super::{Histogram, Weights};
 pub struct Counts {
     /// For each row, the hits of a chance or the sum of the values of a mean.
     sums: Vec<i128>,
-    /// For each row up to the last mean, the sum of the squared values.
+    /// For each row up to the last mean, the sum of the squared values. It stops at the largest
+    /// number, and the mean then has no interval.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     squares: Vec<i128>,
     /// One histogram for each row of each mean whose distribution is measured.
@@ -39,13 +40,15 @@ impl Counts {
         if self.squares.len() <= row {
             self.squares.resize(row + 1, 0);
         }
-        self.squares[row] += squares;
+        self.squares[row] = self.squares[row].saturating_add(squares);
     }
 
     pub fn add(&mut self, other: &Self) {
         for (ours, theirs) in [(&mut self.sums, &other.sums), (&mut self.squares, &other.squares)] {
             ours.resize(ours.len().max(theirs.len()), 0);
-            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours += theirs);
+            ours.iter_mut()
+                .zip(theirs)
+                .for_each(|(ours, theirs)| *ours = ours.saturating_add(*theirs));
         }
         self.weights.add(&other.weights);
         self.histograms

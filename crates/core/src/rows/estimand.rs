@@ -43,6 +43,11 @@ impl Estimand {
         format!("{} {}", self.subject, self.target).trim().into()
     }
 
+    /// The metric, the subject and the target.
+    pub fn label(&self) -> String {
+        format!("{} {}", self.metric, self.names()).trim_end().into()
+    }
+
     pub fn is_chance(&self) -> bool {
         matches!(self.kind, Kind::Chance | Kind::Rare)
     }

@@ -162,6 +162,17 @@ impl Rows {
         (Self { groups: vec![group], distributions, is_rare: true }, position)
     }
 
+    /// Takes what is known of each mean from `other`, if that has it too.
+    pub(crate) fn with_means_of(mut self, other: &Self) -> Self {
+        for group in self.groups.iter_mut().filter(|it| matches!(it.content, Content::Means(_))) {
+            let is_it = |same: &&Group| same.name() == group.name() && same.labels == group.labels;
+            if let Some(same) = other.groups.iter().find(is_it) {
+                group.content = same.content.clone();
+            }
+        }
+        self
+    }
+
     fn first_histogram(&self, position: usize) -> usize {
         self.distributions[..position].iter().map(|earlier| earlier.axes.len()).sum()
     }

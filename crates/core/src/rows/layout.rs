@@ -1,5 +1,6 @@
 //! Which rows an experiment has, and where each metric's start.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -37,6 +38,8 @@ pub struct Layout {
     #[doc(hidden)]
     pub cuts: Vec<Cuts>,
     largest_value: f64,
+    /// Why each of these rows has no interval.
+    doubts: BTreeMap<usize, Error>,
 }
 
 /// A handle on the rows of a metric that is a chance.
@@ -181,9 +184,7 @@ impl Layout {
         let labels = labels();
         let spreads: Vec<Spread> = (0..labels.rows()).map(spread).collect();
         if self.wants(name) {
-            let largest = spreads.iter().map(|spread| spread.largest);
-            self.largest_value = largest.fold(self.largest_value, f64::max);
-            let content = Content::Means(spreads.iter().map(Spread::kind).collect());
+            let content = self.content_of(self.rows.count(), &spreads);
             means.rows = Some(self.push(metric, labels.rows(), labels.clone(), content));
         }
         if parts != [None; 3] {
@@ -218,6 +219,30 @@ impl Layout {
         }
         self.means.push((metric.name, means));
         Ok(means)
+    }
+
+    /// Takes in the `spreads` of the rows of a mean, from the row `start` on.
+    fn content_of(&mut self, start: usize, spreads: &[Spread]) -> Content {
+        for (row, spread) in (start..).zip(spreads) {
+            self.largest_value = self.largest_value.max(spread.largest);
+            self.doubts.extend(spread.doubt.clone().map(|doubt| (row, doubt)));
+        }
+        Content::Means(spreads.iter().map(Spread::kind).collect())
+    }
+
+    /// The same rows with other `spreads` for the one mean that they have. Nothing is counted in it.
+    #[doc(hidden)]
+    pub fn with_spreads(&self, spreads: &[Spread]) -> Self {
+        let (mut layout, mut rows) = (Self::default(), Rows::clone(&self.rows));
+        for group in rows.groups.iter_mut().filter(|it| matches!(it.content, Content::Means(_))) {
+            group.content = layout.content_of(group.rows.start, spreads);
+        }
+        Self { rows: rows.into(), ..layout }
+    }
+
+    /// Why the mean in this `row` has no interval.
+    pub(crate) fn doubt(&self, row: usize) -> Option<Error> {
+        self.doubts.get(&row).cloned()
     }
 
     /// Lays out the ranges of the chance called `name`. If the game `is_uncertain`, they are among

@@ -6,6 +6,7 @@ use dashu_ratio::RBig;
 
 use super::Kind;
 use crate::engine::MAX_BINS;
+use crate::error::Error;
 use crate::input::to_float;
 use crate::stats::Bounds;
 
@@ -22,13 +23,16 @@ pub struct Spread {
     min: i128,
     max: Option<i128>,
     scale: f64,
-    has_variance: bool,
+    /// Why the mean gets no interval, if it gets none.
+    pub(crate) doubt: Option<Error>,
     /// The approximate magnitude of the largest value that a trial can give.
     pub(crate) largest: f64,
     /// The range in which nearly all values lie.
     bulk: [i128; 2],
     /// Every possible value, ascending, where they are few and leave gaps.
     possible: Option<Arc<[i128]>>,
+    /// The values that came up in a sample, ascending, where they are few and leave gaps.
+    likely: Option<Arc<[i128]>>,
     /// What a count of 1 stands for, if not 1.
     unit: Option<Arc<RBig>>,
 }
@@ -51,9 +55,10 @@ impl Spread {
             max: None,
             scale,
             largest,
-            has_variance: true,
+            doubt: None,
             bulk,
             possible: None,
+            likely: None,
             unit: None,
         }
     }
@@ -68,7 +73,19 @@ impl Spread {
     /// Says that the variance may be infinite. No interval can then hold, so the mean gets none.
     #[must_use]
     pub fn infinite_variance(self) -> Self {
-        Self { has_variance: false, ..self }
+        self.without_interval(Error::input("its variance is infinite"))
+    }
+
+    /// Gives the mean no interval, for this reason. No sum of squares then limits its trials.
+    #[doc(hidden)]
+    pub fn without_interval(self, doubt: Error) -> Self {
+        Self { doubt: Some(doubt), largest: 0.0, ..self }
+    }
+
+    /// Says about how large its values are, where that is far less than its bounds.
+    #[doc(hidden)]
+    pub fn largest(self, largest: f64) -> Self {
+        Self { largest, ..self }
     }
 
     /// Sets the scale of a bounded value whose trials land far closer to the mean than its range.
@@ -88,6 +105,14 @@ impl Spread {
     #[doc(hidden)]
     pub fn possible(self, values: Vec<i128>) -> Self {
         Self { possible: (values.len() <= MAX_POSSIBLE_VALUES).then(|| values.into()), ..self }
+    }
+
+    /// Lists the values of a sample, ascending. It has no effect if they are many, or close together.
+    #[doc(hidden)]
+    pub fn likely(self, values: Vec<i128>) -> Self {
+        let span = values.last().map_or(0, |last| last.abs_diff(values[0]));
+        let is_sparse = (values.len() as u128) < MAX_BULK_VALUES / 2 && span >= MAX_BULK_VALUES;
+        Self { likely: is_sparse.then(|| values.into()), ..self }
     }
 
     /// Says that the game counts in steps of `unit`, which is positive. Its solver gives means as
@@ -113,6 +138,9 @@ impl Spread {
         let max = self.max.unwrap_or(i128::MAX).max(self.min);
         if self.lists_every_value() {
             return self.possible.as_deref().map_or_else(|| (self.min..=max).collect(), Vec::from);
+        }
+        if let Some(likely) = &self.likely {
+            return likely.to_vec();
         }
         let from = self.bulk[0].clamp(self.min, max);
         let to = self.bulk[1].clamp(from, max);
@@ -141,7 +169,7 @@ impl Spread {
         let [min, max] = self.ends();
         Kind::Mean(Bounds {
             scale: self.scale.min(f64::MAX),
-            has_variance: self.has_variance,
+            has_variance: self.doubt.is_none(),
             min: min.map(|min| min as f64),
             max: max.map(|max| max as f64),
             unit: self.unit.as_deref().map_or(1.0, to_float),

@@ -105,7 +105,7 @@ pub struct Bounds {
     #[serde(rename = "most")]
     pub max: Option<f64>,
     pub unit: f64,
-    /// Without a finite variance, no interval has its nominal coverage.
+    /// Whether its variance is known to be finite. If not, no interval has its nominal coverage.
     pub has_variance: bool,
 }
 
@@ -139,7 +139,7 @@ impl IntervalCache {
     pub fn mean(&mut self, moments: Moments, bounds: Bounds, error_rate: f64) -> Estimate {
         let value = moments.mean();
         let trials = moments.trials;
-        if trials == 1 || !bounds.has_variance {
+        if trials == 1 || !bounds.has_variance || moments.squares == i128::MAX {
             return Estimate::without_interval(value).times(bounds.unit);
         }
         let [student, normal] =

@@ -185,11 +185,37 @@ impl Experiment {
         needs.max().flatten().unwrap_or(target.cap).clamp(1, target.cap)
     }
 
-    /// The one row that a decision goes by, with its position.
+    /// The one row that a decision goes by, with its position. It has an interval.
+    pub(super) fn deciding_row(&self) -> Result<(usize, Estimand)> {
+        let (row, _) = self.focused_row()?;
+        let estimand = self.setup.rows().estimands().swap_remove(row);
+        self.check_has_interval(row, &estimand).map(|()| (row, estimand))
+    }
+
+    fn check_has_interval(&self, row: usize, estimand: &Estimand) -> Result<()> {
+        if estimand.has_variance() {
+            return Ok(());
+        }
+        let (key, doubt) =
+            (self.settings.stopping_key().unwrap_or_default(), self.setup.doubt(row));
+        let Estimand { metric, .. } = estimand;
+        let other_rows =
+            format!("leave it out of `focus` or `metrics`; `{metric}_at_least` has intervals");
+        let help = Vec::from_iter(doubt.message_and_help().1.into_iter().chain([&*other_rows]))
+            .join("\nor ");
+        Err(doubt
+            .about(format!(
+                "`{key}` cannot go by the mean of {}, which has no interval",
+                estimand.label()
+            ))
+            .help(help))
+    }
+
+    /// The one row in `focus`, with its position.
     #[doc(hidden)]
-    pub fn deciding_row(&self) -> Result<(usize, Estimand)> {
+    pub fn focused_row(&self) -> Result<(usize, Estimand)> {
         let key = self.settings.stopping_key().filter(|_| !self.settings.rare).unwrap_or("rare");
-        let mut rows = Vec::from_iter(self.setup.rows().estimands().into_iter().enumerate());
+        let mut rows = Vec::from_iter(self.setup.named_rows().estimands().into_iter().enumerate());
         if !self.settings.focus.is_empty() {
             rows.retain(|(_, estimand)| self.settings.is_in_focus(estimand));
         }
@@ -200,11 +226,7 @@ impl Experiment {
         match &rows[..] {
             [] => Err(Error::input("`focus` matches no row at this point")
                 .help("focus on a row that every point has")),
-            [(_, only)] if only.has_variance() => Ok(rows.remove(0)),
-            [(_, Estimand { metric, .. })] => Err(Error::input(format!(
-                "`{key}` cannot go by the mean of `{metric}`, since its variance is infinite"
-            ))
-            .help(format!("focus on a row of `{metric}_at_least`"))),
+            [_] => Ok(rows.remove(0)),
             [(_, first), ..] => {
                 let names = ["metric", "subject", "target"].into_iter().zip(first.key());
                 let names = names.filter(|(_, name)| !name.is_empty());
@@ -225,7 +247,9 @@ impl Experiment {
             game.check_playable()?;
             limits::ROWS.check(self.setup.row_count)?;
             if self.settings.target().is_some() {
-                self.check_target(&game.layout().rows.estimands())?;
+                self.check_target(&game.measured_layout().rows.estimands())?;
+            } else if self.settings.choose.is_some() || self.settings.seek.is_some() {
+                self.deciding_row()?;
             }
             self.check_sums_fit(self.likely_trials())
         };
@@ -253,11 +277,9 @@ impl Experiment {
                     .help("focus on a row that every point has"),
             });
         }
-        let is_hopeless = |each: &&Estimand| !each.has_variance() && settings.is_targeted(each);
-        if let Some(Estimand { metric, .. }) = estimands.iter().find(is_hopeless) {
-            return Err(Error::input(format!("the mean of `{metric}` can meet no precision target, since its variance is infinite"))
-.help(format!("leave it out of `focus` or `metrics`; `{metric}_at_least` has intervals")));
-        }
+        let mut targeted =
+            estimands.iter().enumerate().filter(|(_, each)| settings.is_targeted(each));
+        targeted.try_for_each(|(row, each)| self.check_has_interval(row, each))?;
         let is_for_a_mean = estimands
             .iter()
             .any(|each| matches!(each.kind, Kind::Mean(_)) && settings.is_in_focus(each));
@@ -269,11 +291,12 @@ impl Experiment {
     /// Refuses `trials` at which a mean's sum of squares could come near overflowing 128 bits.
     #[doc(hidden)]
     pub fn check_sums_fit(&self, trials: u64) -> Result<()> {
-        let max_trials = (limits::SUM_OF_SQUARES / self.setup.largest_value.powi(2)) as u64;
+        let largest = self.setup.largest_value();
+        let max_trials = (limits::SUM_OF_SQUARES / largest.powi(2)) as u64;
         if trials <= max_trials {
             return Ok(());
         }
-        let size = rounded(self.setup.largest_value, 1);
+        let size = rounded(largest, 1);
         let message = format!(
             "a mean of values as large as {size} is limited to {}, since the sum of their squares must fit in 128 bits",
             counted(max_trials, "trial")

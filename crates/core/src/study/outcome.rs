@@ -333,9 +333,8 @@ impl Finding {
         self.weighted().filter(|weighted| !weighted.is_trusted())
     }
 
-    /// The metric, the subject and the target.
     pub fn label(&self) -> String {
-        format!("{} {}", self.estimand.metric, self.estimand.names()).trim_end().into()
+        self.estimand.label()
     }
 }
 

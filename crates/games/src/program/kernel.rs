@@ -7,10 +7,9 @@ use oddsworks_core::error::Result;
 use oddsworks_core::simd::Generator;
 use oddsworks_language::ir::{Program, Statement};
 use oddsworks_language::{Given, Options, Text};
-pub use oddsworks_machine::probe::cost;
 use oddsworks_machine::scalar::Interpreter;
-use oddsworks_machine::{Column, Vector, probe};
-pub use oddsworks_machine::{check_passes, sample, trace};
+use oddsworks_machine::{Column, Vector};
+pub use oddsworks_machine::{check_passes, probe, stress, trace, ways};
 
 use super::ProgramGame;
 use super::rows::{self, Row};

@@ -6,14 +6,15 @@ mod keys;
 mod rows;
 mod rules;
 mod solver;
+mod spread;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use oddsworks_core::contract::{Setup, measuring};
 use oddsworks_core::error::Result;
 use oddsworks_core::rows::Layout;
 use oddsworks_language::ir::{Measured, Program};
-use oddsworks_language::ranges::Analysis;
+use oddsworks_language::ranges::Ranges;
 
 pub use kernel::{compile, trace};
 use rows::Rows;
@@ -28,24 +29,23 @@ pub struct ProgramGame {
     program: Arc<Program>,
     /// The most trials in a batch.
     lanes: usize,
-    /// The mean steps of the IR for each trial that counts.
-    steps: f64,
-    /// Whether hardly any trials pass the program's `require`.
-    is_starved: bool,
+    /// The mean steps of the IR for each trial that counts. Solving plays nothing, and leaves it unset.
+    steps: OnceLock<Result<f64>>,
     rows: Rows,
 }
 
 impl ProgramGame {
-    /// A few trials are played here, so a likely fault is found before any work starts.
     fn new(program: Arc<Program>, layout: &mut Layout) -> Result<Self> {
-        let ranges = Analysis::of(&program, false);
-        let lanes = (LIST_BYTES / 8 / ranges.entries.max(1) / 64 * 64).clamp(64, MAX_LANES);
-        let play =
-            |trials| kernel::sample(&program, lanes, trials).map_err(|fault| program.error(fault));
-        let is_starved = play(64)?.is_none();
-        let steps = kernel::cost(&program).map_err(|fault| program.error(fault))?;
-        let rows = Rows::lay_out(&program, &ranges, steps, &play, layout)?;
-        Ok(Self { program, lanes, steps, is_starved, rows })
+        let ranges = Ranges::of(&program);
+        let lanes = (LIST_BYTES / 8 / ranges.entries().max(1) / 64 * 64).clamp(64, MAX_LANES);
+        let rows = Rows::lay_out(&program, &ranges, layout)?;
+        Ok(Self { program, lanes, steps: OnceLock::new(), rows })
+    }
+
+    /// A few trials are played for it, so a likely fault is found before any work starts.
+    fn steps(&self) -> Result<f64> {
+        let find = || kernel::probe::cost(&self.program).map_err(|fault| self.program.error(fault));
+        self.steps.get_or_init(find).clone()
     }
 }
 

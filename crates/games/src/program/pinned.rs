@@ -14,7 +14,7 @@ fn the_examples() {
         "3895026ae08bc635",
         "6081d1ae052ed2f3",
         "7b4b7662524b91f3",
-        "3ad824e9f61af09c",
+        "292772cccdf6c9d7",
     ];
     for ((text, _), fingerprint) in EXAMPLES.iter().zip(fingerprints) {
         assert_pinned("program", &format!("program = '''\n{text}'''"), 125_003, fingerprint);

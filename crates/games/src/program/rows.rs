@@ -3,18 +3,16 @@
 use dashu_ratio::RBig;
 use oddsworks_core::error::Result;
 use oddsworks_core::rows::{Chances, Labels, Layout, Means};
-use oddsworks_language::dice::Bounds;
-use oddsworks_language::ir::{Measured, Program, Statement};
-use oddsworks_language::ranges::Analysis;
+use oddsworks_language::ir::{Measured, Program};
+use oddsworks_language::ranges::Ranges;
 
-use crate::spread::{self, has_power_tail};
-
-/// Plays so many trials, and gives the values of each measure in ascending order.
-pub type Sampler<'a> = &'a dyn Fn(usize) -> Result<Option<Vec<Vec<i64>>>>;
+use super::spread;
 
 pub struct Rows {
     pub event: Chances,
     pub output: Means,
+    /// The measure of each row of `output`.
+    pub outputs: Vec<usize>,
     /// Where each measure is counted.
     pub each: Vec<Row>,
 }
@@ -28,13 +26,7 @@ pub enum Row {
 }
 
 impl Rows {
-    pub fn lay_out(
-        program: &Program,
-        ranges: &Analysis,
-        steps: f64,
-        play: Sampler,
-        layout: &mut Layout,
-    ) -> Result<Self> {
+    pub fn lay_out(program: &Program, ranges: &Ranges, layout: &mut Layout) -> Result<Self> {
         let of_kind = |is_it: fn(&Measured) -> bool| {
             Vec::from_iter(
                 (0..program.measures.len()).filter(|&index| is_it(&program.measures[index].kind)),
@@ -67,48 +59,15 @@ impl Rows {
             }
         }
 
-        let brief = Analysis::of(program, true);
-        let is_wide = |&index: &usize| ranges.measures[index].count() > 1_000;
-        let sample =
-            if outputs.iter().any(is_wide) { play(spread::sample_size(steps))? } else { None };
-        let seen = |index: usize| sample.as_ref().map_or(&[][..], |sample| &sample[index]);
-        let is_suspect = |&index: &usize| {
-            !ranges.measures[index].is_finite() && has_power_tail(seen(index), 3, 0.25)
-        };
-        let longer = if outputs.iter().any(is_suspect) {
-            play((9e8 / steps).clamp(1.0, 65_536.0) as usize)?
-        } else {
-            None
-        };
-        let spread = |row: usize| {
-            let index = outputs[row];
-            let bounds = ranges.measures[index];
-            let brief = brief.measures[index].and(Bounds { min: -(1 << 50), max: 1 << 50 });
-            let bulk = spread::bulk(bounds, seen(index)).unwrap_or(brief);
-            let roll = program.statements.iter().find_map(|statement| match statement {
-                Statement::Measure { index: own, value } if *own == index && value.is_notation => {
-                    Some(value)
-                }
-                _ => None,
-            });
-            let scale = match roll {
-                Some(roll) => spread::scale_of_roll(roll),
-                None if bounds.is_finite() => f64::INFINITY,
-                None => bulk.count().max(brief.count()) as f64,
-            };
-            let spread = spread::spread(bounds, brief, bulk, scale).unit(unit(program, index));
-            let is_heavy = is_suspect(&index)
-                && longer.as_ref().is_some_and(|longer| {
-                    has_power_tail(
-                        &longer[index],
-                        if longer[index].len() >= 1 << 14 { 8 } else { 3 },
-                        0.42,
-                    )
-                });
-            if is_heavy { spread.infinite_variance() } else { spread }
-        };
-        let output = layout.means("output", || labels(&outputs), spread)?;
-        Ok(Self { event, output, each })
+        let mut spreads =
+            spread::unplayed(program, ranges, &outputs, layout.wants_distribution("output"))
+                .into_iter();
+        let output = layout.means(
+            "output",
+            || labels(&outputs),
+            |_| spreads.next().expect("one for each"),
+        )?;
+        Ok(Self { event, output, outputs, each })
     }
 }
 

@@ -6,10 +6,12 @@ use oddsworks_core::rows::{Layout, Metric};
 use oddsworks_core::text::{counted, listed, shortened};
 use oddsworks_core::value::{Key, Table};
 
-use super::{ProgramGame, identity, kernel, keys, solver};
+use super::{ProgramGame, identity, kernel, keys, solver, spread};
 
 /// Very roughly, the nanoseconds of a step in one lane.
 const STEP_COST: f64 = 0.03;
+/// A trial that counts costs this much where none of the first ones passed its `require`.
+const STARVED_STEPS: f64 = 1e6;
 
 impl Rules for ProgramGame {
     const NAME: &str = "program";
@@ -39,11 +41,16 @@ impl Rules for ProgramGame {
     }
 
     fn check_playable(&self) -> Result<()> {
-        match self.is_starved {
-            false => Ok(()),
-            true => kernel::check_passes(&self.program, self.lanes)
+        match self.steps()? < STARVED_STEPS {
+            true => Ok(()),
+            false => kernel::check_passes(&self.program, self.lanes)
                 .map_err(|fault| self.program.error(fault)),
         }
+    }
+
+    fn measured_layout(&self, layout: &Layout) -> Option<Layout> {
+        let steps = self.steps().ok().filter(|_| self.rows.output.has_mean())?;
+        Some(layout.with_spreads(&spread::stressed(&self.program, &self.rows.outputs, steps)))
     }
 
     fn tiltable(&self, question: &Question) -> Result<Tiltable<'_>> {
@@ -76,6 +83,6 @@ impl Rules for ProgramGame {
     }
 
     fn frozen_cost(&self) -> f64 {
-        STEP_COST * if self.is_starved { 1e6 } else { self.steps }
+        STEP_COST * self.steps().unwrap_or(1.0)
     }
 }

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use crate::program::tests::{config, exact, is_close};
 use oddsworks_language::testing::programs;
-use oddsworks_machine::twin::{self, End};
+use oddsworks_machine::ways::{self, End};
 
 proptest! {
     #![proptest_config(crate::testing::cases(300))]
@@ -17,7 +17,7 @@ proptest! {
     #[test]
     fn random_programs_match_the_brute_force(text in programs::program(3)) {
         let program = oddsworks_language::testing::compile(&text).unwrap();
-        let trials = twin::every_trial(&program, 3_000);
+        let trials = ways::every_trial(&program, 3_000);
         prop_assume!(trials.is_some());
         let (mut passed, mut has_fault) = (Vec::new(), false);
         for (chance, ending) in trials.unwrap() {

@@ -190,7 +190,7 @@ proptest! {
         let more = "trials = 20_000\nmetrics = ['event', 'outcome', 'output_exactly']\nvalues = [0, 1, 2, 3]";
         let run = |config: Config| oddsworks::run(config.experiments(), &Default::default());
         let program = oddsworks_language::testing::compile(&text).unwrap();
-        prop_assume!(super::kernel::sample(&program, 1_024, 1_024).is_ok_and(|sample| sample.is_some()));
+        prop_assume!(!super::kernel::probe::sample(&program)[0].is_empty());
         let estimates = Config::parse(&config(&text, more)).and_then(run);
         prop_assume!(estimates.is_ok());
         prop_assert!(estimates.unwrap().rows().all(|row| row.verdict() == Verdict::Ok), "\n{text}");

@@ -82,7 +82,7 @@ struct Rare {
 impl Setup {
     /// The game that estimates only the chance in this `row`, by importance sampling.
     pub fn for_rare_event(self: &Arc<Self>, row: usize) -> Result<Self> {
-        let (rows, own_row) = self.rows().only(row);
+        let (rows, own_row) = self.named_rows().only(row);
         let group = &rows.groups[0];
         let Estimand { subject, target, .. } = rows.estimands().remove(0);
         let in_steps = |value: f64| {
@@ -97,7 +97,7 @@ impl Setup {
         let question = Question { metric: group.metric.name.clone(), row: own_row, subject, value };
         // A metric may have several groups of rows.
         let earlier = self
-            .rows()
+            .named_rows()
             .groups
             .iter()
             .filter(|it| it.name() == group.name() && it.rows.end <= row)

@@ -5,7 +5,7 @@ use oddsworks_core::input::to_float;
 use oddsworks_core::number::Number;
 use oddsworks_language::dice::Bounds;
 use oddsworks_language::ir::Program;
-use oddsworks_language::ranges::Analysis;
+use oddsworks_language::ranges::Ranges;
 use oddsworks_solver::Budget;
 use oddsworks_solver::program::{Answers, Goal, solve};
 
@@ -58,7 +58,7 @@ fn solved<N: Number>(
         .ok()?;
     let (totals, floor) = found.0?;
     // With no trial lost, the values that were found are all that there are.
-    let bounds = Analysis::of(program, false).measures[index];
+    let bounds = Ranges::of(program).measures[index].values;
     let extent = if floor.is_zero() { Bounds::only(0) } else { bounds };
     let bulk = window(&totals, extent, UNLISTED);
     let (first, last) = (totals.values[0], totals.values[totals.values.len() - 1]);
