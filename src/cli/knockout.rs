@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use clap::Args;
+use dashu_ratio::RBig;
 use oddsworks_core::error::{Error, Result};
-use oddsworks_core::input::{Chance, Names, exact_text, from_float};
+use oddsworks_core::input::{Chance, Names, exact_text};
 use oddsworks_core::limits;
 use oddsworks_core::text::{counted, letters, listed};
 use oddsworks_games::knockout::{Player, read_roster, with_rebounds};
@@ -71,8 +72,11 @@ impl Knockout {
         let metric = if self.places { "place" } else { "win" };
         let game = oddsworks_games::knockout_of(players.clone(), metric)?;
         let chances = match self.style.fractions {
-            true => game.all_exact()?,
-            false => game.all_exact()?.into_iter().map(from_float).collect(),
+            true => Vec::from_iter(game.all_exact::<RBig>()?.values.into_iter().flatten()),
+            false => {
+                let exact = game.all_exact::<f64>()?;
+                (0..exact.values.len()).filter_map(|row| exact.fraction(row)).collect()
+            }
         };
         let columns = chances.len() / players.len();
         let mut grid = match (self.places, self.style.csv) {

@@ -5,17 +5,20 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use dashu_ratio::RBig;
 use oddsworks_core::error::{Error, Result};
-use oddsworks_core::input::{parse_whole, to_float};
+use oddsworks_core::input::parse_whole;
 use oddsworks_core::limits::{self, Limit};
 use oddsworks_core::simd::CpuPath;
 use oddsworks_core::study::Options;
-use oddsworks_core::text::decimal;
+use oddsworks_core::text::rounded_fraction;
 use oddsworks_core::value::Overrides;
 use oddsworks_report::Grid;
 
 use super::output;
 use crate::config::Config;
 use crate::games::Games;
+
+/// The right digits of a chance in knockout or dice.
+const CSV_DIGITS: usize = 12;
 
 /// A parser for a flag that takes a whole number within `limit`.
 pub fn whole(limit: &'static Limit) -> impl Fn(&str) -> Result<u64> + Clone + Send + Sync {
@@ -122,9 +125,9 @@ pub struct Style {
 impl Style {
     /// Formats `value` to `places` decimals, or to as many digits where those would hide the number.
     pub fn number(self, value: &RBig, places: usize) -> String {
-        match to_float(value) {
-            _ if self.fractions => value.to_string(),
-            value if self.csv => decimal(value),
+        match self {
+            Self { fractions: true, .. } => value.to_string(),
+            Self { csv: true, .. } => rounded_fraction(value, CSV_DIGITS),
             _ => crate::odds::bars::to_places(value, places),
         }
     }

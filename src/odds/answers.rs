@@ -4,12 +4,12 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
 use dashu_ratio::RBig;
-use oddsworks_core::contract::PERCENTILES;
+use oddsworks_core::contract::{DIGITS, PERCENTILES};
 use oddsworks_core::error::Error;
 use oddsworks_core::input::{from_float, to_float};
 use oddsworks_core::rows::Estimand;
 use oddsworks_core::stats::{Estimate, IntervalCache};
-use oddsworks_core::text::{counted, printable, rounded};
+use oddsworks_core::text::{counted, printable, rounded, rounded_fraction};
 use oddsworks_report::Grid;
 
 use super::bars;
@@ -27,6 +27,8 @@ pub struct Odds {
     /// It is `None` where nothing was simulated.
     pub(super) trials: Option<u64>,
     pub(super) fractions: bool,
+    /// The right digits of the exact answers.
+    pub(super) digits: usize,
     pub(super) warnings: Vec<Error>,
 }
 
@@ -94,14 +96,17 @@ impl Odds {
         let mut grid = Grid::with_header([
             "metric", "subject", "target", "method", "value", "ci_low", "ci_high", "trials",
         ]);
-        for answer in self.answers() {
+        for (position, answer) in self.answers().into_iter().enumerate() {
             let Answer { row, value, interval } = &answer;
             let value = match interval {
                 None if self.fractions && answer.metric() != "output_deviation" => {
                     value.to_string()
                 }
-                None => oddsworks_report::number(answer.value()),
-                Some(_) => rounded(answer.value(), 10),
+                None => rounded_fraction(
+                    value,
+                    if position < self.answers.len() { self.digits } else { DIGITS },
+                ),
+                Some(_) => oddsworks_report::number(answer.value()),
             };
             let [low, high] = [0, 1].map(|end| {
                 interval
@@ -175,7 +180,7 @@ impl Odds {
         };
         let (value, method) = match *interval {
             None if self.fractions => (value.to_string(), "exact".into()),
-            None => (rounded(to_float(value), 10), "exact".into()),
+            None => (rounded_fraction(value, DIGITS), "exact".into()),
             Some([low, high]) if low.is_finite() && high.is_finite() => {
                 // The digits reach to the second of the interval's width.
                 let size = low.abs().max(high.abs());

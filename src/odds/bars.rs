@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 use oddsworks_core::input::to_float;
 use oddsworks_core::rows::value_text;
-use oddsworks_core::text::rounded;
+use oddsworks_core::text::{rounded, rounded_fraction};
 use oddsworks_games::distribution::Band;
 use oddsworks_language::dice::Bounds;
 use oddsworks_report::Grid;
@@ -14,7 +14,7 @@ const BAR_COLUMNS: f64 = 40.0;
 /// Formats `value` to so many decimal `places`, or to as many digits where those would hide it.
 pub fn to_places(value: &RBig, places: usize) -> String {
     match to_float(value) {
-        value if value != 0.0 && value.abs() < 1e-4 => rounded(value, places),
+        small if small.abs() < 1e-4 && !value.is_zero() => rounded_fraction(value, places),
         value => format!("{value:.places$}"),
     }
 }

@@ -75,8 +75,7 @@ impl Described {
         let Distribution { totals, window, floor } = distribution;
         let weights = Vec::from_iter(totals.iter().map(|(value, weight)| (value, weight.clone())));
         let percentile = |percent: i32| {
-            let value =
-                quantile(&weights, totals.weight(), &(RBig::from(percent) / RBig::from(100)));
+            let value = quantile(&weights, &(RBig::from(percent) / RBig::from(100)));
             value
                 .filter(|&value| value < window.max)
                 .map_or(Bounds::at_least(window.max), Bounds::only)

@@ -10,9 +10,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use oddsworks_core::contract::{Exact, Setup};
+use oddsworks_core::contract::{DIGITS, Setup};
 use oddsworks_core::error::Result;
-use oddsworks_core::input::from_float;
 use oddsworks_core::study::{Experiment, Options, Outcome};
 use oddsworks_games::program;
 
@@ -50,8 +49,8 @@ impl Question {
     pub fn answer(&self, play: &(dyn Fn(Job) -> Result<Report> + Sync)) -> Result<Odds> {
         let program = Arc::new(self.compile(false)?);
         let plain = program::setup(&program, false)?;
-        let exact = match self.fractions {
-            true => plain.all_exact::<RBig>()?.into_iter().map(Some).collect(),
+        let (exact, digits) = match self.fractions {
+            true => (plain.all_exact::<RBig>()?.values, DIGITS),
             false => in_floats(&plain)?,
         };
         let rows = plain.named_rows().estimands();
@@ -91,6 +90,7 @@ impl Question {
             answers,
             trials: outcome.map(|outcome| outcome.trials),
             fractions: self.fractions,
+            digits,
             warnings,
         })
     }
@@ -107,7 +107,9 @@ impl Question {
     }
 }
 
-fn in_floats(setup: &Setup) -> Result<Vec<Option<RBig>>> {
-    let Exact { values, fault, .. } = setup.solve::<f64>();
-    fault.map_or(Ok(values.into_iter().map(|value| value.map(from_float)).collect()), Err)
+/// The value of each row, and how many of their digits are right.
+fn in_floats(setup: &Setup) -> Result<(Vec<Option<RBig>>, usize)> {
+    let mut exact = setup.solve::<f64>();
+    exact.fault.take().map_or(Ok(()), Err)?;
+    Ok(((0..exact.values.len()).map(|row| exact.fraction(row)).collect(), exact.digits()))
 }

@@ -48,8 +48,12 @@ impl Solution {
         cancelled: &AtomicBool,
     ) -> Result<Self, Error> {
         match fractions {
-            true => Self::new::<RBig>(config, RBig::to_string, cancelled),
-            false => Self::new::<f64>(config, |&value| report::number(value), cancelled),
+            true => Self::new::<RBig>(
+                config,
+                |exact, row| exact.values[row].as_ref().map(RBig::to_string).unwrap_or_default(),
+                cancelled,
+            ),
+            false => Self::new::<f64>(config, Exact::text, cancelled),
         }
     }
 
@@ -68,7 +72,7 @@ impl Solution {
 
     fn new<N: Scalar>(
         config: &Config,
-        spell: fn(&N) -> String,
+        spell: fn(&Exact<N>, usize) -> String,
         cancelled: &AtomicBool,
     ) -> Result<Self>
     where
@@ -98,10 +102,12 @@ impl Solution {
             ))
         };
         let warnings = Vec::from_iter(experiments.iter().zip(&solved).filter_map(warning));
-        let spell = |value: &Option<N>| value.as_ref().map(spell).unwrap_or_default();
         let values = parallel::map(&solved, |exact| {
-            parallel::map(exact.values.chunks(64), |some| Vec::from_iter(some.iter().map(spell)))
-                .concat()
+            let rows = Vec::from_iter(0..exact.values.len());
+            parallel::map(rows.chunks(64), |some| {
+                Vec::from_iter(some.iter().map(|&row| spell(exact, row)))
+            })
+            .concat()
         });
         let mut values = values.into_iter();
         let values = crossings

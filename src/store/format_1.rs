@@ -112,7 +112,7 @@ pub fn add_histograms(ledger: &mut Ledger, experiments: &[Experiment]) {
                 let layout = experiment.setup.game().layout();
                 let counts: &mut Counts = Arc::make_mut(&mut piece.counts);
                 let mut tails =
-                    counts.split_off(layout.rows.count()).into_iter().map(|tail| tail as u64);
+                    counts.split_off(layout.rows.counts()).into_iter().map(|tail| tail as u64);
                 let trials = piece.trials.end - piece.trials.start;
                 counts.histograms =
                     layout.cuts.iter().map(|cuts| histogram(cuts, trials, &mut tails)).collect();

@@ -1,13 +1,17 @@
 //! The arithmetic that lets one solver work in floats and in exact fractions.
 //!
 //! Chances are only ever added, multiplied and divided. Without subtraction, a chance of 1e-300
-//! is as accurate, relatively, as one of 1/2.
+//! is as accurate, relatively, as one of 1/2. A product of floats never underflows to 0, so a chance
+//! that is too small for them can be told from one that is impossible.
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 /// A solver takes on work only if it estimates at most this many seconds on one core.
 pub const REACH_SECONDS: f64 = 40.0;
+
+/// A float below this may have lost digits to underflow.
+pub const TINY: f64 = 1e-290;
 
 #[doc(hidden)]
 pub trait Number: Clone + Send + Sync + PartialOrd + 'static {
@@ -35,6 +39,11 @@ pub trait Number: Clone + Send + Sync + PartialOrd + 'static {
     fn times(&self, other: &Self) -> Self;
     fn over(&self, other: &Self) -> Self;
 
+    /// Where the two are close, floats keep few digits of it.
+    fn minus(&self, other: &Self) -> Self {
+        self.plus(&other.times(&Self::whole(-1)))
+    }
+
     /// `self - other`, and exactly zero where the two differ only by rounding.
     fn excess_over(&self, other: &Self) -> Self;
 
@@ -61,6 +70,11 @@ pub trait Number: Clone + Send + Sync + PartialOrd + 'static {
         0
     }
 
+    /// Whether it is a float that is not 0, but too near it to be trusted.
+    fn is_tiny(&self) -> bool {
+        false
+    }
+
     fn is_zero(&self) -> bool {
         *self == Self::ZERO
     }
@@ -85,7 +99,7 @@ impl Number for f64 {
     const ONE: Self = 1.0;
 
     fn of(exact: &RBig) -> Self {
-        exact.to_f64().value()
+        kept_from_zero(exact.to_f64().value(), !exact.is_zero())
     }
 
     fn whole(number: i64) -> Self {
@@ -100,6 +114,10 @@ impl Number for f64 {
         f64::is_finite(*self)
     }
 
+    fn is_tiny(&self) -> bool {
+        *self != 0.0 && self.abs() < TINY
+    }
+
     fn weights(chances: &[RBig]) -> Vec<Self> {
         chances.iter().map(Self::of).collect()
     }
@@ -111,17 +129,49 @@ impl Number for f64 {
 
     #[inline]
     fn times(&self, other: &Self) -> Self {
-        self * other
+        kept_from_zero(self * other, (*self != 0.0) & (*other != 0.0))
     }
 
     #[inline]
     fn over(&self, other: &Self) -> Self {
-        self / other
+        kept_from_zero(self / other, *self != 0.0)
+    }
+
+    #[inline]
+    fn minus(&self, other: &Self) -> Self {
+        self - other
     }
 
     fn excess_over(&self, other: &Self) -> Self {
         let excess = self - other;
         if excess.abs() <= 1e-14 * (self + other) { 0.0 } else { excess }
+    }
+}
+
+#[inline]
+fn kept_from_zero(result: f64, is_nonzero: bool) -> f64 {
+    if (result.abs() < f64::MIN_POSITIVE) & is_nonzero { f64::MIN_POSITIVE } else { result }
+}
+
+/// A sum of very many terms. For floats it carries what each addition rounds off, by Kahan's method.
+#[derive(Clone)]
+pub struct Sum<N> {
+    pub total: N,
+    lost: N,
+}
+
+impl<N: Number> Sum<N> {
+    pub const ZERO: Self = Self { total: N::ZERO, lost: N::ZERO };
+
+    #[inline]
+    pub fn add(&mut self, term: &N) {
+        if N::EXACT {
+            return self.total.add(term);
+        }
+        let term = term.plus(&self.lost);
+        let total = self.total.plus(&term);
+        self.lost = term.minus(&total.minus(&self.total));
+        self.total = total;
     }
 }
 

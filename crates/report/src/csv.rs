@@ -26,7 +26,7 @@ pub fn write_estimates(out: &mut impl Write, outcomes: &[Outcome]) -> io::Result
         outcomes,
         |outcome| &outcome.experiment,
         |outcome, rows| {
-            for finding in &outcome.findings {
+            for (row, finding) in outcome.findings.iter().enumerate() {
                 let estimate = finding.estimate;
                 let cells = [
                     outcome.trials.to_string(),
@@ -35,7 +35,7 @@ pub fn write_estimates(out: &mut impl Write, outcomes: &[Outcome]) -> io::Result
                     number(estimate.std_error),
                     number(estimate.low),
                     number(estimate.high),
-                    number(finding.exact),
+                    outcome.exact_text(row),
                     number(finding.exact.map(|exact| estimate.value - exact)),
                     number(finding.p_value),
                     finding.verdict.word().into(),
@@ -92,7 +92,7 @@ pub fn write_convergence(out: &mut impl Write, studies: &[Convergence]) -> io::R
                         trials.to_string(),
                         study.replicates.to_string(),
                         number(point.mean_estimate),
-                        number(finding.exact),
+                        study.pooled.exact_text(index),
                         number(point.rmse.value),
                         number(point.predicted_rmse),
                         number(point.coverage.map(|coverage| coverage.value)),

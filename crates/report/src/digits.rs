@@ -41,7 +41,7 @@ pub enum Unit {
 impl Unit {
     pub fn of(finding: &Finding) -> Self {
         match finding.estimand.kind {
-            Kind::Chance | Kind::Rare | Kind::RangeEnd { .. } => Self::Percent,
+            Kind::Chance | Kind::Rare | Kind::Other { .. } | Kind::RangeEnd { .. } => Self::Percent,
             Kind::Mean(_) | Kind::Quantile { .. } => Self::Plain,
         }
     }
@@ -264,8 +264,8 @@ pub fn in_full(finding: &Finding) -> String {
     if estimate.half_width().is_finite() {
         text += &format!(" ({}{sign} to {}{sign})", finer(estimate.low), finer(estimate.high));
     }
-    if let Some(exact) = finding.exact {
-        text += &format!(", exactly {}", unit.rounded(exact, 7));
+    if let Some(exact) = finding.spell_exact(|exact| unit.rounded(exact, 7)) {
+        text += &format!(", exactly {exact}");
     }
     text
 }

@@ -132,7 +132,7 @@ pub fn sort_descending(rows: &mut [RowView]) {
 pub fn metrics(outcome: &Outcome) -> Vec<MetricView<'_>> {
     let view =
         |group| MetricView { outcome, group, findings: &outcome.findings[group.rows.clone()] };
-    let mut metrics = Vec::from_iter(outcome.rows.groups.iter().map(view));
+    let mut metrics = Vec::from_iter(outcome.rows.counted().iter().map(view));
     let settings = &outcome.experiment.settings;
     metrics.sort_by_cached_key(|metric| {
         let is_named =

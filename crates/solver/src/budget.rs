@@ -13,6 +13,8 @@ pub const MAX_WORDS: usize = 32 << 20;
 #[derive(Debug)]
 pub enum Stop {
     OutOfReach,
+    /// Some chances that matter are too small for floats.
+    Underflow,
     /// Fractions would be infinite sums.
     Endless,
     /// The program has a fault that some trials reach.

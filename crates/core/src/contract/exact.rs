@@ -1,13 +1,15 @@
 //! Where a game's solver puts its answers.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::{Add, Div, Mul, Sub};
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
+use super::Setup;
 use crate::error::{Error, Result};
-use crate::number::{Number, REACH_SECONDS};
+use crate::input::to_float;
+use crate::number::{Number, REACH_SECONDS, Sum};
 use crate::rows::Span;
 use crate::rows::tails;
 use crate::rows::{Chances, Handle, Layout, Means};
@@ -26,11 +28,22 @@ pub trait Scalar:
 {
     /// `value` where floats are asked for, and `None` where fractions are.
     fn approximate(value: f64) -> Option<Self>;
+
+    /// Mends the values of the game `setup` that have too few right digits.
+    #[doc(hidden)]
+    fn corrected(exact: Exact<Self>, setup: &Setup) -> Exact<Self> {
+        let _ = setup;
+        exact
+    }
 }
 
 impl Scalar for f64 {
     fn approximate(value: f64) -> Option<Self> {
         Some(value)
+    }
+
+    fn corrected(exact: Exact<Self>, setup: &Setup) -> Exact<Self> {
+        exact.corrected(setup)
     }
 }
 
@@ -58,6 +71,16 @@ pub struct Exact<N> {
     /// A fault in the game itself, which the solver has come across.
     #[doc(hidden)]
     pub fault: Option<Error>,
+    /// Whether some rows have no value because their chances are too small for floats.
+    #[doc(hidden)]
+    pub has_underflow: bool,
+    /// The longest that any part of the work may take.
+    #[doc(hidden)]
+    pub max_seconds: f64,
+    /// For each row that is a difference, about how large its terms are.
+    pub(super) sizes: BTreeMap<usize, f64>,
+    /// The fractions of the rows that floats could not give.
+    pub(super) fractions: BTreeMap<usize, RBig>,
     layout: Arc<Layout>,
 }
 
@@ -110,7 +133,17 @@ impl<N: Scalar> Exact<N> {
     #[doc(hidden)]
     pub fn survey(layout: Arc<Layout>) -> Self {
         let percentiles = vec![[None; 3]; layout.cuts.len()];
-        Self { values: Vec::new(), percentiles, reach: Reach::default(), fault: None, layout }
+        Self {
+            values: Vec::new(),
+            percentiles,
+            reach: Reach::default(),
+            fault: None,
+            has_underflow: false,
+            max_seconds: REACH_SECONDS,
+            sizes: BTreeMap::new(),
+            fractions: BTreeMap::new(),
+            layout,
+        }
     }
 
     #[doc(hidden)]
@@ -121,7 +154,7 @@ impl<N: Scalar> Exact<N> {
     /// Another for the same rows, with no values yet.
     #[doc(hidden)]
     pub fn blank(&self) -> Self {
-        Self::new(self.layout.clone())
+        Self { max_seconds: self.max_seconds, ..Self::new(self.layout.clone()) }
     }
 
     #[doc(hidden)]
@@ -134,10 +167,18 @@ impl<N: Scalar> Exact<N> {
         self.chance(Chances(metric.rows), row, value);
     }
 
+    /// Says that the mean in a `row` is what is left of gains and losses of about this `size`.
+    #[doc(hidden)]
+    pub fn cancels(&mut self, metric: Means, row: usize, size: &N) {
+        self.sizes.extend(
+            metric.rows.filter(|_| !N::EXACT).map(|rows| (rows.at(row), to_float(&size.exact()))),
+        );
+    }
+
     /// Whether to go ahead with work of about `seconds` on one core. Ask before any that takes
     /// long. `work` names it for a user who is told that it is out of reach: "so many throws".
     pub fn affords(&mut self, seconds: f64, work: &'static str) -> bool {
-        if seconds > REACH_SECONDS {
+        if seconds > self.max_seconds {
             self.reach.beyond.get_or_insert(work);
             return false;
         }
@@ -174,20 +215,20 @@ impl<N: Scalar> Exact<N> {
         let Some(distribution) = metric.resolve(&layout).distribution else { return };
         let cuts = &layout.cuts[distribution.at(row)];
         let mut chances = Vec::from_iter(chances);
-        let mut buckets = vec![N::ZERO; cuts.cuts.len() + 1];
-        for (value, chance) in &chances {
-            Number::add(&mut buckets[cuts.bucket(*value)], chance);
-        }
+        let mut buckets = vec![Sum::ZERO; cuts.cuts.len() + 1];
+        chances.iter().for_each(|(value, chance)| buckets[cuts.bucket(*value)].add(chance));
+        let buckets = Vec::from_iter(buckets.into_iter().map(|sum| sum.total));
         let tails = tails(&buckets, N::plus);
         for (start, weight) in cuts.rows(&buckets, &tails) {
             // Dividing by the total keeps a certainty at exactly 1.
             let share = weight.map_or(N::ZERO, |weight| weight.over(&tails[0]));
             self.fill(Some(Span { start, len: 1 }), [share]);
         }
+        let left_out = cuts.other.map(|_| N::total(cuts.left_out(&buckets)).over(&tails[0]));
+        self.fill(cuts.other.map(|start| Span { start, len: 1 }), left_out);
         chances.sort_by_key(|&(value, _)| value);
-        let known = |level: &RBig| {
-            quantile(&chances, &tails[0], level).filter(|&value| Some(value) != cuts.horizon())
-        };
+        let known =
+            |level: &RBig| quantile(&chances, level).filter(|&value| Some(value) != cuts.horizon());
         if !N::EXACT {
             self.percentiles[distribution.at(row)] =
                 PERCENTILES.map(|percent| known(&(RBig::from(percent) / RBig::from(100))));
@@ -240,6 +281,23 @@ impl<N: Scalar> Exact<N> {
         keeps_all
     }
 
+    /// Makes each row the one that was at its entry of `earlier`.
+    pub(super) fn keep_rows(&mut self, earlier: &[Option<usize>]) {
+        fn moved<T: Clone>(
+            all: &BTreeMap<usize, T>,
+            earlier: &[Option<usize>],
+        ) -> BTreeMap<usize, T> {
+            earlier
+                .iter()
+                .zip(0..)
+                .filter_map(|(from, to)| Some((to, all.get(&(*from)?)?.clone())))
+                .collect()
+        }
+        self.values = earlier.iter().map(|from| self.values[(*from)?].take()).collect();
+        (self.sizes, self.fractions) =
+            (moved(&self.sizes, earlier), moved(&self.fractions, earlier));
+    }
+
     fn fill(&mut self, rows: Option<Span>, values: impl IntoIterator<Item = N>) {
         let Some(rows) = rows else { return };
         let mut values = values.into_iter().peekable();
@@ -249,14 +307,22 @@ impl<N: Scalar> Exact<N> {
     }
 }
 
-/// The smallest of the ascending values whose cumulative weight reaches `level` of the `total`.
-pub fn quantile<N: Scalar>(weights: &[(i128, N)], total: &N, level: &RBig) -> Option<i128> {
-    // Ten faces of a d20 make a half, even where rounding leaves their sum a hair short.
-    let needed = total.times(&N::of(level)).times(&N::approximate(1.0 - 1e-12).unwrap_or(N::ONE));
-    let mut so_far = N::ZERO;
-    let reaching = weights.iter().find(|(_, weight)| {
-        Number::add(&mut so_far, weight);
-        so_far >= needed
+/// The smallest of the ascending values whose cumulative share of the weight reaches `level`.
+pub fn quantile<N: Scalar>(weights: &[(i128, N)], level: &RBig) -> Option<i128> {
+    let (mut below, mut above) = (Sum::<N>::ZERO, Sum::<N>::ZERO);
+    let after = |(_, weight): &(i128, N)| {
+        let after = above.total.clone();
+        above.add(weight);
+        after
+    };
+    let after = Vec::from_iter(weights.iter().rev().map(after));
+    // Ten faces of a d20 make a half, even where rounding leaves their sum a hair short. Odds keep
+    // their digits at both ends.
+    let odds =
+        N::of(&(level / (RBig::ONE - level))).times(&N::approximate(1.0 - 1e-12).unwrap_or(N::ONE));
+    let reaching = weights.iter().zip(after.iter().rev()).find(|((_, weight), after)| {
+        below.add(weight);
+        below.total >= odds.times(after)
     });
-    reaching.map(|&(value, _)| value)
+    reaching.map(|((value, _), _)| *value)
 }

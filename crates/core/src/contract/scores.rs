@@ -27,7 +27,7 @@ impl Scores {
             layout.cuts.iter().map(|cuts| (Buckets::new(&cuts.cuts), Recorder::default()));
         Self {
             layout: layout.clone(),
-            counts: Counts::new(layout.rows.count()),
+            counts: Counts::new(layout.rows.counts()),
             distributions: distributions.collect(),
             fault: None,
         }

@@ -7,6 +7,7 @@ use super::any_game::unplayable;
 use super::{AnyGame, Exact, GameType, Reach, Scalar, Solves};
 use crate::engine::{Blocks, Identity, Model, Played};
 use crate::error::{Error, Result};
+use crate::number::REACH_SECONDS;
 use crate::rows::{Estimand, Rows};
 use crate::simd::CpuPath;
 use crate::value::Table;
@@ -113,7 +114,7 @@ impl Setup {
     where
         dyn AnyGame: Solves<N>,
     {
-        self.survey::<N>().reach
+        Self::survey_of::<N>(&*self.game()).reach
     }
 
     /// The solver's reach. It has the values too, if that was the quickest way to tell.
@@ -122,7 +123,10 @@ impl Setup {
         dyn AnyGame: Solves<N>,
     {
         let game = self.game();
-        self.for_stored_rows(Self::survey_of(&*game), &game.layout().rows)
+        match Self::survey_of(&*game) {
+            survey if survey.is_survey() => survey,
+            exact => self.for_stored_rows(N::corrected(exact, self), &game.layout().rows),
+        }
     }
 
     pub fn survey_of<N: Scalar>(game: &(dyn AnyGame + 'static)) -> Exact<N>
@@ -138,24 +142,34 @@ impl Setup {
     where
         dyn AnyGame: Solves<N>,
     {
-        let game = self.game();
-        let mut exact = Exact::<N>::new(game.layout());
-        game.solve(&mut exact);
-        self.for_stored_rows(exact, &game.layout().rows)
+        let exact = N::corrected(self.solve_within(REACH_SECONDS), self);
+        self.for_stored_rows(exact, &self.game().layout().rows)
     }
 
-    /// The value of every row, or the reason why some have none.
-    pub fn all_exact<N: Scalar>(&self) -> Result<Vec<N>>
+    /// The values of today's rows as the solver gives them, leaving out work of more than so many `seconds`.
+    pub(super) fn solve_within<N: Scalar>(&self, seconds: f64) -> Exact<N>
     where
         dyn AnyGame: Solves<N>,
     {
-        let Exact { values, reach, fault, .. } = self.solve::<N>();
-        fault.map_or(Ok(()), Err)?;
-        let solves_some = values.iter().all(Option::is_some);
+        let game = self.game();
+        let mut exact = Exact::<N>::new(game.layout());
+        exact.max_seconds = seconds;
+        game.solve(&mut exact);
+        exact
+    }
+
+    /// The value of every row, or the reason why some have none.
+    pub fn all_exact<N: Scalar>(&self) -> Result<Exact<N>>
+    where
+        dyn AnyGame: Solves<N>,
+    {
+        let mut exact = self.solve::<N>();
+        exact.fault.take().map_or(Ok(()), Err)?;
+        let (reach, solves_some) = (exact.reach, exact.values.iter().all(Option::is_some));
         Reach { solves_some, ..reach }.check(|| {
             if N::EXACT { self.reach::<f64>() } else { Reach { solves_some, ..reach } }
         })?;
-        Ok(values.into_iter().flatten().collect())
+        Ok(exact)
     }
 
     /// An earlier release may have given the same game other rows than it has `today`.
@@ -164,9 +178,9 @@ impl Setup {
             self.stored_rows.as_ref().filter(|rows| !exact.is_survey() && ***rows != *today)
         {
             let (today, stored) = (today.estimands(), stored.estimands());
-            let mut values =
-                HashMap::<_, _>::from_iter(today.iter().map(Estimand::key).zip(exact.values));
-            exact.values = stored.iter().map(|row| values.remove(&row.key())?).collect();
+            let rows = HashMap::<_, _>::from_iter(today.iter().map(Estimand::key).zip(0..));
+            exact
+                .keep_rows(&Vec::from_iter(stored.iter().map(|row| rows.get(&row.key()).copied())));
         }
         exact
     }

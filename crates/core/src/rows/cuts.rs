@@ -26,6 +26,8 @@ pub struct Cuts {
     pub(crate) parts: Vec<(Part, Span)>,
     /// The rows of its quantiles. They have no counts, since they come from the histogram.
     pub(crate) quantiles: Option<Span>,
+    /// The row of the values that have no `_exactly` row, if it has one.
+    pub(crate) other: Option<usize>,
 }
 
 impl Cuts {
@@ -50,7 +52,18 @@ impl Cuts {
         let [min, max] = spread.ends();
         let values = values.iter().map(|value| value_text(value).into()).collect();
         let axis = Axis { values, unit: unit.to_string(), min, max };
-        (Self { spread, defaults, points, cuts, parts: Vec::new(), quantiles: None }, axis)
+        (
+            Self {
+                spread,
+                defaults,
+                points,
+                cuts,
+                parts: Vec::new(),
+                quantiles: None,
+                other: None,
+            },
+            axis,
+        )
     }
 
     /// The bucket that starts at `cut`. Bucket 0 is below every cut.
@@ -82,6 +95,16 @@ impl Cuts {
                 _ => Some(&tails[self.bucket(reached)]),
             }))
         })
+    }
+
+    /// The weights of the `buckets` that have no `_exactly` row.
+    pub(crate) fn left_out<'a, T>(&'a self, buckets: &'a [T]) -> impl Iterator<Item = &'a T> {
+        let is_listed = |cut: i128| self.points.binary_search(&[cut, cut + 1]).is_ok();
+        buckets
+            .iter()
+            .enumerate()
+            .filter(move |&(at, _)| at == 0 || !is_listed(self.cuts[at - 1]))
+            .map(|it| it.1)
     }
 
     /// What is counted, as it goes into the key of stored counts.

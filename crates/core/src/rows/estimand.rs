@@ -49,7 +49,7 @@ impl Estimand {
     }
 
     pub fn is_chance(&self) -> bool {
-        matches!(self.kind, Kind::Chance | Kind::Rare)
+        matches!(self.kind, Kind::Chance | Kind::Rare | Kind::Other { .. })
     }
 
     /// Whether it comes from a histogram, and not from a sum.
@@ -78,6 +78,11 @@ pub enum Kind {
     Chance,
     /// A chance whose hits have weights.
     Rare,
+    /// The chance of none of these rows, which exclude each other.
+    Other {
+        start: usize,
+        end: usize,
+    },
     Mean(Bounds),
     /// The least value that reaches `level`, in the histogram at this position.
     Quantile {

@@ -57,6 +57,9 @@ pub enum Content {
     Part(Part, usize),
     /// The two ends of the range of each row of a chance, from the distribution at this position.
     Ranges(usize),
+    /// The values that the `_exactly` rows of a mean leave out. Each row has the range of those. They
+    /// come after all others, and have no counts of their own.
+    Other(Vec<Range<usize>>),
 }
 
 /// Part of a distribution that has rows of its own.
@@ -98,6 +101,16 @@ impl Rows {
         self.groups.last().map_or(0, |group| group.rows.end)
     }
 
+    /// The groups that have counts of their own.
+    pub fn counted(&self) -> &[Group] {
+        &self.groups[..self.groups.partition_point(|group| !group.is_other())]
+    }
+
+    /// The number of rows in those.
+    pub fn counts(&self) -> usize {
+        self.counted().last().map_or(0, |group| group.rows.end)
+    }
+
     /// Returns the estimands in the order of the counts.
     pub fn estimands(&self) -> Vec<Estimand> {
         let mut estimands = Vec::with_capacity(self.count());
@@ -110,6 +123,10 @@ impl Rows {
                 match &group.content {
                     Content::Chances => estimands.push(own),
                     Content::Means(kinds) => estimands.push(Estimand { kind: kinds[row], ..own }),
+                    Content::Other(listed) => {
+                        let Range { start, end } = listed[row];
+                        estimands.push(Estimand { kind: Kind::Other { start, end }, ..own })
+                    }
                     Content::Ranges(position) => {
                         let own = metric.clone().subject(own.names());
                         let histogram = self.first_histogram(*position) + row;
@@ -173,16 +190,16 @@ impl Rows {
         self
     }
 
-    fn first_histogram(&self, position: usize) -> usize {
+    pub(super) fn first_histogram(&self, position: usize) -> usize {
         self.distributions[..position].iter().map(|earlier| earlier.axes.len()).sum()
     }
 
     /// Whether both name their rows alike, whatever they say of them.
     pub fn has_the_labels_of(&self, other: &Self) -> bool {
-        self.groups
+        self.counted()
             .iter()
             .map(|group| (group.name(), &group.labels))
-            .eq(other.groups.iter().map(|group| (group.name(), &group.labels)))
+            .eq(other.counted().iter().map(|group| (group.name(), &group.labels)))
             && self.axes().map(|axis| &axis.values).eq(other.axes().map(|axis| &axis.values))
             && self
                 .distributions
@@ -198,10 +215,15 @@ impl Rows {
 }
 
 impl Group {
+    pub fn is_other(&self) -> bool {
+        matches!(self.content, Content::Other(_))
+    }
+
     pub fn name(&self) -> String {
         match self.content {
             Content::Part(part, _) => part.name_for(&self.metric.name),
             Content::Ranges(_) => range_name(&self.metric.name),
+            Content::Other(_) => format!("{}_other", self.metric.name),
             _ => self.metric.name.clone(),
         }
     }

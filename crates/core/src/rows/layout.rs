@@ -347,7 +347,7 @@ impl Layout {
     }
 
     #[doc(hidden)]
-    pub fn finish(self) -> Result<Arc<Self>> {
+    pub fn finish(mut self) -> Result<Arc<Self>> {
         let has_rows = |name: &str| {
             self.rows.groups.iter().any(|group| group.name() == name && !group.rows.is_empty())
         };
@@ -355,7 +355,35 @@ impl Layout {
             return Err(Error::input(format!("this game has no rows for the metric `{name}`"))
                 .help("leave it out of `metrics`"));
         }
+        if self.values.is_none() {
+            self.rows.groups.clone().iter().for_each(|group| self.add_other(group));
+        }
         Ok(self.into())
+    }
+
+    /// Adds a row for what the default `_exactly` rows of `group` leave out, for each mean where they may.
+    fn add_other(&mut self, group: &Group) {
+        let Content::Part(Part::Exactly, position) = group.content else { return };
+        let (start, all_cuts) =
+            (self.rows.count(), &mut self.cuts[self.rows.first_histogram(position)..]);
+        let (mut names, mut listed) = (Vec::new(), Vec::new());
+        for (label, cuts) in
+            group.labels.iter().zip(all_cuts).filter(|it| !it.1.spread.lists_every_value())
+        {
+            cuts.other = Some(start + listed.len());
+            names.push(Arc::from(format!("{} {}", label.subject, label.target).trim()));
+            listed.push(cuts.parts[0].1.range());
+        }
+        if !listed.is_empty() {
+            let (labels, rows) = (Labels::each(names), start..start + listed.len());
+            let other = Group {
+                metric: group.metric.clone(),
+                labels,
+                rows,
+                content: Content::Other(listed),
+            };
+            Arc::make_mut(&mut self.rows).groups.push(other);
+        }
     }
 
     /// The approximate number of bins in all its histograms.
@@ -370,7 +398,7 @@ impl Layout {
 
     /// What is counted, in a form that never changes: it is part of the stored key.
     pub(crate) fn measures(&self) -> String {
-        let names: Vec<String> = self.rows.groups.iter().map(Group::name).collect();
+        let names: Vec<String> = self.rows.counted().iter().map(Group::name).collect();
         names.join(" ") + &String::from_iter(self.cuts.iter().map(Cuts::measures))
     }
 }

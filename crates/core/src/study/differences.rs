@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Experiment, Finding, Outcome, Swept, Verdict};
+use crate::contract::without_noise;
 use crate::stats::{Estimate, IntervalCache, Tested, difference_p_value};
 
 /// A point against its baseline.
@@ -71,11 +72,17 @@ impl Comparison {
                 [Some(a), Some(b)] => Some(difference_p_value(a, b)),
                 _ => None,
             };
+            let errors = [(point, row), (base, baseline_row)]
+                .map(|(at, row)| Some(at.solved.as_ref()?.error(row)));
+            let error = 10.0 * errors.into_iter().flatten().fold(0.0, f64::max);
             comparison.differences.push(Difference {
                 row,
                 baseline_row,
                 estimate: comparison.interval(pair, 1, intervals),
-                exact: ours.exact.zip(theirs.exact).map(|(ours, theirs)| ours - theirs),
+                exact: ours
+                    .exact
+                    .zip(theirs.exact)
+                    .map(|(ours, theirs)| without_noise(ours - theirs, error)),
                 p_value,
                 verdict: Verdict::Unchecked,
             });

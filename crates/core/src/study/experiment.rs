@@ -215,7 +215,9 @@ impl Experiment {
     #[doc(hidden)]
     pub fn focused_row(&self) -> Result<(usize, Estimand)> {
         let key = self.settings.stopping_key().filter(|_| !self.settings.rare).unwrap_or("rare");
-        let mut rows = Vec::from_iter(self.setup.named_rows().estimands().into_iter().enumerate());
+        let named = self.setup.named_rows();
+        let mut rows =
+            Vec::from_iter(named.estimands().into_iter().enumerate().take(named.counts()));
         if !self.settings.focus.is_empty() {
             rows.retain(|(_, estimand)| self.settings.is_in_focus(estimand));
         }

@@ -11,6 +11,7 @@ use super::{
 use crate::contract::Exact;
 use crate::engine::Counts;
 use crate::error::{Error, Result};
+use crate::number::TINY;
 use crate::parallel;
 use crate::rows::{Content, Estimand, Kind, Part, Rows};
 use crate::stats::{self, Estimate, IntervalCache, Moments, Sample, Weighted};
@@ -51,6 +52,8 @@ pub struct Finding {
     sample: Option<Box<Sample>>,
     pub estimate: Estimate,
     pub exact: Option<f64>,
+    /// The digits of an exact value that is too small for a float.
+    pub tiny: Option<Box<str>>,
     pub p_value: Option<f64>,
     pub verdict: Verdict,
     /// Whether the config asks for this row in particular, by `focus`, `values` or `quantiles`.
@@ -165,7 +168,10 @@ impl Outcome {
                     Finding::new(estimand, sample, sample.estimate(error_rate, intervals), exact)?
                 }
             };
-            Ok(Finding { is_in_focus, ..finding })
+            let tiny = solved.as_ref().filter(|_| exact.is_some_and(|exact| exact.abs() < TINY));
+            let tiny =
+                tiny.map(|solved| solved.text(row)).filter(|text| text != "0").map(Box::from);
+            Ok(Finding { is_in_focus, tiny, ..finding })
         };
         let mut findings =
             rows.estimands().into_iter().enumerate().map(finding).collect::<Result<Vec<_>>>()?;
@@ -238,6 +244,11 @@ impl Outcome {
         sample.estimate(self.error_rate / family as f64, intervals)
     }
 
+    /// The exact value of a `row` in decimals, all of which are right. It is empty if there is none.
+    pub fn exact_text(&self, row: usize) -> String {
+        self.solved.as_ref().map(|solved| solved.text(row)).unwrap_or_default()
+    }
+
     pub fn ending(&self) -> Ending {
         let Self { trials, error_rate, stopped_by, shortfall, .. } = *self;
         Ending { trials, error_rate, stopped_by, shortfall }
@@ -298,6 +309,7 @@ impl Finding {
             sample: hits.is_none().then(|| sample.into()),
             estimate,
             exact,
+            tiny: None,
             p_value,
             verdict: Verdict::Unchecked,
             is_in_focus: false,
@@ -316,10 +328,16 @@ impl Finding {
             sample: None,
             estimate: quantile.estimate(error_rate),
             exact,
+            tiny: None,
             p_value: exact.map(|exact| quantile.p_value(exact)),
             verdict: Verdict::Unchecked,
             is_in_focus: false,
         }
+    }
+
+    /// Its exact value as `spell` writes it, or in full if it is too small for a float.
+    pub fn spell_exact(&self, spell: impl FnOnce(f64) -> String) -> Option<String> {
+        self.tiny.as_deref().map(String::from).or(self.exact.map(spell))
     }
 
     /// The weights behind a rare event.
@@ -339,7 +357,12 @@ impl Finding {
 }
 
 pub fn sample(estimand: &Estimand, counts: &Counts, row: usize, trials: u64) -> Result<Sample> {
-    let sum = counts.sum(row);
+    let sum = match estimand.kind {
+        Kind::Other { start, end } => {
+            i128::from(trials) - (start..end).map(|row| counts.sum(row)).sum::<i128>()
+        }
+        _ => counts.sum(row),
+    };
     if let Kind::Mean(bounds) = estimand.kind {
         return Ok(Sample::Mean(Moments { trials, sum, squares: counts.squares(row) }, bounds));
     } else if estimand.kind == Kind::Rare {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Choose, Seek, Swept};
 use crate::limits;
-use crate::rows::Estimand;
+use crate::rows::{Estimand, Kind};
 use crate::stats::Target;
 
 const DEFAULT_TRIALS: u64 = 1_000_000;
@@ -103,7 +103,7 @@ impl Settings {
 
     /// Whether a precision target applies to `estimand`.
     pub fn is_targeted(&self, estimand: &Estimand) -> bool {
-        if estimand.is_quantile() {
+        if estimand.is_quantile() || matches!(estimand.kind, Kind::Other { .. }) {
             return false;
         }
         if self.focus.is_empty() {

@@ -2,6 +2,10 @@
 
 use std::fmt::Write;
 
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+use dashu_ratio::RBig;
+
 /// `value` to 15 significant digits, which hides the rounding noise in the last bits of an `f64`.
 pub fn decimal(value: f64) -> String {
     rounded(value, 15)
@@ -36,6 +40,18 @@ pub fn rounded(value: f64, digits: usize) -> String {
         point => text.extend(std::iter::repeat_n('0', point - text.len())),
     }
     text
+}
+
+/// The same for a fraction, which may be too small for a float.
+pub fn rounded_fraction(value: &RBig, digits: usize) -> String {
+    let bits = value.denominator().bit_len().saturating_sub(value.numerator().bit_len());
+    if bits < 900 {
+        return rounded(value.to_f64().value(), digits);
+    }
+    let shift = bits * 30_103 / 100_000 - 100;
+    let text = rounded((value * RBig::from(UBig::from(10u8).pow(shift))).to_f64().value(), digits);
+    let (mantissa, exponent) = text.split_once("e-").expect("it is still small");
+    format!("{mantissa}e-{}", shift + exponent.parse::<usize>().expect("a whole exponent"))
 }
 
 /// Groups digits in threes, as in `1,234,567`.

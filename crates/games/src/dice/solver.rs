@@ -1,6 +1,7 @@
 //! Gives the solver's answers to the rows that a config asks for, as far as it reaches.
 
 use oddsworks_core::contract::{Exact, Scalar};
+use oddsworks_core::input::to_float;
 use oddsworks_language::dice::Bounds;
 use oddsworks_solver::dice::contest::{self, Wanted};
 use oddsworks_solver::dice::{self as solver, Attempt, Die, FIRST_RARITY, Moments, Solution};
@@ -47,13 +48,22 @@ struct Parts<'a, N> {
 impl<N: Scalar> Parts<'_, N> {
     /// Means add up, so one throw is enough.
     fn means(&mut self) {
-        let mean = |die: &Die| {
-            let once = Moments::<N>::of(die.throw, self.budget)?.mean;
-            Ok(once * N::from(die.throws as i32) * N::of(&self.game.unit))
+        let Ok(moments) = self
+            .dice
+            .iter()
+            .map(|die| Moments::<N>::of(die.throw, self.budget))
+            .collect::<Result<Vec<_>>>()
+        else {
+            return self.refuse(TOO_MUCH);
         };
-        match self.dice.iter().map(mean).collect::<Result<Vec<N>>>() {
-            Ok(means) => self.exact.means(self.game.total, means),
-            Err(_) => self.refuse(TOO_MUCH),
+        for (row, (die, Moments { mean, variance })) in self.dice.iter().zip(moments).enumerate() {
+            let factor = N::from(die.throws as i32) * N::of(&self.game.unit);
+            let deviation =
+                N::approximate(to_float(&variance.exact()).sqrt()).filter(|_| die.extent().min < 0);
+            deviation
+                .into_iter()
+                .for_each(|size| self.exact.cancels(self.game.total, row, &size.times(&factor)));
+            self.exact.mean(self.game.total, row, mean.times(&factor));
         }
     }
 
@@ -148,6 +158,11 @@ fn give_comparisons<N: Scalar>(game: &Dice, solution: Solution<N>, exact: &mut E
     exact.chances(game.tie, ties.flat_map(|(ties, next)| ties.into_iter().skip(next)));
     exact.chances(game.beats_all, solution.beats_all);
     exact.chances(game.loses_to_all, solution.loses_to_all);
+    solution
+        .stakes
+        .iter()
+        .enumerate()
+        .for_each(|(die, size)| exact.cancels(game.profit, die, size));
     exact.means(game.profit, solution.profit);
 }
 

@@ -165,7 +165,7 @@ fn every_function_gives_its_examples_in_each_back_end_and_is_in_the_manual() {
                 let text = format!("{one}\noutput x = {call}");
                 let config = Config::parse(&config(&text, "")).unwrap();
                 let exact = config.experiments()[0].setup.all_exact::<dashu_ratio::RBig>().unwrap();
-                assert_eq!(exact[0].to_string(), *mean, "{text}");
+                assert_eq!(exact.values[0].clone().unwrap().to_string(), *mean, "{text}");
                 audit_on_every_path(&keys(&text, ""), 2_000);
             }
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dashu_ratio::RBig;
 use oddsworks_core::input::from_float;
-use oddsworks_core::number::Number;
+use oddsworks_core::number::{Number, TINY};
 use oddsworks_language::dice::Bounds;
 pub use oddsworks_solver::dice::Totals;
 
@@ -43,7 +43,8 @@ pub fn window<N: Number>(totals: &Totals<N>, extent: Bounds, tail: f64) -> Bound
 
 impl<N: Number> Distribution<N> {
     pub fn new(totals: Totals<N>, window: Bounds, floor: N) -> Self {
-        Self { totals, window, floor }
+        let tiny = totals.weights.iter().any(N::is_tiny).then(|| N::of(&from_float(TINY)));
+        Self { totals, window, floor: tiny.filter(|tiny| *tiny > floor).unwrap_or(floor) }
     }
 
     /// The positions of the values that stand for themselves.

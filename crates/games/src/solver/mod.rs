@@ -3,6 +3,7 @@
 pub mod distribution;
 
 use oddsworks_core::contract::{Exact, Scalar};
+use oddsworks_core::number::REACH_SECONDS;
 use oddsworks_solver::{Budget, UNIT_SECONDS};
 
 /// The work of a survey, which only asks whether the answer is quick.
@@ -15,8 +16,14 @@ pub fn within<N: Scalar>(
     exact: &mut Exact<N>,
     answer: impl FnOnce(&mut Exact<N>, &mut Budget),
 ) {
+    if exact.max_seconds < REACH_SECONDS {
+        budget = Budget::new(budget.left().min((exact.max_seconds / UNIT_SECONDS) as u64));
+    }
     if !exact.is_survey() {
-        return answer(exact, &mut budget);
+        let allowed = budget.left();
+        answer(exact, &mut budget);
+        exact.reach.seconds = (allowed - budget.left()) as f64 * UNIT_SECONDS;
+        return;
     }
     let (mut found, mut small) = (exact.blank(), budget.at_most(SURVEY_WORK));
     answer(&mut found, &mut small);

@@ -10,7 +10,8 @@ use crate::wording::{Wording, capitalised};
 pub fn sentence(points: &[Outcome], wording: &Wording) -> Option<String> {
     let in_focus = points.iter().filter(|point| !point.experiment.settings.focus.is_empty());
     let row = in_focus.flat_map(view::metrics).flat_map(MetricView::rows).find(|row| {
-        let is_possible = row.finding.hits == Some(0) && row.finding.exact != Some(0.0);
+        let is_possible = row.finding.hits == Some(0)
+            && (row.finding.exact != Some(0.0) || row.finding.tiny.is_some());
         is_possible && row.outcome.experiment.settings.is_in_focus(&row.finding.estimand)
     })?;
     let Outcome { experiment, trials, findings, .. } = row.outcome;

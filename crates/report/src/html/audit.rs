@@ -80,7 +80,7 @@ pub fn details(story: &Story, summary: &Summary, gallery: &mut Gallery) -> Marku
                     th { (printable(&label(each))) }
                     td { (precise(finding.estimate.value)) }
                     td { (interval(finding.estimate)) }
-                    td { (finding.exact.map_or("–".into(), precise)) }
+                    td { (finding.spell_exact(precise).unwrap_or("–".into())) }
                 }
             }
         }

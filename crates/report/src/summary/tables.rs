@@ -77,7 +77,7 @@ fn list(rows: &[RowView], wording: &Wording) -> String {
         let numbers = [
             precise(finding.estimate.value),
             digits::interval(finding.estimate),
-            finding.exact.map_or("-".into(), precise),
+            finding.spell_exact(precise).unwrap_or("-".into()),
             flag.into(),
         ];
         table.push([&*finding.estimand.metric, &name], numbers);

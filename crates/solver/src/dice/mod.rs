@@ -51,6 +51,8 @@ pub struct Solution<N> {
     pub beats_all: Vec<N>,
     pub loses_to_all: Vec<N>,
     pub profit: Vec<N>,
+    /// The gains and the losses that each profit is left of, added up.
+    pub stakes: Vec<N>,
 }
 
 /// The weights, or the chances, of the three results of a roll or a match.
@@ -91,6 +93,7 @@ pub fn compare<N: Number>(
         ties,
         beats_all: standings.iter().map(|standing| standing.beats_all.clone()).collect(),
         loses_to_all: standings.iter().map(|standing| standing.loses_to_all.clone()).collect(),
+        stakes: standings.iter().map(|standing| standing.stakes.clone()).collect(),
         profit: standings.into_iter().map(|standing| standing.profit).collect(),
     })
 }
@@ -143,6 +146,7 @@ struct Standing<N> {
     beats_all: N,
     loses_to_all: N,
     profit: N,
+    stakes: N,
 }
 
 fn standing<N: Number>(die: usize, totals: &[&Totals<N>]) -> Standing<N> {
@@ -172,6 +176,7 @@ fn standing<N: Number>(die: usize, totals: &[&Totals<N>]) -> Standing<N> {
         beats_all: N::total(&beats_all).over(&all_rolls),
         loses_to_all: N::total(&loses_to_all).over(&all_rolls),
         profit: gains.excess_over(&losses),
+        stakes: gains.plus(&losses),
     }
 }
 

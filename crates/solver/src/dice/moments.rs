@@ -9,7 +9,7 @@ use oddsworks_language::dice::{Bounds, Pool};
 use oddsworks_language::ir::{Binary, Expr, Op};
 
 /// A mean is seldom tiny, so it starts with shorter explosions than a chance does.
-const FIRST_RARITY: f64 = 35.0;
+const FIRST_RARITY: f64 = 40.0;
 
 pub struct Moments<N> {
     pub mean: N,

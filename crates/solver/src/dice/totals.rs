@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use oddsworks_core::number::Sum;
+
 use super::weights::Weights;
 use super::{Number, cost};
 
@@ -49,13 +51,12 @@ impl<N: Number> Totals<N> {
     }
 
     pub fn mean(&self) -> N {
-        let mut above_zero = N::ZERO;
-        let mut below_zero = N::ZERO;
+        let (mut above_zero, mut below_zero) = (Sum::ZERO, Sum::ZERO);
         for (value, weight) in self.iter() {
             let side = if value < 0 { &mut below_zero } else { &mut above_zero };
-            side.add_product(weight, &N::of(&value.abs().into()));
+            side.add(&weight.times(&N::of(&value.abs().into())));
         }
-        above_zero.excess_over(&below_zero).over(self.weight())
+        above_zero.total.excess_over(&below_zero.total).over(self.weight())
     }
 
     pub fn variance(&self) -> N {
@@ -110,9 +111,10 @@ impl<N: Number> Totals<N> {
 }
 
 fn running_totals<'a, N: Number + 'a>(weights: impl Iterator<Item = &'a N>) -> Vec<N> {
-    let mut totals = vec![N::ZERO];
+    let (mut totals, mut sum) = (vec![N::ZERO], Sum::ZERO);
     for weight in weights {
-        totals.push(totals[totals.len() - 1].plus(weight));
+        sum.add(weight);
+        totals.push(sum.total.clone());
     }
     totals
 }

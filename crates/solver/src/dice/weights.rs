@@ -1,6 +1,7 @@
 //! Values with weights, and the one operation that builds them from others.
 
 use dashu_int::ops::Gcd;
+use oddsworks_core::number::Sum;
 
 use super::{Number, cost};
 use crate::budget::{Budget, Result};
@@ -55,14 +56,10 @@ impl<N: Number> Weights<N> {
         let mut entries: Vec<_> = entries.filter(|(_, weight)| !weight.is_zero()).collect();
         entries.sort_by_key(|&(value, _)| value);
         let mut gathered = Self::NONE;
-        for (value, weight) in entries {
-            match gathered.weights.last_mut() {
-                Some(last) if gathered.values.last() == Some(&value) => last.add(&weight),
-                _ => {
-                    gathered.values.push(value);
-                    gathered.weights.push(weight);
-                }
-            }
+        for equal in entries.chunk_by(|a, b| a.0 == b.0) {
+            let mut sum = Sum::ZERO;
+            equal.iter().for_each(|(_, weight)| sum.add(weight));
+            gathered.push(equal[0].0, sum.total);
         }
         gathered
     }

@@ -143,6 +143,9 @@ impl<N: Number> Chain<N> {
             let mut row = std::mem::take(&mut rows[k]);
             let cycle = take_edge(&mut row, k).unwrap_or(Weight::ZERO);
             let leaving = N::total(row.iter().map(|edge| &edge.1.chance)).plus(&exits[k]);
+            if leaving.is_tiny() {
+                return Err(Stop::Underflow);
+            }
             let stays = cycle.repeated(&leaving);
             if ![&stays.chance, &stays.gain, &stays.loss].into_iter().all(N::is_finite) {
                 return Err(Stop::OutOfReach);

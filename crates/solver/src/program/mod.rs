@@ -1,7 +1,7 @@
 //! Works out a program's exact answers, by carrying a distribution over its variables through it.
 //!
 //! The trials that it does not follow to their end are added up as lost. A value is given only if
-//! those could not change its first ten digits, whatever became of them.
+//! those could not change its first twelve digits, whatever became of them.
 
 mod loops;
 mod markov;
@@ -13,20 +13,26 @@ mod weight;
 
 use oddsworks_core::input::from_float;
 use oddsworks_core::number::Number;
-use oddsworks_language::ir::{Fault, Program, Statement};
+use oddsworks_language::dice::Bounds;
+use oddsworks_language::ir::{Expr, Fault, Op, Program, Statement};
 use oddsworks_language::limits::MAX_VALUE;
 
 use crate::budget::{Budget, Result, Stop};
 use run::{Measured, Solver, States};
 use slice::Slice;
 use values::Evaluator;
+use weight::Weight;
 
 /// The chances below which trials are lost, in ever deeper attempts.
-const TOLERANCES: [f64; 4] = [1e-15, 1e-32, 1e-100, 1e-305];
-/// A value has ten true digits if it is this many times its error.
-const MARGIN: f64 = 1e11;
+const TOLERANCES: [f64; 4] = [1e-17, 1e-34, 1e-100, 1e-305];
+/// A value has twelve true digits if it is this many times its error.
+const MARGIN: f64 = 1e13;
 /// Less than this is lost to rounding anyway.
 const NOTHING: f64 = 1e-300;
+
+/// Dividing by a chance of at least this leaves a tiny weight tiny.
+const LIKELY: f64 = 1e-6;
+const WORK_FOR_FAULTS: u64 = 40_000_000;
 
 /// What is to be found about a measure.
 #[derive(Clone, Copy)]
@@ -41,9 +47,10 @@ pub struct Goal {
 
 /// Where the answers go. A measure may be answered again, by a deeper attempt.
 pub trait Answers<N> {
-    fn mean(&mut self, index: usize, mean: N);
+    /// The mean is what is left of gains and losses of this `size`.
+    fn mean(&mut self, index: usize, mean: N, size: N);
 
-    /// Takes each value with its weight. A chance below `floor` may lack some of its ten digits.
+    /// Takes each value with its weight. A chance below `floor` may lack some of its digits.
     /// Tells whether those above it are enough.
     fn distribution(&mut self, index: usize, weights: &[(i64, N)], floor: &N) -> bool;
 }
@@ -61,10 +68,29 @@ pub fn solve<N: Number>(
     budget: &mut Budget,
     answers: &mut dyn Answers<N>,
 ) -> Result<()> {
-    Passes { program, answers, budget }.give_all(goals)
+    let mut passes = Passes { program, answers, budget };
+    passes.find_other_faults(goals)?;
+    passes.give_all(goals)
 }
 
 impl<N: Number> Passes<'_, N> {
+    /// A fault ends a run even where no measure depends on its statement, so those are run too.
+    fn find_other_faults(&mut self, goals: &[Goal]) -> Result<()> {
+        let wanted = goals.iter().filter(|goal| goal.mean || goal.distribution);
+        let Some(slice) =
+            Slice::of_other_faults(self.program, &Vec::from_iter(wanted.map(|goal| goal.index)))
+        else {
+            return Ok(());
+        };
+        let allowed = self.budget.left().min(WORK_FOR_FAULTS);
+        let mut solver = Solver::new(Evaluator::new(self.budget.at_most(allowed), TOLERANCES[0]));
+        let plan = plan::plan(&slice.statements, &Default::default());
+        match solver.run(&plan, &mut States::<f64>::one(&vec![0; slice.slots])) {
+            Err(Stop::Fault(fault)) => Err(Stop::Fault(fault)),
+            _ => self.budget.spend((allowed - solver.values.budget.left()) as usize),
+        }
+    }
+
     /// Measures are solved together, but for those with counters. If that is too much, some may
     /// still be within reach alone.
     fn give_all(&mut self, goals: &[Goal]) -> Result<()> {
@@ -120,12 +146,16 @@ impl<N: Number> Passes<'_, N> {
             let mut states = States::<N>::one(&vec![0; slice.slots]);
             let ending = solver.run(&plan, &mut states);
             let paid = self.budget.spend((allowed - solver.values.budget.left()) as usize);
-            for measured in solver.measured {
+            let has_underflow = solver.measured.iter().any(Measured::has_underflow);
+            for measured in solver.measured.iter().filter(|measured| !measured.has_underflow()) {
                 goals.retain(|goal| {
-                    goal.index != measured.index || !self.give_measure(*goal, &measured)
+                    goal.index != measured.index || !self.give_measure(*goal, measured)
                 });
             }
             ending.and(paid)?;
+            if has_underflow {
+                return Err(Stop::Underflow);
+            }
             if goals.is_empty() {
                 return Ok(());
             } else if states.weights.is_empty() && states.lost.is_zero() {
@@ -141,10 +171,7 @@ impl<N: Number> Passes<'_, N> {
     fn give_measure(&mut self, goal: Goal, measured: &Measured<N>) -> bool {
         let Measured { index, chances, total, lost } = measured;
         let number = |value: f64| N::of(&from_float(value));
-        if total.chance.is_zero()
-            || !N::EXACT && total.chance < number(MARGIN * NOTHING)
-            || N::EXACT && !lost.is_zero()
-        {
+        if total.chance.is_zero() || N::EXACT && !lost.is_zero() {
             return false;
         }
         let floor = if *lost < number(NOTHING) {
@@ -152,14 +179,41 @@ impl<N: Number> Passes<'_, N> {
         } else {
             lost.times(&number(MARGIN)).over(&total.chance)
         };
-        let is_event = self.program.measures[*index].is_event();
         let size = total.gain.plus(&total.loss).over(&total.chance);
-        let has_mean = size >= floor.times(&N::whole(if is_event { 1 } else { MAX_VALUE }));
+        let has_mean = size >= floor.times(&N::whole(largest(self.program, *index)));
         if goal.mean && has_mean {
-            let mean = total.gain.excess_over(&total.loss).over(&total.chance);
-            self.answers.mean(*index, mean);
+            let mean = total.gain.minus(&total.loss).over(&total.chance);
+            self.answers.mean(*index, mean, size);
         }
         let has_rows = !goal.distribution || self.answers.distribution(*index, chances, &floor);
         has_rows && (has_mean || !goal.mean)
     }
+}
+
+impl<N: Number> Measured<N> {
+    /// Whether dividing by the chance of passing every `require` would hide that a weight is tiny.
+    fn has_underflow(&self) -> bool {
+        let Weight { chance, gain, loss } = &self.total;
+        let mut weights = self.chances.iter().map(|(_, weight)| weight).chain([gain, loss]);
+        *chance < N::of(&from_float(LIKELY)) && weights.any(N::is_tiny)
+    }
+}
+
+/// The largest size that a measure can have, going by its own expression alone, as by a `clamp`.
+fn largest(program: &Program, index: usize) -> i64 {
+    fn bounds(expr: &Expr) -> Bounds {
+        match &expr.op {
+            Op::Number(number) => Bounds::only((*number).into()),
+            Op::Let(_) => bounds(&expr.args[1]),
+            Op::If => bounds(&expr.args[1]).hull(bounds(&expr.args[2])),
+            Op::Binary(binary) => binary.bounds(bounds(&expr.args[0]), bounds(&expr.args[1])),
+            _ => Bounds::ALL,
+        }
+    }
+    let value = program.statements.iter().find_map(|statement| match statement {
+        Statement::Measure { index: own, value } if *own == index => Some(value),
+        _ => None,
+    });
+    let size = value.map_or(Bounds::ALL, bounds).magnitude().clamp(1, MAX_VALUE.into());
+    if program.measures[index].is_event() { 1 } else { size as i64 }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use oddsworks_core::number::Number;
+use oddsworks_core::number::{Number, Sum};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::plan::{Step, Stretch};
@@ -240,22 +240,27 @@ impl<N: Number> Solver<N> {
     }
 
     fn measure(&mut self, index: usize, value: &Expr, states: &States<N>) -> Result<()> {
-        let mut chances = IndexMap::<i64, N, FxBuildHasher>::default();
-        let (mut total, mut lost) = (Weight::ZERO, states.lost.clone());
+        let mut chances = IndexMap::<i64, Sum<N>, FxBuildHasher>::default();
+        let (mut sums, mut lost) = ([const { Sum::<N>::ZERO }; 3], states.lost.clone());
         for (state, weight) in &states.weights {
             for (value, chance) in &*self.values.explained(value, state)? {
                 let weight = weight.times(chance);
-                self.values.budget.spend(3 + weight.work() + total.work())?;
+                self.values.budget.spend(3 + weight.work() + 3 * sums[0].total.work())?;
                 if *value == LOST {
                     lost.add(&weight.chance);
                 } else {
-                    chances.entry(*value).or_insert(N::ZERO).add(&weight.chance);
-                    total.add(&weight.then(&reward(*value)));
+                    chances.entry(*value).or_insert(Sum::ZERO).add(&weight.chance);
+                    let Weight { chance, gain, loss } = weight.then(&reward(*value));
+                    sums.iter_mut()
+                        .zip([chance, gain, loss])
+                        .for_each(|(sum, term)| sum.add(&term));
                 }
             }
             check_room(8 * chances.len())?;
         }
-        self.measured.push(Measured { index, chances: chances.into_iter().collect(), total, lost });
+        let chances = chances.into_iter().map(|(value, sum)| (value, sum.total)).collect();
+        let [chance, gain, loss] = sums.map(|sum| sum.total);
+        self.measured.push(Measured { index, chances, total: Weight { chance, gain, loss }, lost });
         Ok(())
     }
 

@@ -22,14 +22,7 @@ pub const REWARD: Slot = Slot::MAX;
 impl Slice {
     /// It keeps every `require`, and every `while`, which might never end.
     pub fn new(program: &Program, measures: &[usize]) -> Self {
-        let mut needed = BTreeSet::new();
-        let mut statements = loop {
-            let known = needed.len();
-            let kept = keep(&program.statements, measures, &mut needed);
-            if needed.len() == known {
-                break kept;
-            }
-        };
+        let mut statements = needed_by(program, &|statement| measures_any(statement, measures));
         let has_require = |statement: &Statement| {
             Statement::all(std::slice::from_ref(statement))
                 .any(|inner| matches!(inner, Statement::Require(_)))
@@ -46,6 +39,20 @@ impl Slice {
             }
         }
         Self { statements, slots }.numbered()
+    }
+
+    /// The statements that may have a fault and that these `measures` do not need, if there are any,
+    /// with what they need themselves.
+    pub fn of_other_faults(program: &Program, measures: &[usize]) -> Option<Self> {
+        let solved = needed_by(program, &|statement| measures_any(statement, measures));
+        let solved = BTreeSet::from_iter(Statement::all(&solved).map(Statement::id));
+        let is_other = |statement: &Statement| {
+            let mut parts = statement.expressions().flat_map(Expr::parts);
+            !solved.contains(&statement.id())
+                && (matches!(statement, Statement::SetEntry { .. }) || parts.any(may_fault))
+        };
+        let has_any = Statement::all(&program.statements).any(is_other);
+        has_any.then(|| Self { statements: needed_by(program, &is_other), slots: program.slots })
     }
 
     /// The expressions that were added need ids too.
@@ -149,28 +156,65 @@ impl Slice {
     }
 }
 
+type Wanted<'a> = &'a dyn Fn(&Statement) -> bool;
+
+fn measures_any(statement: &Statement, measures: &[usize]) -> bool {
+    matches!(statement, Statement::Measure { index, .. } if measures.contains(index))
+}
+
+/// Whether the operation can fail, short of passing a limit.
+fn may_fault(expr: &Expr) -> bool {
+    match &expr.op {
+        Op::Binary(Binary::Divide | Binary::Remainder | Binary::Power)
+            if expr.args[1].as_number() < Some(1) =>
+        {
+            true
+        }
+        Op::Binary(_) => expr.args.iter().all(Expr::is_list),
+        Op::Function(function) => {
+            use Function::{Chance, Draw, Filter, Index, Max, Min};
+            matches!(function, Chance | Draw | Filter | Index | Max | Min)
+        }
+        Op::Of => expr.args[0].as_number() < Some(0),
+        op => matches!(op, Op::Pool(_) | Op::Chance(_) | Op::Fail(_)),
+    }
+}
+
+/// The statements that are `wanted`, and all that they depend on.
+fn needed_by(program: &Program, is_wanted: Wanted) -> Vec<Statement> {
+    let mut needed = BTreeSet::new();
+    loop {
+        let known = needed.len();
+        let kept = keep(&program.statements, is_wanted, &mut needed);
+        if needed.len() == known {
+            return kept;
+        }
+    }
+}
+
 /// The statements of `block` that matter, given the slots that are `needed` so far. It adds to those.
-fn keep(block: &[Statement], measures: &[usize], needed: &mut BTreeSet<Slot>) -> Vec<Statement> {
+fn keep(block: &[Statement], is_wanted: Wanted, needed: &mut BTreeSet<Slot>) -> Vec<Statement> {
     let mut kept = Vec::new();
     for statement in block.iter().rev() {
         let statement = match statement {
             Statement::If { test, then, otherwise } => {
                 let [then, otherwise] =
-                    [then, otherwise].map(|block| keep(block, measures, needed));
-                if then.is_empty() && otherwise.is_empty() {
+                    [then, otherwise].map(|block| keep(block, is_wanted, needed));
+                if then.is_empty() && otherwise.is_empty() && !is_wanted(statement) {
                     continue;
                 }
                 Statement::If { test: test.clone(), then, otherwise }
             }
-            Statement::While(repeat) => match keep(&repeat.body, measures, needed) {
-                body if body.is_empty() && repeat.is_counted => continue,
+            Statement::While(repeat) => match keep(&repeat.body, is_wanted, needed) {
+                body if body.is_empty() && repeat.is_counted && !is_wanted(statement) => continue,
                 body => Statement::While(Loop { body, test: repeat.test.clone(), ..*repeat }),
             },
-            Statement::Measure { index, .. } if !measures.contains(index) => continue,
+            _ if is_wanted(statement) => statement.clone(),
+            Statement::Measure { .. } => continue,
             _ if statement.target().is_some_and(|slot| !needed.contains(&slot)) => continue,
             _ => statement.clone(),
         };
-        needed.extend(statement.reads());
+        needed.extend(statement.uses());
         kept.push(statement);
     }
     kept.reverse();

@@ -208,7 +208,8 @@ where
             exact.reach = self.plain.reach::<N>();
             return;
         }
-        let Exact { mut values, reach, fault, .. } = self.plain.solve::<N>();
-        (exact.values[0], exact.reach, exact.fault) = (values[self.row].take(), reach, fault);
+        *exact = self.plain.solve_within::<N>(exact.max_seconds);
+        exact.keep_rows(&[Some(self.row)]);
+        exact.percentiles.clear();
     }
 }

@@ -68,6 +68,7 @@ impl Matchups {
             beats_all: each(solution.beats_all),
             loses_to_all: each(solution.loses_to_all),
             profit: each(solution.profit),
+            stakes: each(solution.stakes),
         };
         Self {
             chances: solution.wins.iter().map(|row| row.iter().map(f64::of).collect()).collect(),

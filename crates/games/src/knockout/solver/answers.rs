@@ -68,6 +68,9 @@ fn sensitivities<N: Scalar>(knockout: &Knockout, exact: &mut Exact<N>) {
     if exact.affords(seconds, "the sensitivities of so many players") {
         let wins = Vec::from_iter(games.iter().map(|game| game.solve::<Dual<N>>(false).places));
         let slope = |row: usize| wins[row % size][0][row / size].slope.clone();
+        (0..size * size).for_each(|row| {
+            exact.cancels(knockout.sensitivity, row, &wins[0][0][row / size].value)
+        });
         exact.means(knockout.sensitivity, (0..size * size).map(slope));
     }
 }

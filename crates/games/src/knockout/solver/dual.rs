@@ -6,7 +6,7 @@ use oddsworks_core::number::Number;
 
 #[derive(Clone, PartialEq, PartialOrd)]
 pub struct Dual<N> {
-    value: N,
+    pub value: N,
     pub slope: N,
 }
 

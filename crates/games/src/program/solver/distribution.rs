@@ -17,7 +17,7 @@ const TAIL_VARIANCE: f64 = 1e-6;
 struct Found<N>(Option<(Totals<N>, N)>);
 
 impl<N: Number> Answers<N> for Found<N> {
-    fn mean(&mut self, _: usize, _: N) {}
+    fn mean(&mut self, _: usize, _: N, _: N) {}
 
     fn distribution(&mut self, _: usize, weights: &[(i64, N)], floor: &N) -> bool {
         let is_enough = to_float(&floor.exact()) < UNLISTED;

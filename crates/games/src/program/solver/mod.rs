@@ -19,6 +19,7 @@ pub fn answer<N: Scalar>(game: &ProgramGame, exact: &mut Exact<N>) {
         match fill(game, exact, budget) {
             Ok(()) => {}
             Err(Stop::Fault(fault)) => exact.fault = Some(game.program.error(*fault)),
+            Err(Stop::Underflow) => exact.has_underflow = true,
             Err(Stop::Endless) => {
                 let help = "leave out --fractions, or bound the loops and `cap` the explosions";
                 exact.refuse("a program with endless states, in fractions,", help);
@@ -62,12 +63,14 @@ fn fill<N: Scalar>(
 }
 
 impl<N: Scalar> Answers<N> for Filling<'_, N> {
-    fn mean(&mut self, index: usize, mean: N) {
+    fn mean(&mut self, index: usize, mean: N, size: N) {
         let ProgramGame { program, rows, .. } = self.game;
         match rows.each[index] {
             Row::Event(row) => self.exact.chance(rows.event, row, mean),
             Row::Output(row) => {
-                self.exact.mean(rows.output, row, mean * N::of(&rows::unit(program, index)))
+                let unit = N::of(&rows::unit(program, index));
+                self.exact.cancels(rows.output, row, &size.times(&unit));
+                self.exact.mean(rows.output, row, mean.times(&unit))
             }
             Row::Outcome(_) => unreachable!("labels have no mean"),
         }
