@@ -9,7 +9,7 @@ use oddsworks_core::error::Error;
 use oddsworks_core::input::{from_float, to_float};
 use oddsworks_core::rows::Estimand;
 use oddsworks_core::stats::{Estimate, IntervalCache};
-use oddsworks_core::text::{counted, printable, rounded, rounded_fraction};
+use oddsworks_core::text::{counted, outwards, printable, rounded, rounded_fraction};
 use oddsworks_report::Grid;
 
 use super::bars;
@@ -216,16 +216,6 @@ impl Odds {
             bars::draw(drawn, unit, floor, |chance| self.number(chance)),
         )
     }
-}
-
-/// Rounds the `end` of an interval to so many `digits`, in the direction of this `sign`.
-fn outwards(end: f64, digits: usize, sign: f64) -> String {
-    let nearest = rounded(end, digits);
-    if nearest.parse().is_ok_and(|nearest: f64| sign * nearest >= sign * end) {
-        return nearest;
-    }
-    let last_place = libm::exp10(libm::log10(end.abs()).floor() + 1.0 - digits as f64);
-    rounded(end + sign * last_place / 2.0, digits)
 }
 
 impl Display for Odds {

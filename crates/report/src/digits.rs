@@ -3,7 +3,7 @@
 use oddsworks_core::rows::Kind;
 use oddsworks_core::stats::Estimate;
 use oddsworks_core::study::Finding;
-use oddsworks_core::text::{decimal, grouped, rounded};
+use oddsworks_core::text::{decimal, grouped, outwards, rounded};
 
 /// Below this, a chance is also given as "1 in N".
 const RARE: f64 = 1e-3;
@@ -41,7 +41,9 @@ pub enum Unit {
 impl Unit {
     pub fn of(finding: &Finding) -> Self {
         match finding.estimand.kind {
-            Kind::Chance | Kind::Rare | Kind::Other { .. } | Kind::RangeEnd { .. } => Self::Percent,
+            Kind::Chance | Kind::Rare { .. } | Kind::Other { .. } | Kind::RangeEnd { .. } => {
+                Self::Percent
+            }
             Kind::Mean(_) | Kind::Quantile { .. } => Self::Plain,
         }
     }
@@ -119,10 +121,7 @@ pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
         return between_ends(finding, interval);
     }
     if finding.untrusted().is_some() {
-        return format!(
-            "perhaps {}, with no margin since its weights cannot be trusted",
-            rounded(value, 2)
-        );
+        return format!("at least {}, and at most {}", downwards(low), outwards(high, 3, 1.0));
     }
     if finding.weighted().is_some() && value < RARE {
         let digits = (magnitude(value) - place(finding) + 1).max(3) as usize;
@@ -168,6 +167,11 @@ pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
             format!("{text}, or {}", odds(value, (magnitude(value) - place + 1).max(1) as usize))
         }
     }
+}
+
+/// Writes a lower end, which rounding must not raise.
+pub fn downwards(low: f64) -> String {
+    outwards(low, 3, -1.0)
 }
 
 /// Writes a small chance as `1 in 7,840`.

@@ -39,7 +39,7 @@ pub fn verdict(outcomes: &[&Outcome]) -> Summary {
         (unobserved, "had too few expected hits to check"),
         (unchecked, "had no exact value"),
         (unbounded, "had no interval to check"),
-        (untrusted, "had weights that cannot be trusted"),
+        (untrusted, "had only a narrow lower end"),
     ];
     let rest: Vec<String> = rest
         .iter()
@@ -138,13 +138,13 @@ pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
 
 fn untrusted(outcome: &Outcome) -> Option<String> {
     let finding = outcome.findings.first()?;
-    let &Weighted { trials, effective_trials, largest_share, is_disputed, .. } =
+    let &Weighted { trials, effective_trials, largest_share, is_reached, .. } =
         finding.untrusted()?;
     let trials = counted(trials, "trial");
-    let why = if is_disputed {
-        "its pilots kept finding new ways for it to happen; split it into events that each happen one way".into()
-    } else if effective_trials == 0.0 {
-        format!("it never happened in {trials}, and may be impossible")
+    let why = if effective_trials == 0.0 {
+        format!("it never happened in {trials}; it may be impossible too")
+    } else if !is_reached {
+        "it may happen in ways that no tilt played; a threshold on one pool, sum or walk gets a narrow interval".into()
     } else if effective_trials < Weighted::MIN_EFFECTIVE_TRIALS {
         let [worth, needed] =
             [effective_trials, Weighted::MIN_EFFECTIVE_TRIALS].map(|it| grouped(it as u64));
@@ -158,9 +158,10 @@ fn untrusted(outcome: &Outcome) -> Option<String> {
         )
     };
     Some(format!(
-        "`{}`: {} has no interval, since {why}",
+        "`{}`: {} is at least {}, and may be far more, since {why}",
         outcome.experiment.title(),
-        finding.label()
+        finding.label(),
+        super::digits::downwards(finding.estimate.low)
     ))
 }
 

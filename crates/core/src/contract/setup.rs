@@ -68,8 +68,8 @@ impl Setup {
             unplayable(name, Error::input("this game is known only from its counts")),
         );
         let today = same.unwrap_or(&absent);
-        // What is known of a mean before any trial may have been corrected since.
-        let rows = Arc::new(Arc::unwrap_or_clone(rows).with_means_of(&today.rows()));
+        // What is known of a row before any trial may have been corrected since.
+        let rows = Arc::new(Arc::unwrap_or_clone(rows).with_bounds_of(&today.rows()));
         Self {
             name: name.into(),
             row_count: rows.count(),

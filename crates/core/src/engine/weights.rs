@@ -12,8 +12,9 @@ use crate::stats::Weighted;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Weights {
     by_exponent: BTreeMap<i32, Mantissas>,
-    /// Whether the pilots could not agree on the ways in which the event happens.
-    pub is_disputed: bool,
+    /// The hits and the trials among those that were not tilted.
+    #[serde(default)]
+    plain: [u64; 2],
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,14 +38,18 @@ impl Weights {
         }
     }
 
+    pub fn push_plain(&mut self, is_hit: bool) {
+        self.plain = [self.plain[0] + u64::from(is_hit), self.plain[1] + 1];
+    }
+
     pub fn add(&mut self, other: &Self) {
-        self.is_disputed |= other.is_disputed;
+        self.plain = [0, 1].map(|count| self.plain[count] + other.plain[count]);
         for (&exponent, &mantissas) in &other.by_exponent {
             self.by_exponent.entry(exponent).or_default().add(mantissas);
         }
     }
 
-    pub fn over(&self, trials: u64) -> Weighted {
+    pub fn over(&self, trials: u64, is_reached: bool) -> Weighted {
         // The squares of the weights themselves could underflow.
         let (&top, &Mantissas { max, .. }) =
             self.by_exponent.last_key_value().unwrap_or((&0, &Mantissas::ZERO));
@@ -58,7 +63,8 @@ impl Weights {
             mean: scalbn(sum / trials as f64, top),
             effective_trials: sum * sum / squares.max(1.0),
             largest_share: max as f64 / sum.max(1.0),
-            is_disputed: self.is_disputed,
+            plain: self.plain,
+            is_reached,
         }
     }
 }
@@ -99,7 +105,7 @@ mod tests {
             joined.add(&of(first));
             prop_assert_eq!(&joined, &of(&weights));
 
-            let (found, sum) = (joined.over(100), sizes.iter().sum::<f64>());
+            let (found, sum) = (joined.over(100, true), sizes.iter().sum::<f64>());
             let squares: f64 = sizes.iter().map(|size| size * size).sum();
             let largest = sizes.iter().copied().fold(0.0, f64::max);
             for (found, expected) in [

@@ -49,7 +49,7 @@ impl Estimand {
     }
 
     pub fn is_chance(&self) -> bool {
-        matches!(self.kind, Kind::Chance | Kind::Rare | Kind::Other { .. })
+        matches!(self.kind, Kind::Chance | Kind::Rare { .. } | Kind::Other { .. })
     }
 
     /// Whether it comes from a histogram, and not from a sum.
@@ -77,7 +77,9 @@ impl Estimand {
 pub enum Kind {
     Chance,
     /// A chance whose hits have weights.
-    Rare,
+    Rare {
+        is_reached: bool,
+    },
     /// The chance of none of these rows, which exclude each other.
     Other {
         start: usize,

@@ -19,6 +19,9 @@ pub struct Rows {
     /// Whether there is one row, which is estimated by importance sampling.
     #[serde(default)]
     pub is_rare: bool,
+    /// Whether its tilts are known to reach every likely way for it to happen.
+    #[serde(default)]
+    pub is_reached: bool,
 }
 
 /// The rows of one metric.
@@ -115,7 +118,11 @@ impl Rows {
     pub fn estimands(&self) -> Vec<Estimand> {
         let mut estimands = Vec::with_capacity(self.count());
         for group in &self.groups {
-            let kind = if self.is_rare { Kind::Rare } else { Kind::Chance };
+            let kind = if self.is_rare {
+                Kind::Rare { is_reached: self.is_reached }
+            } else {
+                Kind::Chance
+            };
             let metric = Estimand { kind, ..Estimand::chance(group.name()) };
             for (row, label) in group.labels.iter().enumerate() {
                 let own =
@@ -176,11 +183,12 @@ impl Rows {
         let labels = Labels::grid([label.subject.clone()], [label.target.clone()]);
         let labels = Labels { shape: Shape::List, ..labels };
         let group = Group { metric: group.metric.clone(), labels, rows: 0..1, content };
-        (Self { groups: vec![group], distributions, is_rare: true }, position)
+        (Self { groups: vec![group], distributions, is_rare: true, is_reached: false }, position)
     }
 
-    /// Takes what is known of each mean from `other`, if that has it too.
-    pub(crate) fn with_means_of(mut self, other: &Self) -> Self {
+    /// Takes what intervals go by from `other`, where that has the same rows.
+    pub(crate) fn with_bounds_of(mut self, other: &Self) -> Self {
+        self.is_reached = if other.is_rare { other.is_reached } else { self.is_reached };
         for group in self.groups.iter_mut().filter(|it| matches!(it.content, Content::Means(_))) {
             let is_it = |same: &&Group| same.name() == group.name() && same.labels == group.labels;
             if let Some(same) = other.groups.iter().find(is_it) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Estimate, normal};
+use super::{Estimate, clopper_pearson, normal};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Weighted {
@@ -13,7 +13,10 @@ pub struct Weighted {
     pub effective_trials: f64,
     /// The largest weight, as a share of their sum.
     pub largest_share: f64,
-    pub is_disputed: bool,
+    /// The hits and the trials among those that were not tilted.
+    pub plain: [u64; 2],
+    /// Whether the tilts are known to reach every likely way for the event to happen.
+    pub is_reached: bool,
 }
 
 impl Weighted {
@@ -23,7 +26,7 @@ impl Weighted {
     pub fn is_trusted(&self) -> bool {
         self.effective_trials >= Self::MIN_EFFECTIVE_TRIALS
             && self.largest_share <= Self::MAX_SHARE
-            && !self.is_disputed
+            && self.is_reached
     }
 
     /// The variance of one trial, over the square of the mean.
@@ -31,18 +34,20 @@ impl Weighted {
         (self.trials as f64 / self.effective_trials - 1.0).max(0.0)
     }
 
-    /// A normal interval, which allows for a few more of the largest weight. Weights that cannot
-    /// be trusted get none.
+    /// A normal interval, which allows for a few more of the largest weight. Its lower end survives a
+    /// way that was never played. Unless the weights can be trusted, its upper end is that of the plain trials.
     pub fn estimate(&self, error_rate: f64) -> Estimate {
-        let value = self.mean.min(1.0);
-        if !self.is_trusted() {
-            return Estimate::without_interval(value);
-        }
-        let z = normal::quantile(error_rate / 2.0);
-        let std_error = self.mean * (self.relative_variance() / self.trials as f64).sqrt();
+        let (value, z) = (self.mean.min(1.0), normal::quantile(error_rate / 2.0));
+        let std_error =
+            self.mean * (self.relative_variance().min(f64::MAX) / self.trials as f64).sqrt();
         let half_width = (z * std_error).max(z * z * self.largest_share * self.mean);
-        let [low, high] = [(value - half_width).max(0.0), (value + half_width).min(1.0)];
-        Estimate { value, std_error, low, high }
+        let low = (value - half_width).max(0.0);
+        if self.is_trusted() {
+            return Estimate { value, std_error, low, high: (value + half_width).min(1.0) };
+        }
+        let [hits, trials] = self.plain;
+        let high = if trials > 0 { clopper_pearson(hits, trials, error_rate).high } else { 1.0 };
+        Estimate { value, std_error: f64::NAN, low, high: high.max(value) }
     }
 
     /// The z-test, with the same guard as that of a mean.

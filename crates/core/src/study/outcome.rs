@@ -346,7 +346,7 @@ impl Finding {
         Some(weighted)
     }
 
-    /// Those weights, if they are too uneven for an interval.
+    /// Those weights, if they give only a lower end.
     pub fn untrusted(&self) -> Option<&Weighted> {
         self.weighted().filter(|weighted| !weighted.is_trusted())
     }
@@ -365,8 +365,8 @@ pub fn sample(estimand: &Estimand, counts: &Counts, row: usize, trials: u64) -> 
     };
     if let Kind::Mean(bounds) = estimand.kind {
         return Ok(Sample::Mean(Moments { trials, sum, squares: counts.squares(row) }, bounds));
-    } else if estimand.kind == Kind::Rare {
-        return Ok(Sample::Weighted(counts.weights.over(trials)));
+    } else if let Kind::Rare { is_reached } = estimand.kind {
+        return Ok(Sample::Weighted(counts.weights.over(trials, is_reached)));
     }
     match u64::try_from(sum) {
         Ok(hits) if hits <= trials => Ok(Sample::Chance { hits, trials }),

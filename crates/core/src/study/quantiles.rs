@@ -65,7 +65,7 @@ impl<'a> Quantile<'a> {
     /// Returns `None` for a chance or a mean. A range holds its chance at `confidence`.
     pub fn of(kind: Kind, rows: &'a Rows, counts: &Counts, confidence: f64) -> Option<Self> {
         let (level, position) = match kind {
-            Kind::Chance | Kind::Rare | Kind::Other { .. } | Kind::Mean(_) => return None,
+            Kind::Chance | Kind::Rare { .. } | Kind::Other { .. } | Kind::Mean(_) => return None,
             Kind::Quantile { level, histogram } => (level, histogram),
             Kind::RangeEnd { is_high: false, histogram } => ((1.0 - confidence) / 2.0, histogram),
             Kind::RangeEnd { is_high: true, histogram } => (confidence.midpoint(1.0), histogram),

@@ -42,7 +42,17 @@ pub fn rounded(value: f64, digits: usize) -> String {
     text
 }
 
-/// The same for a fraction, which may be too small for a float.
+/// Rounds the `end` of an interval to so many `digits`, in the direction of this `sign`.
+pub fn outwards(end: f64, digits: usize, sign: f64) -> String {
+    let nearest = rounded(end, digits);
+    if nearest.parse().is_ok_and(|nearest: f64| sign * nearest >= sign * end) {
+        return nearest;
+    }
+    let last_place = libm::exp10(libm::log10(end.abs()).floor() + 1.0 - digits as f64);
+    rounded(end + sign * last_place / 2.0, digits)
+}
+
+/// Like `rounded`, for a fraction, which may be too small for a float.
 pub fn rounded_fraction(value: &RBig, digits: usize) -> String {
     let bits = value.denominator().bit_len().saturating_sub(value.numerator().bit_len());
     if bits < 900 {

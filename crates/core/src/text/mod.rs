@@ -3,7 +3,7 @@
 mod format;
 mod names;
 
-pub use format::{counted, decimal, duration, grouped, rounded, rounded_fraction};
+pub use format::{counted, decimal, duration, grouped, outwards, rounded, rounded_fraction};
 pub use names::{letters, listed, printable, shortened, width};
 
 /// Okabe and Ito's palette, which colour-blind readers can tell apart, with grey for its yellow.

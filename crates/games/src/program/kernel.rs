@@ -11,8 +11,8 @@ use oddsworks_machine::scalar::Interpreter;
 use oddsworks_machine::{Column, Vector};
 pub use oddsworks_machine::{check_passes, probe, stress, trace, ways};
 
-use super::ProgramGame;
 use super::rows::{self, Row};
+use super::{ProgramGame, threshold};
 
 pub fn compile(text: &Text, given: &[Given], is_traced: bool) -> Result<Program> {
     oddsworks_language::compile(text, Options { given, probe: &probe::one_trial, is_traced })
@@ -71,6 +71,8 @@ impl ProgramGame {
         let label = rows::labels(program, index).nth(question.row);
         let mut statements = Statement::all(&program.statements);
         Tiltable {
+            is_reached: label.is_none()
+                && threshold::is_one(program, index, question.is_for_one_value()),
             can_reject: statements.any(|statement| matches!(statement, Statement::Require(_))),
             player: Box::new(move |draws, work| {
                 let passed = interpreter.play(draws);

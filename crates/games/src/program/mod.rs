@@ -7,6 +7,7 @@ mod rows;
 mod rules;
 mod solver;
 mod spread;
+mod threshold;
 
 use std::sync::{Arc, OnceLock};
 

@@ -22,6 +22,8 @@ use pilot::Mixture;
 /// A weighted trial costs about this many of a vector kernel's.
 const COST_FACTOR: f64 = 50.0;
 const BLOCK_SIZE: u64 = 1_000;
+/// It is added to the version of the game. Raise it when the tilts change.
+const VERSION: u32 = 1;
 
 /// The event of one row.
 #[derive(Debug, Clone)]
@@ -52,9 +54,16 @@ pub type Player<'a> = dyn FnMut(&mut TiltedDraws, &mut u64) -> Result<Attempt> +
 pub struct Tiltable<'a> {
     pub player: Box<Player<'a>>,
     pub can_reject: bool,
+    /// Whether the game shows that tilts of its draws reach every likely way for the event to happen.
+    pub is_reached: bool,
 }
 
 impl Question {
+    /// Whether it is a row of `_exactly`.
+    pub fn is_for_one_value(&self) -> bool {
+        matches!(self.value, Some((Part::Exactly, _)))
+    }
+
     /// Judges a value of the mean, for a row of its distribution.
     pub fn judge(&self, found: i64) -> Attempt {
         let (part, value) = self.value.expect("a row of a distribution");
@@ -82,8 +91,8 @@ struct Rare {
 impl Setup {
     /// The game that estimates only the chance in this `row`, by importance sampling.
     pub fn for_rare_event(self: &Arc<Self>, row: usize) -> Result<Self> {
-        let (rows, own_row) = self.named_rows().only(row);
-        let group = &rows.groups[0];
+        let (mut rows, own_row) = self.named_rows().only(row);
+        let group = rows.groups[0].clone();
         let Estimand { subject, target, .. } = rows.estimands().remove(0);
         let in_steps = |value: f64| {
             // A third is spelt as a rounded decimal.
@@ -104,12 +113,13 @@ impl Setup {
             .map(|it| it.rows.len())
             .sum::<usize>();
         let own_row = earlier + own_row;
-        self.game().tiltable(&question)?;
+        rows.is_reached = self.game().tiltable(&question)?.is_reached;
         let plain = self.identity();
         let game = hex::encode(plain.parameters_sha256);
         let parameters = format!("rare {} {own_row} {value:?} in {game}", question.metric);
         let cost = COST_FACTOR * plain.cost;
-        let identity = Identity::new(plain.version, &parameters, "weights", cost, BLOCK_SIZE);
+        let identity =
+            Identity::new(plain.version + VERSION, &parameters, "weights", cost, BLOCK_SIZE);
         let (plain, layout) = (self.clone(), Layout::of_rows(rows).into());
         let rare = Rare { plain, row, question, layout, identity, mixture: OnceLock::new() };
         Ok(Self::new(&self.name, Arc::new(rare)))
@@ -167,13 +177,12 @@ impl AnyGame for Rare {
 
     fn play(&self, _: CpuPath, blocks: Blocks) -> Result<Played> {
         let game = self.plain.game();
-        let Tiltable { mut player, can_reject } = game.tiltable(&self.question)?;
-        let Mixture { tilts, shares, is_disputed } = self.mixture.get_or_init(|| {
+        let Tiltable { mut player, can_reject, .. } = game.tiltable(&self.question)?;
+        let Mixture { tilts, shares } = self.mixture.get_or_init(|| {
             let key: [u64; 4] = bytemuck::cast(self.identity.parameters_sha256);
             pilot::tune(&mut *player, Stream { key: key.map(u64::from_le), block: 0 }.scalar())
         });
         let mut counts = Counts::new(1);
-        counts.weights.is_disputed = *is_disputed;
         for block in blocks {
             let mut draws = TiltedDraws::new(tilts, block.stream.scalar());
             for _ in 0..block.trials {
@@ -182,8 +191,16 @@ impl AnyGame for Rare {
                     left -= share;
                     left < 0.0
                 });
-                draws.start(played.unwrap_or(0));
-                let Attempt::Hit = player(&mut draws, &mut 0)? else { continue };
+                let played = played.unwrap_or(0);
+                draws.start(played);
+                let attempt = player(&mut draws, &mut 0)?;
+                let is_hit = matches!(attempt, Attempt::Hit);
+                if played == 0 && !matches!(attempt, Attempt::Rejected) {
+                    counts.weights.push_plain(is_hit);
+                }
+                if !is_hit {
+                    continue;
+                }
                 let ratio = |tilt: usize| shares[tilt] * libm::exp(draws.log_ratio(tilt));
                 let ratio: f64 = (0..tilts.len()).map(ratio).sum();
                 // The plain tries until one counts have the mean that makes the chance conditional.

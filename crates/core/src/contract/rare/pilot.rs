@@ -3,13 +3,11 @@
 //! ```text
 //! climb from a tilt: play a round; take its hits, or else the tenth that came nearest;
 //!     move the tilt to how those drew, weighted back to the plain game; repeat until the weights are even
-//! climb from the plain game, and from each class at each place made very likely
+//! climb from the plain game, and from every draw made very likely to be low, and to be high
 //! keep each tilt that reaches hits which those before it do not
-//! climb from the plain game again, until that stops finding such hits
-//! keep each first tilt that still reaches such hits, since its climb may have wandered off
 //! ```
 //!
-//! One tilt finds only one way for the event to happen, so the run plays a mixture of those kept.
+//! The run plays a mixture of those kept. They may miss a way for the event to happen.
 
 use libm::exp;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -27,14 +25,12 @@ const MIN_EFFECTIVE_TRIALS: f64 = 25.0;
 const SMOOTHING: f64 = 0.8;
 /// The chance that a first tilt gives to the class that it tries.
 const PROBE_CHANCE: f64 = 0.85;
-const MAX_PROBES: usize = 64;
 /// A hit is out of the kept tilts' reach if a new one makes it e to this power times as likely.
 const OUT_OF_REACH: f64 = 4.6;
-/// A tilt is kept for this share of the chance, and counts as a new way for the larger share.
+/// A tilt is kept for this share of the chance, and is polished for the larger share.
 const MIN_SHARE: f64 = 1e-4;
-const NEW_WAY_SHARE: f64 = 0.02;
-const MAX_TILTS: usize = 24;
-/// The plain game has this share of the mixture. It exposes a likely way that every tilt missed.
+const LARGE_SHARE: f64 = 0.02;
+/// The plain game has this share of the mixture. Its trials bound the ways that every tilt missed.
 const PLAIN_SHARE: f64 = 0.05;
 /// The work of all the climbs, which is a few seconds, in draws and the games' own steps.
 const WORK: u64 = 400_000_000;
@@ -44,8 +40,6 @@ const MAX_HORIZON: u64 = 1_000_000;
 pub struct Mixture {
     pub tilts: Vec<Tilt>,
     pub shares: Vec<f64>,
-    /// Whether new ways were still turning up when the pilots stopped.
-    pub is_disputed: bool,
 }
 
 struct Trial {
@@ -73,31 +67,7 @@ pub fn tune(player: &mut Player, rng: Xoshiro256PlusPlus) -> Mixture {
     let horizon = 2_000 + (50.0 * draws(&frequencies)) as u64;
     let plain = Tilt { factors: Vec::new(), horizon };
     let ends = [0, 1].map(|class| pilot.favouring_everywhere(class, plain.clone()));
-    let classes = 0..frequencies.iter().map(Vec::len).max().unwrap_or(0);
-    let each = classes.flat_map(|class| (0..frequencies.len()).map(move |place| (place, class)));
-    let alone = each.filter_map(|(place, class)| {
-        let factors = [vec![Vec::new(); place], vec![favouring(&frequencies[place], class)?]];
-        Some(Tilt { factors: factors.concat(), horizon })
-    });
-    let probes = Vec::from_iter(ends.into_iter().chain(alone).take(MAX_PROBES));
-
-    for tilt in [&plain].into_iter().chain(&probes) {
-        pilot.climb(tilt.clone());
-    }
-    // Each surprise suggests that there are more, so it asks for a longer run without one.
-    let (mut wanted, mut quiet) = (3, 0);
-    while quiet < wanted && pilot.can_go_on() {
-        let is_new_way = pilot.climb(plain.clone());
-        (wanted, quiet) = if is_new_way { (wanted + 10, 0) } else { (wanted, quiet + 1) };
-    }
-    for tilt in probes {
-        let part = if pilot.can_go_on() { pilot.new_part(&tilt) } else { 0.0 };
-        if part > NEW_WAY_SHARE * pilot.parts.iter().sum::<f64>() {
-            pilot.kept.push(tilt);
-            pilot.parts.push(part);
-        }
-    }
-    let is_disputed = pilot.kept.len() > MAX_TILTS || wanted > 3 && quiet < wanted;
+    [plain].into_iter().chain(ends).for_each(|tilt| pilot.climb(tilt));
 
     // Square roots favour the small parts, whose sizes are the least sure.
     let total: f64 = pilot.parts.iter().map(|part| part.sqrt()).sum();
@@ -106,7 +76,6 @@ pub fn tune(player: &mut Player, rng: Xoshiro256PlusPlus) -> Mixture {
     Mixture {
         shares: [plain_share].into_iter().chain(shares).collect(),
         tilts: [Tilt::default()].into_iter().chain(pilot.kept).collect(),
-        is_disputed,
     }
 }
 
@@ -120,10 +89,6 @@ fn favouring(frequencies: &[Frequency], class: usize) -> Option<Vec<f64>> {
 }
 
 impl Pilot<'_, '_> {
-    fn can_go_on(&self) -> bool {
-        self.work < WORK && self.kept.len() <= MAX_TILTS
-    }
-
     /// How a trial of `tilt` draws on average.
     fn survey(&mut self, tilt: &Tilt) -> Vec<Vec<Frequency>> {
         let round = self.play(std::slice::from_ref(tilt), ROUND_TRIALS / 10);
@@ -148,14 +113,11 @@ impl Pilot<'_, '_> {
         new.map(|trial| exp(trial.log_weight)).sum::<f64>() / round.len() as f64
     }
 
-    /// Climbs from `tilt`, and tells whether that found a new way for the event to happen.
-    fn climb(&mut self, mut tilt: Tilt) -> bool {
-        let (limit, mut settled) = (WORK.min(self.work + WORK / 5), 0);
-        if !self.can_go_on() {
-            return false;
-        }
+    /// Climbs from `tilt`, and keeps it if it then reaches hits of its own.
+    fn climb(&mut self, mut tilt: Tilt) {
+        let (limit, mut settled) = (self.work + WORK / 5, 0);
         for _ in 0..MAX_ROUNDS {
-            let Some(is_settled) = self.improve(&mut tilt, ROUND_TRIALS) else { return false };
+            let Some(is_settled) = self.improve(&mut tilt, ROUND_TRIALS) else { return };
             settled += usize::from(is_settled);
             if settled == 2 || self.work >= limit {
                 break;
@@ -164,7 +126,7 @@ impl Pilot<'_, '_> {
         let part = self.new_part(&tilt);
         let so_far: f64 = self.parts.iter().sum();
         if part > MIN_SHARE * so_far {
-            for trials in POLISHING.into_iter().filter(|_| part > NEW_WAY_SHARE * so_far) {
+            for trials in POLISHING.into_iter().filter(|_| part > LARGE_SHARE * so_far) {
                 if self.work < limit {
                     self.improve(&mut tilt, trials);
                 }
@@ -172,7 +134,6 @@ impl Pilot<'_, '_> {
             self.kept.push(tilt);
             self.parts.push(part);
         }
-        part > NEW_WAY_SHARE * so_far
     }
 
     /// Moves `tilt` by one round, and tells whether that had enough hits of even weight. It gives

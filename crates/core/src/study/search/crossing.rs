@@ -42,6 +42,9 @@ pub struct Crossing {
     pub trials: u64,
     pub bracket: [Probe; 2],
     pub probes: Vec<Probe>,
+    /// Whether every whole number before it was shown to be short of the value.
+    #[serde(default)]
+    pub is_first: bool,
 }
 
 /// The end of a search.
@@ -107,7 +110,7 @@ impl Crossing {
         let high = bracket[1].at;
         let trials = probes.iter().map(|probe| probe.sample.trials());
         let trials = trials.fold(final_trials, u64::saturating_add);
-        Self { solution: solution.clamp(low, high), low, high, trials, bracket, probes }
+        Self { solution: solution.clamp(low, high), low, high, trials, bracket, probes, is_first: false }
     }
 }
 

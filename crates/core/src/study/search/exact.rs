@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use super::crossing::to_digits;
-use super::{Crossing, LOOKS, Seek};
+use super::{Crossing, LOOKS, MAX_CHECKED, Seek};
 use crate::error::{Error, ErrorKind, Result};
 use crate::study::{Experiment, Verdict, solve_all};
 
@@ -18,15 +18,31 @@ pub struct Audit {
     pub verdict: Verdict,
 }
 
-/// Finds where the solver's row reaches the value, between the ends of `seek`.
+/// Finds where the solver's row reaches the value, between the ends of `seek`. Of whole numbers it
+/// gives the first, unless there are too many before it to try.
 pub fn exact_crossing(experiment: &Experiment, seek: &Seek, cancelled: &AtomicBool) -> Result<f64> {
     let curve = Curve { experiment, seek, cancelled };
-    let ends = [seek.from, seek.to];
-    let rows = [curve.row(seek.from)?, curve.row(seek.to)?];
-    if curve.gap(rows[0]) == 0.0 {
+    let start = curve.row(seek.from)?;
+    if curve.gap(start) == 0.0 {
         return Ok(seek.from);
     }
-    curve.crossing(ends, rows)?.ok_or_else(|| experiment.no_crossing(seek, rows, 6, true))
+    let found = match curve.row(seek.to) {
+        Ok(end) => {
+            let found = curve.crossing([seek.from, seek.to], [start, end]).transpose();
+            found.ok_or_else(|| experiment.no_crossing(seek, [start, end], 6, true))?
+        }
+        Err(error) => Err(error),
+    };
+    // A crossing may be within the solver's reach where the far end is not.
+    let last = found.as_ref().map_or(seek.to.min(seek.from + MAX_CHECKED), |at| at - 1.0);
+    if seek.is_whole && last - seek.from <= MAX_CHECKED + 1.0 {
+        for at in (1..=(last - seek.from) as u32).map(|step| seek.from + f64::from(step)) {
+            if curve.gap(curve.row(at)?) * curve.gap(start) <= 0.0 {
+                return Ok(at);
+            }
+        }
+    }
+    found
 }
 
 impl Audit {
@@ -40,18 +56,13 @@ impl Audit {
         cancelled: &AtomicBool,
     ) -> Result<Self> {
         let curve = Curve { experiment, seek, cancelled };
-        let audit = || -> Result<Self> {
+        let test = || -> Result<f64> {
             let [low, high] = crossing.bracket;
-            let rows = [curve.row(low.at)?, curve.row(high.at)?];
-            let least = low.sample.p_value(rows[0]).min(high.sample.p_value(rows[1]));
-            let looks = crossing.probes.len() as f64 * f64::from(LOOKS);
-            let exact = match within_reach(curve.crossing([low.at, high.at], rows))? {
-                Some(None) => within_reach(exact_crossing(experiment, seek, cancelled))?,
-                inside => inside.flatten(),
-            };
-            Ok(Self { exact, p_value: Some((least * looks).min(1.0)), ..Self::NONE })
+            let least = low.sample.p_value(curve.row(low.at)?).min(high.sample.p_value(curve.row(high.at)?));
+            Ok((least * crossing.probes.len() as f64 * f64::from(LOOKS)).min(1.0))
         };
-        Ok(within_reach(audit())?.unwrap_or(Self::NONE))
+        let exact = within_reach(exact_crossing(experiment, seek, cancelled))?;
+        Ok(Self { exact, p_value: within_reach(test())?, ..Self::NONE })
     }
 }
 

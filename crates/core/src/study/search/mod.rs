@@ -6,6 +6,7 @@
 //!     guess the crossing from a line through the nearest probes
 //!     probe on each side of the guess, with fresh random numbers
 //!     move the bracket to each probe whose interval leaves out the value
+//! for whole numbers, probe each one before the bracket, in case the row crosses earlier too
 //! ```
 //!
 //! A guess decides only where to play and for how long. Each probe gets its looks and its error
@@ -42,12 +43,19 @@ const MAX_TRIALS_AT_ENDS: u64 = 100_000_000;
 const TRIALS_FOR_A_REFUSAL: u64 = 100_000;
 /// The shares of the error rate. The first try at closing the bracket costs the most.
 const NARROWING_SHARE: f64 = 0.1;
-const FIRST_CLOSING_SHARE: f64 = 0.7;
+const FIRST_CLOSING_SHARE: f64 = 0.65;
+const CHECKING_SHARE: f64 = 0.05;
 const LATER_CLOSING_SHARE: f64 = 0.2;
 /// A bracket is closed in one step once it is no more than this many times too wide.
 const CLOSING_RATIO: f64 = 7.5;
 /// The probe at the guess has this many times the trials of one run at the crossing.
 const CENTRING_RUNS: f64 = 3.5;
+
+/// Up to this many whole numbers before a crossing are checked, each with up to so many times the
+/// trials that closed the bracket.
+const MAX_CHECKED: f64 = 1_000.0;
+const CHECKING_FACTOR: u64 = 16;
+const CHECKING_TRIALS: [u64; 2] = [1_000, 1_000_000];
 
 pub(super) struct Search<'a> {
     experiment: &'a Experiment,
@@ -55,11 +63,15 @@ pub(super) struct Search<'a> {
     probes: Vec<Probe>,
     /// The innermost probes that are clearly on each side, from the end at `from` to that at `to`.
     bracket: [Option<Probe>; 2],
+    /// The probes that have been its first end, or are clearly on that side too.
+    short: Vec<Probe>,
     round: u64,
     /// How many steps have had a share of the error rate for narrowing, and for closing.
     narrowings: u32,
     closings: u32,
     is_centred: bool,
+    /// Once the numbers before the bracket are checked, the least that may be past the value.
+    checked_to: Option<f64>,
     step: Step,
     ending: Option<(Experiment, Ending)>,
     counts: Option<Arc<Counts>>,
@@ -85,6 +97,8 @@ enum Aim {
     /// A better guess, which puts the closing probes equally far from the crossing.
     Centring,
     Closing,
+    /// Every whole number before the bracket.
+    Checking,
     /// The row at both ends, for the error that they hold no crossing.
     Refusing,
 }
@@ -104,10 +118,12 @@ impl<'a> Search<'a> {
             seek,
             probes: Vec::new(),
             bracket: [None; 2],
+            short: Vec::new(),
             round: 0,
             narrowings: 0,
             closings: 0,
             is_centred: seek.is_whole,
+            checked_to: None,
             step: Step::default(),
             ending: None,
             counts: None,
@@ -150,7 +166,14 @@ impl<'a> Search<'a> {
         let one_run = line.trials_to_resolve(reach, z);
         let width = high.at - low.at;
         if self.seek.is_narrow(width) || floor >= self.cap() {
-            return self.conclude([low, high], line.crossing, one_run);
+            let earlier = low.at - from - 1.0;
+            if self.seek.is_whole && self.checked_to.is_none() && (1.0..=MAX_CHECKED).contains(&earlier) {
+                self.checked_to = Some(f64::INFINITY);
+                let places = (1..=earlier as u32).map(|step| from + f64::from(step)).collect();
+                return self.start(Aim::Checking, places, |_| CHECKING_TRIALS[0] as f64);
+            }
+            let is_first = self.seek.is_whole && (earlier < 1.0 || self.checked_to.is_some_and(|it| it > low.at));
+            return self.conclude([low, high], line.crossing, one_run, is_first);
         }
         let (aim, radius) = match width > 2.0 * CLOSING_RATIO * reach {
             true => (Aim::Narrowing, width / 6.0),
@@ -179,6 +202,7 @@ impl<'a> Search<'a> {
     /// Starts a step. `trials` gives its first look, from the normal quantile of its error rate.
     fn start(&mut self, aim: Aim, places: Vec<f64>, trials: impl Fn(f64) -> f64) -> Result<()> {
         let share = match (aim, self.closings) {
+            (Aim::Checking, _) => CHECKING_SHARE,
             (Aim::Closing, 0) => FIRST_CLOSING_SHARE,
             (Aim::Closing, later) => LATER_CLOSING_SHARE / f64::from(later * (later + 1)),
             _ => NARROWING_SHARE * share_of_look(self.narrowings),
@@ -186,7 +210,7 @@ impl<'a> Search<'a> {
         self.closings += u32::from(aim == Aim::Closing);
         self.narrowings += u32::from(aim == Aim::Narrowing);
         // A probe can be put on the wrong side by only one of its interval's ends.
-        let looks = places.len() as f64 * f64::from(LOOKS);
+        let looks = places.len() as f64 * f64::from(if aim == Aim::Checking { 2 * LOOKS } else { LOOKS });
         let tail = self.experiment.settings.error_rate() * share / looks;
         let open = |at| {
             let point = self.experiment.at(at)?;
@@ -215,15 +239,27 @@ impl<'a> Search<'a> {
             _ => usize::from(probe.at == self.seek.to),
         };
         self.bracket[end] = Some(probe);
+        self.short.extend((end == 0).then_some(probe));
+        self.step.has_moved = true;
+    }
+
+    /// Takes in a clear probe from before the bracket, which moves there if the probe is past the value.
+    fn check(&mut self, probe: Probe) {
+        let Some(high) = self.bracket[1].filter(|high| probe.at < high.at) else { return };
+        let is_past = (probe.value() > self.seek.value) == (high.value() > self.seek.value);
+        let high = if is_past { probe } else { high };
+        self.short.extend((!is_past).then_some(probe));
+        let before = self.short.iter().filter(|short| short.at < high.at);
+        self.bracket = [before.max_by(|a, b| a.at.total_cmp(&b.at)).copied(), Some(high)];
         self.step.has_moved = true;
     }
 
     /// Ends with a run at the solution, which gives the other rows there.
-    fn conclude(&mut self, bracket: [Probe; 2], guess: f64, one_run: f64) -> Result<()> {
+    fn conclude(&mut self, bracket: [Probe; 2], guess: f64, one_run: f64, is_first: bool) -> Result<()> {
         let trials = (one_run as u64 / 2).max(MIN_FINAL_TRIALS);
         let trials = trials.next_multiple_of(10u64.pow(trials.ilog10() - 1)).min(self.cap());
         let probes = std::mem::take(&mut self.probes);
-        let crossing = Crossing::new(self.seek, bracket, guess, probes, trials);
+        let crossing = Crossing { is_first, ..Crossing::new(self.seek, bracket, guess, probes, trials) };
         let is_met = self.seek.is_narrow(bracket[1].at - bracket[0].at);
         let stopped_by = if is_met { StoppedBy::Found } else { StoppedBy::Cap };
         let ending = Ending { stopped_by, ..Ending::after(trials, &self.experiment.settings) };
@@ -244,7 +280,7 @@ impl Rule for Search<'_> {
         let Self { round, ref step, .. } = *self;
         let purpose = match step.aim {
             Aim::Narrowing | Aim::Refusing => Purpose::Pilot { round },
-            Aim::Centring | Aim::Closing => Purpose::Probe { round },
+            Aim::Centring | Aim::Closing | Aim::Checking => Purpose::Probe { round },
         };
         let series = step.open.iter().map(|open| open.point.series().serving(purpose));
         series.map(|series| Request { series, trials: 0..step.trials - step.played }).collect()
@@ -256,8 +292,15 @@ impl Rule for Search<'_> {
             return Ok(());
         }
         let Step { aim, error_rate, look, trials, .. } = self.step;
-        let is_judged = matches!(aim, Aim::Narrowing | Aim::Closing);
-        let is_last = !is_judged || look + 1 == LOOKS || trials >= self.cap();
+        let is_judged = !matches!(aim, Aim::Centring | Aim::Refusing);
+        let (looks, next, cap) = match aim {
+            Aim::Checking => {
+                let closing = self.bracket.iter().flatten().map(|end| end.sample.trials()).max().unwrap_or(0);
+                (2 * LOOKS, 4 * trials, closing.saturating_mul(CHECKING_FACTOR).max(CHECKING_TRIALS[1]).min(self.cap()))
+            }
+            _ => (LOOKS, trials + trials.div_ceil(2), self.cap()),
+        };
+        let is_last = !is_judged || look + 1 == looks || trials >= cap;
         for (mut open, counts) in std::mem::take(&mut self.step.open).into_iter().zip(counts) {
             open.counts.add(&counts);
             let sample = sample(&open.estimand, &open.counts, open.row, trials)
@@ -265,8 +308,11 @@ impl Rule for Search<'_> {
             let probe = Probe { at: open.at, sample };
             let interval = sample.estimate(error_rate, &mut IntervalCache::default());
             let is_clear = is_judged && !(interval.low..=interval.high).contains(&self.seek.value);
-            if is_clear {
-                self.narrow(probe);
+            match aim {
+                Aim::Checking if is_clear => self.check(probe),
+                Aim::Checking if is_last => self.checked_to = self.checked_to.map(|to| to.min(probe.at)),
+                _ if is_clear => self.narrow(probe),
+                _ => {}
             }
             if is_clear || is_last {
                 self.probes.push(probe);
@@ -277,7 +323,9 @@ impl Rule for Search<'_> {
         self.round += 1;
         self.step.look += 1;
         self.step.played = trials;
-        self.step.trials = (trials + trials.div_ceil(2)).min(self.cap());
+        self.step.trials = next.min(cap);
+        let end = self.bracket[1].map_or(f64::INFINITY, |high| high.at);
+        self.step.open.retain(|open| aim != Aim::Checking || open.at < end);
         match self.probes[..] {
             [.., from, to] if aim == Aim::Refusing => {
                 let are_clear = self.bracket.iter().all(Option::is_some);

@@ -44,7 +44,7 @@ impl Knockout {
                 None => question.judge(game.shots),
             })
         };
-        Ok(Tiltable { player: Box::new(player), can_reject: false })
+        Ok(Tiltable { player: Box::new(player), can_reject: false, is_reached: true })
     }
 
     /// The game stops once the `subject` is out.
