@@ -42,7 +42,7 @@ jobs:
         run: |
           pip install --no-index --find-links dist oddsworks
           oddsworks run configs/classics.toml --out out
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: wheel-${{ matrix.os }}
           path: dist
