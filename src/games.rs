@@ -2,6 +2,7 @@
 
 use oddsworks_core::contract::{GameType, Rules};
 pub use oddsworks_games::format_1::EXPLOSION_CAP;
+pub use oddsworks_games::program::NAME as PROGRAM;
 
 /// The games that a config can name. The default is the built-in ones.
 #[derive(Debug, Clone)]

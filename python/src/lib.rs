@@ -78,20 +78,28 @@ impl Answer {
         self.config.sweeps_whole_numbers(column)
     }
 
-    fn differences(&self) -> Option<String> {
-        self.report.as_ref().map(|report| text(|out| report.write_differences(out)))
+    fn differences(&self, py: Python) -> PyResult<Option<String>> {
+        self.spelt(py, |report| text(|out| report.write_differences(out)))
     }
 
-    fn solutions(&self) -> Option<String> {
-        self.report.as_ref().map(|report| text(|out| report.write_solutions(out)))
+    fn solutions(&self, py: Python) -> PyResult<Option<String>> {
+        self.spelt(py, |report| text(|out| report.write_solutions(out)))
     }
 
-    fn summary(&self) -> Option<String> {
-        self.report.as_ref().map(Report::summary).or(self.text.clone())
+    fn summary(&self, py: Python) -> PyResult<Option<String>> {
+        Ok(self.spelt(py, Report::summary)?.or(self.text.clone()))
     }
 
-    fn html(&self, py: Python) -> Option<String> {
-        py.detach(|| self.report.as_ref().map(Report::html))
+    fn html(&self, py: Python) -> PyResult<Option<String>> {
+        self.spelt(py, Report::html)
+    }
+}
+
+impl Answer {
+    /// Writes the report on a pool of its own, since the threads of a global one would not survive a `fork`.
+    fn spelt(&self, py: Python, spell: fn(&Report) -> String) -> PyResult<Option<String>> {
+        let pool = Options::default().threads(2).pool().map_err(|error| raise(py, &error))?;
+        Ok(py.detach(|| pool.install(|| self.report.as_ref().map(spell))))
     }
 }
 

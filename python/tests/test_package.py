@@ -380,3 +380,15 @@ def test_odds_simulates_warns_and_refuses():
     assert row["ci_low"] < 0.5 < row["ci_high"]
     with pytest.raises(oddsworks.InputError, match="`weapon`"):
         oddsworks.odds(PROGRAM, params={"waepon": "d4"})
+
+
+def pickled_differences():
+    config = knockout(sweep={"rebounds": [0.5, 0.7, 0.9]}, baseline={"rebounds": 0.5})
+    return len(pickle.loads(pickle.dumps(oddsworks.run(config))).differences.rows)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_pickles_after_its_parent_has():
+    expected = pickled_differences()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(pickled_differences).get(timeout=60) == expected

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use dashu_ratio::RBig;
+use oddsworks_core::contract::USUAL_DIGITS;
 use oddsworks_core::error::{Error, Result};
 use oddsworks_core::input::parse_whole;
 use oddsworks_core::limits::{self, Limit};
@@ -16,9 +17,6 @@ use oddsworks_report::Grid;
 use super::output;
 use crate::config::Config;
 use crate::games::Games;
-
-/// The right digits of a chance in knockout or dice.
-const CSV_DIGITS: usize = 12;
 
 /// A parser for a flag that takes a whole number within `limit`.
 pub fn whole(limit: &'static Limit) -> impl Fn(&str) -> Result<u64> + Clone + Send + Sync {
@@ -127,7 +125,7 @@ impl Style {
     pub fn number(self, value: &RBig, places: usize) -> String {
         match self {
             Self { fractions: true, .. } => value.to_string(),
-            Self { csv: true, .. } => rounded_fraction(value, CSV_DIGITS),
+            Self { csv: true, .. } => rounded_fraction(value, USUAL_DIGITS),
             _ => crate::odds::bars::to_places(value, places),
         }
     }

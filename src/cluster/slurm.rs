@@ -103,6 +103,11 @@ fn sbatch(
     fs::write(&path, &script.text).map_err(|cause| Error::io("write", &path, cause))?;
     let mut command = Command::new("sbatch");
     command.env_remove(ARRAY_VARIABLE).env_remove(WAIT_VARIABLE);
+    // Within an allocation these tell its CPUs, which the job would take for its own.
+    command
+        .env_remove("SLURM_CPUS_PER_TASK")
+        .env_remove("SLURM_CPUS_ON_NODE")
+        .env_remove("SLURM_TRES_PER_TASK");
     command.arg("--parsable").arg(plan.output_option(script.log));
     command.args(&arguments.passed).args(options).arg(&path);
     let started = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();

@@ -9,8 +9,11 @@ use oddsworks_core::study::{Experiment, Swept, baseline_point};
 use oddsworks_core::text::{listed, shortened};
 use oddsworks_core::value::{Entry, Value};
 
+/// Whether the point at this position, whose case leaves out this column, is the same with that value there.
+pub type IsDefault<'a> = &'a dyn Fn(usize, &Experiment, usize, &Value) -> bool;
+
 /// Gives `points` their baseline, once it is clear that each has a point to be compared with.
-pub fn read(given: &Value, points: &mut [Experiment]) -> Result<()> {
+pub fn read(given: &Value, points: &mut [Experiment], is_default: IsDefault) -> Result<()> {
     if points.len() < 2 {
         return Err(given
             .error("`baseline` needs a sweep of two points or more to compare")
@@ -30,6 +33,11 @@ pub fn read(given: &Value, points: &mut [Experiment]) -> Result<()> {
                     "points that differ in `{name}` play the same game with the same random numbers"
                 ))
                 .help("give the baseline of a key that changes the game"));
+        }
+        for (position, point) in points.iter_mut().enumerate() {
+            if point.swept[column].cell.is_empty() && is_default(position, point, column, &value) {
+                point.swept[column].cell = value.cell().into();
+            }
         }
         baseline.push(step(&value, column, points)?);
     }
@@ -62,7 +70,8 @@ fn entries(given: &Value, keys: &[Arc<str>]) -> Result<Vec<Entry>> {
 fn step(value: &Value, column: usize, points: &[Experiment]) -> Result<Swept> {
     let mut seen = HashSet::new();
     let steps = points.iter().map(|point| &point.swept[column]);
-    let steps = Vec::from_iter(steps.filter(|step| seen.insert(&step.cell)));
+    let steps =
+        Vec::from_iter(steps.filter(|step| !step.cell.is_empty() && seen.insert(&step.cell)));
     let cells = Vec::from_iter(steps.iter().map(|step| &step.cell));
     let spellings = [value.cell_with_counts(), value.written(), value.cell()];
     let same = spellings.iter().find_map(|own| cells.iter().position(|cell| ***cell == **own));

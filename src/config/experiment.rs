@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use oddsworks_core::contract::{GameType, Setup};
+use oddsworks_core::engine::Model;
 use oddsworks_core::error::Result;
 use oddsworks_core::input::Names;
 use oddsworks_core::limits;
@@ -105,7 +106,17 @@ impl<'a> Reader<'a> {
             return points.iter_mut().try_for_each(|point| sought.give(&table, point));
         }
         decision::read_choice(&table, points)?;
-        table.read("baseline", |given| baseline::read(given, points)).map(drop)
+        let changes = Vec::from_iter(sweep.points());
+        let is_default = |position: usize, point: &Experiment, column: usize, value: &Value| {
+            let given = Change::new(&changes[position][column].column, value.clone(), false);
+            let keys = at_point(&table, &[&changes[position][..], &[&given]].concat());
+            let seed =
+                settings(&keys, &self.defaults).map(|own| self.overrides.seed.unwrap_or(own.seed));
+            seed.is_ok_and(|seed| seed == point.settings.seed)
+                && (game.read)(&keys)
+                    .is_ok_and(|own| own.identity().is_same_game(point.setup.identity()))
+        };
+        table.read("baseline", |given| baseline::read(given, points, &is_default)).map(drop)
     }
 
     /// Gives the experiments from `first` on their `focus`. It may be swept, so points are grouped by it.

@@ -15,9 +15,12 @@ type Properties = Map<String, Value>;
 pub fn schema(games: &Games) -> String {
     let mut builder = Builder::default();
     let experiments = Vec::from_iter(games.0.iter().map(|game| builder.experiment(game)));
-    let experiment = builder.define("experiment", json!({ "oneOf": experiments }));
+    let experiment = Builder::by_game(games, experiments);
+    let experiment = builder.define("experiment", experiment);
     let mut properties = builder.properties(SETTINGS, Builder::value);
-    properties.insert("experiment".into(), one_or_list(experiment));
+    let one_or_several =
+        json!({ "if": { "type": "array" }, "then": list(experiment.clone()), "else": experiment });
+    properties.insert("experiment".into(), one_or_several);
     let mut schema = builder.table(properties, &["experiment"]);
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "oddsworks config".into();
@@ -43,6 +46,19 @@ impl Builder {
         let reference = json!({ "$ref": format!("#/definitions/{name}") });
         self.definitions.insert(name, schema);
         reference
+    }
+
+    /// An editor then checks an experiment against its own game alone, and finds the one wrong key.
+    fn by_game(games: &Games, experiments: Vec<Value>) -> Value {
+        let with_game =
+            |names: &[&str]| json!({ "patternProperties": { any_case(&["game"]): word(names) } });
+        let each = games.0.iter().zip(experiments);
+        let each = each.map(|(game, then)| json!({ "if": with_game(&[game.name]), "then": then }));
+        let mut experiment = with_game(&games.names());
+        experiment["type"] = "object".into();
+        experiment["properties"] = json!({ "game": word(&games.names()) });
+        experiment["allOf"] = each.collect();
+        experiment
     }
 
     fn experiment(&mut self, game: &GameType) -> Value {

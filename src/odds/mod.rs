@@ -111,5 +111,5 @@ impl Question {
 fn in_floats(setup: &Setup) -> Result<(Vec<Option<RBig>>, usize)> {
     let mut exact = setup.solve::<f64>();
     exact.fault.take().map_or(Ok(()), Err)?;
-    Ok(((0..exact.values.len()).map(|row| exact.fraction(row)).collect(), exact.digits()))
+    Ok(((0..exact.values.len()).map(|row| exact.fraction(row)).collect(), exact.digits))
 }

@@ -124,9 +124,12 @@ impl<'a> Supervisor<'a> {
 
     /// The counts to start from.
     fn resume(&mut self, job: &Job) -> Result<Ledger> {
-        let stored = self.in_folder(|folder, warn| folder.load(&job.config, warn))?;
+        let stored = self.in_folder(|folder, warn| match job.is_fresh {
+            true => folder.check_can_be_replaced(warn).map(|()| None),
+            false => folder.load(&job.config, warn),
+        })?;
         let mut ledger = Ledger::default();
-        if let Some(stored) = stored.filter(|_| !job.is_fresh) {
+        if let Some(stored) = stored {
             self.manifest.remember(stored.manifest);
             ledger = stored.ledger;
         }

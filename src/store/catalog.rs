@@ -7,7 +7,7 @@ use std::sync::Arc;
 use oddsworks_core::contract::Setup;
 use oddsworks_core::engine::{Identity, Model};
 use oddsworks_core::parallel;
-use oddsworks_core::rows::Rows;
+use oddsworks_core::rows::{Content, Kind, Rows};
 use oddsworks_core::study::{Crossing, Ending, Experiment, Found, Outcome, Settings, Swept};
 use serde::{Deserialize, Serialize};
 
@@ -115,6 +115,24 @@ impl Catalog {
         for (ours, theirs) in self.experiments.iter_mut().zip(&other.experiments) {
             ours.ending = ours.ending.or(theirs.ending);
             ours.found = ours.found.take().or(theirs.found.clone());
+        }
+    }
+
+    /// Format 3 only adds fields. But until then a sample guessed at the scale of a program's unbounded
+    /// means, so those have no interval unless the program can still be read.
+    pub fn migrate_format_2(&mut self) {
+        for game in self.games.iter().filter(|game| *game.name == *crate::games::PROGRAM) {
+            let groups = Arc::make_mut(&mut self.rows[game.rows]).groups.iter_mut();
+            for kind in groups
+                .filter_map(|it| {
+                    if let Content::Means(kinds) = &mut it.content { Some(kinds) } else { None }
+                })
+                .flatten()
+            {
+                if let Kind::Mean(bounds) = kind {
+                    bounds.has_variance &= bounds.min.is_some() && bounds.max.is_some();
+                }
+            }
         }
     }
 

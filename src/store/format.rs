@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 use super::catalog::Catalog;
 use crate::config::Config;
 
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 const MAGIC: &str = "oddsworks tallies ";
 const CHECKSUM: &str = "sha256 ";
 
@@ -147,7 +147,10 @@ fn parse(body: &[u8], version: u32) -> Option<Contents> {
     if version == 1 {
         return Some(Contents::Format1(serde_json::from_str(header).ok()?, ledger));
     }
-    let manifest: Manifest = serde_json::from_str(header).ok()?;
+    let mut manifest: Manifest = serde_json::from_str(header).ok()?;
+    if version == 2 && manifest.catalog.is_sound() {
+        manifest.catalog.migrate_format_2();
+    }
     manifest.catalog.is_sound().then(|| Contents::Whole(Stored { manifest, ledger }.into()))
 }
 

@@ -26,6 +26,13 @@ impl Folder {
         Ok(stored)
     }
 
+    /// Refuses to discard tallies of a later release. A link to tallies is set aside, and not written through.
+    pub fn check_can_be_replaced(&self, warn: &mut dyn FnMut(String)) -> Result<()> {
+        let path = self.path.join(self.kind.tallies());
+        format::read(&path)?;
+        if path.is_symlink() { keep(&path, warn) } else { Ok(()) }
+    }
+
     fn usable_tallies(
         &self,
         config: &Config,

@@ -87,3 +87,17 @@ fn a_baseline_that_cannot_serve_is_refused() {
         sandbox.run("run c.toml").exits(2).says(&format!("c.toml:{place}")).says(cause);
     }
 }
+
+#[test]
+fn a_case_that_leaves_a_key_out_has_its_default() {
+    let config = |baseline: u32| {
+        Sandbox::with(&format!(
+            "trials = 100\n[[experiment]]\ngame = 'program'\nprogram = 'param a = 5; param b = 0; event e = d10 + b > a'\n\
+             cases = [{{ 'params.b' = 0 }}, {{ 'params.a' = 7, 'params.b' = 0 }}]\nbaseline = {{ 'params.a' = {baseline} }}"
+        ))
+    };
+    let sandbox = config(5);
+    sandbox.ok("run c.toml --out out");
+    assert_eq!(rows(&sandbox.read("out/differences.csv"))[0]["exact"], "-0.2");
+    config(6).run("run c.toml").exits(2).says("the choices are 7");
+}

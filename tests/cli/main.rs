@@ -9,6 +9,7 @@ mod dice;
 mod differences;
 mod docs;
 mod errors;
+mod exact;
 mod files;
 mod honesty;
 mod knockout;

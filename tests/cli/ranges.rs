@@ -80,3 +80,29 @@ fn a_range_is_stated_by_default_and_changes_no_other_row() {
     sandbox.write("c.toml", config.replace("uncertain = true", "metrics = 'win_range'"));
     sandbox.run("run c.toml").exits(2).says("c.toml:5:11").says("`uncertain = true`");
 }
+
+/// The true ends are from a million draws of the skills, with the formula for two players.
+#[test]
+fn a_range_holds_its_true_ends_near_0_and_1_and_where_skills_are_well_known() {
+    for (players, true_ends) in [
+        ("['1/20', '19/20']", [0.000_008, 0.010_5]),
+        ("['950/1000', '30/1000']", [0.997_0, 0.998_96]),
+        ("['0/200', '100/200']", [3e-8, 0.000_68]),
+        ("['50000/100000', '50000/100000']", [0.396_4, 0.403_6]),
+    ] {
+        let config = format!(
+            "[[experiment]]\ngame = 'knockout'\nuncertain = true\nplayers = {players}\nmetrics = 'win_range'"
+        );
+        let found = rows(&Sandbox::with(&config).estimates("out", ""));
+        let [low, high] = [0, 1].map(|end| number(&found[end], "estimate"));
+        let width = true_ends[1] - true_ends[0];
+        assert!(
+            low < true_ends[0] + width / 20.0 && true_ends[1] - width / 20.0 < high,
+            "{players}: {low} to {high}"
+        );
+        assert!(high - low < 2.5 * width, "{players}: {low} to {high}");
+        for (row, end) in found.iter().zip(true_ends) {
+            assert!((number(row, "ci_low")..=number(row, "ci_high")).contains(&end), "{row:?}");
+        }
+    }
+}

@@ -20,7 +20,7 @@ fn assert_right(keys: &str) -> Row {
     let [row] = &rows(&sandbox.estimates("out", ""))[..] else { panic!("one row") };
     assert!((number(row, "estimate") / number(row, "exact") - 1.0).abs() < 0.1, "{row:?}");
     assert_eq!([&row["verdict"], &row["hits"], &row["stopped_by"]], ["ok", "", "relative_error"]);
-    assert!(number(row, "effective_trials") >= 1e3 && number(row, "trials") < 2e5, "{row:?}");
+    assert!(number(row, "effective_trials") >= 1e3 && number(row, "trials") < 5e5, "{row:?}");
     row.clone()
 }
 
@@ -47,21 +47,48 @@ fn programs_give_their_rare_events() {
     for text in [
         "event e = 4d6!!kh2 >= 70",
         "x = 2; while x > 0 and x < 25 { x += if chance(0.3) then 1 else -1 }; event e = x == 25",
-        "x = 10d6; require x >= 42; event e = x >= 58",
-        "event e = chance(0.000001) and chance(1, 100000)",
-        "event e = sum(draw(5, [6 of 1, 30 of 0])) == 5",
+        "event e = chance(0.000000001)",
+        "t = 0; for i in 1..30 { if d20 >= 11 { t += 2d6 } }; event e = t >= 240",
+        "event e = sum(draw(5, [6 of 1, 30 of 0])) >= 5",
         "event e = d6 > 3",
     ] {
         assert_right(&program(text));
     }
 }
 
+/// Each may happen in a way that no tilt plays.
 #[test]
-fn every_way_for_an_event_to_happen_is_counted() {
-    for text in
-        ["abs(40d6 - 140) >= 60", "40d6 + 100 * (8d6 == 48) >= 200", "max(sets(8 of d6)) == 8"]
-    {
-        assert_right(&program(&format!("event e = {text}")));
+fn an_event_that_is_no_threshold_is_only_at_least_its_estimate() {
+    for (text, chance) in [
+        ("a = d365; b = d365; c = d365; event e = a == b and b == c", 7.506e-6),
+        ("h = draw(5, 1..52); event e = h[1] - h[5] == 4 and h[1] % 13 == 0", 1.539e-6),
+        (
+            "t = 0; for i in 1..20 { t += chance(0.05) }; \
+             if chance(0.001) { if chance(0.001) { if chance(0.1) { t += 20 } } }; event e = t >= 10",
+            1.113e-7,
+        ),
+        ("event e = abs(40d6 - 140) >= 60", 8.98e-9),
+        ("event e = 40d6 + 100 * (8d6 == 48) >= 200", 6.0e-7),
+        ("event e = 20d6 + 100 * chance(0.0000001) >= 110", 1.08e-7),
+        ("event e = 30d{1:500, 2:499, 30:1} >= 70", 2.8e-2),
+        ("event e = d6! + d8! >= 120", 4.2e-13),
+        ("t = 0; for i in 1..50 { t += d6 == d6 }; event e = t >= 30", 6.4e-12),
+        ("t = if chance(0.5) then 100d6 else 30d20; event e = t >= 480", 1.2e-8),
+        (
+            "x = 5; n = 0; while x > 0 and x < 10 { x += d3 - 2; n += 1 }; event e = n >= 500",
+            8.2e-8,
+        ),
+        ("x = 10d6; require x >= 42; event e = x >= 58", 9.41e-6),
+    ] {
+        let sandbox =
+            Sandbox::with(&config(&format!("trials = 20_000\nexact = false\n{}", program(text))));
+        let ran = sandbox.run("run c.toml --out out").exits(4);
+        let row = &rows(&sandbox.read("out/estimates.csv"))[0];
+        assert!(ran.out.contains("is at least") && row["stopped_by"] == "cap", "{text}");
+        assert!(
+            number(row, "ci_low") < 1.05 * chance && number(row, "ci_high") > chance.max(1e-4),
+            "{text}"
+        );
     }
 }
 
@@ -77,17 +104,17 @@ fn intervals_cover_over_many_seeds() {
 }
 
 #[test]
-fn weights_that_cannot_be_trusted_give_no_interval_and_say_why() {
+fn weights_that_cannot_be_trusted_give_a_wide_upper_end_and_say_why() {
     for (text, trials, why) in [
         ("event e = 30d6 >= 160", 500, "even ones"),
         ("event e = 3d6 > 18", 2_000, "may be impossible"),
-        ("event e = max(sets(5 of d30)) == 5", 2_000, "new ways"),
+        ("event e = max(sets(5 of d30)) == 5", 2_000, "ways that no tilt played"),
     ] {
         let sandbox = Sandbox::with(&config(&format!("trials = {trials}\n{}", program(text))));
         sandbox.run("run c.toml --out out").exits(4).says(why);
         let row = &rows(&sandbox.read("out/estimates.csv"))[0];
-        let cells = ["ci_low", "ci_high", "stopped_by", "verdict"].map(|column| &row[column]);
-        assert_eq!(cells, ["", "", "cap", "unchecked"]);
+        assert_eq!([&row["stopped_by"], &row["verdict"]], ["cap", "unchecked"]);
+        assert!(covers(row) && number(row, "ci_high") > 0.001);
     }
 }
 

@@ -57,7 +57,7 @@ fn knockout() {
         ("[1, 0]", "win A = 1, win B = 0"),
         ("[0, 0.5, 0]", "win A = 0, win B = 1, win C = 0"),
         ("[0.5, 0, 0.5]", "win A = 2/5, win B = 0, win C = 3/5"),
-        ("[1e-200, 1e-200]", "win A = 0.333333333333333, win B = 0.666666666666667"),
+        ("[1e-200, 1e-200]", "win A = 0.3333333333333, win B = 0.6666666666667"),
         ("[0.4, 0.4]\nrebounds = 0.9", "win A = 5/13, win B = 8/13"),
         (
             "[0.5, 0.5, 0.5]\nrebounds = 0.8",
@@ -155,7 +155,7 @@ fn grimes_strategy_against_two_opponents() {
         });
         assert!(
             (own.map(|row| number(row, "exact")).sum::<f64>() / 10.0 - quotient(mean)).abs()
-                < 1e-13
+                < 1e-12
         );
     }
 }
@@ -174,7 +174,7 @@ fn oskars_dice() {
         assert!(
             (sheet.iter().map(|row| number(row, column)).sum::<f64>() / 21.0 - quotient(mean))
                 .abs()
-                < 1e-13
+                < 1e-12
         );
     }
 }

@@ -24,7 +24,11 @@ fn the_csv_has_the_promised_columns() {
     for row in rows(&csv) {
         let [estimate, low, high, exact, error] =
             ["estimate", "ci_low", "ci_high", "exact", "error"].map(|column| number(&row, column));
-        assert!(low <= estimate && estimate <= high && (estimate - exact - error).abs() < 1e-12);
+        assert!(
+            low <= estimate
+                && estimate <= high
+                && (estimate - exact - error).abs() < 1e-12 * exact.max(1.0)
+        );
         assert_eq!(
             [&row["trials"], &row["verdict"], &row["stopped_by"]],
             ["250003", "ok", "trials"]
@@ -120,8 +124,8 @@ fn the_schema_and_completions_know_the_commands_and_keys() {
     let schema: serde_json::Value = serde_json::from_str(&Sandbox::new().ok("schema")).unwrap();
     let follow =
         |from: &serde_json::Value| schema.pointer(&from["$ref"].as_str().unwrap()[1..]).unwrap();
-    let ladder =
-        &follow(&follow(&schema["properties"]["experiment"])["anyOf"][1])["oneOf"][2]["properties"];
+    let ladder = &follow(&follow(&schema["properties"]["experiment"])["else"])["allOf"][2]["then"]
+        ["properties"];
     assert_eq!(follow(&ladder["game"])["anyOf"][0]["enum"][0], "ladder");
     assert_eq!(follow(&ladder["lines"])["maximum"], 256);
     assert!(Sandbox::new().ok("completions bash").contains("--replicates"));

@@ -154,3 +154,28 @@ fn a_search_that_cannot_work_is_refused() {
     sandbox.run("converge c.toml").exits(2).says("replace `seek`");
     sandbox.run("solve c.toml --fractions").exits(2).says("leave out --fractions");
 }
+
+#[test]
+fn a_row_that_crosses_several_times_is_first_reached_at_its_first_crossing() {
+    let config = |text: &str, to: u32| {
+        Sandbox::with(&format!(
+            "[[experiment]]\ngame = 'program'\nprogram = 'param n = 1; event e = {text}'\nsweep.seed = [1, 2, 3]\n\
+             seek = {{ key = 'params.n', from = 1, to = {to}, value = 0.505 }}"
+        ))
+    };
+    for (text, to, first) in [
+        ("d10 <= [1, 9, 1, 1, 1, 1, 1, 1, 9, 9][n]", 10, "2"),
+        ("d100 <= n + 9 * (n % 7)", 90, "6"),
+    ] {
+        let sandbox = config(text, to);
+        assert!(sandbox.ok("run c.toml --out out").contains("first reaches"));
+        let found = rows(&sandbox.read("out/solutions.csv"));
+        assert!(
+            found.iter().all(|row| row["solution"] == first && row["exact"] == first),
+            "{found:?}"
+        );
+        assert_eq!(rows(&sandbox.ok("solve c.toml"))[0]["exact"], first);
+    }
+    let far = config("d100 <= (if n < 5000 then 10 else 90)", 9_000).ok("run c.toml");
+    assert!(far.contains("crosses") && !far.contains("first reaches"), "{far}");
+}

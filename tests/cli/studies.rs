@@ -122,3 +122,43 @@ fn a_page_stays_small_and_says_what_it_left_out() {
         );
     }
 }
+
+#[test]
+fn a_study_says_so_where_intervals_fail() {
+    use oddsworks::rand::RngExt;
+    use oddsworks::{
+        Batch, Error, Exact, Experiment, Job, Labels, Layout, Metric, Rules, Scalar, Scores,
+        Spread, Verdict,
+    };
+
+    /// It understates how far a trial can land from the mean.
+    #[derive(Debug)]
+    struct Jackpot;
+
+    impl Rules for Jackpot {
+        const NAME: &str = "jackpot";
+        const METRICS: &[Metric] = &[Metric::mean("prize", "prize")];
+
+        fn lay_out(&self, layout: &mut Layout) -> Result<(), Error> {
+            layout.means("prize", Labels::one, |_| Spread::upward(0, 1.0)).map(drop)
+        }
+
+        fn play(&self, batch: &mut Batch, scores: &mut Scores) {
+            batch.each(|rng| {
+                scores.record("prize", 0, if rng.random_range(0..500) == 0 { 500 } else { 0 })
+            });
+        }
+
+        fn solve<N: Scalar>(&self, exact: &mut Exact<N>) {
+            exact.means("prize", [N::from(1)]);
+        }
+    }
+
+    let job = Job::converge(Experiment::new("jackpot", Jackpot).trials(1_000), 100).unwrap();
+    let report = job.execute(&Default::default(), |_| std::ops::ControlFlow::Continue(())).unwrap();
+    assert_eq!(report.verdict(), Verdict::Mismatch);
+    assert!(
+        report.html().contains("the intervals fail")
+            && report.warnings()[0].contains("of 100 trials")
+    );
+}

@@ -6,7 +6,7 @@ use crate::support::{MIXED, Ran, Sandbox, wait_until};
 
 /// Notes each call, prints the next of the `answers`, and plays the script if `play` exists.
 const SBATCH: &str = r#"#!/bin/sh
-echo "sbatch $*${SBATCH_ARRAY_INX+ INX}${SBATCH_WAIT+ WAIT}" | sed 's| --parsable --output=[^ ]*||; s|/[^ ]*/||' >>calls
+echo "sbatch $*${SBATCH_ARRAY_INX+ INX}${SBATCH_WAIT+ WAIT}${SLURM_CPUS_PER_TASK+ CPUS}" | sed 's| --parsable --output=[^ ]*||; s|/[^ ]*/||' >>calls
 answer=$(sed -n "$(grep -c ^sbatch calls)p" answers)
 [ "$answer" != refuse ] || exit 1
 while [ -e hold ]; do sleep 0.01; done
@@ -58,6 +58,7 @@ fn sbatch_is_never_told_to_be_quiet_to_wait_for_the_shards_or_to_change_the_arra
     let sandbox = cluster(MIXED, &["11", "12"]);
     sandbox.write("play", "");
     let mut command = command(&sandbox, "--shards 3 -- --quiet --wait --arr=1-3%1 -t 5");
+    command.env("SLURM_CPUS_PER_TASK", "32");
     let ran = command.env("SBATCH_ARRAY_INX", "0-1").env("SBATCH_WAIT", "1").output().unwrap();
     assert!(Ran::from(ran).exits(0).says("SBATCH_ARRAY_INX is ignored").out.contains("\nok"));
     assert_eq!(

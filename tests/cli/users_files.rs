@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, rows};
 
 const CONFIG: &str = "trials = 1000\n[[experiment]]\ngame = 'knockout'\nplayers = [0.3, 0.5]\n";
 const REPORTS: [&str; 3] = ["estimates.csv", "report.html", "run.json"];
@@ -147,4 +147,31 @@ fn run_and_converge_keep_each_others_pages() {
         }
         assert!(!visible_files(&sandbox).contains("previous"));
     }
+}
+
+#[test]
+fn a_point_that_may_mark_thousands_and_shots_that_became_dates_are_refused() {
+    let sandbox = Sandbox::with(
+        "[[experiment]]\ngame = 'program'\nprogram = 'param a = 1; param b = 1; output x = a * b'\ncases_file = 'cases.csv'",
+    );
+    sandbox.write("cases.csv", "params.a;params.b\n1.500;0,25\n");
+    sandbox.run("solve c.toml").exits(2).says("`1.500` is ambiguous");
+    sandbox.write("d.csv", "Rot;1.000;2.000;3.000\nBlau;1;2;3\n");
+    sandbox.run("dice show d.csv").exits(2).says("`1.000` is ambiguous");
+    sandbox.write("d.csv", "Rot;1.000;2.5;3.000\nBlau;1;2;3\n");
+    sandbox.ok("dice show d.csv");
+    sandbox.write("r.csv", "Player,FTM-A\nAna,4-May\nBo,3-Jul\n");
+    sandbox.run("knockout r.csv").exits(2).says("`4-May`").says("r.csv:2:5").says("date");
+}
+
+#[test]
+fn other_dashes_accents_and_letter_case_are_read() {
+    let sandbox = Sandbox::with(
+        "[[experiment]]\ngame = 'program'\nprogram_file = 'p.odds'\ncases_file = 'cases.csv'",
+    );
+    sandbox.write("p.odds", "param de\u{301}fense = 1\noutput x = d\u{e9}fense +\n  1");
+    sandbox.write("cases.csv", "Params.D\u{c9}FENSE\n3\n");
+    assert_eq!(rows(&sandbox.ok("solve c.toml"))[0]["exact"], "4");
+    sandbox.write("l.txt", "A B\n|\u{2015}|\n1 2\n");
+    assert_eq!(sandbox.ok("ladder trace l.txt"), "A2\nB1\n");
 }

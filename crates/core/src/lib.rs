@@ -16,6 +16,7 @@ pub mod stats;
 pub mod study;
 pub mod text;
 pub mod value;
+mod wide;
 
 #[cfg(test)]
 mod testing;

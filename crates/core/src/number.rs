@@ -15,7 +15,10 @@ pub const TINY: f64 = 1e-290;
 
 #[doc(hidden)]
 pub trait Number: Clone + Send + Sync + PartialOrd + 'static {
+    /// Whether a solver must follow everything to its end, and cut nothing short.
     const EXACT: bool;
+    /// Whether it never rounds, and so gets longer and slower as a solver goes on.
+    const IS_FRACTION: bool = false;
     const ZERO: Self;
     const ONE: Self;
 
@@ -163,9 +166,24 @@ pub struct Sum<N> {
 impl<N: Number> Sum<N> {
     pub const ZERO: Self = Self { total: N::ZERO, lost: N::ZERO };
 
+    pub fn of<'a>(terms: impl IntoIterator<Item = &'a N>) -> N {
+        let mut sum = Self::ZERO;
+        terms.into_iter().for_each(|term| sum.add(term));
+        sum.total
+    }
+
+    #[inline]
+    pub fn add_product(&mut self, left: &N, right: &N) {
+        if N::IS_FRACTION {
+            self.total.add_product(left, right)
+        } else {
+            self.add(&left.times(right))
+        }
+    }
+
     #[inline]
     pub fn add(&mut self, term: &N) {
-        if N::EXACT {
+        if N::IS_FRACTION {
             return self.total.add(term);
         }
         let term = term.plus(&self.lost);
@@ -177,6 +195,7 @@ impl<N: Number> Sum<N> {
 
 impl Number for RBig {
     const EXACT: bool = true;
+    const IS_FRACTION: bool = true;
     const ZERO: Self = RBig::ZERO;
     const ONE: Self = RBig::ONE;
 

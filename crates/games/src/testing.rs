@@ -23,7 +23,7 @@ pub fn assert_pinned(game: &str, keys: &str, trials: u64, fingerprint: &str) {
     let config = Config::parse(&text).unwrap();
     let requests = fixed_requests(config.experiments());
     let key = requests[0].series.key();
-    let rows = 0..config.experiments()[0].setup.row_count;
+    let rows = 0..config.experiments()[0].setup.named_rows().counts();
     for path in CpuPath::all() {
         let counts = &Engine::new(path, Ledger::default()).play(&requests).unwrap()[0];
         let sums: Vec<i128> = rows.clone().map(|row| counts.sum(row)).collect();

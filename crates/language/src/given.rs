@@ -85,25 +85,24 @@ pub(crate) fn apply<'a>(
             _ => None,
         };
     }
+    let (names, mut taken) = (Vec::from_iter(declared.keys().copied()), Vec::new());
     let mut values = BTreeMap::new();
-    for (index, each) in given.iter().enumerate() {
-        let name = &*each.name.text;
-        if given[..index].iter().any(|earlier| earlier.name.text == each.name.text) {
+    for each in given {
+        let name = declaration_of(&each.name, &names)?;
+        if taken.contains(&name) {
             return Err(each
                 .name
                 .error(format!("`{name}` is given twice"))
                 .help("keep one of them"));
         }
-        match (declared.get_mut(name), &each.setting) {
-            (None, _) => return Err(undeclared(&each.name, &Vec::from_iter(declared.into_keys()))),
-            (Some(None), Setting::Text(text)) => _ = values.insert(name, (each, sources.add(text))),
-            (Some(None), Setting::List(_)) => {
-                _ = values.insert(name, (each, sources.add(&each.name)))
-            }
-            (Some(Some(body)), Setting::Text(text)) => {
+        taken.push(name);
+        match (declared.get_mut(name).expect("it was chosen from those"), &each.setting) {
+            (None, Setting::Text(text)) => _ = values.insert(name, (each, sources.add(text))),
+            (None, Setting::List(_)) => _ = values.insert(name, (each, sources.add(&each.name))),
+            (Some(body), Setting::Text(text)) => {
                 **body = Body::Expr(parse::expression(text, sources.add(text), Dialect::Program)?);
             }
-            (Some(Some(_)), Setting::List(_)) => {
+            (Some(_), Setting::List(_)) => {
                 let error =
                     each.name.error(format!("the parameter `{name}` is a roll, like \"2d6+1\""));
                 return Err(error.help("to try several, sweep it"));
@@ -113,13 +112,16 @@ pub(crate) fn apply<'a>(
     Ok(values)
 }
 
-fn undeclared(given: &Text, declared: &[&str]) -> Error {
+/// The one of the `declared` names that is `given`, in any letter case.
+fn declaration_of<'a>(given: &Text, declared: &[&'a str]) -> Result<&'a str> {
     let name = &given.text;
-    let unknown = given.error(format!("the program has no parameter `{name}`"));
     match choose("parameter", name, declared) {
-        Ok(close) => unknown.help(format!("write `{}`", declared[close])),
-        Err(_) if declared.is_empty() => unknown.help(format!("declare it with: param {name} = 1")),
-        Err(error) => error.at((given.place)(0)),
+        Ok(position) => Ok(declared[position]),
+        Err(_) if declared.is_empty() => {
+            let unknown = given.error(format!("the program has no parameter `{name}`"));
+            Err(unknown.help(format!("declare it with: param {name} = 1")))
+        }
+        Err(error) => Err(error.at((given.place)(0))),
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use oddsworks_core::error::{Error, Place, Result};
-use oddsworks_core::input::Source;
+use oddsworks_core::input::{Source, composed};
 use oddsworks_core::text::shortened;
 use oddsworks_core::value::Value;
 
@@ -17,6 +17,21 @@ pub struct Text {
 }
 
 impl Text {
+    /// A name is the same however its accents are saved. `place` goes by the bytes as they are `written`.
+    fn new(written: &str, place: impl Fn(usize) -> Place + Send + Sync + 'static) -> Self {
+        let text = composed(written);
+        if text == written {
+            return Self { text: text.into(), place: Arc::new(place) };
+        }
+        let written = written.to_owned();
+        let place = move |at: usize| {
+            let ends =
+                Vec::from_iter(written.char_indices().map(|(end, _)| end).chain([written.len()]));
+            place(ends[ends.partition_point(|&end| composed(&written[..end]).len() <= at) - 1])
+        };
+        Self { text: text.into(), place: Arc::new(place) }
+    }
+
     pub fn all(source: &Source) -> Self {
         Self::within(source, 0, &source.text)
     }
@@ -24,7 +39,7 @@ impl Text {
     /// `text` starts at this `offset` of `source`.
     pub fn within(source: &Source, offset: usize, text: &str) -> Self {
         let source = source.share();
-        Self { text: text.into(), place: Arc::new(move |at| source.place(offset + at)) }
+        Self::new(text, move |at| source.place(offset + at))
     }
 
     /// The text of a config's `value`.
@@ -34,7 +49,7 @@ impl Text {
 
     pub(crate) fn standing_for(value: &Value, text: &str) -> Self {
         let value = value.clone();
-        Self { text: text.into(), place: Arc::new(move |at| value.place_within(at)) }
+        Self::new(text, move |at| value.place_within(at))
     }
 
     /// An error that points at its start.

@@ -71,7 +71,11 @@ impl<'a> RangeView<'a> {
     /// Writes a chance to the digits that suit this range, such as `27%`.
     pub fn percent(self, chance: f64) -> String {
         let [low, high] = self.ends();
-        let decimals = usize::from(high - low < 0.05 || chance.min(1.0 - chance) < 0.01);
+        let decimals = match chance.min(1.0 - chance) {
+            0.0 => 1,
+            near if near < 0.01 => 2 + usize::from(near < 0.001) + usize::from(near < 0.0001),
+            _ => usize::from(high - low < 0.05),
+        };
         format!("{:.decimals$}%", 100.0 * chance)
     }
 

@@ -51,6 +51,10 @@ pub fn verdict(outcomes: &[&Outcome]) -> Summary {
         _ if contradict > 0 => {
             (Verdict::Mismatch, format!("exact values contradict {} of {all}", number(contradict)))
         }
+        _ if outcomes.iter().any(|outcome| outcome.failing.is_some()) => (
+            Verdict::Mismatch,
+            "the intervals fail, since they cover far less often than stated".into(),
+        ),
         0 if unobserved + untrusted + unbounded == 0 => {
             (Verdict::Unchecked, format!("{all} with no exact value to check against"))
         }
@@ -108,6 +112,16 @@ pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
             it.interval()
         )
     });
+    let failing = outcomes.iter().filter_map(|outcome| {
+        let failing = outcome.failing?;
+        Some(format!(
+            "`{}`: the intervals of {} cover in only {:.0}% of the replicates of {}",
+            outcome.experiment.title(),
+            outcome.findings[failing.row].label(),
+            100.0 * failing.coverage,
+            counted(failing.trials, "trial")
+        ))
+    });
     let unsolved = outcomes.iter().filter_map(|outcome| {
         let work = outcome.out_of_reach?;
         let title = outcome.experiment.title();
@@ -128,7 +142,7 @@ pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
     let sweeps = outcomes.chunk_by(|a, b| a.experiment.name == b.experiment.name);
     let capped = capped.chain(sweeps.filter_map(unchosen)).chain(searches.filter_map(unfound));
     [
-        the_first_few(mismatches.chain(differences).chain(crossings)),
+        the_first_few(mismatches.chain(differences).chain(crossings).chain(failing)),
         the_first_few(unsolved),
         the_first_few(unbounded),
         the_first_few(capped),

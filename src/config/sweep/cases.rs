@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use oddsworks_core::error::Result;
-use oddsworks_core::input::{Cell, Separator, all_rows, table};
+use oddsworks_core::input::{Cell, Separator, all_rows, check_thousands, table};
 use oddsworks_core::limits::SWEEP_POINTS;
 use oddsworks_core::value::{Entry, Table, Value};
 
@@ -152,7 +152,9 @@ fn from_file(path: &Value, columns: &mut Columns) -> Result<Design> {
         let values = used.iter().zip(&design.columns).map(value).collect::<Result<_>>()?;
         Ok(Case { place: file.at(row[0].offset), values })
     };
-    design.cases = all_rows(table.rows(&SWEEP_POINTS)?.into_iter().map(case))?;
+    let rows = table.rows(&SWEEP_POINTS)?;
+    design.cases = all_rows(rows.iter().cloned().map(case))?;
+    check_thousands(source, rows.iter().flatten().flat_map(|row| used.iter().map(|&at| &row[at])))?;
     file.keep_notes();
     Ok(design)
 }

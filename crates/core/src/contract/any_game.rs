@@ -13,8 +13,9 @@ use crate::rows::{Layout, Metric};
 use crate::simd::CpuPath;
 use crate::text::{listed, shortened};
 use crate::value::{Key, Table};
+use crate::wide::Wide;
 
-pub trait AnyGame: Solves<f64> + Solves<RBig> + Send + Sync {
+pub trait AnyGame: Solves<f64> + Solves<RBig> + Solves<Wide> + Send + Sync {
     fn layout(&self) -> Arc<Layout>;
 
     /// The same rows, with what their intervals need. It may play some trials.

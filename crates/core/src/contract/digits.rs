@@ -1,4 +1,4 @@
-//! Which digits of a solver's floats are right, and fractions for the rows that keep too few.
+//! Which digits of a solver's floats are right, and a second solve for the rows that keep too few.
 //!
 //! Floats lose digits in three ways: a long sum drifts, a difference cancels, and a product underflows.
 
@@ -8,14 +8,16 @@ use super::{Exact, Setup};
 use crate::input::{from_float, to_float};
 use crate::number::Number;
 use crate::text::{rounded, rounded_fraction};
+use crate::wide::Wide;
 
-/// Every row should have this many right digits. Work of up to `SHORT_SECONDS` drifts too little to
-/// touch two more.
+/// Every row should have this many right digits.
 pub const DIGITS: usize = 10;
-const SHORT_SECONDS: f64 = 0.003;
-/// Fractions get this long, or after cancellation only so many times as long as the floats took.
-const FRACTION_SECONDS: f64 = 3.0;
+/// Those that a solver keeps unless it says otherwise.
+pub const USUAL_DIGITS: usize = 13;
+const WIDE_SECONDS: f64 = 6.0;
+/// Fractions get so many times as long as the floats took, within these limits.
 const FRACTION_FACTOR: f64 = 100.0;
+const FRACTION_SECONDS: [f64; 2] = [0.01, 2.0];
 
 /// The digits of `value` that an `error` leaves.
 fn surviving(value: f64, error: f64) -> usize {
@@ -31,17 +33,12 @@ pub fn without_noise(value: f64, error: f64) -> f64 {
 }
 
 impl Exact<f64> {
-    /// The right digits of a row that did not cancel.
-    #[doc(hidden)]
-    pub fn digits(&self) -> usize {
-        if self.reach.seconds <= SHORT_SECONDS { DIGITS + 2 } else { DIGITS }
-    }
-
     /// How far the value of a `row` may be from the truth.
     #[doc(hidden)]
     pub fn error(&self, row: usize) -> f64 {
         let size = self.sizes.get(&row).copied().unwrap_or(0.0);
-        size.max(self.values[row].unwrap_or(0.0).abs()) / libm::exp10(self.digits() as f64 + 1.0)
+        size.max(self.values[row].unwrap_or(0.0).abs())
+            / libm::exp10(self.digits.min(12) as f64 + 1.0)
     }
 
     /// The value of a `row`, which may be too small for a float.
@@ -54,50 +51,75 @@ impl Exact<f64> {
     #[doc(hidden)]
     pub fn text(&self, row: usize) -> String {
         match (self.fractions.get(&row), self.values.get(row).copied().flatten()) {
-            (Some(fraction), _) => rounded_fraction(fraction, self.digits()),
-            (None, value) => value.map(|value| rounded(value, self.digits())).unwrap_or_default(),
+            (Some(fraction), _) => rounded_fraction(fraction, self.digits),
+            (None, value) => value.map(|value| rounded(value, self.digits)).unwrap_or_default(),
         }
     }
 
-    /// Solves the game again in fractions, if some rows have too few right digits and that is quick.
-    /// Otherwise such a row keeps the digits that survive, or has no value.
+    /// Solves the game again for the rows that have too few right digits, as far as that is quick.
     pub(crate) fn corrected(mut self, setup: &Setup) -> Self {
-        let is_tiny =
-            |value: Option<f64>| value.map_or(self.has_underflow, |value| value.is_tiny());
-        let tiny = Vec::from_iter((0..self.values.len()).filter(|&row| is_tiny(self.values[row])));
-        let is_rough = |&row: &usize| {
-            let (value, error) = (self.values[row], self.error(row));
-            error > 0.0 && value.is_some_and(|value| surviving(value, error) < DIGITS)
-        };
-        let rough = Vec::from_iter(self.sizes.keys().copied().filter(is_rough));
-        let seconds = if tiny.is_empty() {
-            FRACTION_FACTOR * self.reach.seconds.max(1e-4)
-        } else {
-            f64::INFINITY
-        };
-        let is_needed = self.fault.is_none() && tiny.len() + rough.len() > 0;
-        let mut exact = if is_needed {
-            setup.solve_within::<RBig>(seconds.min(FRACTION_SECONDS)).values
-        } else {
-            Vec::new()
-        };
-        for &row in tiny.iter().chain(&rough) {
-            if let Some(fraction) = exact.get_mut(row).and_then(Option::take) {
-                self.values[row] = Some(to_float(&fraction));
-                self.sizes.remove(&row);
-                self.fractions.insert(row, fraction);
-            }
-        }
-        for row in Vec::from_iter(self.sizes.keys().copied()) {
-            self.values[row] = self.values[row].map(|value| without_noise(value, self.error(row)));
-        }
-        for &row in tiny.iter().filter(|row| !self.fractions.contains_key(row)) {
-            self.values[row] = None;
-            self.reach.beyond.get_or_insert("chances below 10^-290");
-        }
-        if self.values.iter().all(Option::is_some) && is_needed {
-            (self.reach.beyond, self.reach.help, self.reach.solves_some) = (None, None, true);
+        if self.fault.is_none() {
+            self.correct_underflow(setup);
+            self.correct_cancellation(setup);
         }
         self
+    }
+
+    /// A row that wider floats cannot give has no value.
+    fn correct_underflow(&mut self, setup: &Setup) {
+        let is_doubtful = |&row: &usize| match self.values[row] {
+            None => self.has_underflow,
+            Some(value) => value.is_tiny() || value == 0.0 && self.has_unsure_zeros,
+        };
+        let doubtful = Vec::from_iter((0..self.values.len()).filter(is_doubtful));
+        if doubtful.is_empty() {
+            return;
+        }
+        let wide = setup.solve_within::<Wide>(WIDE_SECONDS);
+        self.digits = self.digits.min(wide.digits);
+        for row in doubtful {
+            match wide.values[row]
+                .map(|value| value.exact())
+                .filter(|value| to_float(value).is_finite())
+            {
+                Some(value) => self.set(row, value),
+                None if wide.is_endless && self.values[row] == Some(0.0) => {}
+                None => {
+                    self.values[row] = None;
+                    self.reach.beyond.get_or_insert("chances below 10^-290");
+                }
+            }
+        }
+        self.sizes.extend(wide.sizes);
+    }
+
+    /// A row that fractions cannot give keeps the digits that survive.
+    fn correct_cancellation(&mut self, setup: &Setup) {
+        let rows = Vec::from_iter(self.sizes.keys().copied());
+        let is_rough = |&row: &usize| {
+            let error = self.error(row);
+            error > 0.0 && self.values[row].is_some_and(|value| surviving(value, error) < DIGITS)
+        };
+        let seconds =
+            (FRACTION_FACTOR * self.reach.seconds).clamp(FRACTION_SECONDS[0], FRACTION_SECONDS[1]);
+        let mut exact =
+            rows.iter().any(is_rough).then(|| setup.solve_within::<RBig>(seconds).values);
+        for row in rows {
+            if let Some(fraction) = exact.as_mut().and_then(|exact| exact[row].take()) {
+                self.sizes.remove(&row);
+                self.set(row, fraction);
+            } else if let Some(value) =
+                self.values[row].filter(|&it| surviving(it, self.error(row)) < self.digits)
+            {
+                self.fractions.remove(&row);
+                self.values[row] = Some(without_noise(value, self.error(row)));
+            }
+        }
+    }
+
+    fn set(&mut self, row: usize, value: RBig) {
+        self.values[row] = Some(to_float(&value));
+        self.fractions.insert(row, value);
+        self.reach.solves_some = true;
     }
 }

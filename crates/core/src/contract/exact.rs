@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use super::Setup;
+use super::{Setup, USUAL_DIGITS};
 use crate::error::{Error, Result};
-use crate::input::to_float;
+use crate::input::{from_float, to_float};
 use crate::number::{Number, REACH_SECONDS, Sum};
 use crate::rows::Span;
 use crate::rows::tails;
 use crate::rows::{Chances, Handle, Layout, Means};
+use crate::wide::Wide;
 
 /// The percentiles that reports give of every distribution.
 pub const PERCENTILES: [i32; 3] = [5, 50, 95];
@@ -53,6 +54,12 @@ impl Scalar for RBig {
     }
 }
 
+impl Scalar for Wide {
+    fn approximate(value: f64) -> Option<Self> {
+        Some(Self::of(&from_float(value)))
+    }
+}
+
 pub trait Solves<N> {
     fn solve(&self, exact: &mut Exact<N>);
 }
@@ -74,6 +81,15 @@ pub struct Exact<N> {
     /// Whether some rows have no value because their chances are too small for floats.
     #[doc(hidden)]
     pub has_underflow: bool,
+    /// Whether a value of 0 may stand for a chance too small for floats.
+    #[doc(hidden)]
+    pub has_unsure_zeros: bool,
+    /// Whether some rows have no value because they would be endless sums.
+    #[doc(hidden)]
+    pub is_endless: bool,
+    /// The right digits of a float that did not cancel.
+    #[doc(hidden)]
+    pub digits: usize,
     /// The longest that any part of the work may take.
     #[doc(hidden)]
     pub max_seconds: f64,
@@ -139,6 +155,9 @@ impl<N: Scalar> Exact<N> {
             reach: Reach::default(),
             fault: None,
             has_underflow: false,
+            has_unsure_zeros: false,
+            is_endless: false,
+            digits: USUAL_DIGITS,
             max_seconds: REACH_SECONDS,
             sizes: BTreeMap::new(),
             fractions: BTreeMap::new(),
@@ -170,9 +189,7 @@ impl<N: Scalar> Exact<N> {
     /// Says that the mean in a `row` is what is left of gains and losses of about this `size`.
     #[doc(hidden)]
     pub fn cancels(&mut self, metric: Means, row: usize, size: &N) {
-        self.sizes.extend(
-            metric.rows.filter(|_| !N::EXACT).map(|rows| (rows.at(row), to_float(&size.exact()))),
-        );
+        self.sizes.extend(metric.rows.map(|rows| (rows.at(row), to_float(&size.exact()))));
     }
 
     /// Whether to go ahead with work of about `seconds` on one core. Ask before any that takes

@@ -14,7 +14,7 @@ mod setup;
 pub use about::{About, Column};
 pub use any_game::{AnyGame, GameType, measuring, of_value, read_with};
 pub use batch::{Batch, Kernel};
-pub use digits::{DIGITS, without_noise};
+pub use digits::{DIGITS, USUAL_DIGITS, without_noise};
 pub use exact::{Exact, PERCENTILES, Reach, Scalar, Solves, quantile};
 pub use rare::{Attempt, Draws, Question, Tiltable, TiltedDraws};
 pub use rules::Rules;

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::text::{listed, shortened};
@@ -27,6 +29,11 @@ impl Names {
     }
 }
 
+/// `text` with each accent joined to its letter, which some systems save apart.
+pub fn composed(text: &str) -> String {
+    text.nfc().collect()
+}
+
 /// The position of `given` among `options`, in any case, or an error that suggests the nearest.
 pub fn choose(what: &str, given: &str, options: &[impl AsRef<str>]) -> Result<usize> {
     let options: Vec<&str> = options.iter().map(AsRef::as_ref).collect();
@@ -34,10 +41,10 @@ pub fn choose(what: &str, given: &str, options: &[impl AsRef<str>]) -> Result<us
     if let Some(index) = options.iter().position(|&option| option == given) {
         return Ok(index);
     }
-    let folded = shortened(given, 250).to_lowercase();
+    let folded = composed(&shortened(given, 250)).to_lowercase();
     let distances: Vec<usize> = options
         .iter()
-        .map(|option| strsim::osa_distance(&folded, &option.to_lowercase()))
+        .map(|option| strsim::osa_distance(&folded, &composed(option).to_lowercase()))
         .collect();
     let mut by_distance: Vec<usize> = (0..options.len()).collect();
     by_distance.sort_by_key(|&index| distances[index]);

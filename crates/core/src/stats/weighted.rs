@@ -34,20 +34,35 @@ impl Weighted {
         (self.trials as f64 / self.effective_trials - 1.0).max(0.0)
     }
 
+    /// How far weights too rare to appear can move the mean, as a share of it, at the normal quantile
+    /// `z`. As for any mean, it goes by the largest.
+    pub fn tail_allowance(&self, z: f64) -> f64 {
+        4.0 * z * z * self.largest_share
+    }
+
     /// A normal interval, which allows for a few more of the largest weight. Its lower end survives a
     /// way that was never played. Unless the weights can be trusted, its upper end is that of the plain trials.
     pub fn estimate(&self, error_rate: f64) -> Estimate {
         let (value, z) = (self.mean.min(1.0), normal::quantile(error_rate / 2.0));
         let std_error =
             self.mean * (self.relative_variance().min(f64::MAX) / self.trials as f64).sqrt();
-        let half_width = (z * std_error).max(z * z * self.largest_share * self.mean);
-        let low = (value - half_width).max(0.0);
+        let half_width = (z * std_error).max(self.tail_allowance(z) * self.mean);
         if self.is_trusted() {
-            return Estimate { value, std_error, low, high: (value + half_width).min(1.0) };
+            return Estimate {
+                value,
+                std_error,
+                low: (value - half_width).max(0.0),
+                high: (value + half_width).min(1.0),
+            };
         }
         let [hits, trials] = self.plain;
         let high = if trials > 0 { clopper_pearson(hits, trials, error_rate).high } else { 1.0 };
-        Estimate { value, std_error: f64::NAN, low, high: high.max(value) }
+        Estimate {
+            value,
+            std_error: f64::NAN,
+            low: (value - z * std_error).max(0.0),
+            high: high.max(value),
+        }
     }
 
     /// The z-test, with the same guard as that of a mean.

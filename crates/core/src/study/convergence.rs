@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::outcome::{Stop, sample};
+use super::outcome::{Failing, Stop, sample};
 use super::quantiles::Quantile;
 use super::{Ending, Experiment, Finding, Outcome, distinct_but_for_trials};
 use crate::engine::{Counts, Engine, Purpose, Request};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::parallel;
-use crate::stats::{IntervalCache, Measured, mean_of, slope};
+use crate::stats::{IntervalCache, Measured, chance_p_value, holm_rejections, mean_of, slope};
 
 /// A convergence study plays independent replicates of each experiment at each count on its grid.
 pub struct Study {
@@ -139,7 +139,7 @@ pub fn converge(study: &Study, engine: &Engine) -> Result<Vec<Convergence>> {
 }
 
 impl Convergence {
-    fn new(pooled: Outcome, tallies: &[Arc<Counts>], replicates: u64) -> Result<Self> {
+    fn new(mut pooled: Outcome, tallies: &[Arc<Counts>], replicates: u64) -> Result<Self> {
         let by_count =
             trial_counts(&pooled.experiment).into_iter().zip(tallies.chunks(replicates as usize));
         let curve: Vec<Curve> =
@@ -163,8 +163,25 @@ impl Convergence {
             std_error: all.iter().map(|each| each.std_error.powi(2)).sum::<f64>().sqrt()
                 / all.len() as f64,
         });
+        pooled.failing = failing(&curve, pooled.experiment.settings.confidence, replicates);
         Ok(Self { pooled, replicates, curve, slope, coverage })
     }
+}
+
+/// The least coverage of any row, if that is too low to be chance. A mean's interval may miss 7 times
+/// in 100 for a stated 5.
+fn failing(curve: &[Curve], confidence: f64, replicates: u64) -> Option<Failing> {
+    let all = Vec::from_iter(curve.iter().flat_map(|Curve { trials, points, .. }| {
+        let each = points.iter().enumerate();
+        each.filter_map(|(row, point)| {
+            Some(Failing { row, trials: *trials, coverage: point.coverage?.value })
+        })
+    }));
+    let least = *all.iter().min_by(|a, b| a.coverage.total_cmp(&b.coverage))?;
+    let allowed = (1.0 - 1.4 * (1.0 - confidence)).max(0.0);
+    let p_value =
+        chance_p_value((least.coverage * replicates as f64).round() as u64, replicates, allowed);
+    (least.coverage < allowed && holm_rejections(&[p_value * all.len() as f64])[0]).then_some(least)
 }
 
 impl Curve {

@@ -74,7 +74,7 @@ impl Comparison {
             };
             let errors = [(point, row), (base, baseline_row)]
                 .map(|(at, row)| Some(at.solved.as_ref()?.error(row)));
-            let error = 10.0 * errors.into_iter().flatten().fold(0.0, f64::max);
+            let error = errors.into_iter().flatten().fold(0.0, f64::max);
             comparison.differences.push(Difference {
                 row,
                 baseline_row,

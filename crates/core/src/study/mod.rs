@@ -6,6 +6,7 @@ mod differences;
 mod ending;
 mod exact;
 mod experiment;
+mod noise;
 mod options;
 mod outcome;
 mod percentiles;

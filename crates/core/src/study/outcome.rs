@@ -81,6 +81,16 @@ pub struct Outcome {
     pub comparison: Option<Comparison>,
     /// The audit of the crossing, under `seek`.
     pub search_audit: Option<Audit>,
+    /// Where a convergence study shows that its intervals cover too seldom.
+    pub failing: Option<Failing>,
+}
+
+/// A row whose intervals had only this `coverage` at so many `trials`.
+#[derive(Debug, Clone, Copy)]
+pub struct Failing {
+    pub row: usize,
+    pub trials: u64,
+    pub coverage: f64,
 }
 
 /// The counts at which an experiment stopped.
@@ -205,6 +215,7 @@ impl Outcome {
             rows,
             findings,
             comparison: None,
+            failing: None,
             search_audit: experiment.found.as_ref().map(|_| Audit::NONE),
         })
     }

@@ -2,10 +2,11 @@
 
 use dashu_ratio::RBig;
 
+use super::noise::Noise;
 use super::sorted::Sorted;
 use crate::engine::{Bin, Counts, Histogram};
 use crate::input::to_float;
-use crate::rows::{Axis, Kind, Rows, SCENARIO_TRIALS};
+use crate::rows::{Axis, Kind, Rows};
 use crate::stats::{Estimate, quantile_p_value, quantile_ranks};
 
 pub struct Quantile<'a> {
@@ -15,50 +16,6 @@ pub struct Quantile<'a> {
     level: f64,
     /// For the end of a range, whose values are noisy estimates themselves.
     noise: Option<Noise>,
-}
-
-/// The scenarios' rates spread wider than their chances, by the noise of their own trials. On
-/// Anscombe's arcsine scale that noise has one variance, so it can be taken out of the total.
-struct Noise {
-    mean: f64,
-    /// The share of each distance from the mean that is not noise.
-    kept: f64,
-}
-
-impl Noise {
-    const TRIALS: f64 = SCENARIO_TRIALS as f64;
-
-    fn of(histogram: &Histogram) -> Self {
-        let count: f64 = histogram.bins().map(|bin| bin.trials as f64).sum();
-        let average = |of: &dyn Fn(f64) -> f64| {
-            let term =
-                |bin: Bin| bin.trials as f64 * of(Self::angle(bin.min as f64 / Self::TRIALS));
-            histogram.bins().map(term).sum::<f64>() / count
-        };
-        let mean = average(&|angle| angle);
-        let variance = average(&|angle| (angle - mean).powi(2));
-        Self { mean, kept: (1.0 - 1.0 / (4.0 * Self::TRIALS + 2.0) / variance).max(0.0).sqrt() }
-    }
-
-    fn angle(rate: f64) -> f64 {
-        libm::asin(((rate * Self::TRIALS + 0.375) / (Self::TRIALS + 0.75)).sqrt())
-    }
-
-    fn removed(&self, rate: f64) -> f64 {
-        let angle = self.mean + self.kept * (Self::angle(rate) - self.mean);
-        let hits = libm::sin(angle).powi(2) * (Self::TRIALS + 0.75) - 0.375;
-        // Rounding must not move a certainty.
-        (hits * 1e6).round() / 1e6 / Self::TRIALS
-    }
-
-    /// The correction is approximate, so the interval allows for half of it, and for one hit.
-    fn corrected(&self, raw: Estimate) -> Estimate {
-        let value = self.removed(raw.value);
-        let doubt = (value - raw.value).abs() / 2.0 + 1.0 / Self::TRIALS;
-        let low = if raw.low > 0.0 { (self.removed(raw.low) - doubt).max(0.0) } else { 0.0 };
-        let high = if raw.high < 1.0 { (self.removed(raw.high) + doubt).min(1.0) } else { 1.0 };
-        Estimate { value, low, high, ..raw }
-    }
 }
 
 impl<'a> Quantile<'a> {
@@ -92,7 +49,7 @@ impl<'a> Quantile<'a> {
         let high = high.map_or(f64::INFINITY, |high| self.value(high));
         let value = bin.map_or(f64::NAN, |bin| self.value(bin.min.midpoint(bin.max)));
         let raw = Estimate { value: value.max(low).min(high), std_error: f64::NAN, low, high };
-        self.noise.as_ref().map_or(raw, |noise| noise.corrected(raw))
+        self.noise.as_ref().map_or(raw, |noise| noise.corrected(raw, *level))
     }
 
     /// Only the bins that lie wholly on one side of `exact` count against it.

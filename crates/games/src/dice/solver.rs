@@ -18,6 +18,7 @@ pub fn answer<N: Scalar>(game: &Dice, exact: &mut Exact<N>) {
     crate::solver::within(Budget::for_dice(), exact, |exact, budget| {
         let dice = game.dice.iter().zip(&game.throws);
         let dice = Vec::from_iter(dice.map(|(die, &throws)| die.for_solver(throws)));
+        exact.has_unsure_zeros = dice.iter().any(Die::is_endless);
         let mut parts = Parts { game, dice: &dice, exact, budget, shared: None };
         // The cheap parts come first, since one that is out of reach may use up the budget.
         if game.total.has_mean() {
@@ -134,7 +135,10 @@ impl<N: Scalar> Parts<'_, N> {
     /// It asks for a `cap` where that would end or shorten the fractions.
     fn refuse(&mut self, work: &'static str) {
         match N::EXACT && self.dice.iter().any(Die::is_endless) {
-            true => self.exact.refuse(UNCAPPED, CAP_HELP),
+            true => {
+                self.exact.is_endless = true;
+                self.exact.refuse(UNCAPPED, CAP_HELP)
+            }
             false => _ = self.exact.affords(f64::INFINITY, work),
         }
     }

@@ -21,6 +21,8 @@ pub use kernel::{compile, trace};
 use rows::Rows;
 pub use solver::distribution;
 
+pub const NAME: &str = "program";
+
 /// A batch has fewer lanes where its lists could take more bytes than this.
 const LIST_BYTES: usize = 32 << 20;
 /// Half of the largest block. A wide batch shares out the cost of each step and of its longest trial.

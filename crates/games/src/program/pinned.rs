@@ -27,6 +27,6 @@ fn a_rare_event() {
         "program",
         "program = 'event high = 10d6 >= 54'; rare = true",
         12_503,
-        "e23568aebb21e68c",
+        "def615e0dc9a0f59",
     );
 }

@@ -14,7 +14,7 @@ const STEP_COST: f64 = 0.03;
 const STARVED_STEPS: f64 = 1e6;
 
 impl Rules for ProgramGame {
-    const NAME: &str = "program";
+    const NAME: &str = super::NAME;
     const KEYS: &[Key] = keys::KEYS;
     const METRICS: &[Metric] = &[
         Metric::chance("event", "chance of the event").axes("event", "").unranked(),

@@ -80,7 +80,7 @@ proptest! {
             }
         }
         for (found, expected) in exact(&text, "").into_iter().zip(expected) {
-            prop_assert!(found.is_some_and(|found| (found - expected).abs() < 1e-11), "{found:?} for {expected}");
+            prop_assert!(found.is_some_and(|found| (found - expected).abs() < 1e-11 * expected.abs().max(1.0)), "{found:?} for {expected}");
         }
     }
 }

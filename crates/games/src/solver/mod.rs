@@ -30,6 +30,8 @@ pub fn within<N: Scalar>(
     let is_done = small.left() > 0 && found.reach.beyond.is_none();
     let work = if is_done { SURVEY_WORK - small.left() } else { budget.left() };
     if is_done {
+        // A fault is an answer too.
+        found.reach.solves_some |= found.fault.is_some();
         *exact = found;
     } else {
         (exact.reach.solves_some, exact.reach.is_unsure) = (true, true);

@@ -12,7 +12,8 @@ const MAX_LISTED: usize = 4;
 /// `all` has the solution at each point.
 pub fn sentences(design: &Design, all: &[Solved], wording: &Wording) -> Vec<String> {
     let first = all[0];
-    let verb = if all.iter().all(|each| each.crossing.is_first) { "first reaches" } else { "crosses" };
+    let verb =
+        if all.iter().all(|each| each.crossing.is_first) { "first reaches" } else { "crosses" };
     let phrase = capitalised(&wording.phrase(first.row));
     let reaches = format!("{phrase} {verb} {}", first.value());
     let key = &first.seek.key;

@@ -11,13 +11,13 @@ use super::{Die, Number, Totals, cost, expression};
 use crate::budget::{Budget, Result, Stop};
 
 /// Explosions are first followed until the chance of more is about 10^-22.
-pub const FIRST_RARITY: f64 = 50.0;
+pub const FIRST_RARITY: f64 = 51.0;
 /// Here that chance is less than any float, so nothing is lost.
 const LAST_RARITY: f64 = 760.0;
 /// The work that is risked on going all the way at once, which never has to be done again.
 const CHEAP_WORK: u64 = 100_000;
-/// A value has twelve correct digits if it is this many times its error.
-const MARGIN: f64 = 1e13;
+/// A value has thirteen correct digits if it is this many times its error.
+const MARGIN: f64 = 1e14;
 
 pub struct Attempt<N> {
     /// An endless die's totals beyond its window count as the window's ends.
@@ -85,7 +85,7 @@ impl<N: Number> Attempt<N> {
         formula.is_some_and(|formula| formula.error == 0.0)
     }
 
-    /// The smallest size at which a value is accurate to twelve digits, if it depends on these `dice`
+    /// The smallest size at which a value is accurate to thirteen digits, if it depends on these `dice`
     /// and moves by at most `range` where they are truncated.
     pub fn floor(&self, dice: impl IntoIterator<Item = usize>, range: f64) -> N {
         let error: f64 = dice.into_iter().map(|die| self.errors[die]).sum();

@@ -16,7 +16,7 @@ use std::borrow::Borrow;
 
 pub use attempt::{Attempt, FIRST_RARITY, deepen};
 pub use moments::Moments;
-use oddsworks_core::number::Number;
+use oddsworks_core::number::{Number, Sum};
 use oddsworks_core::parallel;
 use oddsworks_language::dice::Bounds;
 use oddsworks_language::ir::Expr;
@@ -158,23 +158,25 @@ fn standing<N: Number>(die: usize, totals: &[&Totals<N>]) -> Standing<N> {
     let mut all_rolls = own.weight().clone();
     let mut rolls = vec![Results { win: N::ZERO, tie: N::ZERO, loss: N::ZERO }; totals.len()];
     for (opponent, theirs) in totals.iter().enumerate().filter(|&(opponent, _)| opponent != die) {
-        let Results { win, tie, loss } = &mut rolls[opponent];
+        let mut sums = [const { Sum::<N>::ZERO }; 3];
         for (index, Around { below, equal, above }) in theirs.around(&own.values).enumerate() {
-            win.add_product(&own.weights[index], below);
-            tie.add_product(&own.weights[index], equal);
-            loss.add_product(&own.weights[index], above);
+            for (sum, weight) in sums.iter_mut().zip([below, equal, above]) {
+                sum.add_product(&own.weights[index], weight);
+            }
             beats_all[index] = beats_all[index].times(below);
             loses_to_all[index] = loses_to_all[index].times(above);
         }
+        let [win, tie, loss] = sums.map(|sum| sum.total);
         let pair_rolls = own.weight().times(theirs.weight());
         gains.add(&win.over(&pair_rolls));
         losses.add(&loss.over(&pair_rolls));
         all_rolls = all_rolls.times(theirs.weight());
+        rolls[opponent] = Results { win, tie, loss };
     }
     Standing {
         rolls,
-        beats_all: N::total(&beats_all).over(&all_rolls),
-        loses_to_all: N::total(&loses_to_all).over(&all_rolls),
+        beats_all: Sum::of(&beats_all).over(&all_rolls),
+        loses_to_all: Sum::of(&loses_to_all).over(&all_rolls),
         profit: gains.excess_over(&losses),
         stakes: gains.plus(&losses),
     }

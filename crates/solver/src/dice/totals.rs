@@ -54,7 +54,7 @@ impl<N: Number> Totals<N> {
         let (mut above_zero, mut below_zero) = (Sum::ZERO, Sum::ZERO);
         for (value, weight) in self.iter() {
             let side = if value < 0 { &mut below_zero } else { &mut above_zero };
-            side.add(&weight.times(&N::of(&value.abs().into())));
+            side.add_product(weight, &N::of(&value.abs().into()));
         }
         above_zero.total.excess_over(&below_zero.total).over(self.weight())
     }
@@ -80,7 +80,7 @@ impl<N: Number> Totals<N> {
 
     /// The chance of the values at these `positions`.
     pub fn within(&self, positions: Range<usize>) -> N {
-        N::total(&self.weights[positions]).over(self.weight())
+        Sum::of(&self.weights[positions]).over(self.weight())
     }
 
     /// The chance of the values from `position` on.

@@ -57,9 +57,7 @@ impl<N: Number> Weights<N> {
         entries.sort_by_key(|&(value, _)| value);
         let mut gathered = Self::NONE;
         for equal in entries.chunk_by(|a, b| a.0 == b.0) {
-            let mut sum = Sum::ZERO;
-            equal.iter().for_each(|(_, weight)| sum.add(weight));
-            gathered.push(equal[0].0, sum.total);
+            gathered.push(equal[0].0, Sum::of(equal.iter().map(|(_, weight)| weight)));
         }
         gathered
     }

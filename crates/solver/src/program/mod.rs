@@ -1,7 +1,7 @@
 //! Works out a program's exact answers, by carrying a distribution over its variables through it.
 //!
 //! The trials that it does not follow to their end are added up as lost. A value is given only if
-//! those could not change its first twelve digits, whatever became of them.
+//! those could not change its first thirteen digits, whatever became of them.
 
 mod loops;
 mod markov;
@@ -24,9 +24,9 @@ use values::Evaluator;
 use weight::Weight;
 
 /// The chances below which trials are lost, in ever deeper attempts.
-const TOLERANCES: [f64; 4] = [1e-17, 1e-34, 1e-100, 1e-305];
-/// A value has twelve true digits if it is this many times its error.
-const MARGIN: f64 = 1e13;
+const TOLERANCES: [f64; 4] = [1e-18, 1e-35, 1e-100, 1e-305];
+/// A value has thirteen true digits if it is this many times its error.
+const MARGIN: f64 = 1e14;
 /// Less than this is lost to rounding anyway.
 const NOTHING: f64 = 1e-300;
 
@@ -49,6 +49,9 @@ pub struct Goal {
 pub trait Answers<N> {
     /// The mean is what is left of gains and losses of this `size`.
     fn mean(&mut self, index: usize, mean: N, size: N);
+
+    /// Tells that some trials were too unlikely to follow, so that what they alone give is missing.
+    fn may_miss_values(&mut self) {}
 
     /// Takes each value with its weight. A chance below `floor` may lack some of its digits.
     /// Tells whether those above it are enough.
@@ -161,7 +164,7 @@ impl<N: Number> Passes<'_, N> {
             } else if states.weights.is_empty() && states.lost.is_zero() {
                 return Err(Fault::never_holds(Statement::last_require(&slice.statements)).into());
             } else if N::EXACT {
-                break;
+                return Err(Stop::Endless);
             }
         }
         Err(Stop::OutOfReach)
@@ -174,7 +177,10 @@ impl<N: Number> Passes<'_, N> {
         if total.chance.is_zero() || N::EXACT && !lost.is_zero() {
             return false;
         }
-        let floor = if *lost < number(NOTHING) {
+        let floor = if *lost < number(NOTHING).times(&total.chance) {
+            if !lost.is_zero() {
+                self.answers.may_miss_values();
+            }
             N::ZERO
         } else {
             lost.times(&number(MARGIN)).over(&total.chance)

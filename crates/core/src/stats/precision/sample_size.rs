@@ -53,7 +53,7 @@ impl Target {
         let share = width / mean;
         let to_be_trusted = (Weighted::MIN_EFFECTIVE_TRIALS / effective_trials)
             .max(largest_share / Weighted::MAX_SHARE)
-            .max(z * z * largest_share / share);
+            .max(weighted.tail_allowance(z) / share);
         let likely =
             (weighted.relative_variance() * (z / share).powi(2)).max(to_be_trusted * trials as f64);
         // The variance of skewed weights is far less sure than their mean.

@@ -110,7 +110,15 @@ impl Crossing {
         let high = bracket[1].at;
         let trials = probes.iter().map(|probe| probe.sample.trials());
         let trials = trials.fold(final_trials, u64::saturating_add);
-        Self { solution: solution.clamp(low, high), low, high, trials, bracket, probes, is_first: false }
+        Self {
+            solution: solution.clamp(low, high),
+            low,
+            high,
+            trials,
+            bracket,
+            probes,
+            is_first: false,
+        }
     }
 }
 

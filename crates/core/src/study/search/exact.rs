@@ -58,7 +58,10 @@ impl Audit {
         let curve = Curve { experiment, seek, cancelled };
         let test = || -> Result<f64> {
             let [low, high] = crossing.bracket;
-            let least = low.sample.p_value(curve.row(low.at)?).min(high.sample.p_value(curve.row(high.at)?));
+            let least = low
+                .sample
+                .p_value(curve.row(low.at)?)
+                .min(high.sample.p_value(curve.row(high.at)?));
             Ok((least * crossing.probes.len() as f64 * f64::from(LOOKS)).min(1.0))
         };
         let exact = within_reach(exact_crossing(experiment, seek, cancelled))?;

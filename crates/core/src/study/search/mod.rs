@@ -43,9 +43,9 @@ const MAX_TRIALS_AT_ENDS: u64 = 100_000_000;
 const TRIALS_FOR_A_REFUSAL: u64 = 100_000;
 /// The shares of the error rate. The first try at closing the bracket costs the most.
 const NARROWING_SHARE: f64 = 0.1;
-const FIRST_CLOSING_SHARE: f64 = 0.65;
+const FIRST_CLOSING_SHARE: f64 = 0.7;
 const CHECKING_SHARE: f64 = 0.05;
-const LATER_CLOSING_SHARE: f64 = 0.2;
+const LATER_CLOSING_SHARE: f64 = 0.15;
 /// A bracket is closed in one step once it is no more than this many times too wide.
 const CLOSING_RATIO: f64 = 7.5;
 /// The probe at the guess has this many times the trials of one run at the crossing.
@@ -167,12 +167,16 @@ impl<'a> Search<'a> {
         let width = high.at - low.at;
         if self.seek.is_narrow(width) || floor >= self.cap() {
             let earlier = low.at - from - 1.0;
-            if self.seek.is_whole && self.checked_to.is_none() && (1.0..=MAX_CHECKED).contains(&earlier) {
+            if self.seek.is_whole
+                && self.checked_to.is_none()
+                && (1.0..=MAX_CHECKED).contains(&earlier)
+            {
                 self.checked_to = Some(f64::INFINITY);
                 let places = (1..=earlier as u32).map(|step| from + f64::from(step)).collect();
                 return self.start(Aim::Checking, places, |_| CHECKING_TRIALS[0] as f64);
             }
-            let is_first = self.seek.is_whole && (earlier < 1.0 || self.checked_to.is_some_and(|it| it > low.at));
+            let is_first = self.seek.is_whole
+                && (earlier < 1.0 || self.checked_to.is_some_and(|it| it > low.at));
             return self.conclude([low, high], line.crossing, one_run, is_first);
         }
         let (aim, radius) = match width > 2.0 * CLOSING_RATIO * reach {
@@ -210,7 +214,8 @@ impl<'a> Search<'a> {
         self.closings += u32::from(aim == Aim::Closing);
         self.narrowings += u32::from(aim == Aim::Narrowing);
         // A probe can be put on the wrong side by only one of its interval's ends.
-        let looks = places.len() as f64 * f64::from(if aim == Aim::Checking { 2 * LOOKS } else { LOOKS });
+        let looks =
+            places.len() as f64 * f64::from(if aim == Aim::Checking { 2 * LOOKS } else { LOOKS });
         let tail = self.experiment.settings.error_rate() * share / looks;
         let open = |at| {
             let point = self.experiment.at(at)?;
@@ -255,11 +260,18 @@ impl<'a> Search<'a> {
     }
 
     /// Ends with a run at the solution, which gives the other rows there.
-    fn conclude(&mut self, bracket: [Probe; 2], guess: f64, one_run: f64, is_first: bool) -> Result<()> {
+    fn conclude(
+        &mut self,
+        bracket: [Probe; 2],
+        guess: f64,
+        one_run: f64,
+        is_first: bool,
+    ) -> Result<()> {
         let trials = (one_run as u64 / 2).max(MIN_FINAL_TRIALS);
         let trials = trials.next_multiple_of(10u64.pow(trials.ilog10() - 1)).min(self.cap());
         let probes = std::mem::take(&mut self.probes);
-        let crossing = Crossing { is_first, ..Crossing::new(self.seek, bracket, guess, probes, trials) };
+        let crossing =
+            Crossing { is_first, ..Crossing::new(self.seek, bracket, guess, probes, trials) };
         let is_met = self.seek.is_narrow(bracket[1].at - bracket[0].at);
         let stopped_by = if is_met { StoppedBy::Found } else { StoppedBy::Cap };
         let ending = Ending { stopped_by, ..Ending::after(trials, &self.experiment.settings) };
@@ -295,8 +307,13 @@ impl Rule for Search<'_> {
         let is_judged = !matches!(aim, Aim::Centring | Aim::Refusing);
         let (looks, next, cap) = match aim {
             Aim::Checking => {
-                let closing = self.bracket.iter().flatten().map(|end| end.sample.trials()).max().unwrap_or(0);
-                (2 * LOOKS, 4 * trials, closing.saturating_mul(CHECKING_FACTOR).max(CHECKING_TRIALS[1]).min(self.cap()))
+                let closing =
+                    self.bracket.iter().flatten().map(|end| end.sample.trials()).max().unwrap_or(0);
+                (
+                    2 * LOOKS,
+                    4 * trials,
+                    closing.saturating_mul(CHECKING_FACTOR).max(CHECKING_TRIALS[1]).min(self.cap()),
+                )
             }
             _ => (LOOKS, trials + trials.div_ceil(2), self.cap()),
         };
@@ -310,7 +327,9 @@ impl Rule for Search<'_> {
             let is_clear = is_judged && !(interval.low..=interval.high).contains(&self.seek.value);
             match aim {
                 Aim::Checking if is_clear => self.check(probe),
-                Aim::Checking if is_last => self.checked_to = self.checked_to.map(|to| to.min(probe.at)),
+                Aim::Checking if is_last => {
+                    self.checked_to = self.checked_to.map(|to| to.min(probe.at))
+                }
                 _ if is_clear => self.narrow(probe),
                 _ => {}
             }

@@ -106,18 +106,3 @@ fn check_is_a_die(source: &Source, first: &Entry, rest: &[&Entry]) -> Result<()>
 fn one_face(entry: &Entry) -> Option<&Cell> {
     entry.faces.first().filter(|face| entry.faces.len() == 1 && face.is_number())
 }
-
-/// Refuses `1,000` or `1.000` where the rest of the file leaves its meaning open.
-pub fn check_thousands<'a>(
-    source: &Source,
-    faces: impl Iterator<Item = &'a Cell> + Clone,
-) -> Result<()> {
-    let faces = || faces.clone().filter(|cell| cell.is_number());
-    let comma_is_decimal =
-        faces().any(|cell| cell.text.contains(',') && !cell.may_have_thousands(','));
-    let mark = if comma_is_decimal { '.' } else { ',' };
-    let Some(cell) = faces().find(|cell| cell.may_have_thousands(mark)) else { return Ok(()) };
-    let message = format!("`{}` is ambiguous: `{mark}` may mark decimals or thousands", cell.text);
-    let help = "write decimals with a point throughout, and thousands with no separator";
-    source.refuse(cell.offset, message, help)
-}

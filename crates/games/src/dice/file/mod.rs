@@ -15,7 +15,7 @@ use header::{is_header, is_title};
 use line::{split_line, uncommented};
 use oddsworks_core::error::Result;
 use oddsworks_core::input::table::{Sheet, content};
-use oddsworks_core::input::{Cell, Line, Names, Source, all_rows, parse_number};
+use oddsworks_core::input::{Cell, Line, Names, Source, all_rows, check_thousands, parse_number};
 use oddsworks_core::text::letters;
 use oddsworks_language::Text;
 use resembles::resembles;
@@ -43,7 +43,9 @@ impl Entry {
 }
 
 pub fn read_dice(source: &Source, compile: Compile) -> Result<DiceSet> {
-    let entries = json::entries(source).unwrap_or_else(|| entries(source))?;
+    let json = json::entries(source);
+    let is_json = json.is_some();
+    let entries = json.unwrap_or_else(|| entries(source))?;
     source.locate(0, limits::DICE.check(entries.len()))?;
     let mut names = Names::default();
     let dice = all_rows(entries.iter().enumerate().map(|(index, entry)| {
@@ -53,7 +55,10 @@ pub fn read_dice(source: &Source, compile: Compile) -> Result<DiceSet> {
         let name = source.locate(entry.offset, names.add(&name))?;
         Ok(Die { shape: shape(source, entry, &name, compile)?, name })
     }))?;
-    ambiguity::check_thousands(source, entries.iter().flatten().flat_map(|entry| &entry.faces))?;
+    check_thousands(
+        source,
+        entries.iter().flatten().flat_map(|entry| &entry.faces).filter(|_| !is_json),
+    )?;
     source.locate(0, DiceSet::new(dice))
 }
 

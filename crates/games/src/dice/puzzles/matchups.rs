@@ -1,6 +1,7 @@
 //! Every die of a set against every other, at one number of throws.
 
 use dashu_ratio::RBig;
+use oddsworks_core::contract::without_noise;
 use oddsworks_core::input::from_float;
 use oddsworks_core::number::Number;
 
@@ -47,7 +48,10 @@ impl Matchups {
             Ok(solution) => Some(Self::new(solution, |exact| exact)),
             Err(_) if fractions => None,
             Err(_) => {
-                Some(Self::new(contest::solve(&dice, Wanted::Pairs, budget).ok()?, from_float))
+                // Chances that are equal must stay so, whatever rounding they met.
+                let right_digits =
+                    |value: f64| from_float(without_noise(value, value.abs() * 1e-13));
+                Some(Self::new(contest::solve(&dice, Wanted::Pairs, budget).ok()?, right_digits))
             }
         }
     }

@@ -11,8 +11,8 @@ use oddsworks_language::dice::Bounds;
 use oddsworks_solver::dice::contest::{self, Wanted};
 use oddsworks_solver::dice::{self as solver, Moments, Solution};
 
-/// The first rarity finds where the list stops, and the second gives its values ten correct digits.
-const RARITIES: [f64; 2] = [33.0, 60.0];
+/// The first rarity finds where the list stops, and the second gives its values their digits.
+const RARITIES: [f64; 2] = [33.0, 63.0];
 
 pub struct Odds<N> {
     /// One distribution for each die.

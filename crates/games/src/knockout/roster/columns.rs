@@ -5,7 +5,7 @@ use oddsworks_core::error::Result;
 use oddsworks_core::input::table::{Sheet, content, is_comment};
 use oddsworks_core::input::{Cell, Chance, Line, Separator, Source, choose, has_digit};
 
-use super::shots::{Shots, number, pair};
+use super::shots::{Shots, not_shots, number, pair};
 
 // These are each column's spellings, as `spelling` gives them. The earliest that a header has is used.
 const NAME: &str = "name names player players playername fullname shooter athlete starters \
@@ -61,7 +61,12 @@ impl Columns {
         let made = attempts.and(first(MADE)).or(pairs);
         let share = first(SHARE).filter(|_| made.is_some() || skill.is_none());
         if skill.or(made).or(share).is_none() && !rows.is_empty() {
-            return no_header(source, header[0].offset);
+            let columns = find(header, SHOTS).chain(find(header, MADE));
+            let mut cells = columns.flat_map(|at| rows.iter().map(move |row| &row[at]));
+            return match cells.find(|cell| !cell.is_missing() && !cell.is_number()) {
+                Some(cell) => not_shots(source, cell),
+                None => no_header(source, header[0].offset),
+            };
         }
         // Averages may all happen to be whole, like `2.0` of `2.0` beside a share of `.850`.
         let is_average = |row: &&Vec<Cell>| {

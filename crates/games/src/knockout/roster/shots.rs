@@ -3,6 +3,7 @@
 use dashu_ratio::RBig;
 use oddsworks_core::error::Result;
 use oddsworks_core::input::{Cell, Source, exact_text, to_float};
+use oddsworks_core::text::shortened;
 
 #[derive(Clone)]
 pub struct Shots {
@@ -19,7 +20,7 @@ impl Shots {
             _ if made.is_missing() && attempts.is_none_or(Cell::is_missing) => return Ok(None),
             (Some(attempts), _) => [made.clone(), attempts.clone()],
             (None, Some(cells)) => cells,
-            _ => return source.refuse(offset, "expected shots here", "write them like 120-200"),
+            _ => return not_shots(source, made),
         };
         let [made, attempts] = cells.map(|cell| {
             let in_doubt = cell.may_have_thousands('.') || cell.may_have_thousands(',');
@@ -83,4 +84,14 @@ pub fn sums(rows: &[Option<Shots>], are_averages: bool) -> Vec<bool> {
             || adds_up(parts[at], &[&parts[..at], &parts[at + 1..]], rounding)
     };
     (0..rows.len()).map(is_sum).collect()
+}
+
+/// Refuses a `cell` that should hold both counts.
+pub fn not_shots<T>(source: &Source, cell: &Cell) -> Result<T> {
+    let help = "write them like 120-200\na spreadsheet turns 4-5 into a date, unless the column is formatted as text first";
+    source.refuse(
+        cell.offset,
+        format!("expected shots here, not `{}`", shortened(&cell.text, 40)),
+        help,
+    )
 }

@@ -12,6 +12,7 @@ pub struct Dual<N> {
 
 impl<N: Scalar> Number for Dual<N> {
     const EXACT: bool = N::EXACT;
+    const IS_FRACTION: bool = N::IS_FRACTION;
     const ZERO: Self = Self { value: N::ZERO, slope: N::ZERO };
     const ONE: Self = Self { value: N::ONE, slope: N::ZERO };
 

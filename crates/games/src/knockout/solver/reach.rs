@@ -16,7 +16,7 @@ impl Game<'_> {
         if self.all_are_equal() {
             let seats = size * size / 2.0 * if all_places { size / 1.5 } else { 2.0 };
             let exactly = 6.0 * reduction_seconds(size * size * digits / 2.0);
-            return seats * if N::EXACT { exactly } else { 2e-8 };
+            return seats * if N::IS_FRACTION { exactly } else { 2e-8 };
         }
         let Some(rings) = self.rings_by_size() else { return f64::INFINITY };
         if self.needs_every_order() && !fit_in_memory(&rings, 8.0) {
@@ -27,7 +27,7 @@ impl Game<'_> {
             // A ring's fractions carry a factor from each ring that contains it.
             let containing = |larger: usize| rings[larger] * choose(larger, left) / rings[left];
             let bits = (left..rings.len()).map(containing).sum::<f64>() * size * digits;
-            let seat = if N::EXACT { 15.0 * reduction_seconds(bits) } else { in_floats };
+            let seat = if N::IS_FRACTION { 15.0 * reduction_seconds(bits) } else { in_floats };
             rings[left] * left as f64 * seat
         };
         (2..rings.len()).map(layer).sum()
@@ -36,8 +36,8 @@ impl Game<'_> {
     /// Estimates the seconds that `distribution` takes.
     pub fn distribution_seconds<N: Number>(&self, horizon: f64) -> f64 {
         let bits = 2.0 * horizon * self.digits();
-        let step = if N::EXACT { 12.0 * reduction_seconds(bits) } else { 1.5e-8 };
-        let seat_bytes = horizon * if N::EXACT { 64.0 + bits / 8.0 } else { 8.0 } + 40.0;
+        let step = if N::IS_FRACTION { 12.0 * reduction_seconds(bits) } else { 1.5e-8 };
+        let seat_bytes = horizon * if N::IS_FRACTION { 64.0 + bits / 8.0 } else { 8.0 } + 40.0;
         if seat_bytes * 2.0 > MAX_BYTES {
             return f64::INFINITY;
         }

@@ -31,7 +31,7 @@ pub fn solve<N: Number>(players: &[Player]) -> Solution<N> {
     let size = players.len();
     let game = Game { size, duels: Duel::<N>::all(players) };
     // Fixed chunks, summed in order, give the same digits on any number of threads.
-    let chunk_sets = if N::EXACT { 4 } else { 4096 };
+    let chunk_sets = if N::IS_FRACTION { 4 } else { 4096 };
 
     let mut places = Vec::new();
     let mut length = Length::<N>::ZERO;

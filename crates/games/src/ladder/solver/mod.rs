@@ -52,7 +52,7 @@ pub fn seconds<N: Number>(lines: usize, level: Level, levels: u64) -> f64 {
     let levels = levels as f64;
     let band = lines.min(2.0 * levels + 1.0);
     let one_level = lines * 3.0 * reduction_seconds(level_bits);
-    if !N::EXACT {
+    if !N::IS_FRACTION {
         return one_level + lines * lines * band * libm::log2(levels + 2.0) * 5e-10;
     }
     let bits = level_bits * levels;
@@ -115,7 +115,7 @@ impl<N: Number> Matrix<N> {
     fn times(&self, other: &Self) -> Self {
         let lines = self.lines;
         let mut cells = vec![N::ZERO; lines * lines];
-        let rows_per_task = if N::EXACT { 1 } else { 32 };
+        let rows_per_task = if N::IS_FRACTION { 1 } else { 32 };
         let fill = |row: &mut [N], own: &[N]| {
             for (weight, onward) in
                 own.iter().zip(other.cells.chunks(lines)).filter(|pair| !pair.0.is_zero())
@@ -125,7 +125,7 @@ impl<N: Number> Matrix<N> {
                     .for_each(|(cell, onward)| cell.add_product(weight, onward));
             }
             // Each squaring would double any drift in a row's total.
-            if !N::EXACT {
+            if !N::IS_FRACTION {
                 N::normalize(row);
             }
         };

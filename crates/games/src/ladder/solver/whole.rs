@@ -22,11 +22,11 @@ pub fn seconds<N: Number>(lines: usize, level: Level, levels: u64) -> f64 {
         return f64::INFINITY;
     }
     let outcomes = factorial(lines) as f64;
-    let bits = if N::EXACT { level.bits(lines) * levels as f64 } else { 0.0 };
+    let bits = if N::IS_FRACTION { level.bits(lines) * levels as f64 } else { 0.0 };
     if outcomes * (256.0 + bits / 2.0) > MAX_BYTES {
         return f64::INFINITY;
     }
-    let last_steps = if N::EXACT { reduction_seconds(bits) } else { 0.0 };
+    let last_steps = if N::IS_FRACTION { reduction_seconds(bits) } else { 0.0 };
     outcomes * (2e-7 + last_steps + seconds_per_outcome::<N>(lines, level, levels))
 }
 
@@ -34,12 +34,13 @@ fn seconds_per_outcome<N: Number>(lines: usize, level: Level, levels: u64) -> f6
     let level_words = level.bits(lines) / 64.0;
     let words = level_words * levels as f64;
     if is_worth_halving(lines, levels) {
-        let product = if N::EXACT { 1e-7 + product_seconds(32.0 * words) } else { 1.5e-9 };
+        let product = if N::IS_FRACTION { 1e-7 + product_seconds(32.0 * words) } else { 1.5e-9 };
         return factorial(lines) as f64 * product
             + seconds_per_outcome::<N>(lines, level, levels / 2);
     }
     let products = if matches!(level, Level::OneRung) { 1.0 } else { 3.0 };
-    let product = if N::EXACT { 1.5e-7 + 1e-9 * words * (1.0 + level_words / 8.0) } else { 1e-9 };
+    let product =
+        if N::IS_FRACTION { 1.5e-7 + 1e-9 * words * (1.0 + level_words / 8.0) } else { 1e-9 };
     levels as f64 * lines as f64 * products * product
 }
 
@@ -81,7 +82,7 @@ impl Outcomes {
                 Some(row) => self.under_row(weights, row),
                 None => self.under_any_rung(&weights),
             };
-            if !N::EXACT {
+            if !N::IS_FRACTION {
                 N::normalize(&mut weights);
             }
         }

@@ -12,7 +12,7 @@ const BARS: &str = "|│┃｜║";
 const RIGHT_ARMS: &str = "├┣┠┝╟╠";
 const LEFT_ARMS: &str = "┤┫┨┥╢╣";
 const CROSSES: &str = "+┼╋╬";
-const RUNGS: &str = "-─━—–－ー=_═";
+const RUNGS: &str = "-‐‑‒–—―−－ーｰ─━╌┄┈=＝_═";
 
 /// Where a ball starts and ends, by their labels.
 #[derive(Debug, PartialEq)]

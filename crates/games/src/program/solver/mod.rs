@@ -2,12 +2,15 @@
 
 pub mod distribution;
 
-use oddsworks_core::contract::{Exact, Scalar};
+use oddsworks_core::contract::{DIGITS, Exact, Scalar};
 use oddsworks_solver::program::{Answers, Goal, solve};
 use oddsworks_solver::{Budget, Stop};
 
 use super::ProgramGame;
 use super::rows::{self, Row};
+
+/// States merge by long sums, which drift. Work of up to each of these keeps one digit more.
+const SHORT_WORK: [u64; 3] = [2_000_000, 200_000, 20_000];
 
 struct Filling<'a, N> {
     game: &'a ProgramGame,
@@ -16,11 +19,16 @@ struct Filling<'a, N> {
 
 pub fn answer<N: Scalar>(game: &ProgramGame, exact: &mut Exact<N>) {
     crate::solver::within(Budget::for_programs(), exact, |exact, budget| {
-        match fill(game, exact, budget) {
+        let allowed = budget.left();
+        let ending = fill(game, exact, budget);
+        exact.digits =
+            DIGITS + SHORT_WORK.iter().filter(|&&work| allowed - budget.left() <= work).count();
+        match ending {
             Ok(()) => {}
             Err(Stop::Fault(fault)) => exact.fault = Some(game.program.error(*fault)),
             Err(Stop::Underflow) => exact.has_underflow = true,
             Err(Stop::Endless) => {
+                exact.is_endless = true;
                 let help = "leave out --fractions, or bound the loops and `cap` the explosions";
                 exact.refuse("a program with endless states, in fractions,", help);
             }
@@ -74,6 +82,10 @@ impl<N: Scalar> Answers<N> for Filling<'_, N> {
             }
             Row::Outcome(_) => unreachable!("labels have no mean"),
         }
+    }
+
+    fn may_miss_values(&mut self) {
+        self.exact.has_unsure_zeros = true;
     }
 
     fn distribution(&mut self, index: usize, weights: &[(i64, N)], floor: &N) -> bool {
