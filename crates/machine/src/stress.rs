@@ -64,10 +64,12 @@ struct Pusher {
     last: Vec<i64>,
     /// Whether a push of each holds again for the same operands.
     lasts: Vec<bool>,
-    /// Each push, and once it has been made, the draws and the operands of that time.
-    pushes: Vec<(Push, Option<(u64, Vec<i64>)>)>,
+    pushes: Vec<(Push, Option<Made>)>,
     draws: u64,
 }
+
+/// The draws so far and the operands, when a push was made.
+type Made = (u64, Vec<i64>);
 
 /// The trial that is farthest from an output's median.
 struct Record {
