@@ -147,8 +147,13 @@ impl<'a> Lexer<'a, '_> {
     fn sign(&self) -> Option<(&'static str, usize)> {
         let own = if self.is_die() { &[] } else { PROGRAM_SIGNS };
         let plain = own.iter().chain(SIGNS).map(|&sign| (sign, sign));
-        let mut spellings = [("−=", "-=")].into_iter().chain(TYPESET).chain(plain);
-        spellings.find_map(|(spelling, sign)| Some((sign, self.spelling(spelling)?)))
+        let spellings = [("−=", "-=")].into_iter().chain(TYPESET).chain(plain);
+        let next = self.rest.bytes().next()?;
+        let may_be_next =
+            |(spelling, _): &(&str, _)| spelling.as_bytes()[0].eq_ignore_ascii_case(&next);
+        spellings
+            .filter(may_be_next)
+            .find_map(|(spelling, sign)| Some((sign, self.spelling(spelling)?)))
     }
 
     /// Reads the next token, or a whole pool. Tells whether there was any.
