@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
+use bytemuck::Pod;
+
 const LINE_BYTES: usize = 64;
 
 #[derive(Default)]
@@ -10,12 +12,17 @@ pub struct Buffer<T> {
     start: usize,
 }
 
-impl<T: Copy + Default> Buffer<T> {
+impl<T: Pod> Buffer<T> {
     /// Allocates room for at least `len` items.
     pub fn new(len: usize) -> Self {
+        Self::try_new(len).expect("memory")
+    }
+
+    /// The same, unless the system refuses it. Pages that are never touched take no memory.
+    pub fn try_new(len: usize) -> Option<Self> {
         let spare = LINE_BYTES / size_of::<T>();
-        let items = vec![T::default(); len + spare];
-        Self { start: items.as_ptr().align_offset(LINE_BYTES).min(spare), items }
+        let items = bytemuck::allocation::try_zeroed_vec::<T>(len + spare).ok()?;
+        Some(Self { start: items.as_ptr().align_offset(LINE_BYTES).min(spare), items })
     }
 
     /// Returns the first `len` items. The contents are lost if the buffer has to grow.

@@ -1,351 +1,213 @@
-//! Runs a program's statements over a batch of trials, a trial a lane.
-//!
-//! Both sides of an `if` are run, each under a mask. A loop runs until its last lane is done. Once
-//! its idle lanes have wasted more than it costs, the others are gathered into a smaller batch, which
-//! finishes the loop and is scattered back. So every trial that starts is played to its end.
+//! Plays the blocks of a program: starts trials as lanes fall free, and hands on those that end.
 
-use std::cell::Cell;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::column::Column;
-use super::draws::Draws;
-use super::lists::List;
-use super::plan::Plan;
-use super::random::Memory;
-use super::vector::Vector;
-use oddsworks_language::ir::{Binary, Expr, Fault, Loop, Program, Site, Slot, Statement};
-use oddsworks_language::limits::MAX_STEPS;
+use fearless_simd::Simd;
+use oddsworks_core::engine::Blocks;
+use oddsworks_core::simd::{CpuPath, Stream, Vectorized};
+use oddsworks_language::ir::{Fault, Program};
+use oddsworks_language::limits::{MAX_REJECTIONS, MAX_STEPS};
+use oddsworks_language::ranges::Ranges;
 
-/// Gathering a column, or scattering it, costs about as much as this many steps.
-const GATHER_STEPS: usize = 20;
-const SAMPLED_LANES: usize = 1_024;
-/// Until a batch has taken this many steps, they are not counted trial by trial.
-const UNCOUNTED_STEPS: u64 = MAX_STEPS / 100;
+use crate::ASIDE;
+use crate::compile::{ENDED, MEASURES, STARTING, Source, WAITING, compile};
+use crate::guesses::Guesses;
+use crate::plan::Plan;
+use crate::probe::{self, Pilot};
+use crate::tile::{Draws, STEPS_OF_AN_AGE, Stop, Tile};
 
-pub type Result<T> = std::result::Result<T, Box<Fault>>;
+/// At this age a trial may be endless, and one lane reaches the limit of steps far sooner than a tile.
+const SUSPECT_AGE: i8 = 3;
+const MAX_AGE: i8 = (MAX_STEPS / STEPS_OF_AN_AGE) as i8;
+/// Slow trials may fail a `require` only this often in a row, once they have taken the steps of a trial.
+const MAX_SLOW_REJECTIONS: u64 = 10_000;
 
-#[derive(Clone)]
-pub enum Value {
-    Number(Column),
-    List(Rc<List>),
-}
-
-pub struct Machine<'a> {
-    pub(super) program: &'a Program,
-    pub vector: Vector,
-    pub draws: Draws<'a>,
-    pub(super) memory: Memory,
-    /// The program's variables, and then the trials that have passed every `require`, and their steps.
-    pub(super) slots: Vec<Value>,
+/// A program that is ready to be played, on any number of threads.
+pub struct Machine {
+    program: Arc<Program>,
+    ranges: Arc<Ranges>,
     plan: Plan,
-    /// The lane of the fault that is on its way out, until its statement has named its values.
-    faulty_lane: Cell<Option<usize>>,
-    /// The lanes that are being played, unless an open `if` expression rules them out.
-    mask: Column,
-    /// The tests of those expressions, each with the side being worked out. Few sides need their
-    /// mask, so it is made only when asked for.
-    pub(super) tests: Vec<(Column, bool)>,
-    measures: Vec<Column>,
-    /// The steps of the batch that have been added to those of its trials.
-    counted: u64,
-    /// The place of the last `require` that turned a trial away.
-    pub last_rejection: Site,
-    /// The trials that have been turned away since one last passed.
-    pub rejected: u64,
+    guesses: Mutex<Guesses>,
+    /// What a search for an endless trial has found.
+    endless: OnceLock<Result<(), Fault>>,
+    /// The mean steps of the IR for each trial that counts. It does not move when the machine is tuned.
+    pub steps: f64,
 }
 
-/// What became of a batch.
-pub struct Played {
-    pub passed: Column,
-    pub measures: Vec<Column>,
+/// Some trials that have ended, and have passed every `require`.
+pub trait Ended {
+    /// In how many of them an event happened.
+    fn hits(&mut self, measure: usize) -> u64;
+
+    /// The sum of a measure over them, and of its squares.
+    fn sums(&mut self, measure: usize) -> [i128; 2];
+
+    /// Calls `add` with the values of a measure, and how many trials have each.
+    fn count_values(&mut self, measure: usize, add: &mut dyn FnMut(i64, u64));
+
+    /// The measures of each.
+    #[cfg(test)]
+    fn trials(&mut self) -> Vec<Vec<i64>>;
 }
 
-impl Value {
-    pub fn number(self) -> Column {
-        let Self::Number(number) = self else { unreachable!("the parser checks kinds") };
-        number
-    }
+type Listener<'a> = &'a mut dyn FnMut(&mut dyn Ended);
 
-    /// A number becomes a list of one.
-    pub fn list(self) -> Rc<List> {
-        match self {
-            Self::Number(number) => List::full(vec![number]).into(),
-            Self::List(list) => list,
-        }
-    }
-
-    fn columns(&self) -> usize {
-        match self {
-            Self::Number(number) => number.as_uniform().is_none().into(),
-            Self::List(list) => list.entries.len() + 1,
-        }
-    }
+struct Job<'a> {
+    machine: &'a Machine,
+    blocks: Blocks,
+    listen: Listener<'a>,
 }
 
-impl<'a> Machine<'a> {
-    pub fn new(program: &'a Program, vector: Vector, draws: Draws<'a>) -> Self {
-        Self {
+impl Machine {
+    /// A few trials are played for it, so a likely fault is found before any work starts.
+    pub fn new(program: Arc<Program>, ranges: Arc<Ranges>) -> Result<Self, Fault> {
+        let pilot = Pilot::of(&program)?;
+        Ok(Self {
+            plan: Plan::of(&program, &ranges, &pilot),
+            guesses: Guesses::new(&program, &ranges, &pilot).into(),
+            endless: OnceLock::new(),
+            steps: pilot.steps as f64 / (pilot.passed as f64).max(0.1),
             program,
-            vector,
-            draws,
-            memory: Memory::default(),
-            slots: Vec::new(),
-            plan: Plan::of(program),
-            faulty_lane: Cell::new(None),
-            mask: Column::ONE,
-            tests: Vec::new(),
-            measures: Vec::new(),
-            counted: 0,
-            last_rejection: Site::default(),
-            rejected: 0,
-        }
-    }
-
-    /// Plays so many `lanes`, a multiple of 64.
-    pub fn play(&mut self, lanes: usize) -> Result<Played> {
-        self.vector.len = lanes;
-        self.vector.steps.set(0);
-        self.counted = UNCOUNTED_STEPS;
-        self.mask = Column::ONE;
-        self.slots.clear();
-        self.slots.resize(self.program.all_slots + 2, Value::Number(Column::ZERO));
-        self.slots[self.program.all_slots] = Value::Number(Column::ONE);
-        self.measures = vec![Column::ZERO; self.program.measures.len()];
-        self.run(&self.program.statements)?;
-        Ok(Played { passed: self.passed(), measures: std::mem::take(&mut self.measures) })
-    }
-
-    fn passed(&self) -> Column {
-        self.slots[self.program.all_slots].clone().number()
-    }
-
-    pub(super) fn mask(&self) -> Column {
-        self.tests.iter().fold(self.mask.clone(), |mask, (test, side)| match side {
-            true => self.vector.and(&mask, test),
-            false => self.vector.and_not(&mask, test),
+            ranges,
         })
     }
 
-    /// Goes back to the lanes of `mask`, less any that a `require` has turned away since.
-    fn resume(&mut self, mask: &Column) {
-        self.mask = self.vector.and(mask, &self.passed());
+    /// Gives the number of random words that were drawn.
+    pub fn play(&self, path: CpuPath, blocks: Blocks, listen: Listener) -> Result<u64, Fault> {
+        path.run(Job { machine: self, blocks, listen })
     }
 
-    fn run(&mut self, block: &'a [Statement]) -> Result<()> {
-        block.iter().try_for_each(|statement| {
-            self.statement(statement).map_err(|fault| {
-                let fault = self.with_values(fault, statement.uses());
-                self.faulty_lane.set(None);
-                fault
-            })
-        })
+    /// Refuses a program whose `require` almost never holds.
+    pub fn check_passes(&self) -> Result<(), Fault> {
+        self.play(CpuPath::best(), Blocks::single(ASIDE, 10), &mut |_| ()).map(drop)
     }
 
-    /// Notes that `fault` is that of this `lane`.
-    pub(super) fn blame(&self, lane: usize, fault: impl Into<Box<Fault>>) -> Box<Fault> {
-        self.faulty_lane.set(Some(lane));
-        fault.into()
+    pub(crate) fn guesses(&self) -> MutexGuard<'_, Guesses> {
+        self.guesses.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Adds what these `slots` hold in the faulty lane.
-    pub(super) fn with_values(
+    fn tile<S: Simd>(&self, draws: &mut Draws<S>, explains: bool) -> Result<Tile<S>, Fault> {
+        let (Self { program, ranges, plan, .. }, guesses) = (self, &self.guesses().clone());
+        let code =
+            compile(Source { program, ranges, plan, guesses, explains }, &mut draws.thresholds);
+        let bytes = 64 * code.size;
+        let mut tile =
+            Tile::new(draws.random.simd, code).ok_or_else(|| Fault::out_of_memory(bytes))?;
+        tile.max_age =
+            if self.endless.get().is_some_and(Result::is_ok) { MAX_AGE } else { SUSPECT_AGE };
+        Ok(tile)
+    }
+
+    /// Starts just so many trials that the block has its number if they all pass, and plays each to
+    /// its end. Where no trial can wait, it starts more, and counts those in the first lanes.
+    fn play_block<S: Simd>(
         &self,
-        mut fault: Box<Fault>,
-        slots: impl IntoIterator<Item = Slot>,
-    ) -> Box<Fault> {
-        let Some(lane) = self.faulty_lane.get() else { return fault };
-        for slot in slots {
-            let list = self.slots[slot].clone().list();
-            let entries = list.entries.iter().take(list.len.get(lane) as usize);
-            fault.values.push((slot, entries.map(|entry| entry.get(lane)).collect()));
+        tile: &mut Tile<S>,
+        draws: &mut Draws<S>,
+        stream: Stream,
+        trials: usize,
+        mut listen: impl FnMut(&mut dyn Ended),
+    ) -> Result<(), Stop> {
+        let [starting, waits, ended] = [STARTING, WAITING, ENDED].map(|port| tile.code.ports[port]);
+        let (full, may_wait) = (64 * tile.code.lines, self.plan.refills());
+        let (mut wanted, mut has_rejected) = (trials, false);
+        let (mut rejected, mut last_pass) = (0, 0);
+        tile.start(draws, stream);
+        while wanted > 0 {
+            let busy = if has_rejected && !may_wait { full } else { wanted.min(full) };
+            if !may_wait {
+                tile.memory.lines = busy.div_ceil(64);
+            } else if 4 * busy.div_ceil(64) <= 3 * tile.memory.lines {
+                tile.memory.shrink(busy.div_ceil(64), waits, &tile.code.homes);
+            }
+            tile.memory.set_to_others(starting, waits);
+            tile.memory.drop_last(starting, 64 * tile.memory.lines - busy);
+
+            let finished = busy - tile.sweep(draws, busy)?;
+            let passed = tile.memory.count(ended);
+            has_rejected |= passed < finished;
+            if passed > 0 {
+                tile.memory.drop_last(ended, passed.saturating_sub(wanted));
+                listen(tile);
+                (wanted, rejected, last_pass) = (wanted.saturating_sub(passed), 0, tile.clock);
+                continue;
+            }
+            rejected += finished as u64;
+            let is_slow = tile.clock - last_pass > MAX_STEPS;
+            if rejected >= if is_slow { MAX_SLOW_REJECTIONS } else { MAX_REJECTIONS } {
+                return Err(Stop::Fault(Fault::rarely_holds(tile.last_rejection, rejected).into()));
+            }
         }
-        fault
+        Ok(())
     }
+}
 
-    fn test(&mut self, test: &'a Expr) -> Result<Column> {
-        let value = self.number(test)?;
-        Ok(self.vector.truth(&value))
-    }
+impl Vectorized for Job<'_> {
+    type Output = Result<u64, Fault>;
 
-    fn statement(&mut self, statement: &'a Statement) -> Result<()> {
-        match statement {
-            Statement::Set { slot, value } => {
-                let overwrites = self.plan.overwrites[value.id];
-                let value = self.evaluate(value)?;
-                self.slots[*slot] = if overwrites {
-                    value
-                } else {
-                    self.select(&self.mask, value, self.slots[*slot].clone())
-                };
-            }
-            Statement::Add { slot, value } => {
-                let (change, old) = (self.number(value)?, self.slots[*slot].clone().number());
-                let new = match self.vector.add_bytes_where(&self.mask, &old, &change) {
-                    Some(new) => new,
-                    None => {
-                        let change = self.vector.select(&self.mask, &change, &Column::ZERO);
-                        self.arithmetic(Binary::Add, &old, &change, &Column::ONE, value.at)?
-                    }
-                };
-                self.slots[*slot] = Value::Number(new);
-            }
-            Statement::SetEntry { slot, index, value } => {
-                let (position, value) = (self.number(index)?, self.number(value)?);
-                self.check_index(
-                    &self.slots[*slot].clone().list(),
-                    &position,
-                    &Column::ONE,
-                    index.at,
-                )?;
-                let mut list =
-                    std::mem::replace(&mut self.slots[*slot], Value::Number(Column::ZERO)).list();
-                let entries = &mut Rc::make_mut(&mut list).entries;
-                match position
-                    .as_uniform()
-                    .and_then(|index| entries.get_mut((index as usize).wrapping_sub(1)))
-                {
-                    Some(entry) => *entry = self.vector.select(&self.mask, &value, entry),
-                    None => self.vector.set_entry(
-                        entries,
-                        &self.vector.select(&self.mask, &position, &Column::ZERO),
-                        &value,
-                    ),
-                }
-                self.slots[*slot] = Value::List(list);
-            }
-            Statement::If { test, then, otherwise } => {
-                let (test, outer) = (self.test(test)?, self.mask.clone());
-                for (block, side) in [(then, Binary::Min), (otherwise, Binary::Above)] {
-                    if !block.is_empty() {
-                        self.mask = self.vector.binary(side, &outer, &test);
-                        if self.vector.any(&self.mask) {
-                            self.run(block)?;
+    /// A block that stops is played again from the same bits, with what it lacked. The sweeps that were
+    /// counted the first time come out the same, and are passed over.
+    fn run<S: Simd>(self, simd: S) -> Self::Output {
+        let Self { machine, blocks, listen } = self;
+        let (mut draws, mut explains) = (Draws::new(simd), false);
+        let mut tile = machine.tile(&mut draws, explains)?;
+        for block in blocks {
+            let (drawn, mut counted) = (draws.random.drawn, 0);
+            loop {
+                let mut sweeps = 0;
+                let played = machine.play_block(
+                    &mut tile,
+                    &mut draws,
+                    block.stream,
+                    block.trials,
+                    |ended| {
+                        sweeps += 1;
+                        if sweeps > counted {
+                            counted = sweeps;
+                            listen(ended);
                         }
-                    }
-                }
-                self.resume(&outer);
-            }
-            Statement::While(repeat) => {
-                let outer = self.mask.clone();
-                self.repeat(repeat, false, true)?;
-                self.resume(&outer);
-            }
-            Statement::Require(test) => {
-                let holds = self.test(test)?;
-                let fails = self.vector.and_not(&self.mask, &holds);
-                if self.vector.any(&fails) {
-                    self.last_rejection = test.at;
-                    self.slots[self.program.all_slots] =
-                        Value::Number(self.vector.and_not(&self.passed(), &fails));
-                    self.mask = self.vector.and(&self.mask, &holds);
-                }
-            }
-            Statement::Measure { index, value } => self.measures[*index] = self.number(value)?,
-        }
-        Ok(())
-    }
-
-    /// Runs a loop to its end in the lanes of the mask. If they have passed its test already, it
-    /// starts with the body.
-    fn repeat(&mut self, repeat: &'a Loop, mut has_passed: bool, may_split: bool) -> Result<()> {
-        let first_step = self.vector.steps.get();
-        let shared = self.plan.shared[repeat.test.id].clone();
-        let mut wasted = 0;
-        loop {
-            let (start, lanes) = (self.vector.steps.get(), self.vector.len);
-            if !std::mem::take(&mut has_passed) {
-                let test = self.test(&repeat.test)?;
-                self.mask = self.vector.and(&self.mask, &test);
-            }
-            if !self.vector.any(&self.mask) {
-                return Ok(());
-            }
-            // Lanes are alike, so the first few tell well enough how many are busy.
-            let sampled = lanes.min(SAMPLED_LANES);
-            let active = self.vector.count(&self.mask, sampled).max(1) * lanes / sampled;
-            let is_sparse = 3 * active.next_multiple_of(64) <= 2 * lanes;
-            let columns =
-                || shared.iter().map(|&(slot, _)| self.slots[slot].columns()).sum::<usize>();
-            if is_sparse && wasted >= GATHER_STEPS * (columns() * active + lanes / 2) {
-                return self.finish_apart(
-                    repeat,
-                    &shared,
-                    &self.vector.positions(&self.mask),
-                    may_split,
+                    },
                 );
-            }
-            // A few lanes reach the limit of steps far sooner than all of them, if the loop is endless.
-            if may_split && lanes > 64 && start - first_step > UNCOUNTED_STEPS / 10 {
-                let positions = self.vector.positions(&self.mask);
-                let (few, others) = positions.split_at(positions.len().min(64));
-                self.finish_apart(repeat, &shared, few, false)?;
-                return self.finish_apart(repeat, &shared, others, false);
-            }
-            self.run(&repeat.body)?;
-            wasted += (self.vector.steps.get() - start) as usize * (lanes - active);
-            self.count_steps(repeat.test.at)?;
-        }
-    }
-
-    /// Finishes a loop in the lanes at `positions`, as a batch of their own.
-    fn finish_apart(
-        &mut self,
-        repeat: &'a Loop,
-        shared: &[(Slot, bool)],
-        positions: &[u16],
-        may_split: bool,
-    ) -> Result<()> {
-        let Some(&first) = positions.first() else { return Ok(()) };
-        // The spare lanes of the last vector play copies of a trial, and are thrown away.
-        let mut padded = positions.to_vec();
-        padded.resize(positions.len().next_multiple_of(64), first);
-        let mut outer = vec![Value::Number(Column::ZERO); self.slots.len()];
-        for &(slot, _) in shared {
-            let gather = |column| self.vector.gather(column, &padded);
-            outer[slot] = match &self.slots[slot] {
-                Value::Number(number) => Value::Number(gather(number)),
-                Value::List(list) => Value::List(
-                    List {
-                        entries: list.entries.iter().map(gather).collect(),
-                        len: gather(&list.len),
+                match played {
+                    Ok(()) => break,
+                    Err(Stop::Fault(fault)) => return Err(*fault),
+                    Err(Stop::Guess(guess, value)) => machine.guesses().widen(guess, value),
+                    Err(Stop::Unexplained) => explains = true,
+                    Err(Stop::Old(at)) if tile.max_age == MAX_AGE => {
+                        return Err(Fault::too_many_steps(at));
                     }
-                    .into(),
-                ),
-            };
-        }
-        std::mem::swap(&mut self.slots, &mut outer);
-        let lanes = std::mem::replace(&mut self.vector.len, padded.len());
-        self.mask = Column::ONE;
-        self.repeat(repeat, true, may_split)?;
-        self.vector.len = lanes;
-        let inner = std::mem::replace(&mut self.slots, outer);
-        let scatter = |old: &Column, new: &Column| self.vector.scatter(old, new, positions);
-        for &(slot, _) in shared.iter().filter(|(_, is_written)| *is_written) {
-            self.slots[slot] = match (self.slots[slot].clone(), inner[slot].clone()) {
-                (Value::Number(old), Value::Number(new)) => Value::Number(scatter(&old, &new)),
-                (old, new) => {
-                    Value::List(self.vector.merge_lists(&old.list(), &new.list(), scatter).into())
+                    Err(Stop::Old(_)) => {
+                        machine.endless.get_or_init(|| probe::search(&machine.program)).clone()?
+                    }
                 }
-            };
+                drop(tile);
+                (tile, draws.random.drawn) = (machine.tile(&mut draws, explains)?, drawn);
+            }
         }
-        Ok(())
+        Ok(draws.random.drawn)
+    }
+}
+
+impl<S: Simd> Ended for Tile<S> {
+    fn hits(&mut self, measure: usize) -> u64 {
+        self.memory.hits(self.code.ports[ENDED], self.code.ports[MEASURES + measure])
     }
 
-    /// Adds the batch's latest steps to those of the trials that are in a loop now.
-    pub(super) fn count_steps(&mut self, at: Site) -> Result<()> {
-        let uncounted = self.vector.steps.get().saturating_sub(self.counted);
-        if uncounted < 1_000 {
-            return Ok(());
-        }
-        let slot = self.program.all_slots + 1;
-        let taken =
-            self.vector.select(&self.mask(), &Column::uniform(uncounted as i64), &Column::ZERO);
-        let mut steps = self.vector.add(&self.slots[slot].clone().number(), &taken);
-        if steps.max > MAX_STEPS as i64 {
-            steps = self.vector.tightened(&steps);
-        }
-        self.counted = self.vector.steps.get();
-        self.slots[slot] = Value::Number(steps.clone());
-        if steps.max > MAX_STEPS as i64 { Err(Fault::too_many_steps(at).into()) } else { Ok(()) }
+    fn sums(&mut self, measure: usize) -> [i128; 2] {
+        self.memory.sums(self.code.ports[ENDED], self.code.ports[MEASURES + measure])
+    }
+
+    fn count_values(&mut self, measure: usize, add: &mut dyn FnMut(i64, u64)) {
+        self.memory.count_values(self.code.ports[ENDED], self.code.ports[MEASURES + measure], add)
+    }
+
+    #[cfg(test)]
+    fn trials(&mut self) -> Vec<Vec<i64>> {
+        let Tile { code, memory, .. } = self;
+        let ended =
+            (0..64 * memory.lines).filter(|&lane| memory.get(code.ports[ENDED], 0, lane) != 0);
+        ended
+            .map(|lane| code.ports[MEASURES..].iter().map(|&it| memory.get(it, 0, lane)).collect())
+            .collect()
     }
 }

@@ -13,7 +13,9 @@ use rustc_hash::FxHashMap;
 
 use oddsworks_language::dice::{End, Faces, Pool};
 use oddsworks_language::ir::functions::{highest_first, length, position};
-use oddsworks_language::ir::{Binary, Expr, Fault, Function, Op, Program, Site, Slot, Statement};
+use oddsworks_language::ir::{
+    Binary, Expr, Fault, Function, Loop, Op, Program, Site, Slot, Statement,
+};
 use oddsworks_language::limits::MAX_STEPS;
 
 /// What is remembered of pools and chances is dropped at this size, so that memory stays flat.
@@ -28,6 +30,15 @@ pub trait Watcher {
     fn drew(&mut self, expr: &Expr, entries: impl Iterator<Item = i64>) {}
 
     fn set(&mut self, slot: Slot, slots: &[Vec<i64>]) {}
+
+    /// The number in `slot`, or one of its entries, has been changed to this one.
+    fn changed(&mut self, slot: Slot, number: i64) {}
+
+    /// A loop is about to be tested for the first time.
+    fn entered(&mut self) {}
+
+    /// A loop has been left after so many `turns`, which took so many `steps`.
+    fn looped(&mut self, repeat: &Loop, turns: u64, steps: u64) {}
 
     /// `expr` has given this number, and play goes on with the one that is returned.
     #[inline]
@@ -72,6 +83,8 @@ pub struct Interpreter<'a, W = ()> {
     dice: Vec<i128>,
     pub steps: u64,
     pub max_steps: u64,
+    /// The steps on whole lists, in all the trials so far.
+    pub list_steps: u64,
     /// The comparisons so far, and how far apart the sides of the last were.
     comparisons: u32,
     margin: i64,
@@ -102,6 +115,7 @@ impl<'a, W: Watcher> Interpreter<'a, W> {
             watcher,
             dice: Vec::new(),
             steps: 0,
+            list_steps: 0,
             max_steps: MAX_STEPS,
             comparisons: 0,
             margin: 0,
@@ -132,13 +146,14 @@ impl<'a, W: Watcher> Interpreter<'a, W> {
                 self.run(block, draws)
             }
             Statement::While(repeat) => {
-                while self.test(&repeat.test, draws)? {
+                let (before, mut turns, mut passes) = (self.steps, 0, true);
+                self.watcher.entered();
+                while passes && self.test(&repeat.test, draws)? {
                     self.check_steps(repeat.test.at)?;
-                    if !self.run(&repeat.body, draws)? {
-                        return Ok(false);
-                    }
+                    (passes, turns) = (self.run(&repeat.body, draws)?, turns + 1);
                 }
-                Ok(true)
+                self.watcher.looped(repeat, turns, self.steps - before);
+                Ok(passes)
             }
             Statement::Require(test) => self.test(test, draws),
             _ => match self.store(statement, draws) {
@@ -164,11 +179,13 @@ impl<'a, W: Watcher> Interpreter<'a, W> {
                 let change = self.number(value, draws)?;
                 let number = &mut self.slots[*slot][0];
                 *number = Binary::Add.apply(*number, change, value.at)?;
+                self.watcher.changed(*slot, *number);
             }
             Statement::SetEntry { slot, index, value } => {
                 let (entry, value) = (self.number(index, draws)?, self.number(value, draws)?);
                 let entry = position(entry, self.slots[*slot].len(), index.at)?;
                 self.slots[*slot][entry] = value;
+                self.watcher.changed(*slot, value);
             }
             Statement::Measure { index, value } => {
                 self.comparisons = 0;
@@ -267,9 +284,25 @@ impl<'a, W: Watcher> Interpreter<'a, W> {
                 }
                 self.coin(expr, [ways, all - ways].map(|side| side as f64 / all as f64), draws)
             }
+            Op::Function(Function::Len) if self.held(&args[0]).is_some() => {
+                self.held(&args[0]).unwrap_or_default().len() as i64
+            }
+            Op::Function(Function::Index) if self.held(&args[0]).is_some() => {
+                let index = self.number(&args[1], draws)?;
+                let list = self.held(&args[0]).unwrap_or_default();
+                list[position(index, list.len(), *at)?]
+            }
             _ => self.apply(expr, draws)?[0],
         };
         Ok(self.watcher.gave(expr, number))
+    }
+
+    /// The entries of a name or a constant, which can be read with no copy.
+    fn held<'b>(&'b self, expr: &'b Expr) -> Option<&'b [i64]> {
+        match expr.op {
+            Op::Name(slot) | Op::Bound(slot) => Some(&self.slots[slot]),
+            _ => expr.as_constant(),
+        }
     }
 
     fn list(&mut self, expr: &Expr, draws: &mut impl Draws) -> Result<Vec<i64>> {
@@ -312,7 +345,8 @@ impl<'a, W: Watcher> Interpreter<'a, W> {
                 }
             }
         };
-        self.steps += 4 + entries.len() as u64;
+        let steps = 4 + entries.len() as u64;
+        (self.steps, self.list_steps) = (self.steps + steps, self.list_steps + steps);
         Ok(entries)
     }
 

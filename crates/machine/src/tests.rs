@@ -1,26 +1,54 @@
 //! The machine against its twin, lane by lane.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use oddsworks_core::engine::Blocks;
 use oddsworks_core::simd::CpuPath;
+use oddsworks_language::ir::{Fault, Program};
+use oddsworks_language::ranges::Ranges;
+use oddsworks_language::testing::programs::{self, INPUTS};
 use proptest::prelude::*;
 
-use super::aside;
 use crate::ways::{self, End};
-use oddsworks_language::ir::{Fault, Program};
-use oddsworks_language::testing::programs::{self, INPUTS};
+use crate::{ASIDE, Machine};
 
-/// The measures of each trial of one batch, with nothing for those that fail a `require`.
-fn batch(program: &Program, path: CpuPath, lanes: usize) -> Result<Vec<Option<Vec<i64>>>, Fault> {
-    let played = aside(program, path, 0, |machine| machine.play(lanes)).map_err(|fault| *fault)?;
-    let trial = |lane| Vec::from_iter(played.measures.iter().map(|column| column.get(lane)));
-    Ok((0..lanes).map(|lane| (played.passed.get(lane) != 0).then(|| trial(lane))).collect())
+pub fn compile(text: &str) -> Arc<Program> {
+    oddsworks_language::testing::compile(text)
+        .unwrap_or_else(|error| panic!("{error}\n{text}"))
+        .into()
+}
+
+pub fn machine(program: &Arc<Program>) -> Result<Machine, Fault> {
+    Machine::new(program.clone(), Ranges::of(program).into())
+}
+
+/// The measures of each trial of one block. Their sums and their counts must agree with them.
+pub fn block(machine: &Machine, path: CpuPath, trials: u64) -> Result<Vec<Vec<i64>>, Fault> {
+    let mut all = Vec::new();
+    machine.play(path, Blocks::single(ASIDE, trials), &mut |ended| {
+        let trials = ended.trials();
+        for measure in 0..trials[0].len() {
+            let mut values = Vec::from_iter(trials.iter().map(|trial| trial[measure]));
+            let sum = |power| values.iter().map(|&value| i128::from(value).pow(power)).sum();
+            assert_eq!(ended.sums(measure), [1, 2].map(sum));
+            let mut counted = Vec::new();
+            ended.count_values(measure, &mut |value, times| {
+                counted.extend((0..times).map(|_| value))
+            });
+            counted.sort_unstable();
+            values.sort_unstable();
+            assert_eq!(counted, values);
+        }
+        all.extend(trials);
+    })?;
+    assert_eq!(all.len() as u64, trials);
+    Ok(all)
 }
 
 /// The first outputs of `text` must be its only draws, and the batch must hold every way that they fall.
-fn assert_matches_twin(text: &str, inputs: &[i64], lanes: usize) {
-    let program = oddsworks_language::testing::compile(text)
-        .unwrap_or_else(|error| panic!("{error}\n{text}"));
+pub fn assert_matches_twin(text: &str, inputs: &[i64], trials: u64) {
+    let program = compile(text);
     let (mut expected, mut faults) = (HashMap::new(), Vec::new());
     for (_, ending) in ways::every_trial(&program, 10_000).unwrap() {
         match ending {
@@ -29,19 +57,34 @@ fn assert_matches_twin(text: &str, inputs: &[i64], lanes: usize) {
             Err(_) => {}
         }
     }
+    if expected.is_empty() && faults.is_empty() {
+        return;
+    }
     for path in CpuPath::all() {
-        match batch(&program, path, lanes) {
+        match machine(&program).and_then(|machine| block(&machine, path, trials)) {
             Err(fault) => assert!(faults.contains(&fault.at), "{}\n{text}", program.error(fault)),
             Ok(trials) => {
                 assert!(faults.is_empty(), "no fault at {faults:?} in\n{text}");
                 let mut unseen = expected.clone();
-                for trial in trials.iter().flatten() {
+                for trial in &trials {
                     assert_eq!(Some(trial), expected.get(&trial[..inputs.len()]), "\n{text}");
                     unseen.remove(&trial[..inputs.len()]);
                 }
                 assert!(unseen.is_empty(), "{unseen:?}\n{text}");
             }
         }
+    }
+}
+
+pub fn assert_one_stream(machine: &Machine) {
+    let on = |path| block(machine, path, 4_500).map_err(|fault| fault.at);
+    let first = on(CpuPath::best());
+    for path in CpuPath::all() {
+        assert!(on(path) == first, "{}", path.name());
+    }
+    for is_wide in [false, true] {
+        machine.guesses().reset(is_wide);
+        assert!(on(CpuPath::best()) == first, "{is_wide}");
     }
 }
 
@@ -52,19 +95,20 @@ proptest! {
     fn every_lane_ends_as_the_twin_does(text in programs::program(0)) {
         assert_matches_twin(&text, &INPUTS, 512);
     }
+}
+
+proptest! {
+    #![proptest_config(oddsworks_language::testing::cases(300))]
 
     #[test]
-    fn every_cpu_path_gives_the_same_lanes(text in programs::program(6)) {
-        let program = oddsworks_language::testing::compile(&text).unwrap();
-        let on = |path| batch(&program, path, 192).map_err(|fault| fault.at);
-        for path in CpuPath::all() {
-            prop_assert!(on(path) == on(CpuPath::best()), "{}", path.name());
-        }
+    fn neither_the_cpu_path_nor_a_guess_changes_a_trial(text in programs::program(6)) {
+        let program = compile(&text);
+        machine(&program).iter().filter(|machine| machine.steps < 10_000.0).for_each(assert_one_stream);
     }
 }
 
 #[test]
-fn lanes_that_are_gathered_out_of_uneven_loops_come_back_to_their_own_trials() {
+fn trials_that_wait_in_uneven_loops_keep_their_own_variables() {
     let collatz = "n = d300; output n = n; steps = 0; odd = []; peak = n
         while n > 1 {
           if n % 2 { odd = [odd, n % 100]; n = 3 * n + 1; require n != 7288 }

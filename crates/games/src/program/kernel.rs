@@ -4,14 +4,14 @@ use fearless_simd::Simd;
 use oddsworks_core::contract::{Attempt, Kernel, Question, Scores, Tiltable};
 use oddsworks_core::engine::Blocks;
 use oddsworks_core::error::Result;
-use oddsworks_core::simd::Generator;
+use oddsworks_core::simd::{CpuPath, Generator};
 use oddsworks_language::ir::{Program, Statement};
 use oddsworks_language::{Given, Options, Text};
+use oddsworks_machine::Ended;
 use oddsworks_machine::scalar::Interpreter;
-use oddsworks_machine::{Column, Vector};
-pub use oddsworks_machine::{check_passes, probe, stress, trace, ways};
+pub use oddsworks_machine::{Machine, probe, stress, trace, ways};
 
-use super::rows::{self, Row};
+use super::rows::{self, Row, Rows};
 use super::{ProgramGame, threshold};
 
 pub fn compile(text: &Text, given: &[Given], is_traced: bool) -> Result<Program> {
@@ -20,47 +20,49 @@ pub fn compile(text: &Text, given: &[Given], is_traced: bool) -> Result<Program>
 
 impl Kernel for ProgramGame {
     fn play<S: Simd>(&self, random: &mut Generator<S>, blocks: Blocks, scores: &mut Scores) {
-        let mut count = |vector: &Vector, measures: &[Column], trials: usize| {
-            measures
-                .iter()
-                .enumerate()
-                .for_each(|(index, column)| self.count(index, vector, column, trials, scores))
-        };
-        let played = oddsworks_machine::play(&self.program, self.lanes, random, blocks, &mut count);
-        if let Err(fault) = played {
-            scores.fail(self.program.error(fault));
+        let played = self.machine().and_then(|machine| {
+            let mut count = |ended: &mut dyn Ended| self.count(ended, scores);
+            let played = machine.play(CpuPath::of(random.simd), blocks, &mut count);
+            played.map_err(|fault| self.program.error(fault))
+        });
+        match played {
+            Ok(words) => random.drawn += words,
+            Err(error) => scores.fail(error),
         }
     }
 }
 
 impl ProgramGame {
-    /// Counts the first so many lanes of the measure at `index`.
-    fn count(
-        &self,
-        index: usize,
-        vector: &Vector,
-        column: &Column,
-        trials: usize,
-        scores: &mut Scores,
-    ) {
-        match self.rows.each[index] {
-            Row::Event(row) => scores.add_hits(
-                self.rows.event,
-                row,
-                vector.count(&vector.truth(column), trials) as u64,
-            ),
-            Row::Output(row) if self.rows.output.is_measured() => {
-                vector.count_values(column, trials, &mut |value, trials| {
-                    scores.add_value(self.rows.output, row, value.into(), trials)
-                })
+    pub(super) fn machine(&self) -> Result<&Machine> {
+        let make = || {
+            let machine = Machine::new(self.program.clone(), self.ranges.clone());
+            machine.map_err(|fault| self.program.error(fault))
+        };
+        self.machine.get_or_init(make).as_ref().map_err(Clone::clone)
+    }
+
+    fn count(&self, ended: &mut dyn Ended, scores: &mut Scores) {
+        let Rows { event, output, each, .. } = &self.rows;
+        for (index, &row) in each.iter().enumerate() {
+            match row {
+                Row::Event(row) => scores.add_hits(*event, row, ended.hits(index)),
+                Row::Output(row) if output.has_distribution() => ended
+                    .count_values(index, &mut |value, trials| {
+                        scores.add_value(*output, row, value.into(), trials)
+                    }),
+                Row::Output(row) if output.is_measured() => {
+                    let [sum, squares] = ended.sums(index);
+                    scores.add_sums(*output, row, sum, squares)
+                }
+                Row::Outcome(rows) if rows.is_measured() => {
+                    ended.count_values(index, &mut |value, trials| {
+                        let row =
+                            rows::labels(&self.program, index).position(|label| label == value);
+                        scores.add_hits(rows, row.expect("one of its labels"), trials)
+                    })
+                }
+                _ => {}
             }
-            Row::Outcome(rows) if rows.is_measured() => {
-                vector.count_values(column, trials, &mut |value, trials| {
-                    let row = rows::labels(&self.program, index).position(|label| label == value);
-                    scores.add_hits(rows, row.expect("one of its labels"), trials)
-                })
-            }
-            _ => {}
         }
     }
 

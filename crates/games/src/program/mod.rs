@@ -23,32 +23,19 @@ pub use solver::distribution;
 
 pub const NAME: &str = "program";
 
-/// A batch has fewer lanes where its lists could take more bytes than this.
-const LIST_BYTES: usize = 32 << 20;
-/// Half of the largest block. A wide batch shares out the cost of each step and of its longest trial.
-const MAX_LANES: usize = 50_048;
-
 pub struct ProgramGame {
     program: Arc<Program>,
-    /// The most trials in a batch.
-    lanes: usize,
-    /// The mean steps of the IR for each trial that counts. Solving plays nothing, and leaves it unset.
-    steps: OnceLock<Result<f64>>,
+    ranges: Arc<Ranges>,
+    /// Solving plays nothing, and leaves it unset.
+    machine: OnceLock<Result<kernel::Machine>>,
     rows: Rows,
 }
 
 impl ProgramGame {
     fn new(program: Arc<Program>, layout: &mut Layout) -> Result<Self> {
-        let ranges = Ranges::of(&program);
-        let lanes = (LIST_BYTES / 8 / ranges.entries().max(1) / 64 * 64).clamp(64, MAX_LANES);
+        let ranges = Arc::new(Ranges::of(&program));
         let rows = Rows::lay_out(&program, &ranges, layout)?;
-        Ok(Self { program, lanes, steps: OnceLock::new(), rows })
-    }
-
-    /// A few trials are played for it, so a likely fault is found before any work starts.
-    fn steps(&self) -> Result<f64> {
-        let find = || kernel::probe::cost(&self.program).map_err(|fault| self.program.error(fault));
-        self.steps.get_or_init(find).clone()
+        Ok(Self { program, ranges, machine: OnceLock::new(), rows })
     }
 }
 

@@ -6,15 +6,15 @@ use crate::testing::assert_pinned;
 #[test]
 fn the_examples() {
     let fingerprints = [
-        "190aa9cbdb398ebe",
-        "935294f016440452",
-        "dbc4013395292718",
-        "d6936ae4d82b721f",
-        "fca807a7be94626c",
-        "3895026ae08bc635",
-        "6081d1ae052ed2f3",
-        "7b4b7662524b91f3",
-        "292772cccdf6c9d7",
+        "e9a56176a2e84e55",
+        "ca73500a23431c45",
+        "ff29e3ef7f8d5f30",
+        "b66cf75c90d386e4",
+        "11be7a24b571dbb5",
+        "8a5c1ff29ad4f385",
+        "78f2fb7b7618aa90",
+        "90c1703ec88ef040",
+        "b4c3b842e88b72d1",
     ];
     for ((text, _), fingerprint) in EXAMPLES.iter().zip(fingerprints) {
         assert_pinned("program", &format!("program = '''\n{text}'''"), 125_003, fingerprint);

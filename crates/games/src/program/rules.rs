@@ -6,7 +6,7 @@ use oddsworks_core::rows::{Layout, Metric};
 use oddsworks_core::text::{counted, listed, shortened};
 use oddsworks_core::value::{Key, Table};
 
-use super::{ProgramGame, identity, kernel, keys, solver, spread};
+use super::{ProgramGame, identity, keys, solver, spread};
 
 /// Very roughly, the nanoseconds of a step in one lane.
 const STEP_COST: f64 = 0.03;
@@ -41,16 +41,17 @@ impl Rules for ProgramGame {
     }
 
     fn check_playable(&self) -> Result<()> {
-        match self.steps()? < STARVED_STEPS {
+        let machine = self.machine()?;
+        match machine.steps < STARVED_STEPS {
             true => Ok(()),
-            false => kernel::check_passes(&self.program, self.lanes)
-                .map_err(|fault| self.program.error(fault)),
+            false => machine.check_passes().map_err(|fault| self.program.error(fault)),
         }
     }
 
     fn measured_layout(&self, layout: &Layout) -> Option<Layout> {
-        let steps = self.steps().ok().filter(|_| self.rows.output.has_mean())?;
-        Some(layout.with_spreads(&spread::stressed(&self.program, &self.rows.outputs, steps)))
+        let steps = self.machine().ok().filter(|_| self.rows.output.has_mean())?.steps;
+        let spreads = spread::stressed(&self.program, &self.ranges, &self.rows.outputs, steps);
+        Some(layout.with_spreads(&spreads))
     }
 
     fn tiltable(&self, question: &Question) -> Result<Tiltable<'_>> {
@@ -83,6 +84,6 @@ impl Rules for ProgramGame {
     }
 
     fn frozen_cost(&self) -> f64 {
-        STEP_COST * self.steps().unwrap_or(1.0)
+        STEP_COST * self.machine().map_or(1.0, |machine| machine.steps)
     }
 }

@@ -57,8 +57,7 @@ pub fn unplayed(
 }
 
 /// The same with scales that hold, or with the reason why none does. A trial takes so many `steps`.
-pub fn stressed(program: &Program, outputs: &[usize], steps: f64) -> Vec<Spread> {
-    let ranges = Ranges::of(program);
+pub fn stressed(program: &Program, ranges: &Ranges, outputs: &[usize], steps: f64) -> Vec<Spread> {
     let roll = |index: usize| {
         program.statements.iter().find_map(|statement| match statement {
             Statement::Measure { index: own, value } if *own == index && value.is_notation => {
@@ -72,7 +71,7 @@ pub fn stressed(program: &Program, outputs: &[usize], steps: f64) -> Vec<Spread>
         known.span() > NARROW && known.step() < known.span() && roll(index).is_none()
     };
     let tried = Vec::from_iter(outputs.iter().copied().filter(needs_stress));
-    let found = stress::of(program, &ranges, &tried, steps);
+    let found = stress::of(program, ranges, &tried, steps);
     let spread = |(&index, spread): (&usize, Spread)| {
         let known = ranges.measures[index];
         let reach = tried.iter().position(|&own| own == index).map(|output| &found[output]);
@@ -91,7 +90,7 @@ pub fn stressed(program: &Program, outputs: &[usize], steps: f64) -> Vec<Spread>
             }
         }
     };
-    outputs.iter().zip(unplayed(program, &ranges, outputs, false)).map(spread).collect()
+    outputs.iter().zip(unplayed(program, ranges, outputs, false)).map(spread).collect()
 }
 
 fn unbounded(program: &Program, index: usize, spread: Spread, at: Site, what: &str) -> Spread {

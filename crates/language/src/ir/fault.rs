@@ -116,6 +116,14 @@ impl Fault {
         Self::limit(at, message, "make sure that the loop ends, or count its turns and stop it")
     }
 
+    pub fn out_of_memory(bytes: usize) -> Self {
+        let megabytes = grouped(bytes.div_ceil(1 << 20) as u64);
+        let message = format!(
+            "there is no room for the {megabytes} MiB that a thread needs for this program"
+        );
+        Self::limit(Site::default(), message, "use fewer `--threads`, or shorter lists")
+    }
+
     pub fn endless(at: Site) -> Self {
         let help = "make its body change what it tests, or count its turns and stop it";
         Self::new(at, "some trials can never leave this loop".into(), help)

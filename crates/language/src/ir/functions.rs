@@ -110,15 +110,22 @@ impl Binary {
 }
 
 fn power(base: i64, exponent: i64, at: Site) -> Result<i64, Fault> {
+    checked_power(base, exponent).ok_or_else(|| match exponent {
+        ..0 => Fault::negative_power(at, exponent),
+        _ => Fault::too_large(at, format!("{base} ^ {exponent}")),
+    })
+}
+
+/// There is none where it is a fault.
+#[inline]
+pub fn checked_power(base: i64, exponent: i64) -> Option<i64> {
     // Past 64 only the parity matters, to the bases that do not overflow.
     let times = match exponent {
-        ..0 => return Err(Fault::negative_power(at, exponent)),
+        ..0 => return None,
         0..64 => exponent,
         _ => 64 + exponent % 2,
     };
-    let power =
-        base.checked_pow(times as u32).filter(|power| power.unsigned_abs() <= MAX_VALUE as u64);
-    power.ok_or_else(|| Fault::too_large(at, format!("{base} ^ {exponent}")))
+    base.checked_pow(times as u32).filter(|power| power.unsigned_abs() <= MAX_VALUE as u64)
 }
 
 #[inline]

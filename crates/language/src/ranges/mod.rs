@@ -22,6 +22,8 @@ pub struct Ranges {
     pub measures: Vec<Known>,
     /// By id. It is `None` for an expression that no trial reaches.
     pub exprs: Vec<Option<Known>>,
+    /// All that each variable can hold.
+    pub slots: Vec<Option<Known>>,
 }
 
 /// What is known of each slot.
@@ -42,16 +44,12 @@ impl Ranges {
     pub fn of(program: &Program) -> Self {
         let unset = vec![Known::EMPTY; program.all_slots];
         let measures = vec![Known::EMPTY; program.measures.len()];
-        let found = Self { measures, exprs: vec![None; program.exprs] };
+        let (exprs, slots) = (vec![None; program.exprs], vec![None; program.all_slots]);
+        let found = Self { measures, exprs, slots };
         let mut analysis =
             Analysis { found, is_final: true, loops: Vec::new(), assigned: unset.clone(), work: 0 };
         analysis.run(&program.statements, vec![unset]);
         analysis.found
-    }
-
-    /// The most entries that the program's expressions can hold, added up.
-    pub fn entries(&self) -> usize {
-        self.exprs.iter().flatten().map(|known| known.len.max as usize).sum()
     }
 }
 
@@ -138,6 +136,10 @@ impl<'a> Analysis<'a> {
             _ => (statement.target().expect("an assignment"), value, value),
         };
         (state[slot], self.assigned[slot]) = (new, self.assigned[slot].hull(assigned));
+        if self.is_final {
+            let all = &mut self.found.slots[slot];
+            *all = Some(all.map_or(new, |earlier| earlier.hull(new)));
+        }
     }
 
     /// Gives the state in which the loop is left, if it ever is.
@@ -195,7 +197,9 @@ impl<'a> Analysis<'a> {
     }
 
     fn bounds_of_turns(&mut self, repeat: &'a Loop, first: &State) -> Option<State> {
-        let (mut state, mut has_settled) = (first.clone(), false);
+        // A variable that only swaps between two values needs no widening.
+        let second = self.following(repeat, first)?;
+        let (mut state, mut has_settled) = (merged(first.clone(), &second, Known::hull), false);
         loop {
             let next = self.following(repeat, &state)?;
             let wider = merged(state.clone(), &next, Known::widened);

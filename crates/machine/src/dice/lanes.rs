@@ -7,7 +7,9 @@ use oddsworks_core::simd::{has_shuffle, lanes_of};
 
 use oddsworks_language::dice::Bounds;
 
-pub trait Lane: SimdIntElement + Into<i128> + Pod {
+pub trait Lane: SimdIntElement + Into<i128> + Pod + Ord + Default {
+    type Vector<S: Simd>: Lanes<S, Element = Self>;
+
     fn wrap(value: i64) -> Self;
     fn widen(self) -> i64;
     fn plus(self, other: Self) -> Self;
@@ -18,6 +20,8 @@ pub trait Lanes<S: Simd>: SimdInt<S, Element: Lane, ByteVector = u8x64<S>> {}
 macro_rules! lanes {
     ($($lane:ty: $vector:ident),*) => {$(
         impl Lane for $lane {
+            type Vector<S: Simd> = $vector<S>;
+
             #[inline(always)]
             fn wrap(value: i64) -> Self {
                 value as Self

@@ -11,9 +11,9 @@
 use fearless_simd::prelude::*;
 use oddsworks_core::simd::{Generator, vectorized};
 
-use super::lanes::{Lanes, Scoring, load, splat};
+use super::lanes::{Lane, Lanes, Scoring, load, splat};
 use super::supply::{PoolDice, Supply};
-use crate::column::width_for;
+use crate::code::width_for;
 use oddsworks_language::dice::{Bounds, End, Faces, Keep, Pool};
 
 /// About this many dice are thrown at a time, which keeps them in cache. It is part of the stream.
@@ -23,11 +23,11 @@ pub struct PoolThrower {
     dice: PoolDice,
     die_bounds: Bounds,
     /// The bounds of its total.
-    pub bounds: [i64; 2],
+    pub bounds: Bounds,
     /// The bytes of the narrowest lanes that hold every number on the way to that total.
     pub width: usize,
     /// About how many dice it throws.
-    pub steps: u64,
+    pub throws: usize,
 }
 
 impl PoolThrower {
@@ -41,14 +41,10 @@ impl PoolThrower {
         Self {
             dice: PoolDice::new(pool),
             die_bounds,
-            bounds: [total.min as i64, total.max as i64],
-            width: width_for(0, largest as i64),
-            steps: pool.throws() as u64,
+            bounds: total,
+            throws: pool.throws() as usize,
+            width: width_for(Bounds::only(largest)),
         }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.dice.pool.kept() == 0
     }
 
     #[inline(never)]
@@ -59,6 +55,9 @@ impl PoolThrower {
         totals: &mut [V::Element],
     ) {
         let pool = &self.dice.pool;
+        if pool.kept() == 0 {
+            return totals.fill(Default::default());
+        }
         let simd = random.simd;
         let trials_per_row = 64 * (ROW_DICE / 64 / pool.dice).max(1);
         for totals in totals.chunks_mut(trials_per_row) {
@@ -66,7 +65,7 @@ impl PoolThrower {
             if pool.keep.is_none()
                 && let Some(picks) = supply.picks(random, &self.dice, count)
             {
-                let lowest = self.bounds[0].into();
+                let lowest = self.bounds.min;
                 vectorized!(simd, add_picks::<S, V>(splat(simd, lowest), picks, totals));
                 continue;
             }
@@ -91,6 +90,12 @@ impl PoolThrower {
 /// Each vector of `totals` is the `lowest` total, plus its share of the `picks`.
 #[inline(always)]
 fn add_picks<S: Simd, V: Lanes<S>>(lowest: V, picks: &[V::Element], totals: &mut [V::Element]) {
+    if picks.len() == totals.len() {
+        return totals
+            .iter_mut()
+            .zip(picks)
+            .for_each(|(total, pick)| *total = pick.plus(lowest[0]));
+    }
     let hands = picks.chunks_exact(picks.len() / totals.len() * V::LEN);
     for (total, hand) in totals.chunks_exact_mut(V::LEN).zip(hands) {
         let mut sum = lowest;

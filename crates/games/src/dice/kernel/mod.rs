@@ -29,18 +29,22 @@ use value_counter::ValueCounter;
 
 /// Throws the dice of a batch.
 trait Thrower<S: Simd> {
+    fn start(&mut self, random: &mut Generator<S>, stream: Stream) {
+        random.start(stream, Stream::MAIN_LANES);
+    }
+
     /// Gives every die a new total in the first `lanes`, a multiple of 64.
     fn roll(&mut self, random: &mut Generator<S>, lanes: usize);
 
     /// Writes 1 where `die` beats `other`, -1 where it loses and 0 where they tie.
-    fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]);
+    fn compare(&mut self, die: usize, other: usize, signs: &mut [i8x64<S>]);
 
     /// Creates an empty counter for the totals of `die`.
     fn value_counter(&self, game: &Dice, die: usize) -> ValueCounter;
 
     /// Adds the totals of `die` in the first `trials` lanes to its `value_counter`.
     fn count(
-        &self,
+        &mut self,
         die: usize,
         trials: usize,
         value_counter: &mut ValueCounter,
@@ -70,7 +74,7 @@ impl Kernel for Dice {
         let mut table = Workspace::new(random.simd, self);
         let batch = 64 * self.batch_vectors();
         for block in blocks {
-            random.start(block.stream, Stream::MAIN_LANES);
+            table.thrower.start(random, block.stream);
             for done in (0..block.trials).step_by(batch) {
                 table.play_matches(random, batch.min(block.trials - done), scores);
             }

@@ -1,23 +1,18 @@
 //! Throws dice that are written in notation, on the machine that plays programs.
 
-use fearless_simd::{i8x64, prelude::*};
+use fearless_simd::{Simd, i8x64};
 use oddsworks_core::contract::Scores;
-use oddsworks_core::simd::{CpuPath, Generator, vectorized};
+use oddsworks_core::simd::{CpuPath, Generator, Stream, vectorized};
 
 use super::Thrower;
 use super::value_counter::ValueCounter;
 use crate::dice::Dice;
 use oddsworks_language::dice::{Bounds, Pool};
 use oddsworks_language::ir::{Binary, Expr, Op};
-use oddsworks_machine::{Column, Notation, Roller, Vector, with_width};
+use oddsworks_machine::{Notation, notation};
 
-pub struct Expressions {
-    vector: Vector,
-    roller: Roller,
-    /// Each die, with the throws that are added for its total.
-    dice: Vec<(Notation, usize)>,
-    totals: Vec<Column>,
-}
+/// The machine has a generator of its own.
+pub struct Expressions(Box<dyn Notation>);
 
 /// Whether 64 bits hold every total of a game.
 pub fn fits_lanes(game: &Dice) -> bool {
@@ -38,39 +33,23 @@ pub fn frozen_cost(expression: &Expr) -> f64 {
 
 impl Expressions {
     pub fn new(path: CpuPath, game: &Dice) -> Self {
-        let dice = game.dice.iter().map(|die| Notation::new(die.expression()));
-        Self {
-            vector: Vector::new(path),
-            roller: Roller::default(),
-            dice: dice.zip(game.throws.iter().copied()).collect(),
-            totals: Vec::new(),
-        }
+        let dice = game.dice.iter().map(|die| die.expression()).zip(game.throws.iter().copied());
+        Self(notation(path, &Vec::from_iter(dice), game.batch_vectors()))
     }
 }
 
 impl<S: Simd> Thrower<S> for Expressions {
-    fn roll(&mut self, random: &mut Generator<S>, lanes: usize) {
-        self.vector.len = lanes;
-        self.totals.clear();
-        for (die, throws) in &self.dice {
-            self.totals.push(self.roller.total(&self.vector, random, die, *throws));
-        }
+    fn start(&mut self, _: &mut Generator<S>, stream: Stream) {
+        self.0.start(stream);
     }
 
-    fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]) {
-        let width = self.totals[die].width().max(self.totals[other].width());
-        let simd = signs[0].simd;
-        with_width!(width, T => {
-            let [ours, theirs] = [die, other].map(|die| self.vector.spread::<T>(&self.totals[die]));
-            let [ours, theirs] = [&ours, &theirs].map(|total| total.lanes::<T>().as_chunks::<64>().0);
-            vectorized!(simd, for (signs, (ours, theirs)) in signs.iter_mut().zip(ours.iter().zip(theirs)) {
-                let mut lanes = [0; 64];
-                for (sign, (ours, theirs)) in lanes.iter_mut().zip(ours.iter().zip(theirs)) {
-                    *sign = i8::from(ours > theirs).wrapping_sub(i8::from(ours < theirs));
-                }
-                **signs = lanes;
-            })
-        })
+    fn roll(&mut self, random: &mut Generator<S>, lanes: usize) {
+        random.drawn += self.0.roll(lanes);
+    }
+
+    fn compare(&mut self, die: usize, other: usize, signs: &mut [i8x64<S>]) {
+        let (simd, found) = (signs[0].simd, self.0.compare(die, other).as_chunks().0);
+        vectorized!(simd, signs.iter_mut().zip(found).for_each(|(signs, found)| **signs = *found))
     }
 
     fn value_counter(&self, game: &Dice, die: usize) -> ValueCounter {
@@ -79,13 +58,13 @@ impl<S: Simd> Thrower<S> for Expressions {
     }
 
     fn count(
-        &self,
+        &mut self,
         die: usize,
         trials: usize,
         value_counter: &mut ValueCounter,
         scores: &mut Scores,
     ) {
-        self.vector.count_values(&self.totals[die], trials, &mut |value, trials| {
+        self.0.count_values(die, trials, &mut |value, trials| {
             value_counter.add_repeats(value.into(), trials, scores);
         });
     }

@@ -107,7 +107,7 @@ impl<S: Simd> Thrower<S> for Lists<S> {
         }
     }
 
-    fn compare(&self, die: usize, other: usize, signs: &mut [i8x64<S>]) {
+    fn compare(&mut self, die: usize, other: usize, signs: &mut [i8x64<S>]) {
         self.totals.compare(die, other, signs);
     }
 
@@ -118,7 +118,7 @@ impl<S: Simd> Thrower<S> for Lists<S> {
     }
 
     fn count(
-        &self,
+        &mut self,
         die: usize,
         trials: usize,
         value_counter: &mut ValueCounter,
