@@ -103,6 +103,8 @@ pub enum Op {
     Gather(usize),
     /// `[index, value]`, into a list of so many rows. The entry and the value give the new entry.
     Scatter(usize, Operator),
+    /// `[index, value, list]`. A `Gather`, and then a `Scatter` to the same entries.
+    Exchange(usize, Operator),
     /// Sorts its result in place, highest first.
     Sort,
     /// `[mask, value]`. Stops with this check unless the value lies within its bounds.

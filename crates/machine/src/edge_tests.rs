@@ -11,7 +11,7 @@ use crate::tests::{assert_matches_twin, assert_one_stream, block, compile, machi
 const LENGTHS: [usize; 13] = [1, 2, 3, 7, 8, 9, 14, 15, 57, 127, 128, 129, 300];
 
 /// In these, `K` stands for a number near an edge.
-const CHANGES: [&str; 40] = [
+const CHANGES: [&str; 43] = [
     "x += K",
     "x -= n",
     "y += 1",
@@ -48,6 +48,9 @@ const CHANGES: [&str; 40] = [
     "ts[(n * 11 + x) % len(ts) + 1] = 1",
     "ts[y % len(ts) + 1] = x % 2",
     "y += ts[(x + n) % len(ts) + 1]",
+    "j = (y + n) % len(ts) + 1; if not ts[j] { ts[j] = 1; y += 1 }",
+    "j = x % len(ts) + 1; if ts[j] { y += count(ts) } else { x += ts[n % len(ts) + 1]; ts[j] = 1 }",
+    "j = x % len(xs) + 1; y = xs[j]; if y > 20 { x = sum(xs) }; xs[j] += 1",
     "ts = not ts",
     "ts = [ts, n > 6]",
     "x = count(ts)",

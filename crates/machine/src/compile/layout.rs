@@ -22,6 +22,7 @@ impl Assembler {
         layout.drop_copies();
         layout.drop_unneeded();
         layout.write_in_place();
+        layout.exchange();
 
         let (starts, mut size) = layout.allocate(lines);
         let Layout { instructions, values, ports } = layout;
@@ -139,6 +140,33 @@ impl Layout {
             source.out = if can_move { copy.out } else { source.out };
             can_move
         });
+    }
+
+    /// Moves a change to an entry up into the reading of it, where nothing looks at the list in between.
+    fn exchange(&mut self) {
+        // For each value, the position of the last instruction that named it, and that wrote it.
+        let (mut named, mut written) = (vec![0; self.values.len()], vec![0; self.values.len()]);
+        let (mut last_jump, mut is_kept) = (0, vec![true; self.instructions.len()]);
+        for (position, is_kept) in is_kept.iter_mut().enumerate() {
+            let (earlier, [own, ..]) = self.instructions.split_at_mut(position) else { break };
+            if let (Op::Scatter(capacity, operator @ (Operator::Add | Operator::BitOr)), Some(list)) =
+                (own.op, own.out)
+                && let Some(gather) =
+                    earlier.get_mut(named[list.value]).filter(|_| named[list.value] > last_jump)
+                && (gather.op, &gather.args[..]) == (Op::Gather(capacity), &[own.args[0], list])
+                && (gather.rows.count, own.rows.count) == (1, 1)
+                && own.args.iter().all(|arg| written[arg.value] < named[list.value])
+            {
+                (gather.op, gather.args) =
+                    (Op::Exchange(capacity, operator), vec![own.args[0], own.args[1], list]);
+                *is_kept = false;
+            }
+            last_jump = if let Op::Enter(_) | Op::Again(_) = own.op { position } else { last_jump };
+            own.reads().chain(own.out).for_each(|view| named[view.value] = position);
+            own.out.inspect(|out| written[out.value] = position);
+        }
+        let mut is_kept = is_kept.into_iter();
+        self.instructions.retain(|_| is_kept.next() == Some(true));
     }
 
     /// Moves an operator into the one select that reads it.

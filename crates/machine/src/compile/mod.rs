@@ -31,6 +31,7 @@ use crate::threshold::Thresholds;
 pub use assembler::TRUTH;
 use assembler::{Assembler, Column, Kind, Rows};
 pub use truths::BITS;
+use truths::Tested;
 use variables::{Home, Variable};
 
 /// The ports of a program are the masks of the trials that start, wait and end, and then its measures.
@@ -66,6 +67,8 @@ struct Compiler<'a> {
     age: Column,
     /// The last number that was given to an order of entries.
     orders: usize,
+    /// The last entry of a packed list that was read.
+    tested: Option<Tested>,
 }
 
 pub fn compile(source: Source, thresholds: &mut Thresholds) -> Code {
@@ -86,6 +89,7 @@ pub fn compile(source: Source, thresholds: &mut Thresholds) -> Code {
         waiting: Vec::new(),
         age,
         orders: 0,
+        tested: None,
     };
     compiler.block(&program.statements);
 

@@ -7,8 +7,8 @@ use oddsworks_language::ir::Binary;
 
 use super::Compiler;
 use super::arithmetic::MAX_TABULATED;
-use super::assembler::{Column, Kind, Rows, TRUTH};
-use super::lists::List;
+use super::assembler::{Column, Kind, Rows, TRUTH, View};
+use super::lists::{FEW_ROWS, List};
 use crate::code::Operator;
 
 pub const BITS: usize = 7;
@@ -18,6 +18,17 @@ const BYTE: Bounds = Bounds { min: 0, max: (1 << BITS) - 1 };
 pub struct Packed {
     bytes: Column,
     rows: usize,
+}
+
+/// An entry that has been read, by the trials of a `mask`.
+#[derive(Clone, Copy)]
+pub struct Tested {
+    /// The load of the home, and the index.
+    at: [Option<View>; 2],
+    mask: Column,
+    truth: Column,
+    row: Column,
+    bit: Column,
 }
 
 impl Packed {
@@ -58,15 +69,34 @@ impl Compiler<'_> {
     }
 
     pub(super) fn truth_at(&mut self, home: Packed, index: Column) -> Column {
-        let [_, byte, bit] = self.locate(home, index);
+        let [row, byte, bit] = self.locate(home, index);
         let bits = self.bit_and(byte, bit, Rows::ONE);
-        self.code.truth(bits, Rows::ONE)
+        let (truth, at) =
+            (self.code.truth(bits, Rows::ONE), [self.code.load(home.bytes).view, index.view]);
+        self.tested = Some(Tested { at, mask: self.mask, truth, row, bit });
+        truth
+    }
+
+    /// The last test, if it was of this entry, and the trials here are just those for which it was 0.
+    fn found_unset(&mut self, home: Packed, index: Column) -> Option<Tested> {
+        let at = [self.code.load(home.bytes).view, Some(index.view?)];
+        let Tested { mask, truth, .. } = self.tested.filter(|tested| tested.at == at)?;
+        let is_unset = self.code.not(truth, Rows::ONE);
+        let ways = [
+            self.code.and(mask, is_unset, Rows::ONE),
+            self.code.select(truth, Column::ZERO, mask, Rows::ONE),
+        ];
+        self.tested.filter(|_| ways.contains(&self.mask))
     }
 
     pub(super) fn set_truth(&mut self, home: Packed, index: Column, truth: Column) {
         let [row, byte, bit] = self.locate(home, index);
         if truth == Column::ONE {
-            return self.scatter(Operator::BitOr, home.bytes, row, self.mask, bit.into());
+            // It is no change to set it where it was set, and the test and the set are then one pass.
+            let tested = self.found_unset(home, index);
+            let (mask, row, bit) =
+                tested.map_or((self.mask, row, bit), |it| (it.mask, it.row, it.bit));
+            return self.scatter(Operator::BitOr, home.bytes, row, mask, bit.into());
         }
         let (old, new) = (self.bit_and(byte, bit, Rows::ONE), self.code.and(truth, bit, Rows::ONE));
         let others = self.code.subtract(byte, old).within(BYTE);
@@ -89,7 +119,14 @@ impl Compiler<'_> {
             [self.code.add(row, Column::ONE), self.code.tabulate(plane, bit_of, Rows::ONE)]
         };
         let bytes = List::new(self.code.load(home.bytes), Column::constant(rows));
-        [row, self.entries_at(bytes, row.into(), None).entries, bit]
+        // Few rows need no mask to be read, but with one the index is that of a set.
+        let named = match row.view {
+            Some(_) if home.rows <= FEW_ROWS => {
+                self.code.and(self.mask, row, Rows::ONE).within(row.bounds)
+            }
+            _ => row,
+        };
+        [row, self.entries_at(bytes, named.into(), None).entries, bit]
     }
 
     fn bit_and(&mut self, bytes: Column, bits: Column, rows: Rows) -> Column {

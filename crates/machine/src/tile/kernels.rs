@@ -64,11 +64,17 @@ pub fn of<S: Simd>(instruction: &Instruction, tables: &Tables) -> Option<Kernel<
             with_width!(first, I => with_width!(out, T => kernel!(gather::<I, T>())); 1: i8, _: i16)
         }
         Op::Scatter(_, Operator::BitOr) => {
-            with_width!(first, I => kernel!(scatter::<I, i8>(Operator::BitOr)); 1: i8, _: i16)
+            with_width!(first, I => kernel!(scatter::<I, i8>(Operator::BitOr, false)); 1: i8, _: i16)
         }
         Op::Scatter(_, operator) => with_constant!(operator, OPERATOR: Operator[Replace, Add] => {
-            with_width!(first, I => with_width!(out, T => kernel!(scatter::<I, T>(OPERATOR))); 1: i8, _: i16)
+            with_width!(first, I => with_width!(out, T => kernel!(scatter::<I, T>(OPERATOR, false))); 1: i8, _: i16)
         }),
+        Op::Exchange(_, Operator::BitOr) => {
+            with_width!(first, I => kernel!(scatter::<I, i8>(Operator::BitOr, true)); 1: i8, _: i16)
+        }
+        Op::Exchange(..) => {
+            with_width!(first, I => with_width!(out, T => kernel!(scatter::<I, T>(Operator::Add, true))); 1: i8, _: i16)
+        }
         Op::Sort => with_width!(out, T => kernel!(sort::<T>())),
         _ => return None,
     })

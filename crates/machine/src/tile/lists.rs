@@ -66,7 +66,9 @@ fn selects<S: Simd, I: Lane, T: Lane>(
     work: Work,
     row: usize,
 ) -> Option<std::ops::Range<usize>> {
-    let (Op::Gather(capacity) | Op::Scatter(capacity, _)) = work.step.op else {
+    let (Op::Gather(capacity) | Op::Scatter(capacity, _) | Op::Exchange(capacity, _)) =
+        work.step.op
+    else {
         unreachable!("it names rows")
     };
     if capacity <= FEW_ROWS {
@@ -144,19 +146,28 @@ fn in_lanes<S: Simd, I: Lane, T: Lane>(
     (spare, before)
 }
 
+/// If it `exchanges`, its result is the old entries.
 #[inline(always)]
-pub fn scatter<S: Simd, I: Lane, T: Lane>(memory: &mut Memory<S>, work: Work, operator: Operator) {
-    let (list, values) = (work.out(), work.arg(1));
+pub fn scatter<S: Simd, I: Lane, T: Lane>(
+    memory: &mut Memory<S>,
+    work: Work,
+    operator: Operator,
+    exchanges: bool,
+) {
+    let (list, values) = (if exchanges { work.arg(2) } else { work.out() }, work.arg(1));
     for row in 0..work.rows {
         let Some(indexes) = selects::<S, I, T>(memory, work, row) else {
             for line in 0..memory.lines {
                 let (places, named) = places::<S, I, T>(memory, work, list, row, line);
                 let values = memory.shared().row(values, row).get::<T>(At::new(line));
-                let all = memory.all::<T>();
+                let (all, mut found) = (memory.all::<T>(), [T::default(); 64]);
                 for_named!(lane in named => {
                     let entry = &mut all[places[lane] as usize];
-                    *entry = apply(operator, *entry, values[lane]);
+                    (found[lane], *entry) = (*entry, apply(operator, *entry, values[lane]));
                 });
+                if exchanges {
+                    memory.shared().row(work.out(), row).set(At::new(line), found);
+                }
             }
             continue;
         };
@@ -165,6 +176,7 @@ pub fn scatter<S: Simd, I: Lane, T: Lane>(memory: &mut Memory<S>, work: Work, op
         for first in (0..memory.lines * size_of::<T>()).step_by(in_hand::<S>()) {
             let index = take::<S, T>(simd, memory.row(index, row), first);
             let values = take::<S, T>(simd, memory.row(values, row), first);
+            let mut found = index;
             for own in indexes.clone() {
                 let mut entries = take::<S, T>(simd, memory.row(list, own - 1), first);
                 for held in 0..in_hand::<S>() {
@@ -173,11 +185,14 @@ pub fn scatter<S: Simd, I: Lane, T: Lane>(memory: &mut Memory<S>, work: Work, op
                         Operator::BitOr => entries[held] | values[held],
                         _ => values[held],
                     };
-                    entries[held] = index[held]
-                        .simd_eq(T::wrap((own - before) as i64))
-                        .select(new, entries[held]);
+                    let is_own = index[held].simd_eq(T::wrap((own - before) as i64));
+                    found[held] = is_own.select(entries[held], found[held]);
+                    entries[held] = is_own.select(new, entries[held]);
                 }
                 put::<S, T>(memory, memory.row(list, own - 1), first, entries);
+            }
+            if exchanges {
+                put::<S, T>(memory, memory.row(work.out(), row), first, found);
             }
         }
     }
