@@ -88,6 +88,19 @@ impl Debug {
         if shown.is_empty() { error } else { error.note(format!("here {}", shown.join(", "))) }
     }
 
+    /// The name by which the variable in `slot` is first read. Those that lowering adds have none.
+    pub fn name(&self, slot: Slot) -> Option<&str> {
+        let is_it = |value: &Value| {
+            let found = std::cell::Cell::new(false);
+            value.term.entries(&|read| {
+                found.set(self.packed[read] == slot);
+                None
+            });
+            found.get()
+        };
+        self.mentions.iter().find(|(_, _, value)| is_it(value)).map(|(_, name, _)| &**name)
+    }
+
     /// Whether setting `slot` marks the end of a statement.
     pub fn marks_step(&self, slot: Slot) -> bool {
         self.notes.contains_key(&slot)

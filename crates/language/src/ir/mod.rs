@@ -181,6 +181,10 @@ impl Statement {
         self.expressions().next().expect("every statement has an expression").id
     }
 
+    pub fn site(&self) -> Site {
+        self.expressions().next().expect("every statement has an expression").at
+    }
+
     /// The slots that its own expressions read.
     pub fn reads(&self) -> impl Iterator<Item = Slot> {
         self.expressions().flat_map(Expr::reads)

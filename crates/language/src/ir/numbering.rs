@@ -52,7 +52,7 @@ fn visit(block: &mut [Statement], change: &mut impl FnMut(&mut Statement)) {
 }
 
 impl Statement {
-    fn expressions_mut(&mut self) -> Vec<&mut Expr> {
+    pub fn expressions_mut(&mut self) -> Vec<&mut Expr> {
         match self {
             Self::SetEntry { index, value, .. } => vec![index, value],
             Self::Set { value, .. } | Self::Add { value, .. } | Self::Measure { value, .. } => {
