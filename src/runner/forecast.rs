@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
 
-use oddsworks_core::contract::{Reach, Setup};
+use oddsworks_core::contract::Reach;
 use oddsworks_core::parallel;
 use oddsworks_core::simd::CpuPath;
 use oddsworks_core::study::Experiment;
@@ -82,7 +82,10 @@ impl<'a> Survey<'a> {
         Self {
             experiment,
             trials: experiment.likely_trials(),
-            reach: experiment.settings.exact.then(|| Setup::survey_of::<f64>(&*game).reach),
+            reach: experiment
+                .settings
+                .exact
+                .then(|| experiment.setup.survey_of::<f64>(&*game).reach),
             cost: game.frozen_cost().max(1e-3),
             block_size: game.block_size(),
             lanes: game.lanes(),

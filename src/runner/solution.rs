@@ -86,20 +86,17 @@ impl Solution {
             let check = reach.check(|| experiment.setup.reach::<f64>());
             check.map_err(|error| experiment.locate_error(error))?;
         }
-        let setups: Vec<_> = experiments.iter().map(|each| Some(&*each.setup)).collect();
-        let solved: Vec<_> = solve_all::<N>(&setups, cancelled)?.into_iter().flatten().collect();
+        let wanted: Vec<_> = experiments.iter().map(|&each| Some(each)).collect();
+        let solved: Vec<_> = solve_all::<N>(&wanted, cancelled)?.into_iter().flatten().collect();
         for (experiment, exact) in experiments.iter().zip(&solved) {
             let check = exact
                 .reach
                 .check(|| if N::EXACT { experiment.setup.reach::<f64>() } else { exact.reach });
-            check.map_err(|error| experiment.locate_error(error))?;
+            check.map_err(|error| experiment.locate_error(exact.explain(error)))?;
         }
         // A solver may find only as it goes that some rows are too much for it.
         let warning = |(experiment, exact): (&&Experiment, &Arc<Exact<N>>)| {
-            let (title, work) = (experiment.title(), exact.reach.beyond?);
-            Some(format!(
-                "`{title}`: the exact answer for {work} is out of reach, so those rows are empty"
-            ))
+            Some(format!("`{}`: {}, so those rows are empty", experiment.title(), exact.beyond()?))
         };
         let warnings = Vec::from_iter(experiments.iter().zip(&solved).filter_map(warning));
         let values = parallel::map(&solved, |exact| {

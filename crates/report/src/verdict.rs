@@ -123,9 +123,11 @@ pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
         ))
     });
     let unsolved = outcomes.iter().filter_map(|outcome| {
-        let work = outcome.out_of_reach?;
+        let beyond = outcome.out_of_reach.as_ref()?;
         let title = outcome.experiment.title();
-        Some(format!("`{title}`: the exact answer for {work} is out of reach, so those rows are unchecked; `exact = false` silences this"))
+        Some(format!(
+            "`{title}`: {beyond}, so those rows are unchecked; `exact = false` silences this"
+        ))
     });
     let unbounded = outcomes.iter().flat_map(|outcome| {
         let rows =

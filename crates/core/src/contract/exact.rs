@@ -78,6 +78,9 @@ pub struct Exact<N> {
     /// A fault in the game itself, which the solver has come across.
     #[doc(hidden)]
     pub fault: Option<Error>,
+    /// The place that put some rows out of reach, with what grew too large there.
+    #[doc(hidden)]
+    pub blame: Option<Error>,
     /// Whether some rows have no value because their chances are too small for floats.
     #[doc(hidden)]
     pub has_underflow: bool,
@@ -154,6 +157,7 @@ impl<N: Scalar> Exact<N> {
             percentiles,
             reach: Reach::default(),
             fault: None,
+            blame: None,
             has_underflow: false,
             has_unsure_zeros: false,
             is_endless: false,
@@ -261,6 +265,21 @@ impl<N: Scalar> Exact<N> {
     #[doc(hidden)]
     pub fn refuse(&mut self, work: &'static str, help: &'static str) {
         self.reach = Reach { beyond: Some(work), help: Some(help), ..self.reach };
+    }
+
+    /// Says what is out of reach, and why, if anything is.
+    #[doc(hidden)]
+    pub fn beyond(&self) -> Option<String> {
+        let why = self.blame.as_ref().map(|blame| format!(" ({})", blame.on_one_line()));
+        let work = self.reach.beyond?;
+        Some(format!("the exact answer for {work} is out of reach{}", why.unwrap_or_default()))
+    }
+
+    /// Gives a `refusal` of these rows the place that is to blame.
+    #[doc(hidden)]
+    pub fn explain(&self, refusal: Error) -> Error {
+        let Some(blame) = &self.blame else { return refusal };
+        blame.place().cloned().into_iter().fold(refusal, Error::at).note(blame.message_and_help().0)
     }
 
     /// A lower bound on the values that have rows in the distribution of a `row`.

@@ -20,6 +20,8 @@ pub struct Setup {
     pub bins: usize,
     held: Held,
     identity: OnceLock<Identity>,
+    /// A survey that could not tell has taken all its time, so it is kept: in floats, and in fractions.
+    unsure: [OnceLock<Reach>; 2],
     /// The rows as a tallies file gives them, which stand in place of the game's.
     stored_rows: Option<Arc<Rows>>,
 }
@@ -41,6 +43,7 @@ impl Setup {
             bins: layout.bins(),
             held: Held::Built(game),
             identity: OnceLock::new(),
+            unsure: Default::default(),
             stored_rows: None,
         }
     }
@@ -75,6 +78,7 @@ impl Setup {
             row_count: rows.count(),
             held: today.held.clone(),
             identity: identity.into(),
+            unsure: today.unsure.clone(),
             stored_rows: Some(rows),
             ..*today
         }
@@ -114,7 +118,7 @@ impl Setup {
     where
         dyn AnyGame: Solves<N>,
     {
-        Self::survey_of::<N>(&*self.game()).reach
+        self.survey_of::<N>(&*self.game()).reach
     }
 
     /// The solver's reach. It has the values too, if that was the quickest way to tell.
@@ -123,18 +127,26 @@ impl Setup {
         dyn AnyGame: Solves<N>,
     {
         let game = self.game();
-        match Self::survey_of(&*game) {
+        match self.survey_of(&*game) {
             survey if survey.is_survey() => survey,
             exact => self.for_stored_rows(N::corrected(exact, self), &game.layout().rows),
         }
     }
 
-    pub fn survey_of<N: Scalar>(game: &(dyn AnyGame + 'static)) -> Exact<N>
+    /// `game` is its own, for a caller that has it at hand.
+    pub fn survey_of<N: Scalar>(&self, game: &(dyn AnyGame + 'static)) -> Exact<N>
     where
         dyn AnyGame: Solves<N>,
     {
         let mut exact = Exact::<N>::survey(game.layout());
-        game.solve(&mut exact);
+        let unsure = &self.unsure[usize::from(N::IS_FRACTION)];
+        match unsure.get() {
+            Some(&reach) => exact.reach = reach,
+            None => game.solve(&mut exact),
+        }
+        if exact.reach.is_unsure {
+            unsure.get_or_init(|| exact.reach);
+        }
         exact
     }
 
@@ -142,7 +154,15 @@ impl Setup {
     where
         dyn AnyGame: Solves<N>,
     {
-        let exact = N::corrected(self.solve_within(REACH_SECONDS), self);
+        self.solve_for(REACH_SECONDS)
+    }
+
+    /// Solves it, but for work of more than so many `seconds`.
+    pub(crate) fn solve_for<N: Scalar>(&self, seconds: f64) -> Exact<N>
+    where
+        dyn AnyGame: Solves<N>,
+    {
+        let exact = N::corrected(self.solve_within(seconds), self);
         self.for_stored_rows(exact, &self.game().layout().rows)
     }
 
@@ -166,9 +186,9 @@ impl Setup {
         let mut exact = self.solve::<N>();
         exact.fault.take().map_or(Ok(()), Err)?;
         let (reach, solves_some) = (exact.reach, exact.values.iter().all(Option::is_some));
-        Reach { solves_some, ..reach }.check(|| {
-            if N::EXACT { self.reach::<f64>() } else { Reach { solves_some, ..reach } }
-        })?;
+        let reach = Reach { solves_some, ..reach };
+        let check = reach.check(|| if N::EXACT { self.reach::<f64>() } else { reach });
+        check.map_err(|refusal| exact.explain(refusal))?;
         Ok(exact)
     }
 

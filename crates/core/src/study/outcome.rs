@@ -69,8 +69,8 @@ pub struct Outcome {
     error_rate: f64,
     pub stopped_by: StoppedBy,
     pub shortfall: Option<Shortfall>,
-    /// The work that the solver was asked for and had to leave out.
-    pub out_of_reach: Option<&'static str>,
+    /// Says what the solver was asked for and had to leave out.
+    pub out_of_reach: Option<String>,
     pub counts: Arc<Counts>,
     pub(super) solved: Option<Arc<Exact<f64>>>,
     pub rows: Arc<Rows>,
@@ -107,7 +107,7 @@ impl Outcome {
         cancelled: &AtomicBool,
     ) -> Result<Vec<Self>> {
         let games: Vec<_> =
-            experiments.iter().map(|each| each.settings.exact.then(|| &*each.setup)).collect();
+            experiments.iter().map(|each| each.settings.exact.then_some(each)).collect();
         let solved = solve_all::<f64>(&games, cancelled)?;
         // Neighbouring points often have the same counts, so each task keeps its intervals.
         let size = experiments.len().div_ceil(TASKS).max(1);
@@ -201,7 +201,7 @@ impl Outcome {
         let percentiles =
             stop.counts.histograms.iter().zip(rows.axes()).enumerate().map(percentiles).collect();
         let is_untrusted = findings.iter().any(|finding| finding.untrusted().is_some());
-        let out_of_reach = solved.as_ref().and_then(|solved| solved.reach.beyond);
+        let out_of_reach = solved.as_ref().and_then(|solved| solved.beyond());
         Ok(Self {
             experiment: experiment.clone(),
             trials: stop.ending.trials,

@@ -7,7 +7,7 @@ use oddsworks_core::number::REACH_SECONDS;
 use oddsworks_solver::{Budget, UNIT_SECONDS};
 
 /// The work of a survey, which only asks whether the answer is quick.
-const SURVEY_WORK: u64 = 1_000_000;
+const SURVEY_WORK: u64 = 500_000;
 
 /// Lets `answer` spend the `budget`. A survey spends only a little, and keeps the answer if that
 /// was enough.

@@ -87,7 +87,7 @@ impl Curve<'_> {
     fn row(&self, at: f64) -> Result<f64> {
         let point = self.experiment.at(at)?;
         let (row, _) = point.focused_row().map_err(|error| point.locate_error(error))?;
-        let solved = solve_all::<f64>(&[Some(&point.setup)], self.cancelled)?;
+        let solved = solve_all::<f64>(&[Some(&point)], self.cancelled)?;
         solved.iter().flatten().find_map(|exact| *exact.values.get(row)?).ok_or_else(|| {
             let error = Error::input("the exact value of the row in `focus` is out of reach");
             point.locate_error(error.help("`oddsworks run` finds the crossing by playing"))
