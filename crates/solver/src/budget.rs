@@ -55,6 +55,16 @@ impl Budget {
         Self { limit: self.limit, left: self.left().min(units).into() }
     }
 
+    /// Leaves only so many `units` to spend, and returns the rest.
+    pub fn hold_back(&mut self, units: u64) -> u64 {
+        let left = self.left.get_mut();
+        std::mem::replace(left, units.min(*left)) - *left
+    }
+
+    pub fn give_back(&mut self, units: u64) {
+        *self.left.get_mut() += units;
+    }
+
     pub fn left(&self) -> u64 {
         self.left.load(Relaxed)
     }
@@ -79,6 +89,14 @@ impl Budget {
     pub fn foresee(&self, units: f64) -> Result<()> {
         if units < self.limit as f64 { Ok(()) } else { Err(Stop::OutOfReach) }
     }
+}
+
+/// Gives up on a large table whose growth from `before` to `now` would soon be too much, if it has so
+/// many `steps` left to make.
+pub fn check_growth(before: usize, now: usize, steps: usize) -> Result<()> {
+    const LARGE: usize = 100_000;
+    let growth = (now / before.max(1)).saturating_pow(steps.min(2) as u32);
+    if now < LARGE { Ok(()) } else { check_room(now.saturating_mul(growth).saturating_mul(4)) }
 }
 
 #[inline]

@@ -52,6 +52,8 @@ pub fn setup(program: &Arc<Program>, has_distributions: bool) -> Result<Setup> {
 }
 
 #[cfg(test)]
+mod method_tests;
+#[cfg(test)]
 mod pinned;
 #[cfg(test)]
 mod solver_tests;

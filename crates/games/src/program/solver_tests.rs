@@ -19,19 +19,13 @@ proptest! {
         let program = oddsworks_language::testing::compile(&text).unwrap();
         let trials = ways::every_trial(&program, 3_000);
         prop_assume!(trials.is_some());
-        let (mut passed, mut has_fault) = (Vec::new(), false);
-        for (chance, ending) in trials.unwrap() {
-            match ending {
-                Ok(measures) => passed.push((chance, measures)),
-                Err(end) => has_fault |= matches!(end, End::Fault(_)),
-            }
-        }
+        let trials = trials.unwrap().into_iter().filter(|trial| !matches!(trial.1, Err(End::Rejected)));
+        // Programs with faults are in `method_tests.rs`.
+        let passed: Option<Vec<_>> = trials.map(|(chance, ending)| Some((chance, ending.ok()?))).collect();
+        let passed = passed.unwrap_or_default();
+        prop_assume!(!passed.is_empty());
         let metrics = "metrics = ['event', 'outcome', 'output', 'output_exactly']\nvalues = [0, 1, 2, 3, 999]";
-        let config = Config::parse(&config(&text, metrics));
-        if has_fault || passed.is_empty() {
-            return Ok(());
-        }
-        let config = config.unwrap();
+        let config = Config::parse(&config(&text, metrics)).unwrap();
         let setup = &config.experiments()[0].setup;
         let (floats, fractions) = (setup.solve::<f64>().values, setup.solve::<RBig>().values);
         let total: f64 = passed.iter().map(|trial| trial.0).sum();

@@ -209,6 +209,49 @@ output label = T
 event row = m[2] > 1
 ";
 const RANDOM_STATEMENTS: &[&str] = &["I = 0; while I < 3 { I += d2; S }", "require d3 > 1 or N"];
+/// They set `xs` and `ys` to lists that are drawn.
+const POOLS: &[&str] = &[
+    "xs = 3 of d3; ys = 2 of d4",
+    "xs = 4 of d{0:2,1,5}; ys = 2 of (d2 + 1)",
+    "xs = sort([2 of d2, 2 of d4]); ys = [d3, d2]",
+    "xs = (d3 - 1) of d3; ys = (len(xs) + 1) of d2",
+    "xs = 2 of d2!cap2; ys = 2 of [d2, xs[2]]",
+    "xs = 3 of d3; ys = 3 of (d2 + xs[2])",
+    "xs = shuffle([1, 1, 2, 3, 3]); ys = xs[1..2]",
+    "xs = shuffle(1..4); ys = shuffle(xs[2..4])",
+    "xs = shuffle([0, 1, 1, 2]); ys = shuffle([xs[2..4], 5])[1..2]",
+    "xs = draw(3, [1, 1, 2, 3, 3, 3]); ys = 2 of d3",
+    "xs = draw(2, [1, 2, 2, 4, 4]); ys = draw(2, without([1, 2, 2, 4, 4], xs))",
+    "xs = draw(d3, 1..4); ys = shuffle(filter(xs, xs > 1))",
+    "xs = 3 of d3; ys = draw(2, xs)",
+    "xs = shuffle(1..4); xs = xs[2..4]; ys = shuffle([1, 2, 2])[[3, 1]]",
+];
+const POOL_STATEMENTS: &[&str] = &[
+    "V = count(X >= N)",
+    "V = sum(sort([xs, ys])[1..2])",
+    "V = [sets(X), 0, 0][N % 2 + 1]",
+    "V = sets([xs, ys])[1] + len(sets(X))",
+    "V = sort([xs, ys, K])[2]",
+    "V = count(xs[1..min(len(xs), len(ys))] > ys[1..min(len(xs), len(ys))])",
+    "V = max(without(xs, ys), 0) - min(X, 9)",
+    "V = X[N % 3 + 1]",
+    "V = min(filter(X, X > 1))",
+    "V = sum(6 // X)",
+    "V = sum(sort(xs) - sort(ys))",
+    "V = len(draw(2, X))",
+    "I = 0; while I < len(X) and V < 6 { I += 1; V += [xs, ys, 1, 1, 1, 1][I] }",
+    "I = 1; while xs[I] > 1 { I += 1 }; V = I",
+    "while len(xs) > 1 and xs[1] > K { V += xs[1]; xs = xs[2..len(xs)] }",
+    "if N > K { ys = shuffle(ys) }; V = [ys, 0][1]",
+    "if N > 1 { xs = 2 of d2 } else { ys = without(ys, 2) }",
+    "for I in X { V += I > d2 }",
+    "require sum(X) > K",
+    "I = d3; Iy = d2; Iz = d2; V = I * Iy + Iz; V += max(I, Iy, Iz)",
+    "V = [I + I for I in 2 of d2][2]",
+    "I = shuffle(1..4)[1..2]; Iy = filter(I, I > K) * 2; V = sum(Iy) + max(I)",
+    "I = shuffle(1..3)[2..3]; Iy = I + 1; V = sum(I) + Iy[1]",
+    "I = shuffle(1..3)[2..3]; V = count(I > [1, 2]) + sum(I)",
+];
 const EDGES: [i64; 9] =
     [100, 126, -127, 255, 32_766, -32_767, 65_536, 2_147_483_646, -3_000_000_000];
 
@@ -224,25 +267,38 @@ struct Writer {
 /// A program with about this many `draws` after its inputs. It gives the inputs as its first outputs.
 pub fn program(draws: usize) -> impl Strategy<Value = String> {
     any::<u64>().prop_map(move |seed| {
-        let mut writer = Writer {
-            random: Xoshiro256PlusPlus::seed_from_u64(seed),
-            draws,
-            loops: 0,
-            may_act: false,
-        };
+        let (mut writer, prelude) = Writer::after_prelude(seed, draws);
         let [a, b, c] = INPUTS;
-        let body = writer.pick(BODIES);
-        let body = writer.fill(body, 3);
-        writer.may_act = true;
         let rest = writer.fill(&format!("S\nS\n{MEASURES}"), 4);
         format!(
             "a = d{a}; b = d{b}; c = d{c}\noutput a = a; output b = b; output c = c\n\
-             {PRELUDE}def act(n) {{ {body} }}\n{rest}"
+             {prelude}{rest}"
         )
     })
 }
 
+/// A program that draws small pools or decks, and asks much of them.
+pub fn with_pools() -> impl Strategy<Value = String> {
+    any::<u64>().prop_map(|seed| {
+        let (mut writer, prelude) = Writer::after_prelude(seed, 1);
+        let [first, second] = [(); 2].map(|()| writer.pick(POOL_STATEMENTS));
+        let pools = writer.pick(POOLS);
+        let parts = [first, "S", second, MEASURES].map(|template| writer.fill(template, 3));
+        let uses = "a = max(xs, 0); b = count(ys == 2); c = sum([ys, 0][1], len(xs))";
+        format!("a = 1; b = 2; c = 1\n{prelude}{pools}\n{uses}\n{}", parts.join("\n"))
+    })
+}
+
 impl Writer {
+    fn after_prelude(seed: u64, draws: usize) -> (Self, String) {
+        let random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut writer = Self { random, draws, loops: 0, may_act: false };
+        let body = writer.pick(BODIES);
+        let body = writer.fill(body, 3);
+        writer.may_act = true;
+        (writer, format!("{PRELUDE}def act(n) {{ {body} }}\n"))
+    }
+
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.random.next_u32() as usize % choices.len()]
     }

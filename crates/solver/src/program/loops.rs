@@ -22,6 +22,8 @@ use oddsworks_language::ir::Expr;
 /// The states that are explored before the chain is first solved, and by how much that grows.
 const FIRST_STATES: usize = 1_000;
 const GROWTH: usize = 4;
+/// While much weight still gets to states that are not explored, sweeps may leave this much.
+const ROUGH: f64 = 1e-4;
 /// Fractions cannot be cut short, and a longer chain is likely to be endless.
 const MAX_EXACT_STATES: usize = 200_000;
 
@@ -96,8 +98,11 @@ impl<N: Number> Solver<N> {
             explored.reach(&[&state[..], &[TEST]].concat());
             entering.push(weight);
         }
-        let tolerance = N::total(entering.iter().map(|weight| &weight.chance))
-            .times(&N::of(&from_float(self.values.tolerance)));
+        let total = N::total(entering.iter().map(|weight| &weight.chance));
+        let share = |share: f64| total.times(&N::of(&from_float(share)));
+        let [tolerance, fine, rough] =
+            [self.values.tolerance, self.values.tolerance / 2.0, ROUGH].map(share);
+        let mut is_close = false;
         let (mut done, mut planned) = (
             0,
             if N::EXACT { MAX_EXACT_STATES } else { FIRST_STATES.max(GROWTH * entering.len()) },
@@ -109,18 +114,24 @@ impl<N: Number> Solver<N> {
             {
                 self.explore(test, body, &mut explored, state, &mut rows)?;
                 done += 1;
+                self.values
+                    .watch(test.at, done, |state| &explored.row(state as u32 + 2)[..width - 1]);
             }
             if N::EXACT && !explored.queue.is_empty() {
                 return Err(Stop::Endless);
             }
             let mut weights = entering.clone();
             weights.resize(explored.is_queued.len(), Weight::ZERO);
-            explored.chain.flow(&mut weights, &mut self.values.budget)?;
+            let slack = if explored.queue.is_empty() || is_close { &fine } else { &rough };
+            let row = |state| explored.row(state);
+            let unswept = explored.chain.flow(row, &mut weights, slack, &mut self.values.budget)?;
             let absorbing = (2..weights.len() as u32)
                 .filter(|&state| explored.chain.edges_of(state).is_empty());
             let (exits, open): (Vec<u32>, Vec<u32>) =
                 absorbing.partition(|&state| explored.row(state)[width - 1] == EXIT);
             let left = N::total(open.iter().map(|&state| &weights[state as usize].chance));
+            is_close = left <= fine;
+            let left = left.plus(&unswept);
             if left <= tolerance {
                 states.rejected.add(&weights[REJECTED as usize].chance);
                 states.lost.add(&weights[DROPPED as usize].chance.plus(&left));

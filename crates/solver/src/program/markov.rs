@@ -2,7 +2,7 @@
 //!
 //! The strongly connected parts are solved in order. Within one, states are eliminated cheapest
 //! first. As in the method of Grassmann, Taksar and Heyman, the chance of leaving a state is a sum
-//! and never 1 less a chance, so no digits cancel.
+//! and never 1 less a chance, so no digits cancel. Where that fills in too many edges, sweeps take over.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use oddsworks_core::number::Number;
 
+use super::sweeps::Sweeps;
 use super::weight::Weight;
 use crate::budget::{Budget, Result, Stop, check_room};
 use oddsworks_language::ir::{Fault, Site};
@@ -26,6 +27,8 @@ pub struct Chain<N> {
 }
 
 const UNSEEN: u32 = u32::MAX;
+/// The states that are left cost at least about so many times the cheapest of them, as edges fill in.
+const FILL_GROWTH: usize = 2;
 
 impl<N: Number> Chain<N> {
     pub fn edges_of(&self, state: u32) -> &[Edge<N>] {
@@ -34,15 +37,27 @@ impl<N: Number> Chain<N> {
     }
 
     /// Turns the weight that enters at each state into the weight that each absorbing one ends with.
-    pub fn flow(&self, weights: &mut [Weight<N>], budget: &mut Budget) -> Result<()> {
+    /// It returns the chance that it has lost, which is within the `tolerance`. A part is put in the order
+    /// of its states' `values`, since those mostly drift one way, and a sweep should go along with them.
+    pub fn flow<'a>(
+        &self,
+        values: impl Fn(u32) -> &'a [i64],
+        weights: &mut [Weight<N>],
+        tolerance: &N,
+        budget: &mut Budget,
+    ) -> Result<N> {
         budget.spend(self.edges.len() + 2 * self.spans.len())?;
-        let (order, ends) = self.components();
+        let (mut order, ends) = self.components();
+        let (tolerance, mut lost) = (tolerance.over(&N::whole(ends.len() as i64)), N::ZERO);
         let mut local = vec![UNSEEN; self.spans.len()];
-        for part in ends.windows(2).rev().map(|ends| &order[ends[0] as usize..ends[1] as usize]) {
+        for ends in ends.windows(2).rev() {
+            let part = &mut order[ends[0] as usize..ends[1] as usize];
+            part.sort_unstable_by_key(|&state| values(state));
+            let part = &*part;
             (0..).zip(part).for_each(|(index, &state)| local[state as usize] = index);
             match *part {
                 [state] if self.edges_of(state).iter().all(|edge| edge.0 != state) => {}
-                _ => self.count_visits(part, &local, weights, budget)?,
+                _ => lost.add(&self.count_visits([part, &local], weights, &tolerance, budget)?),
             }
             for &state in part {
                 let visits = weights[state as usize].clone();
@@ -55,7 +70,7 @@ impl<N: Number> Chain<N> {
             }
             part.iter().for_each(|&state| local[state as usize] = UNSEEN);
         }
-        Ok(())
+        Ok(lost)
     }
 
     /// Tarjan's algorithm: the states part by part, last first, and where each part starts and ends.
@@ -97,14 +112,15 @@ impl<N: Number> Chain<N> {
     }
 
     /// Turns the weight that enters each state of a `part` into that of all its visits. `local`
-    /// numbers the part's states.
+    /// numbers the part's states. It returns the chance that it has lost.
     fn count_visits(
         &self,
-        part: &[u32],
-        local: &[u32],
+        [part, local]: [&[u32]; 2],
         weights: &mut [Weight<N>],
+        tolerance: &N,
         budget: &mut Budget,
-    ) -> Result<()> {
+    ) -> Result<N> {
+        let mut sweeps = Sweeps::new(self, [part, local], weights, tolerance);
         let mut rows: Vec<Vec<Edge<N>>> = vec![Vec::new(); part.len()];
         let mut sources: Vec<Vec<u32>> = vec![Vec::new(); part.len()];
         let mut exits = vec![N::ZERO; part.len()];
@@ -138,6 +154,12 @@ impl<N: Number> Chain<N> {
             if rows[k].len() * degrees[k] > cost {
                 queue.push(Reverse((rows[k].len() * degrees[k], k)));
                 continue;
+            }
+            if sweeps.race(FILL_GROWTH * cost * (part.len() - eliminated.len()), budget)? {
+                part.iter()
+                    .zip(sweeps.visits)
+                    .for_each(|(&state, all)| weights[state as usize] = all);
+                return Ok(sweeps.left);
             }
             is_gone[k] = true;
             let mut row = std::mem::take(&mut rows[k]);
@@ -182,7 +204,7 @@ impl<N: Number> Chain<N> {
                 weights[part[k] as usize].add(&visits);
             }
         }
-        Ok(())
+        Ok(N::ZERO)
     }
 }
 

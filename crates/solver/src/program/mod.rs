@@ -3,12 +3,21 @@
 //! The trials that it does not follow to their end are added up as lost. A value is given only if
 //! those could not change its first thirteen digits, whatever became of them.
 
+mod blame;
+mod diagram;
+mod hands;
+mod late;
 mod loops;
 mod markov;
+mod method;
 mod plan;
+mod regions;
 mod run;
 mod slice;
+mod sweeps;
+mod symbolic;
 mod values;
+mod ways;
 mod weight;
 
 use oddsworks_core::input::from_float;
@@ -18,6 +27,8 @@ use oddsworks_language::ir::{Expr, Fault, Op, Program, Statement};
 use oddsworks_language::limits::MAX_VALUE;
 
 use crate::budget::{Budget, Result, Stop};
+pub use blame::Blame;
+pub use method::Method;
 use run::{Measured, Solver, States};
 use slice::Slice;
 use values::Evaluator;
@@ -33,6 +44,7 @@ const NOTHING: f64 = 1e-300;
 /// Dividing by a chance of at least this leaves a tiny weight tiny.
 const LIKELY: f64 = 1e-6;
 const WORK_FOR_FAULTS: u64 = 40_000_000;
+const WORK_FOR_MESSAGE: u64 = 4_000_000;
 
 /// What is to be found about a measure.
 #[derive(Clone, Copy)]
@@ -53,6 +65,9 @@ pub trait Answers<N> {
     /// Tells that some trials were too unlikely to follow, so that what they alone give is missing.
     fn may_miss_values(&mut self) {}
 
+    /// Tells why some measures were out of reach.
+    fn blame(&mut self, _: Blame) {}
+
     /// Takes each value with its weight. A chance below `floor` may lack some of its digits.
     /// Tells whether those above it are enough.
     fn distribution(&mut self, index: usize, weights: &[(i64, N)], floor: &N) -> bool;
@@ -62,6 +77,7 @@ struct Passes<'a, N> {
     program: &'a Program,
     answers: &'a mut dyn Answers<N>,
     budget: &'a mut Budget,
+    method: Method,
 }
 
 /// Meets as many of the `goals` as the `budget` allows.
@@ -71,12 +87,36 @@ pub fn solve<N: Number>(
     budget: &mut Budget,
     answers: &mut dyn Answers<N>,
 ) -> Result<()> {
-    let mut passes = Passes { program, answers, budget };
+    let result = solve_by(Method::Best, program, goals, budget, answers);
+    let Err(Stop::Fault(_)) = result else { return result };
+    // Only listing can show the values of the variables.
+    match solve_by(Method::Listing, program, goals, &mut Budget::new(WORK_FOR_MESSAGE), answers) {
+        fault @ Err(Stop::Fault(_)) => fault,
+        _ => result,
+    }
+}
+
+pub fn solve_by<N: Number>(
+    method: Method,
+    program: &Program,
+    goals: &[Goal],
+    budget: &mut Budget,
+    answers: &mut dyn Answers<N>,
+) -> Result<()> {
+    let mut passes = Passes { program, answers, budget, method };
     passes.find_other_faults(goals)?;
     passes.give_all(goals)
 }
 
 impl<N: Number> Passes<'_, N> {
+    fn prepared(&self, slice: Slice) -> Slice {
+        if self.method == Method::Listing { slice } else { slice.simplified() }
+    }
+
+    fn solver<M: Number>(&self, allowed: u64, tolerance: f64) -> Solver<M> {
+        Solver::new(Evaluator::new(self.budget.at_most(allowed), tolerance, self.method))
+    }
+
     /// A fault ends a run even where no measure depends on its statement, so those are run too.
     fn find_other_faults(&mut self, goals: &[Goal]) -> Result<()> {
         let wanted = goals.iter().filter(|goal| goal.mean || goal.distribution);
@@ -86,7 +126,7 @@ impl<N: Number> Passes<'_, N> {
             return Ok(());
         };
         let allowed = self.budget.left().min(WORK_FOR_FAULTS);
-        let mut solver = Solver::new(Evaluator::new(self.budget.at_most(allowed), TOLERANCES[0]));
+        let (slice, mut solver) = (self.prepared(slice), self.solver(allowed, TOLERANCES[0]));
         let plan = plan::plan(&slice.statements, &Default::default());
         match solver.run(&plan, &mut States::<f64>::one(&vec![0; slice.slots])) {
             Err(Stop::Fault(fault)) => Err(Stop::Fault(fault)),
@@ -94,41 +134,42 @@ impl<N: Number> Passes<'_, N> {
         }
     }
 
-    /// Measures are solved together, but for those with counters. If that is too much, some may
-    /// still be within reach alone.
+    /// Measures are solved together, but for those with counters, and those that need fewer
+    /// variables alone. If that is too much, some may still be within reach alone.
     fn give_all(&mut self, goals: &[Goal]) -> Result<()> {
         let program = self.program;
-        let (mut together, mut apart) = (Vec::new(), Vec::new());
-        for mut goal in goals.iter().copied() {
+        let (mut plain, mut apart) = (Vec::new(), Vec::new());
+        for mut goal in goals.iter().copied().filter(|goal| goal.mean || goal.distribution) {
             let (index, measure) = (goal.index, &program.measures[goal.index]);
             let slice = Slice::new(program, &[index]);
             if slice.counters().is_empty() {
-                together.extend((goal.mean || goal.distribution).then_some(goal));
+                plain.push((self.prepared(slice), goal));
                 continue;
             }
             if let Some(rewarded) = slice.clone().rewarded().filter(|_| goal.mean) {
-                apart.push((rewarded, Goal { distribution: false, ..goal }));
+                apart.push((self.prepared(rewarded), Goal { distribution: false, ..goal }));
                 goal.mean = false;
             }
             let horizon = goal.horizon.filter(|horizon| horizon.abs() <= MAX_VALUE);
             if goal.mean || goal.distribution {
                 let is_exact_mean = goal.mean && !measure.is_event();
-                apart.push((if is_exact_mean { slice } else { slice.capped(horizon) }, goal));
+                let slice = if is_exact_mean { slice } else { slice.capped(horizon) };
+                apart.push((self.prepared(slice), goal));
             }
         }
-        let mut result = Ok(());
-        if !together.is_empty() {
-            let slice =
-                Slice::new(program, &Vec::from_iter(together.iter().map(|goal| goal.index)));
-            let alone = |goal: Goal| (Slice::new(program, &[goal.index]), goal);
-            let is_simpler =
-                |(own, _): &(Slice, Goal), goals: usize| own.size() + goals <= slice.size();
-            let goals = together.len();
-            let has_more =
-                !apart.is_empty() || together.iter().any(|&goal| is_simpler(&alone(goal), goals));
-            result = self.give(&slice, &mut together, has_more);
-            apart.extend(together.into_iter().map(alone).filter(|pass| is_simpler(pass, goals)));
+        if plain.len() > 1 {
+            let width = self.joint(&plain).width();
+            apart.extend(plain.extract_if(.., |(own, _)| !own.has_loop() && own.width() < width));
         }
+        let mut result = Ok(());
+        if plain.len() > 1 {
+            let (slice, goals) = (self.joint(&plain), plain.len());
+            let mut unmet = Vec::from_iter(plain.iter().map(|(_, goal)| *goal));
+            plain.retain(|(own, _)| own.size() + goals <= slice.size());
+            result = self.give(&slice, &mut unmet, !apart.is_empty() || !plain.is_empty());
+            plain.retain(|(_, goal)| unmet.iter().any(|other| other.index == goal.index));
+        }
+        apart.append(&mut plain);
         apart.sort_by_key(|(slice, _)| std::cmp::Reverse(slice.size()));
         while let Some((slice, goal)) =
             apart.pop().filter(|_| !matches!(result, Err(Stop::Fault(_))))
@@ -138,6 +179,11 @@ impl<N: Number> Passes<'_, N> {
         result
     }
 
+    fn joint(&self, passes: &[(Slice, Goal)]) -> Slice {
+        let measures = Vec::from_iter(passes.iter().map(|(_, goal)| goal.index));
+        self.prepared(Slice::new(self.program, &measures))
+    }
+
     /// Makes ever deeper attempts, and takes the `goals` that are met off their list.
     fn give(&mut self, slice: &Slice, goals: &mut Vec<Goal>, has_more: bool) -> Result<()> {
         let kept_back = if has_more { self.budget.left() / 3 } else { 0 };
@@ -145,7 +191,7 @@ impl<N: Number> Passes<'_, N> {
         let has_output = goals.iter().any(|goal| !self.program.measures[goal.index].is_event());
         for &tolerance in &TOLERANCES[usize::from(has_output)..] {
             let allowed = self.budget.left().saturating_sub(kept_back);
-            let mut solver = Solver::new(Evaluator::new(self.budget.at_most(allowed), tolerance));
+            let mut solver = self.solver(allowed, tolerance);
             let mut states = States::<N>::one(&vec![0; slice.slots]);
             let ending = solver.run(&plan, &mut states);
             let paid = self.budget.spend((allowed - solver.values.budget.left()) as usize);
@@ -154,6 +200,9 @@ impl<N: Number> Passes<'_, N> {
                 goals.retain(|goal| {
                     goal.index != measured.index || !self.give_measure(*goal, measured)
                 });
+            }
+            if let (Err(Stop::OutOfReach), Some(blame)) = (&ending, solver.values.blame) {
+                self.answers.blame(blame);
             }
             ending.and(paid)?;
             if has_underflow {

@@ -4,6 +4,7 @@
 //! that draw nothing and read nothing that it has changed. A round of Risk has the keys `min(a, 3)`
 //! and `min(b, 2)`, so it is worked out six times, whatever the armies.
 
+use super::regions::{Region, draws_list, named_rolls, regions};
 use super::slice::REWARD;
 use oddsworks_language::ir::liveness::{Slots, live_within};
 use oddsworks_language::ir::{Expr, Op, Slot, Statement};
@@ -25,6 +26,10 @@ pub struct Step<'a> {
     pub blocks: [Vec<Stretch<'a>>; 2],
     /// The variables to set to 0 after it, so that states which differ only in them merge.
     pub dead: Vec<Slot>,
+    /// The regions that start with it.
+    pub regions: Vec<Region>,
+    /// Whether it draws a list that outlives its stretch, and so needs a region further out.
+    is_open: bool,
 }
 
 /// `after` holds the variables that are needed after the block.
@@ -43,12 +48,12 @@ pub fn plan<'a>(block: &'a [Statement], after: &Slots) -> Vec<Stretch<'a>> {
     stretches
 }
 
-fn targets(block: &[Statement]) -> impl Iterator<Item = Slot> {
+pub fn targets(block: &[Statement]) -> impl Iterator<Item = Slot> {
     Statement::all(block).filter_map(Statement::target).filter(|&slot| slot != REWARD)
 }
 
 /// The variables that `block` uses, and that are not among those needed `after` it.
-fn dead_after(block: &[Statement], after: &Slots) -> Vec<Slot> {
+pub fn dead_after(block: &[Statement], after: &Slots) -> Vec<Slot> {
     let used =
         Slots::from_iter(targets(block).chain(Statement::all(block).flat_map(Statement::reads)));
     used.difference(after).copied().collect()
@@ -57,16 +62,22 @@ fn dead_after(block: &[Statement], after: &Slots) -> Vec<Slot> {
 impl<'a> Stretch<'a> {
     /// `live` holds the variables that are needed before each statement, and after the last.
     fn new(block: &'a [Statement], live: &[Slots]) -> Self {
-        let step = |(statement, live): (&'a Statement, &[Slots])| {
+        let step = |(position, statement): (usize, &'a Statement)| {
+            let live = &live[position..];
             let after = if matches!(statement, Statement::While(_)) { &live[0] } else { &live[1] };
             let dead = dead_after(std::slice::from_ref(statement), &live[1]);
-            Step { statement, blocks: statement.blocks().map(|block| plan(block, after)), dead }
+            let blocks = statement.blocks().map(|block| plan(block, after));
+            let mut inner = blocks.iter().flatten().flat_map(|stretch| &stretch.steps);
+            let draws = draws_list(statement) || inner.any(|step| step.is_open);
+            let starts = draws || named_rolls(&block[position..]).is_some();
+            let regions = if starts { regions(&block[position..], live) } else { Vec::new() };
+            Step { statement, blocks, dead, is_open: draws && regions.is_empty(), regions }
         };
         let after = &live[block.len()];
         let mut keys = Keys::default();
         keys.add_block(block);
         Self {
-            steps: block.iter().zip(live.windows(2)).map(step).collect(),
+            steps: block.iter().enumerate().map(step).collect(),
             keys: keys.parts,
             key_slots: keys.slots.into_iter().collect(),
             writes: after.intersection(&keys.written).copied().collect(),

@@ -8,13 +8,15 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::plan::{Step, Stretch};
 use super::slice::REWARD;
+use super::symbolic::Summary;
 use super::values::{Evaluator, LOST, or_lost};
 use super::weight::Weight;
 use crate::budget::{MAX_WORDS, Result, Stop, check_room};
 use oddsworks_language::ir::functions::position;
-use oddsworks_language::ir::{Binary, Expr, Slot, Statement};
+use oddsworks_language::ir::{Binary, Expr, Site, Slot, Statement};
 
 /// A state holds the value of each variable.
+#[derive(Clone)]
 pub struct States<N> {
     pub weights: IndexMap<Box<[i64]>, Weight<N>, FxBuildHasher>,
     /// The chance of failing a `require`.
@@ -45,7 +47,11 @@ pub struct Solver<N> {
     pub measured: Vec<Measured<N>>,
     /// Each key is the id of a stretch's first statement, and then the values of its keys.
     effects: FxHashMap<Vec<i64>, Rc<Effects<N>>>,
-    effect_words: usize,
+    /// Each key names a region, and then has the values that it reads.
+    pub summaries: FxHashMap<Vec<i64>, Rc<Summary<N>>>,
+    pub remembered_words: usize,
+    /// The statement that is being run.
+    at: Site,
     key: Vec<i64>,
 }
 
@@ -72,9 +78,15 @@ impl<N: Number> Solver<N> {
             values,
             measured: Vec::new(),
             effects: FxHashMap::default(),
-            effect_words: 0,
+            summaries: FxHashMap::default(),
+            remembered_words: 0,
+            at: Site::default(),
             key: Vec::new(),
         }
+    }
+
+    pub fn forget(&mut self) {
+        (self.effects, self.summaries, self.remembered_words) = Default::default();
     }
 
     /// Adds `weight` to `state`, once its `dead` variables are 0.
@@ -89,7 +101,11 @@ impl<N: Number> Solver<N> {
         dead.iter().for_each(|&slot| state[slot] = 0);
         match states.weights.get_mut(&*state) {
             Some(old) => old.add(&weight),
-            None => _ = states.weights.insert((&*state).into(), weight),
+            None => {
+                states.weights.insert((&*state).into(), weight);
+                let state = |index| &**states.weights.get_index(index).expect("a state").0;
+                self.values.watch(self.at, states.weights.len(), state);
+            }
         }
         check_room(states.weights.len() * (state.len() + 12))
     }
@@ -100,11 +116,12 @@ impl<N: Number> Solver<N> {
             if states.weights.is_empty() {
                 break;
             } else if !self.repeats(stretch, states)? {
-                stretch.steps.iter().try_for_each(|step| self.step(step, states))?;
+                self.steps(&stretch.steps, states)?;
                 continue;
             }
             for (state, weight) in states.take() {
                 let effects = self.effects(stretch, &state)?;
+                self.at = stretch.steps[0].statement.site();
                 let mut next = state.clone();
                 for (index, effect) in effects.weights.iter().enumerate() {
                     match effects.apply(index, stretch, &state, &mut next) {
@@ -163,7 +180,7 @@ impl<N: Number> Solver<N> {
         }
         let key = self.key.clone();
         let mut states = States::one(state);
-        stretch.steps.iter().try_for_each(|step| self.step(step, &mut states))?;
+        self.steps(&stretch.steps, &mut states)?;
         let changes = states
             .weights
             .keys()
@@ -175,9 +192,9 @@ impl<N: Number> Solver<N> {
             lost: Some(states.lost).filter(|chance| !chance.is_zero()),
         });
         self.values.budget.spend(30)?;
-        self.effect_words += 24 + key.len() + effects.changes.len() + 3 * effects.weights.len();
-        if self.effect_words > MAX_WORDS / 4 {
-            (self.effects, self.effect_words) = Default::default();
+        self.remembered_words += 24 + key.len() + effects.changes.len() + 3 * effects.weights.len();
+        if self.remembered_words > MAX_WORDS / 4 {
+            self.forget();
         }
         self.effects.insert(key, effects.clone());
         Ok(effects)
@@ -210,7 +227,8 @@ impl<N: Number> Solver<N> {
         others.take().try_for_each(|(mut state, weight)| self.add(states, &mut state, dead, weight))
     }
 
-    fn step(&mut self, step: &Step, states: &mut States<N>) -> Result<()> {
+    pub fn step(&mut self, step: &Step, states: &mut States<N>) -> Result<()> {
+        self.at = step.statement.site();
         self.values.budget.spend(10)?;
         let mut done = States::none();
         match step.statement {
@@ -239,7 +257,7 @@ impl<N: Number> Solver<N> {
         self.join(states, rest, &step.dead)
     }
 
-    fn measure(&mut self, index: usize, value: &Expr, states: &States<N>) -> Result<()> {
+    pub fn measure(&mut self, index: usize, value: &Expr, states: &States<N>) -> Result<()> {
         let mut chances = IndexMap::<i64, Sum<N>, FxBuildHasher>::default();
         let (mut sums, mut lost) = ([const { Sum::<N>::ZERO }; 3], states.lost.clone());
         for (state, weight) in &states.weights {
@@ -264,8 +282,28 @@ impl<N: Number> Solver<N> {
         Ok(())
     }
 
+    /// A roll that reads nothing multiplies the states by its outcomes.
+    fn foresee_product(&mut self, step: &Step, states: &States<N>) -> Result<()> {
+        let (Statement::Set { slot, value }, Some((state, _))) =
+            (step.statement, states.weights.first())
+        else {
+            return Ok(());
+        };
+        if !value.is_random || value.reads().next().is_some() || step.dead.contains(slot) {
+            return Ok(());
+        }
+        let count = self.values.explained(value, state).map(|it| it.len() * states.weights.len());
+        let result =
+            count.and_then(|it| self.values.foresee(self.at, it as f64, [4, state.len() + 12]));
+        if result.is_err() {
+            self.values.name_blamed(self.at, *slot, states.weights.keys().map(|it| &**it));
+        }
+        result
+    }
+
     fn assign(&mut self, step: &Step, states: &mut States<N>) -> Result<()> {
         let slot = step.statement.target().expect("an assignment");
+        self.foresee_product(step, states)?;
         for (state, weight) in states.take() {
             let mut operands =
                 step.statement.expressions().map(|expr| self.values.explained(expr, &state));
@@ -313,7 +351,7 @@ impl<N: Number> Solver<N> {
     }
 }
 
-fn reward<N: Number>(value: i64) -> Weight<N> {
+pub fn reward<N: Number>(value: i64) -> Weight<N> {
     let size = |value: i64| N::whole(value.max(0));
     Weight { chance: N::ONE, gain: size(value), loss: size(-value) }
 }

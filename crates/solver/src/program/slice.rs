@@ -6,9 +6,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use oddsworks_language::ir::liveness::{Slots, live_within};
 use oddsworks_language::ir::{
     self, Binary, Expr, Function, Loop, Op, Program, Slot, Statement, Type,
 };
+
+use super::hands::draw_hands;
+use super::late::roll_late;
 
 #[derive(Clone)]
 pub struct Slice {
@@ -59,6 +63,21 @@ impl Slice {
     fn numbered(mut self) -> Self {
         ir::number(&mut self.statements);
         self
+    }
+
+    pub fn simplified(mut self) -> Self {
+        roll_late(&mut self.statements, &Slots::new());
+        draw_hands(&mut self.statements);
+        self.numbered()
+    }
+
+    /// The most variables that it needs at once, outside any block.
+    pub fn width(&self) -> usize {
+        live_within(&self.statements, &Slots::new()).iter().map(Slots::len).max().unwrap_or(0)
+    }
+
+    pub fn has_loop(&self) -> bool {
+        Statement::all(&self.statements).any(|statement| matches!(statement, Statement::While(_)))
     }
 
     pub fn size(&self) -> usize {
@@ -163,7 +182,11 @@ fn measures_any(statement: &Statement, measures: &[usize]) -> bool {
 }
 
 /// Whether the operation can fail, short of passing a limit.
-fn may_fault(expr: &Expr) -> bool {
+pub fn may_fault(expr: &Expr) -> bool {
+    let is_within = |numbers: &Expr, least: i64, list: &Expr| {
+        let range = least..=list.ty.known_len().map_or(-1, |len| len as i64);
+        numbers.as_constant().is_some_and(|all| all.iter().all(|number| range.contains(number)))
+    };
     match &expr.op {
         Op::Binary(Binary::Divide | Binary::Remainder | Binary::Power)
             if expr.args[1].as_number() < Some(1) =>
@@ -171,12 +194,16 @@ fn may_fault(expr: &Expr) -> bool {
             true
         }
         Op::Binary(_) => expr.args.iter().all(Expr::is_list),
-        Op::Function(function) => {
-            use Function::{Chance, Draw, Filter, Index, Max, Min};
-            matches!(function, Chance | Draw | Filter | Index | Max | Min)
-        }
+        Op::Function(Function::Index) => !is_within(&expr.args[1], 1, &expr.args[0]),
+        Op::Function(Function::Draw) => !is_within(&expr.args[0], 0, &expr.args[1]),
+        Op::Function(Function::Max | Function::Min) => expr.args[0].ty.known_len() < Some(1),
+        Op::Function(Function::Chance) => match [0, 1].map(|side| expr.args[side].as_number()) {
+            [Some(ways @ 0..), Some(all @ 1..)] => ways > all,
+            _ => true,
+        },
+        Op::Chance(formula) => !expr.args.is_empty() || formula.chance(&[], expr.at).is_err(),
         Op::Of => expr.args[0].as_number() < Some(0),
-        op => matches!(op, Op::Pool(_) | Op::Chance(_) | Op::Fail(_)),
+        op => matches!(op, Op::Function(Function::Filter) | Op::Pool(_) | Op::Fail(_)),
     }
 }
 

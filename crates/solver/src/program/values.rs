@@ -7,6 +7,10 @@ use indexmap::{IndexMap, IndexSet};
 use oddsworks_core::number::Number;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::blame::Blame;
+use super::method::{Choices, Method};
+use super::symbolic::Symbolic;
+use super::ways;
 use crate::budget::{Budget, MAX_WORDS, Result, Stop, check_room};
 use crate::dice;
 use oddsworks_language::dice::Bounds;
@@ -27,9 +31,12 @@ pub struct Evaluator<N> {
     pub budget: Budget,
     /// The chance below which explosions and endless loops are not followed.
     pub tolerance: f64,
+    pub choices: Choices,
+    pub blame: Option<Blame>,
     lists: IndexSet<Rc<[i64]>, FxBuildHasher>,
     list_words: usize,
-    arguments: Vec<(usize, i64)>,
+    /// The slot and the value of each open `Let`.
+    pub arguments: Vec<(usize, i64)>,
     /// The outcomes of draws, by the id of their expression and the values of its operands.
     known: FxHashMap<Vec<i64>, Outcomes<N>>,
     known_words: usize,
@@ -71,12 +78,14 @@ pub fn or_lost(value: std::result::Result<i64, Fault>) -> Result<i64> {
 }
 
 impl<N: Number> Evaluator<N> {
-    pub fn new(budget: Budget, tolerance: f64) -> Self {
+    pub fn new(budget: Budget, tolerance: f64, method: Method) -> Self {
         // A variable that is not set holds 0, which must stand for a list too.
         let lists = IndexSet::from_iter([Rc::default()]);
         Self {
             budget,
             tolerance,
+            choices: Choices::new(method),
+            blame: None,
             lists,
             list_words: 0,
             arguments: Vec::new(),
@@ -200,10 +209,22 @@ impl<N: Number> Evaluator<N> {
         }
     }
 
-    fn outcomes(&mut self, expr: &Expr, state: &[i64]) -> Result<Outcomes<N>> {
+    /// The values of the names that `expr` reads from outside itself.
+    fn inputs(&self, expr: &Expr, state: &[i64]) -> impl Iterator<Item = i64> {
+        expr.parts().filter_map(|part| match part.op {
+            Op::Name(slot) => Some(state[slot]),
+            Op::Bound(slot) => self.arguments.iter().rfind(|own| own.0 == slot).map(|own| own.1),
+            _ => None,
+        })
+    }
+
+    pub fn outcomes(&mut self, expr: &Expr, state: &[i64]) -> Result<Outcomes<N>> {
         if !expr.is_random {
             return self.value(expr, state).map(sure);
-        } else if expr.parts().any(|part| matches!(part.op, Op::Name(_) | Op::Bound(_))) {
+        } else if suits_diagrams(expr) {
+            let inputs = Vec::from_iter(self.inputs(expr, state));
+            return self.remembered(expr, &inputs, |own| own.reduce(expr, state));
+        } else if self.inputs(expr, state).next().is_some() {
             return self.work_out(expr, state);
         }
         self.remembered(expr, &[LOST], |own| own.work_out(expr, state))
@@ -229,6 +250,24 @@ impl<N: Number> Evaluator<N> {
         Ok(outcomes)
     }
 
+    /// The outcomes of a number that `suits_diagrams`.
+    fn reduce(&mut self, expr: &Expr, state: &[i64]) -> Result<Outcomes<N>> {
+        let place = (expr.id, 0);
+        if self.choices.may_use_diagrams(place) {
+            if let Some(probe) = self.start_probe(place, 1) {
+                let listed = self.work_out(expr, state);
+                if let Some(outcomes) = self.end_probe(probe, listed)? {
+                    return Ok(outcomes);
+                }
+            }
+            match Symbolic::attempt(self, state, |it| it.outcomes(expr))? {
+                Some(outcomes) => return Ok(outcomes),
+                None => self.choices.give_up_diagrams(place),
+            }
+        }
+        self.work_out(expr, state)
+    }
+
     fn work_out(&mut self, expr: &Expr, state: &[i64]) -> Result<Outcomes<N>> {
         let args = &expr.args[..];
         match &expr.op {
@@ -244,7 +283,10 @@ impl<N: Number> Evaluator<N> {
                     own.with_argument(*id, &args[0], value, |own| own.outcomes(&args[1], state))
                 })
             }
-            Op::Of => self.rolls(expr, state, &mut |_, item| Ok(item), Self::merge),
+            Op::Of => {
+                self.foresee_pool(expr, state)?;
+                self.rolls(expr, state, &mut |_, item| Ok(item), Self::merge)
+            }
             Op::Function(function @ (Function::Sum | Function::Count)) if is_rolls(&args[0]) => {
                 self.total(&args[0], *function == Function::Count, state)
             }
@@ -292,8 +334,8 @@ impl<N: Number> Evaluator<N> {
     fn combine(&mut self, expr: &Expr, operands: &[Outcomes<N>]) -> Result<Outcomes<N>> {
         let combinations =
             operands.iter().fold(1usize, |all, operand| all.saturating_mul(operand.len()));
-        self.budget
-            .spend(combinations.saturating_mul(1 + operands.len() / 2).saturating_add(10))?;
+        self.foresee(expr.at, combinations as f64, [3 + operands.len() / 2, 0])?;
+        self.budget.spend(10 + combinations * (1 + operands.len() / 2))?;
         let draws = expr.op.draws();
         let (mut mixture, mut values) = (Mixture::new(), vec![0; operands.len()]);
         for mut combination in 0..combinations {
@@ -307,7 +349,7 @@ impl<N: Number> Evaluator<N> {
                 mixture.add(self.apply(expr, &values)?, chance, &mut self.budget)?;
                 continue;
             }
-            let drawn = self.remembered(expr, &values, |own| own.draw(expr, &values))?;
+            let drawn = self.drawn(expr, &values)?;
             if combinations == 1 {
                 return Ok(drawn);
             }
@@ -316,6 +358,11 @@ impl<N: Number> Evaluator<N> {
             }
         }
         Ok(mixture.finish())
+    }
+
+    /// The outcomes of an operation that draws, on operands with these `values`.
+    pub fn drawn(&mut self, expr: &Expr, values: &[i64]) -> Result<Outcomes<N>> {
+        self.remembered(expr, values, |own| own.draw(expr, values))
     }
 
     fn draw(&mut self, expr: &Expr, values: &[i64]) -> Result<Outcomes<N>> {
@@ -346,6 +393,9 @@ impl<N: Number> Evaluator<N> {
             return Err(Fault::draw(at, count, deck.len() as i64).into());
         }
         let deck = highest_first(deck.into());
+        let copies = Vec::from_iter(deck.chunk_by(i64::eq).map(<[_]>::len));
+        let hands = ways::of_hand(count as usize, &copies, sorts);
+        self.foresee(at, hands, [8 + count as usize; 2])?;
         let empty = sure(self.number_of(Vec::new())?);
         (0..count as usize).try_fold(empty, |hands: Outcomes<N>, dealt| {
             let share =
@@ -369,6 +419,14 @@ impl<N: Number> Evaluator<N> {
             }
             Ok(next.finish())
         })
+    }
+
+    fn foresee_pool(&mut self, of: &Expr, state: &[i64]) -> Result<()> {
+        let counts = self.outcomes(&of.args[0], state)?;
+        let dice = counts.iter().filter_map(|&(count, _)| length(count, of.at).ok()).max();
+        let Some(dice @ 2..) = dice.filter(|_| !of.args[1].is_list()) else { return Ok(()) };
+        let faces = self.outcomes(&of.args[1], state)?.iter().filter(|it| it.0 != LOST).count();
+        self.foresee(of.at, ways::of_pool(dice, faces), [8 + dice; 2])
     }
 
     /// The outcomes of `n of item`, where each item is changed by `change` and added by `add`.
@@ -448,7 +506,9 @@ impl<N: Number> Evaluator<N> {
         let rarity = 7.0 - libm::log(self.tolerance);
         let die = [dice::Die { throw: roll, throws: 1 }];
         self.budget.spend(200)?;
-        let attempt = dice::Attempt::<N>::whole(&die, rarity, &self.budget)?;
+        let attempt = dice::Attempt::<N>::whole(&die, rarity, &self.budget).inspect_err(|_| {
+            self.blame.get_or_insert(Blame { at: roll.at, slots: Vec::new(), count: None });
+        })?;
         let totals = &attempt.totals[0];
         self.budget.pay(totals.listing_work())?;
         let outcomes =
@@ -464,6 +524,16 @@ impl<N: Number> Evaluator<N> {
 fn is_within_limit(expr: &Expr) -> bool {
     let limit = Bounds { min: (-MAX_VALUE).into(), max: MAX_VALUE.into() };
     expr.is_notation && expr.parts().all(|part| part.reach().hull(limit) == limit)
+}
+
+/// Whether `expr` makes a number of lists that it draws, other than by adding up single rolls, or of
+/// many rolls that it names.
+fn suits_diagrams(expr: &Expr) -> bool {
+    let adds = matches!(expr.op, Op::Function(Function::Sum | Function::Count));
+    let is_drawn = |arg: &Expr| arg.is_list() && arg.is_random && !(adds && is_rolls(arg));
+    let bodies = std::iter::successors(Some(expr), |outer| outer.args.get(1));
+    let named = bodies.take_while(|it| matches!(it.op, Op::Let(_)) && it.args[0].is_random);
+    !expr.is_list() && (expr.args.iter().any(is_drawn) || named.count() >= ways::MANY_ROLLS)
 }
 
 /// Whether a list is `n of` a number, changed entry by entry with numbers that draw nothing.

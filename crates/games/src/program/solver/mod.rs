@@ -3,7 +3,10 @@
 pub mod distribution;
 
 use oddsworks_core::contract::{DIGITS, Exact, Scalar};
-use oddsworks_solver::program::{Answers, Goal, solve};
+use oddsworks_core::error::Error;
+use oddsworks_core::text::{grouped, listed};
+use oddsworks_language::ir::Program;
+use oddsworks_solver::program::{Answers, Blame, Goal, solve};
 use oddsworks_solver::{Budget, Stop};
 
 use super::ProgramGame;
@@ -70,6 +73,25 @@ fn fill<N: Scalar>(
     solve(&game.program, &goals, budget, &mut Filling { game, exact })
 }
 
+fn explained(program: &Program, Blame { at, slots, count }: &Blame) -> Error {
+    let mut names = Vec::new();
+    for name in slots.iter().filter_map(|&slot| program.debug.name(slot)) {
+        names.extend(Some(format!("`{name}`")).filter(|name| !names.contains(name)));
+    }
+    let count = match *count {
+        None => "too many".into(),
+        Some(count @ ..1e12) => format!("at least {}", grouped(count as u64)),
+        Some(count) => format!("over 10^{}", libm::log10(count.min(1e100)).ceil() - 1.0),
+    };
+    let message = match names.len() {
+        0 if slots.is_empty() => format!("this has {count} outcomes"),
+        0 => format!("there are {count} states here"),
+        1 => format!("{} makes {count} states here", names[0]),
+        _ => format!("{} make {count} states here", listed(&names)),
+    };
+    Error::input(message).at(program.debug.place(at.byte))
+}
+
 impl<N: Scalar> Answers<N> for Filling<'_, N> {
     fn mean(&mut self, index: usize, mean: N, size: N) {
         let ProgramGame { program, rows, .. } = self.game;
@@ -82,6 +104,10 @@ impl<N: Scalar> Answers<N> for Filling<'_, N> {
             }
             Row::Outcome(_) => unreachable!("labels have no mean"),
         }
+    }
+
+    fn blame(&mut self, blame: Blame) {
+        self.exact.blame.get_or_insert_with(|| explained(&self.game.program, &blame));
     }
 
     fn may_miss_values(&mut self) {
