@@ -14,6 +14,7 @@ mod output;
 mod run;
 mod solve;
 mod submit;
+mod waiting;
 mod watch;
 
 use std::ffi::OsString;

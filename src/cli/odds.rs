@@ -8,6 +8,7 @@ use oddsworks_core::limits;
 use oddsworks_core::study::Options;
 
 use super::options::{Style, whole};
+use super::waiting::with_running_estimate;
 use super::{files, output};
 use crate::odds::{Question, odds};
 
@@ -47,7 +48,7 @@ impl Odds {
             output::print(&trace.text)?;
             return trace.fault.map_or(Ok(()), Err);
         }
-        let odds = odds(&question, &Options::default())?;
+        let odds = with_running_estimate(&question, || odds(&question, &Options::default()))?;
         odds.warnings().iter().for_each(output::warn_at);
         output::print(&if self.style.csv { odds.to_csv() } else { odds.to_string() })
     }

@@ -86,7 +86,8 @@ impl Odds {
         self.answers.iter().cloned().chain(parts).collect()
     }
 
-    /// What is probably a slip in the program, and why a mean has no interval, each with its place.
+    /// What is probably a slip in the program, why the solver gave up, and why a mean has no
+    /// interval, each with its place.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }
@@ -172,6 +173,13 @@ impl Odds {
         if self.fractions { value.to_string() } else { bars::to_places(value, PLACES) }
     }
 
+    /// A line for each event and each mean.
+    pub(super) fn table(&self) -> String {
+        let mut grid = Grid::default();
+        self.answers.iter().for_each(|answer| grid.push(self.line(answer), None::<&str>));
+        grid.aligned("")
+    }
+
     fn line(&self, Answer { row, value, interval }: &Answer) -> [String; 3] {
         let question = match &*row.metric {
             "event" => format!("chance of {}", row.subject),
@@ -220,9 +228,7 @@ impl Odds {
 
 impl Display for Odds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut grid = Grid::default();
-        self.answers.iter().for_each(|answer| grid.push(self.line(answer), None::<&str>));
-        f.write_str(&grid.aligned(""))?;
+        f.write_str(&self.table())?;
         for (mean, described) in &self.distributions {
             write!(f, "\n{}", self.drawing(&self.answers[*mean], described))?;
         }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 use oddsworks_core::contract::{DIGITS, Setup};
-use oddsworks_core::error::Result;
+use oddsworks_core::error::{Error, Result};
 use oddsworks_core::study::{Experiment, Options, Outcome};
 use oddsworks_games::program;
 
@@ -23,6 +23,9 @@ pub use trace::Trace;
 
 /// Unless told otherwise, it plays a million trials, or as many as take about this long.
 const SIMULATION_SECONDS: f64 = 5.0;
+
+const FEWER_STATES: &str =
+    "keep a count or a total in place of a list, or cap what grows with `min`";
 
 /// Answers as `oddsworks odds` does. It writes no files and prints nothing.
 ///
@@ -49,8 +52,8 @@ impl Question {
     pub fn answer(&self, play: &(dyn Fn(Job) -> Result<Report> + Sync)) -> Result<Odds> {
         let program = Arc::new(self.compile(false)?);
         let plain = program::setup(&program, false)?;
-        let (exact, digits) = match self.fractions {
-            true => (plain.all_exact::<RBig>()?.values, DIGITS),
+        let (exact, digits, blame) = match self.fractions {
+            true => (plain.all_exact::<RBig>()?.values, DIGITS, None),
             false => in_floats(&plain)?,
         };
         let rows = plain.named_rows().estimands();
@@ -74,6 +77,7 @@ impl Question {
             None => Answer::simulated(&rows[row], simulated().findings[row].estimate),
         };
         let mut warnings = program.warnings.clone();
+        warnings.extend(blame.map(|blame| blame.about("the solver gave up").help(FEWER_STATES)));
         for row in (0..rows.len()).filter(|&row| exact[row].is_none()) {
             let Outcome { findings, experiment, .. } = simulated();
             if !findings[row].estimand.has_variance() {
@@ -95,6 +99,27 @@ impl Question {
         })
     }
 
+    /// The table of answers from so many `trials` alone.
+    #[cfg(feature = "cli")]
+    pub(crate) fn estimate(
+        &self,
+        trials: u64,
+        play: &dyn Fn(Job) -> Result<Report>,
+    ) -> Result<String> {
+        let setup = program::setup(&Arc::new(self.compile(false)?), false)?;
+        let Outcome { findings, .. } = self.clone().trials(trials).simulate(setup, play)?;
+        let answers = findings.iter().map(|it| Answer::simulated(&it.estimand, it.estimate));
+        let odds = Odds {
+            answers: answers.collect(),
+            distributions: Vec::new(),
+            trials: Some(trials),
+            fractions: false,
+            digits: DIGITS,
+            warnings: Vec::new(),
+        };
+        Ok(odds.table())
+    }
+
     fn simulate(&self, setup: Setup, play: &dyn Fn(Job) -> Result<Report>) -> Result<Outcome> {
         let mut experiment = Experiment::of_setup("odds", setup);
         let affordable = 1e9 * SIMULATION_SECONDS / experiment.series().cost();
@@ -107,9 +132,10 @@ impl Question {
     }
 }
 
-/// The value of each row, and how many of their digits are right.
-fn in_floats(setup: &Setup) -> Result<(Vec<Option<RBig>>, usize)> {
+/// The value of each row, how many of their digits are right, and why some have none.
+fn in_floats(setup: &Setup) -> Result<(Vec<Option<RBig>>, usize, Option<Error>)> {
     let mut exact = setup.solve::<f64>();
     exact.fault.take().map_or(Ok(()), Err)?;
-    Ok(((0..exact.values.len()).map(|row| exact.fraction(row)).collect(), exact.digits))
+    let values = (0..exact.values.len()).map(|row| exact.fraction(row)).collect();
+    Ok((values, exact.digits, exact.blame))
 }
