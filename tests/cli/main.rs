@@ -24,6 +24,7 @@ mod quantiles;
 mod random_dice;
 mod ranges;
 mod rare;
+mod reach;
 mod recipes;
 mod reference;
 mod report;
