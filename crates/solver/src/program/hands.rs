@@ -4,29 +4,12 @@
 
 use std::collections::BTreeSet;
 
-use oddsworks_language::ir::liveness::Slots;
-use oddsworks_language::ir::{Binary, Expr, Function, Op, Slot, Statement};
+use oddsworks_language::ir::{Expr, Function, Op, Statement};
 
-/// Takes each part of an expression, and whether the order of its entries is seen.
-type Visit<'a> = &'a mut dyn FnMut(&mut Expr, bool);
+use super::order;
 
 pub fn draw_hands(block: &mut [Statement]) {
-    // These are the variables whose order is seen.
-    let mut seen = Slots::new();
-    loop {
-        let mut more = seen.clone();
-        more.extend(Statement::all(block).filter_map(|statement| match statement {
-            Statement::SetEntry { slot, .. } => Some(*slot),
-            _ => None,
-        }));
-        visit_block(block, &seen, &mut |expr, is_seen| {
-            more.extend(name(expr).filter(|_| is_seen && expr.is_list()))
-        });
-        if std::mem::replace(&mut seen, more) == seen {
-            break;
-        }
-    }
-    visit_block(block, &seen, &mut |expr, is_seen| {
+    order::visit(block, &mut |expr, is_seen| {
         if let Some(draw) = as_draw(expr).filter(|_| !is_seen) {
             *expr = draw;
         }
@@ -44,54 +27,4 @@ fn as_draw(expr: &Expr) -> Option<Expr> {
     let different = BTreeSet::from_iter(indexes.iter().filter(|index| places.contains(index)));
     let args = vec![Expr::number(indexes.len() as i64, deck.at), deck.args[0].clone()];
     (different.len() == indexes.len()).then(|| Expr::call(Function::Draw, args, deck.at))
-}
-
-fn name(expr: &Expr) -> Option<Slot> {
-    if let Op::Name(slot) | Op::Bound(slot) = expr.op { Some(slot) } else { None }
-}
-
-/// The variable whose entries a list follows one for one.
-fn source(list: &Expr) -> Option<Slot> {
-    let mut sources = list.args.iter().filter(|arg| arg.is_list()).map(source);
-    match list.op {
-        Op::Binary(_) => sources.next()?.filter(|&slot| sources.all(|it| it == Some(slot))),
-        _ => name(list),
-    }
-}
-
-fn visit_block(block: &mut [Statement], seen: &Slots, visit: Visit) {
-    for statement in block {
-        let is_seen = !matches!(statement, Statement::Set { slot, .. } if !seen.contains(slot));
-        statement
-            .expressions_mut()
-            .into_iter()
-            .for_each(|it| visit_parts(it, is_seen, seen, visit));
-        statement.blocks_mut().into_iter().for_each(|block| visit_block(block, seen, visit));
-    }
-}
-
-fn visit_parts(expr: &mut Expr, is_seen: bool, seen: &Slots, visit: Visit) {
-    use Function::{
-        Abs, Count, Draw, Filter, Join, Len, Max, Min, Sets, Shuffle, Sort, Sum, Without,
-    };
-    visit(expr, is_seen);
-    let sees_args = match (&expr.op, &expr.args[..]) {
-        (
-            Op::Function(Sum | Count | Len | Max | Min | Sets | Sort | Without | Draw | Shuffle),
-            _,
-        ) => false,
-        // A remainder scatters equal values among the faces, so positions suit it better.
-        (Op::Binary(Binary::Remainder), _) => true,
-        (Op::Binary(_) | Op::Function(Filter), [a, b]) if a.is_list() && b.is_list() => {
-            is_seen || source(a).is_none() || source(a) != source(b)
-        }
-        (Op::Binary(_) | Op::Function(Abs | Join) | Op::If | Op::Let(_), _) => is_seen,
-        _ => true,
-    };
-    for (position, arg) in expr.args.iter_mut().enumerate() {
-        match (&expr.op, position) {
-            (Op::Let(slot), 0) => visit_parts(arg, seen.contains(slot), seen, visit),
-            _ => visit_parts(arg, sees_args, seen, visit),
-        }
-    }
 }

@@ -3,6 +3,7 @@
 //! A pool or a deck is never listed. Only what is asked of it in the end is weighed, and that goes
 //! face by face or card by card.
 
+mod cards;
 mod draws;
 mod expressions;
 mod faults;
