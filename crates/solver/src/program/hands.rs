@@ -2,29 +2,102 @@
 //!
 //! So the sum of ten cards from a hundred different ones need not know which ten they are.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use oddsworks_language::ir::{Expr, Function, Op, Statement};
+use oddsworks_language::ir::{Expr, Function, Op, Site, Slot, Statement};
 
 use super::order;
 
+/// Hands go side by side, and each may lack any number of its cards. Past so many ways, positions do better.
+const MAX_STOCKS: usize = 1_500;
+
+/// Positions in a deck.
+type Hand = BTreeSet<i64>;
+
+/// Makes a `draw` of a shuffle that has no name.
 pub fn draw_hands(block: &mut [Statement]) {
     order::visit(block, &mut |expr, is_seen| {
-        if let Some(draw) = as_draw(expr).filter(|_| !is_seen) {
-            *expr = draw;
+        if let Some((deck, hand)) = as_hand(expr).filter(|_| !is_seen)
+            && matches!(deck.op, Op::Function(Function::Shuffle))
+        {
+            *expr = draw(&hand, deck.args[0].clone(), deck.at);
         }
     });
 }
 
-fn as_draw(expr: &Expr) -> Option<Expr> {
-    let (Op::Function(Function::Index), [deck, indexes]) = (&expr.op, &expr.args[..]) else {
-        return None;
+/// Deals hands in turn, in place of each named shuffle that is read only as hands. It may add `slots`.
+pub fn deal_hands(block: &mut Vec<Statement>, slots: &mut usize) {
+    for (deck, hands) in decks(block) {
+        // A name may become a `Let`, so it must not take the slot of one.
+        let parts = Statement::all(block).flat_map(Statement::expressions).flat_map(Expr::parts);
+        let lets = parts.filter_map(|it| if let Op::Let(slot) = it.op { Some(slot) } else { None });
+        let rest = lets.fold(*slots, |free, slot| free.max(slot + 1));
+        *slots = rest + hands.len();
+        let hands = Vec::from_iter(hands.into_iter().zip([deck].into_iter().chain(rest + 1..)));
+        order::visit(block, &mut |expr, _| {
+            if let Some((Expr { op: Op::Name(slot), .. }, hand)) = as_hand(expr)
+                && *slot == deck
+            {
+                let own = hands.iter().find(|it| it.0 == hand).expect("every reading is a hand");
+                *expr = Expr::name(own.1, expr.ty, expr.at);
+            }
+        });
+        deal(block, deck, rest, &hands);
+    }
+}
+
+/// The variables that are set to one shuffle and read only as hands that share no card, with those hands.
+fn decks(block: &mut [Statement]) -> Vec<(Slot, BTreeSet<Hand>)> {
+    let mut readings = BTreeMap::<Slot, Vec<Hand>>::new();
+    order::visit(block, &mut |expr, is_seen| {
+        if let Some((Expr { op: Op::Name(slot), .. }, hand)) = as_hand(expr).filter(|_| !is_seen) {
+            readings.entry(*slot).or_default().push(hand);
+        }
+    });
+    let deck = |(slot, readings): (Slot, Vec<Hand>)| {
+        let writes = Vec::from_iter(Statement::all(block).filter(|it| it.target() == Some(slot)));
+        let is_shuffle = matches!(writes[..], [Statement::Set { value, .. }]
+            if matches!(value.op, Op::Function(Function::Shuffle)));
+        let reads = Statement::all(block).flat_map(Statement::reads).filter(|&it| it == slot);
+        let are_all = reads.count() == readings.len();
+        let hands = BTreeSet::from_iter(readings);
+        let cards = Vec::from_iter(hands.iter().flatten());
+        let are_apart = BTreeSet::from_iter(&cards).len() == cards.len();
+        let stocks = hands.iter().fold(1, |all: usize, hand| all.saturating_mul(hand.len() + 1));
+        (is_shuffle && are_all && are_apart && stocks <= MAX_STOCKS).then_some((slot, hands))
     };
-    let (Op::Function(Function::Shuffle), Op::List(indexes)) = (&deck.op, &indexes.op) else {
+    readings.into_iter().filter_map(deck).collect()
+}
+
+/// Replaces the shuffle of `deck`. The slot `rest` holds the cards that are left.
+fn deal(block: &mut Vec<Statement>, deck: Slot, rest: Slot, hands: &[(Hand, Slot)]) {
+    let blocks = block.iter_mut().flat_map(Statement::blocks_mut);
+    blocks.for_each(|inner| deal(inner, deck, rest, hands));
+    let Some(position) = block.iter().position(|it| it.target() == Some(deck)) else { return };
+    let Statement::Set { value: shuffle, .. } = &block[position] else { return };
+    let (cards, at) = (shuffle.args[0].clone(), shuffle.at);
+    let mut left = Expr::name(rest, cards.ty, at);
+    let mut statements = vec![Statement::Set { slot: rest, value: cards }];
+    for (hand, slot) in hands {
+        let value = draw(hand, left.clone(), at);
+        left = Expr::call(Function::Without, vec![left, Expr::name(*slot, value.ty, at)], at);
+        statements.push(Statement::Set { slot: *slot, value });
+    }
+    block.splice(position..=position, statements);
+}
+
+fn draw(hand: &Hand, deck: Expr, at: Site) -> Expr {
+    Expr::call(Function::Draw, vec![Expr::number(hand.len() as i64, at), deck], at)
+}
+
+/// The list and the positions that `expr` takes, if they are all there and all different.
+fn as_hand(expr: &Expr) -> Option<(&Expr, Hand)> {
+    let (Op::Function(Function::Index), [deck, Expr { op: Op::List(indexes), .. }]) =
+        (&expr.op, &expr.args[..])
+    else {
         return None;
     };
     let places = 1..=deck.ty.known_len()? as i64;
-    let different = BTreeSet::from_iter(indexes.iter().filter(|index| places.contains(index)));
-    let args = vec![Expr::number(indexes.len() as i64, deck.at), deck.args[0].clone()];
-    (different.len() == indexes.len()).then(|| Expr::call(Function::Draw, args, deck.at))
+    let hand = Hand::from_iter(indexes.iter().copied().filter(|index| places.contains(index)));
+    (hand.len() == indexes.len()).then_some((deck, hand))
 }

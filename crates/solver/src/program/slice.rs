@@ -11,7 +11,7 @@ use oddsworks_language::ir::{
     self, Binary, Expr, Function, Loop, Op, Program, Slot, Statement, Type,
 };
 
-use super::hands::draw_hands;
+use super::hands::{deal_hands, draw_hands};
 use super::late::roll_late;
 
 #[derive(Clone)]
@@ -66,6 +66,7 @@ impl Slice {
     }
 
     pub fn simplified(mut self) -> Self {
+        deal_hands(&mut self.statements, &mut self.slots);
         roll_late(&mut self.statements, &Slots::new());
         draw_hands(&mut self.statements);
         self.numbered()

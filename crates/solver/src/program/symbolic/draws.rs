@@ -13,6 +13,7 @@ use oddsworks_language::ir::{Expr, Op};
 use oddsworks_language::limits::MAX_ENTRIES;
 use rustc_hash::FxHashMap;
 
+use super::cards::Deal;
 use super::{Symbolic, Value};
 use crate::budget::{Result, Stop};
 use crate::program::diagram::{Diagrams, Level, List, MAX_POOLS, Node, ONE, Pool, Run, ZERO};
@@ -38,8 +39,17 @@ pub enum Law<N> {
 pub enum Face<N> {
     /// Their shares of the chance.
     Rolled([N; 2]),
-    /// Their cards.
-    Dealt([i64; 2]),
+    Dealt(Dealt),
+}
+
+#[derive(Clone, Copy)]
+pub struct Dealt {
+    /// The cards of this face, and of those that are still to come.
+    pub own: i64,
+    pub lower: i64,
+    /// A bit for the place of each hand that takes its cards from the same deck first.
+    pub earlier: u8,
+    pub is_followed: bool,
 }
 
 pub enum Group {
@@ -51,6 +61,12 @@ pub enum Group {
     },
 }
 
+impl Group {
+    pub fn pools(&self) -> usize {
+        if let Self::Pools(sizes) = self { sizes.len() } else { 0 }
+    }
+}
+
 pub struct Draws<N> {
     /// By the id of each level.
     pub laws: Vec<(Level, Law<N>)>,
@@ -58,6 +74,7 @@ pub struct Draws<N> {
     pub groups: Vec<Group>,
     /// Whether another pool may join the last group.
     is_open: bool,
+    pub deal: Option<Deal>,
     /// A bound on the chance of the trials that were left out, such as very long explosions.
     pub lost: N,
     /// The values that each list which is drawn, and each roll that is named, can have, by the id of its expression.
@@ -75,6 +92,7 @@ impl<N: Number> Draws<N> {
             laws: Vec::new(),
             groups: vec![Group::Pools(Vec::new())],
             is_open: false,
+            deal: None,
             lost: N::ZERO,
             ways: FxHashMap::default(),
             built_ways: 1.0,
@@ -205,27 +223,33 @@ impl<N: Number> Symbolic<'_, N> {
         self.all.select(key, &cases)
     }
 
-    /// A pool of this `size`. Its `faces` are highest first, each with the most dice that show it or more.
-    pub(super) fn pool(&mut self, size: Node, faces: Vec<(i64, Face<N>, usize)>) -> Result<List> {
-        let is_plain = self.all.as_number(size).is_some();
-        let place = match self.draws.groups.last_mut() {
-            Some(Group::Pools(sizes))
-                if self.draws.is_open && is_plain && sizes.len() < MAX_POOLS =>
-            {
-                sizes.push(size);
-                sizes.len() - 1
-            }
-            _ => {
-                self.draws.groups.push(Group::Pools(vec![size]));
-                0
-            }
-        };
+    /// Adds a pool of this `size` to a group, and gives that.
+    pub(super) fn group_for(&mut self, size: Node) -> usize {
+        let may_join = self.draws.is_open && self.all.as_number(size).is_some();
+        match self.draws.groups.last_mut() {
+            Some(Group::Pools(sizes)) if may_join && sizes.len() < MAX_POOLS => sizes.push(size),
+            _ => self.draws.groups.push(Group::Pools(vec![size])),
+        }
         self.draws.is_open = true;
-        let (group, most) = (self.draws.groups.len() as u32 - 1, self.most(size));
+        self.draws.groups.len() - 1
+    }
+
+    /// The last pool of a `group`. Its `faces` are highest first, each with the most dice that show it or more.
+    pub(super) fn pool(
+        &mut self,
+        group: usize,
+        size: Node,
+        faces: Vec<(i64, Face<N>, usize)>,
+    ) -> Result<List> {
+        let (place, most) = (self.draws.groups[group].pools() - 1, self.most(size));
         let (counts, mut runs) = (Vec::from_iter(0..=most as i64), Vec::new());
         for (value, face, size) in faces {
-            let own = if let Face::Dealt([own, _]) = face { size.min(own as usize) } else { size };
-            let level = self.all.add_level(group, -value, Some(Pool { place, size }));
+            let own = if let Face::Dealt(Dealt { own, .. }) = face {
+                size.min(own as usize)
+            } else {
+                size
+            };
+            let level = self.all.add_level(group as u32, -value, Some(Pool { place, size }));
             let law = Law::Count { place, face, least_left: most - size };
             let count = self.choice(level, law, &counts[..=own])?;
             runs.push(Run { value: self.all.leaf(value), count });
@@ -266,7 +290,8 @@ impl<N: Number> Symbolic<'_, N> {
             lower = total;
         }
         faces.reverse();
-        self.pool(size, faces)
+        let group = self.group_for(size);
+        self.pool(group, size, faces)
     }
 
     /// For each of the `faces`, the most of so many `dice` that are likely enough to show it or more.

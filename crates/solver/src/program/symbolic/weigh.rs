@@ -2,7 +2,8 @@
 //!
 //! Within a group, a state also knows its stock: the dice that each pool has left, or the cards that
 //! are left of each kind. Cards that no node tells apart are of one kind, and a position that is not
-//! read takes none, since it is as good as still in the deck.
+//! read takes none, since it is as good as still in the deck. So is the rest of a hand that is no longer read.
+//! The last entry of the pools' stock is the cards of a face that earlier hands of one deck have taken.
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
@@ -12,9 +13,9 @@ use oddsworks_core::number::{Number, Sum};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Symbolic;
-use super::draws::{Face, Group, Law};
+use super::draws::{Dealt, Face, Group, Law};
 use crate::budget::{Result, check_growth, check_room};
-use crate::program::diagram::{BOTTOM, Diagrams, Level, Node, Rows, Run, ZERO};
+use crate::program::diagram::{BOTTOM, Diagrams, Level, MAX_POOLS, Node, Rows, Run, ZERO};
 
 type Stock = Box<[u16]>;
 /// The diagram that is weighed, and then those of the stocks that later groups start with.
@@ -139,7 +140,7 @@ impl<N: Number> Symbolic<'_, N> {
             let Some((group, own)) = nodes.pop_last() else { return Ok((starts, read)) };
             read.extend(own.iter().map(|&node| self.all.level(node).id));
             let (counts, kinds) = match &self.draws.groups[group as usize] {
-                Group::Pools(sizes) => (sizes.clone(), Vec::new()),
+                Group::Pools(sizes) => ([sizes, &[ZERO][..]].concat(), Vec::new()),
                 Group::Deck { values, contents } => {
                     let is_card = |&node: &Node| {
                         matches!(self.draws.laws[self.all.level(node).id as usize].1, Law::Card)
@@ -185,7 +186,7 @@ impl<N: Number> Symbolic<'_, N> {
             targets.push((reads, Vec::from_iter((0..width).map(target))));
             all.spend(4 + 3 * width)?;
         }
-        let mut rows = vec![vec![N::ONE]];
+        let mut rows = FxHashMap::default();
         let mut known = Vec::from_iter((0..2 * layer.stocks.len()).map(|_| Vec::new()));
         let mut words = 0;
         for (&(roots, stock), chance) in &layer.chances {
@@ -212,6 +213,11 @@ impl<N: Number> Symbolic<'_, N> {
                         let left = *left.get_or_insert_with(|| {
                             let mut left = stock.to_vec();
                             left.get_mut(taken.0).into_iter().for_each(|count| *count -= taken.1);
+                            if let (Law::Count { face: Face::Dealt(dealt), .. }, [.., gone]) =
+                                (law, &mut left[..])
+                            {
+                                *gone = if dealt.is_followed { *gone + *choice as u16 } else { 0 };
+                            }
                             number(&mut next.stocks, left)
                         });
                         next.chances
@@ -263,22 +269,24 @@ fn count_kinds(
 }
 
 /// The moves at a level, in the order of their choices. `rows` keeps the chances of each count of a
-/// face, for each number of dice.
+/// face, for each number of dice, by what earlier hands take.
 fn moves_from<N: Number>(
     all: &mut Diagrams,
     law: &Law<N>,
     start: &Start,
     stock: &[u16],
     reads: bool,
-    rows: &mut Vec<Vec<N>>,
+    rows: &mut FxHashMap<[i64; 2], Vec<Vec<N>>>,
 ) -> Result<Vec<Move<N>>> {
     let cards = stock.iter().map(|&count| i64::from(count)).sum();
     let moves: Vec<(usize, (usize, u16), N)> = match law {
         // A pool that no longer matters is emptied, so that states merge.
         Law::Count { place, .. } if !reads => vec![(0, (*place, stock[*place]), N::ONE)],
         Law::Count { place, face, least_left } => {
+            let gone = face.gone(stock);
+            let rows = rows.entry(gone).or_insert_with(|| vec![vec![N::ONE]]);
             while rows.len() <= stock[*place].into() {
-                let row = face.one_more(&rows[rows.len() - 1]);
+                let row = face.one_more(&rows[rows.len() - 1], gone);
                 all.spend(row.iter().map(|chance| 1 + 2 * chance.work()).sum::<usize>() / 2)?;
                 rows.push(row);
             }
@@ -307,14 +315,24 @@ fn moves_from<N: Number>(
 }
 
 impl<N: Number> Face<N> {
+    /// The cards of this face that earlier hands have taken, and those of lower ones that they will take.
+    fn gone(&self, stock: &[u16]) -> [i64; 2] {
+        let Self::Dealt(Dealt { earlier, .. }) = self else { return [0; 2] };
+        let places = (0..MAX_POOLS).filter(|place| earlier >> place & 1 == 1);
+        [stock[stock.len() - 1], places.map(|place| stock[place]).sum()].map(i64::from)
+    }
+
     /// From the chance of each count of this face among some dice or cards, those among one more.
-    fn one_more(&self, row: &[N]) -> Vec<N> {
+    fn one_more(&self, row: &[N], gone: [i64; 2]) -> Vec<N> {
         let (drawn, mut next) = (row.len() as i64 - 1, vec![N::ZERO; row.len() + 1]);
         for (count, chance) in row.iter().enumerate().filter(|(_, chance)| !chance.is_zero()) {
             let [hit, miss] = match self {
                 Self::Rolled(shares) => shares.clone(),
-                Self::Dealt([own, lower]) => [own - count as i64, lower - drawn + count as i64]
-                    .map(|cards| N::whole(cards).over(&N::whole(own + lower - drawn))),
+                Self::Dealt(dealt) => {
+                    let (own, lower) = (dealt.own - gone[0], dealt.lower - gone[1]);
+                    [own - count as i64, lower - drawn + count as i64]
+                        .map(|cards| N::whole(cards).over(&N::whole(own + lower - drawn)))
+                }
             };
             next[count].add_product(chance, &miss);
             next[count + 1].add_product(chance, &hit);
