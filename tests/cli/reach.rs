@@ -73,15 +73,19 @@ fn decks_and_named_rolls_match_their_formulas() {
             36.0 / 49.0,
         ),
         (
-            "deck = shuffle(1..52); a = deck[1..13]; b = deck[14..26]
+            "deck = shuffle(1..52); a = deck[1..5]; b = deck[6..10]
              output square = (sum(a) - sum(b)) * (sum(a) - sum(b))",
-            26.0 * 52.0 * 53.0 / 12.0,
+            10.0 * 52.0 * 53.0 / 12.0,
         ),
         (
             "deck = 1..52; aces = 0
              for player in 1..3 { h = draw(5, deck); deck = without(deck, h); aces += count(h <= 4) }
              event none = aces == 0",
             (37.0 * 36.0 * 35.0 * 34.0) / (52.0 * 51.0 * 50.0 * 49.0),
+        ),
+        (
+            "hand = draw(7, 0..51); event quads = max(sets(hand % 13)) == 4",
+            13.0 * 17296.0 / 133784560.0,
         ),
         (
             "a = d99; b = d99; c = d99; e = d99; f = d99

@@ -30,6 +30,8 @@ type Place = (usize, usize);
 
 pub struct Choices {
     method: Method,
+    /// Cards may be gone through by their remainders, as the ranks of `hand % 13` are.
+    pub modulus: Option<i64>,
     too_long_to_list: FxHashSet<Place>,
     too_large_as_diagram: FxHashSet<Place>,
 }
@@ -42,9 +44,9 @@ pub struct Probe {
 }
 
 impl Choices {
-    pub fn new(method: Method) -> Self {
+    pub fn new(method: Method, modulus: Option<i64>) -> Self {
         let (too_long_to_list, too_large_as_diagram) = Default::default();
-        Self { method, too_long_to_list, too_large_as_diagram }
+        Self { method, modulus, too_long_to_list, too_large_as_diagram }
     }
 
     pub fn least_for_diagrams(&self) -> u64 {

@@ -29,6 +29,7 @@ use oddsworks_language::limits::MAX_VALUE;
 
 use crate::budget::{Budget, Result, Stop};
 pub use blame::Blame;
+use method::Choices;
 pub use method::Method;
 use run::{Measured, Solver, States};
 use slice::Slice;
@@ -114,8 +115,9 @@ impl<N: Number> Passes<'_, N> {
         if self.method == Method::Listing { slice } else { slice.simplified() }
     }
 
-    fn solver<M: Number>(&self, allowed: u64, tolerance: f64) -> Solver<M> {
-        Solver::new(Evaluator::new(self.budget.at_most(allowed), tolerance, self.method))
+    fn solver<M: Number>(&self, slice: &Slice, allowed: u64, tolerance: f64) -> Solver<M> {
+        let choices = Choices::new(self.method, slice.modulus());
+        Solver::new(Evaluator::new(self.budget.at_most(allowed), tolerance, choices))
     }
 
     /// A fault ends a run even where no measure depends on its statement, so those are run too.
@@ -127,7 +129,8 @@ impl<N: Number> Passes<'_, N> {
             return Ok(());
         };
         let allowed = self.budget.left().min(WORK_FOR_FAULTS);
-        let (slice, mut solver) = (self.prepared(slice), self.solver(allowed, TOLERANCES[0]));
+        let slice = self.prepared(slice);
+        let mut solver = self.solver(&slice, allowed, TOLERANCES[0]);
         let plan = plan::plan(&slice.statements, &Default::default());
         match solver.run(&plan, &mut States::<f64>::one(&vec![0; slice.slots])) {
             Err(Stop::Fault(fault)) => Err(Stop::Fault(fault)),
@@ -192,7 +195,7 @@ impl<N: Number> Passes<'_, N> {
         let has_output = goals.iter().any(|goal| !self.program.measures[goal.index].is_event());
         for &tolerance in &TOLERANCES[usize::from(has_output)..] {
             let allowed = self.budget.left().saturating_sub(kept_back);
-            let mut solver = self.solver(allowed, tolerance);
+            let mut solver = self.solver(slice, allowed, tolerance);
             let mut states = States::<N>::one(&vec![0; slice.slots]);
             let ending = solver.run(&plan, &mut states);
             let paid = self.budget.spend((allowed - solver.values.budget.left()) as usize);

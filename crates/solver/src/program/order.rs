@@ -1,7 +1,7 @@
 //! Finds the lists whose order a program never sees.
 
 use oddsworks_language::ir::liveness::Slots;
-use oddsworks_language::ir::{Binary, Expr, Function, Op, Slot, Statement};
+use oddsworks_language::ir::{Expr, Function, Op, Slot, Statement};
 
 /// Takes each part of an expression, and whether the order of its entries is seen.
 type Visit<'a> = &'a mut dyn FnMut(&mut Expr, bool);
@@ -59,8 +59,6 @@ fn visit_parts(expr: &mut Expr, is_seen: bool, seen: &Slots, visit: Visit) {
             Op::Function(Sum | Count | Len | Max | Min | Sets | Sort | Without | Draw | Shuffle),
             _,
         ) => false,
-        // A remainder scatters equal values among the faces, so positions suit it better.
-        (Op::Binary(Binary::Remainder), _) => true,
         (Op::Binary(_) | Op::Function(Filter), [a, b]) if a.is_list() && b.is_list() => {
             is_seen || source(a).is_none() || source(a) != source(b)
         }

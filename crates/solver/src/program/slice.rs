@@ -77,6 +77,15 @@ impl Slice {
         live_within(&self.statements, &Slots::new()).iter().map(Slots::len).max().unwrap_or(0)
     }
 
+    /// The largest number by which it takes the remainders of a list.
+    pub fn modulus(&self) -> Option<i64> {
+        let parts =
+            Statement::all(&self.statements).flat_map(Statement::expressions).flat_map(Expr::parts);
+        let remainders =
+            parts.filter(|it| it.is_list() && matches!(it.op, Op::Binary(Binary::Remainder)));
+        remainders.filter_map(|it| it.args[1].as_number()).filter(|&modulus| modulus > 1).max()
+    }
+
     pub fn has_loop(&self) -> bool {
         Statement::all(&self.statements).any(|statement| matches!(statement, Statement::While(_)))
     }

@@ -8,7 +8,7 @@ use oddsworks_core::number::Number;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::blame::Blame;
-use super::method::{Choices, Method};
+use super::method::Choices;
 use super::symbolic::Symbolic;
 use super::ways;
 use crate::budget::{Budget, MAX_WORDS, Result, Stop, check_room};
@@ -78,13 +78,13 @@ pub fn or_lost(value: std::result::Result<i64, Fault>) -> Result<i64> {
 }
 
 impl<N: Number> Evaluator<N> {
-    pub fn new(budget: Budget, tolerance: f64, method: Method) -> Self {
+    pub fn new(budget: Budget, tolerance: f64, choices: Choices) -> Self {
         // A variable that is not set holds 0, which must stand for a list too.
         let lists = IndexSet::from_iter([Rc::default()]);
         Self {
             budget,
             tolerance,
-            choices: Choices::new(method),
+            choices,
             blame: None,
             lists,
             list_words: 0,

@@ -84,11 +84,11 @@ impl<N: Number> Symbolic<'_, N> {
     fn hand(&mut self, size: Node, mut deal: Deal, expr: &Expr) -> Result<List> {
         let (copies, most) = (Vec::from_iter(deal.faces.iter().map(|it| it.1)), self.most(size));
         self.draws.note_drawn(expr, ways::of_hand(most, &copies, true), &mut self.all);
-        let mut lower = copies.iter().sum::<usize>() as i64;
-        let faces = deal.faces.iter().map(|&(value, copies)| {
-            lower -= copies as i64;
-            let dealt =
-                Dealt { own: copies as i64, lower, earlier: deal.places, is_followed: false };
+        let ranks = self.ranks(&deal.faces);
+        let faces = deal.faces.iter().zip(&ranks).map(|(&(value, own), &rank)| {
+            let later = copies.iter().zip(&ranks).filter(|&(_, &other)| other > rank);
+            let (own, lower) = (own as i64, later.map(|(&copies, _)| copies as i64).sum());
+            let dealt = Dealt { rank, own, lower, earlier: deal.places, is_followed: false };
             (value, Face::Dealt(dealt), most)
         });
         let first = self.draws.laws.len();
@@ -99,6 +99,22 @@ impl<N: Number> Symbolic<'_, N> {
         deal.left = deal.left.saturating_sub(most);
         self.draws.deal = Some(deal);
         Ok(hand)
+    }
+
+    /// A diagram forgets each class of cards that it has gone through, and remembers those that are
+    /// scattered. So the faces go by their remainders where those outnumber their quotients.
+    fn ranks(&mut self, faces: &[(i64, usize)]) -> Vec<i64> {
+        let count = faces.len() as i64;
+        let suits = |&modulus: &i64| modulus < count && modulus * modulus > count;
+        let Some(modulus) = self.values.choices.modulus.filter(suits) else {
+            return faces.iter().map(|face| -face.0).collect();
+        };
+        self.draws.is_by_remainder = true;
+        faces
+            .iter()
+            .zip(0..)
+            .map(|(face, place)| place - count * face.0.rem_euclid(modulus))
+            .collect()
     }
 
     pub(super) fn shuffle(&mut self, deck: &List, expr: &Expr) -> Result<List> {

@@ -44,6 +44,8 @@ pub enum Face<N> {
 
 #[derive(Clone, Copy)]
 pub struct Dealt {
+    /// Faces are gone through from the lowest rank of a level.
+    pub rank: i64,
     /// The cards of this face, and of those that are still to come.
     pub own: i64,
     pub lower: i64,
@@ -75,6 +77,8 @@ pub struct Draws<N> {
     /// Whether another pool may join the last group.
     is_open: bool,
     pub deal: Option<Deal>,
+    /// Whether the faces of any deck are in the order of their remainders.
+    pub is_by_remainder: bool,
     /// A bound on the chance of the trials that were left out, such as very long explosions.
     pub lost: N,
     /// The values that each list which is drawn, and each roll that is named, can have, by the id of its expression.
@@ -93,6 +97,7 @@ impl<N: Number> Draws<N> {
             groups: vec![Group::Pools(Vec::new())],
             is_open: false,
             deal: None,
+            is_by_remainder: false,
             lost: N::ZERO,
             ways: FxHashMap::default(),
             built_ways: 1.0,
@@ -244,12 +249,11 @@ impl<N: Number> Symbolic<'_, N> {
         let (place, most) = (self.draws.groups[group].pools() - 1, self.most(size));
         let (counts, mut runs) = (Vec::from_iter(0..=most as i64), Vec::new());
         for (value, face, size) in faces {
-            let own = if let Face::Dealt(Dealt { own, .. }) = face {
-                size.min(own as usize)
-            } else {
-                size
+            let (rank, own) = match face {
+                Face::Dealt(Dealt { rank, own, .. }) => (rank, size.min(own as usize)),
+                Face::Rolled(_) => (-value, size),
             };
-            let level = self.all.add_level(group as u32, -value, Some(Pool { place, size }));
+            let level = self.all.add_level(group as u32, rank, Some(Pool { place, size }));
             let law = Law::Count { place, face, least_left: most - size };
             let count = self.choice(level, law, &counts[..=own])?;
             runs.push(Run { value: self.all.leaf(value), count });

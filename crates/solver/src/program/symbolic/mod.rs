@@ -65,12 +65,27 @@ pub struct Summary<N> {
 impl<'a, N: Number> Symbolic<'a, N> {
     /// Does some `work` from this `state`. It gives none where listing is the better hope.
     pub fn attempt<T>(
-        values: &'a mut Evaluator<N>,
+        values: &mut Evaluator<N>,
         state: &[i64],
-        work: impl FnOnce(&mut Self) -> Result<T>,
+        work: impl Fn(&mut Symbolic<N>) -> Result<T>,
     ) -> Result<Option<T>> {
+        let mut own = Symbolic::new(values, state);
+        let result = work(&mut own);
+        own.values.budget.spend(100 + own.all.work.min(own.all.allowed) as usize)?;
+        match result {
+            // The question may need the cards in the order of their values after all.
+            Err(Stop::OutOfReach) if own.draws.is_by_remainder => {
+                values.choices.modulus = None;
+                Self::attempt(values, state, work)
+            }
+            Err(Stop::OutOfReach) => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    fn new(values: &'a mut Evaluator<N>, state: &[i64]) -> Self {
         let draws = Draws::new(values.choices.least_for_diagrams(), values.budget.left());
-        let mut own = Self {
+        Self {
             all: Diagrams::new(draws.allowance()),
             draws,
             variables: state.iter().chain(&[0]).map(|&held| Value::Held(held)).collect(),
@@ -79,12 +94,6 @@ impl<'a, N: Number> Symbolic<'a, N> {
             passed: ONE,
             measures: Vec::new(),
             values,
-        };
-        let result = work(&mut own);
-        own.values.budget.spend(100 + own.all.work.min(own.all.allowed) as usize)?;
-        match result {
-            Err(Stop::OutOfReach) => Ok(None),
-            result => result.map(Some),
         }
     }
 
