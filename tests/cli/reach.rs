@@ -116,6 +116,9 @@ fn giving_up_names_the_line_and_the_variables() {
     sandbox.run("solve c.toml").exits(2).says(why).says("p.odds:2");
     sandbox.run("run c.toml --out out").exits(0).says(why).says("p.odds:2");
 
+    sandbox.write("p.odds", "a = 200d100\nb = 200d100\noutput o = if a > b then a - b else 0");
+    sandbox.run("odds p.odds --trials 100").exits(0).says("outcomes").says("p.odds:2");
+
     let walks = "unused = d6\na = 0; b = 0; c = 0\n\
         while max(abs(a), abs(b), abs(c)) < 900 { a += d3 - 2; b += d3 - 2; c += d3 - 2 }\n\
         event first = abs(a) == 900";

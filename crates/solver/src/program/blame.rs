@@ -20,6 +20,12 @@ pub struct Blame {
     pub count: Option<f64>,
 }
 
+impl Blame {
+    pub fn uncounted(at: Site) -> Self {
+        Self { at, slots: Vec::new(), count: None }
+    }
+}
+
 impl<N: Number> Evaluator<N> {
     fn is_worst(&self, count: f64) -> bool {
         self.blame.as_ref().is_none_or(|blame| blame.count.is_some_and(|worst| count > worst))

@@ -205,8 +205,8 @@ impl<N: Number> Passes<'_, N> {
                     goal.index != measured.index || !self.give_measure(*goal, measured)
                 });
             }
-            if let (Err(Stop::OutOfReach), Some(blame)) = (&ending, solver.values.blame) {
-                self.answers.blame(blame);
+            if let Err(Stop::OutOfReach) = ending {
+                self.answers.blame(solver.values.blame.unwrap_or(Blame::uncounted(solver.at)));
             }
             ending.and(paid)?;
             if has_underflow {

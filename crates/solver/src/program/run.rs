@@ -51,7 +51,7 @@ pub struct Solver<N> {
     pub summaries: FxHashMap<Vec<i64>, Rc<Summary<N>>>,
     pub remembered_words: usize,
     /// The statement that is being run.
-    at: Site,
+    pub at: Site,
     key: Vec<i64>,
 }
 

@@ -279,6 +279,7 @@ impl<N: Number> Evaluator<N> {
             }
             Op::Let(id) => {
                 let values = self.outcomes(&args[0], state)?;
+                self.foresee_next_roll(&args[1], values.len(), state)?;
                 self.mix(&values, |own, value| {
                     own.with_argument(*id, &args[0], value, |own| own.outcomes(&args[1], state))
                 })
@@ -421,6 +422,16 @@ impl<N: Number> Evaluator<N> {
         })
     }
 
+    /// If the `body` of a `Let` names a roll that reads nothing, that multiplies its `values`.
+    fn foresee_next_roll(&mut self, body: &Expr, values: usize, state: &[i64]) -> Result<()> {
+        let (Op::Let(_), [roll, _]) = (&body.op, &body.args[..]) else { return Ok(()) };
+        if !roll.is_notation {
+            return Ok(());
+        }
+        let pairs = values * self.outcomes(roll, state)?.len();
+        self.foresee(roll.at, pairs as f64, [4, 0])
+    }
+
     fn foresee_pool(&mut self, of: &Expr, state: &[i64]) -> Result<()> {
         let counts = self.outcomes(&of.args[0], state)?;
         let dice = counts.iter().filter_map(|&(count, _)| length(count, of.at).ok()).max();
@@ -507,7 +518,7 @@ impl<N: Number> Evaluator<N> {
         let die = [dice::Die { throw: roll, throws: 1 }];
         self.budget.spend(200)?;
         let attempt = dice::Attempt::<N>::whole(&die, rarity, &self.budget).inspect_err(|_| {
-            self.blame.get_or_insert(Blame { at: roll.at, slots: Vec::new(), count: None });
+            self.blame.get_or_insert(Blame::uncounted(roll.at));
         })?;
         let totals = &attempt.totals[0];
         self.budget.pay(totals.listing_work())?;
