@@ -191,7 +191,9 @@ impl<N: Number> Symbolic<'_, N> {
         match (&expr.op, &expr.args[..]) {
             (Op::Function(Function::Join), args) => {
                 let parts = args.iter().map(|arg| self.in_any_order(arg));
-                Ok(parts.collect::<Result<Vec<_>>>()?.concat())
+                let runs = parts.collect::<Result<Vec<_>>>()?.concat();
+                self.draws.note_kept(&runs, &mut self.all);
+                Ok(runs)
             }
             (Op::Binary(binary), [left, right]) if left.is_list() != right.is_list() => {
                 let (left, right) = (self.in_any_order(left)?, self.in_any_order(right)?);
@@ -293,7 +295,11 @@ impl<N: Number> Symbolic<'_, N> {
                 let plain = self.all.as_entries(&runs).unwrap_or_default();
                 self.all.as_part_of(part.with_len(indexes.known_len()), list, &plain)
             }
-            _ => self.all.join(&lists)?,
+            _ => {
+                let joined = self.all.join(&lists)?;
+                self.draws.note_kept(&joined.contents(), &mut self.all);
+                joined
+            }
         })
     }
 
