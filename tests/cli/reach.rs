@@ -88,6 +88,10 @@ fn decks_and_named_rolls_match_their_formulas() {
             13.0 * 17296.0 / 133784560.0,
         ),
         (
+            "p = [d4, d6, d8, d8, d10, d10, d12, d12, d20, d20]; event apart = max(sets(p)) == 1",
+            f64::from(4 * 5 * 6 * 5 * 6 * 5 * 6 * 5 * 12 * 11) / 8_847_360_000.0,
+        ),
+        (
             "a = d99; b = d99; c = d99; e = d99; f = d99
              event low = a + b + c + e + f < 500 and max(a, b, c, e, f) <= 33",
             1.0 / 243.0,

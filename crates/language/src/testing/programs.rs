@@ -214,6 +214,7 @@ const POOLS: &[&str] = &[
     "xs = 3 of d3; ys = 2 of d4",
     "xs = 4 of d{0:2,1,5}; ys = 2 of (d2 + 1)",
     "xs = sort([2 of d2, 2 of d4]); ys = [d3, d2]",
+    "xs = sort([d2, d3, 2, d2]); ys = sets([d2 + b, d2 + c, d2 + b, d2 * xs[1]])",
     "xs = (d3 - 1) of d3; ys = (len(xs) + 1) of d2",
     "xs = 2 of d2!cap2; ys = 2 of [d2, xs[2]]",
     "xs = 3 of d3; ys = 3 of (d2 + xs[2])",

@@ -7,9 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use oddsworks_language::ir::{Expr, Function, Op, Site, Slot, Statement};
 
 use super::order;
-
-/// Hands go side by side, and each may lack any number of its cards. Past so many ways, positions do better.
-const MAX_STOCKS: usize = 1_500;
+use super::ways::MAX_STOCKS;
 
 /// Positions in a deck.
 type Hand = BTreeSet<i64>;

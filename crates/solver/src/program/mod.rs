@@ -10,6 +10,7 @@ mod late;
 mod loops;
 mod markov;
 mod method;
+mod mixed;
 mod order;
 mod plan;
 mod regions;

@@ -13,6 +13,7 @@ use oddsworks_language::ir::{
 
 use super::hands::{deal_hands, draw_hands};
 use super::late::roll_late;
+use super::mixed::pool_dice;
 
 #[derive(Clone)]
 pub struct Slice {
@@ -69,6 +70,7 @@ impl Slice {
         deal_hands(&mut self.statements, &mut self.slots);
         roll_late(&mut self.statements, &Slots::new());
         draw_hands(&mut self.statements);
+        pool_dice(&mut self.statements);
         self.numbered()
     }
 

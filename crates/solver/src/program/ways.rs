@@ -2,6 +2,9 @@
 
 /// So many rolls that are named together are as good as a list.
 pub const MANY_ROLLS: usize = 3;
+/// Pools go side by side, and each may have any number of its dice or cards left. Past so many ways,
+/// it is better to go position by position.
+pub const MAX_STOCKS: usize = 1_500;
 
 pub fn of_pool(dice: usize, faces: usize) -> f64 {
     (1..=dice).map(|die| (faces + die - 1) as f64 / die as f64).product()
