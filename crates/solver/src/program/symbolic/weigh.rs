@@ -41,6 +41,13 @@ struct Move<N> {
     stock: Option<u32>,
 }
 
+/// The chances of each count of a face, for each number of dice, by what earlier hands take.
+struct Counts<N> {
+    /// The last of so many counts stands for all higher ones.
+    width: usize,
+    rows: FxHashMap<[i64; 2], Vec<Vec<N>>>,
+}
+
 /// The states before a level, by the numbers of their roots and their stock.
 struct Layer<N> {
     roots: IndexSet<Roots, FxBuildHasher>,
@@ -186,7 +193,13 @@ impl<N: Number> Symbolic<'_, N> {
             targets.push((reads, Vec::from_iter((0..width).map(target))));
             all.spend(4 + 3 * width)?;
         }
-        let mut rows = FxHashMap::default();
+        // Counts need not be told apart from where every state that reads them leaves.
+        let width = |(reads, targets): &(bool, Vec<Target>)| match targets[..] {
+            [.., Target::Stays(_)] if *reads => usize::MAX,
+            _ => targets.len(),
+        };
+        let width = targets.iter().map(width).max().unwrap_or(1);
+        let mut counts = Counts { width, rows: FxHashMap::default() };
         let mut known = Vec::from_iter((0..2 * layer.stocks.len()).map(|_| Vec::new()));
         let mut words = 0;
         for (&(roots, stock), chance) in &layer.chances {
@@ -194,7 +207,7 @@ impl<N: Number> Symbolic<'_, N> {
             let moves = &mut known[2 * stock as usize + usize::from(*reads)];
             let stock = &layer.stocks[stock as usize];
             if moves.is_empty() {
-                *moves = moves_from(all, law, start, stock, *reads, &mut rows)?;
+                *moves = moves_from(all, law, start, stock, *reads, &mut counts)?;
                 words += 6 * moves.len();
             }
             let mut made = 0;
@@ -268,15 +281,14 @@ fn count_kinds(
     counts.into_iter().map(|(kind, counts)| Ok((all.sum(counts)?, first(kind)))).collect()
 }
 
-/// The moves at a level, in the order of their choices. `rows` keeps the chances of each count of a
-/// face, for each number of dice, by what earlier hands take.
+/// The moves at a level, in the order of their choices.
 fn moves_from<N: Number>(
     all: &mut Diagrams,
     law: &Law<N>,
     start: &Start,
     stock: &[u16],
     reads: bool,
-    rows: &mut FxHashMap<[i64; 2], Vec<Vec<N>>>,
+    counts: &mut Counts<N>,
 ) -> Result<Vec<Move<N>>> {
     let cards = stock.iter().map(|&count| i64::from(count)).sum();
     let moves: Vec<(usize, (usize, u16), N)> = match law {
@@ -284,9 +296,15 @@ fn moves_from<N: Number>(
         Law::Count { place, .. } if !reads => vec![(0, (*place, stock[*place]), N::ONE)],
         Law::Count { place, face, least_left } => {
             let gone = face.gone(stock);
-            let rows = rows.entry(gone).or_insert_with(|| vec![vec![N::ONE]]);
+            let is_plain = matches!(face, Face::Rolled(_)) && *least_left == 0;
+            let width = if is_plain { counts.width } else { usize::MAX };
+            let rows = counts.rows.entry(gone).or_insert_with(|| vec![vec![N::ONE]]);
             while rows.len() <= stock[*place].into() {
-                let row = face.one_more(&rows[rows.len() - 1], gone);
+                let mut row = face.one_more(&rows[rows.len() - 1], rows.len() as i64 - 1, gone);
+                if row.len() > width {
+                    let more = row.pop().expect("a count");
+                    row[width - 1].add(&more);
+                }
                 all.spend(row.iter().map(|chance| 1 + 2 * chance.work()).sum::<usize>() / 2)?;
                 rows.push(row);
             }
@@ -322,9 +340,9 @@ impl<N: Number> Face<N> {
         [stock[stock.len() - 1], places.map(|place| stock[place]).sum()].map(i64::from)
     }
 
-    /// From the chance of each count of this face among some dice or cards, those among one more.
-    fn one_more(&self, row: &[N], gone: [i64; 2]) -> Vec<N> {
-        let (drawn, mut next) = (row.len() as i64 - 1, vec![N::ZERO; row.len() + 1]);
+    /// From the chance of each count of this face among so many `drawn`, those among one more.
+    fn one_more(&self, row: &[N], drawn: i64, gone: [i64; 2]) -> Vec<N> {
+        let mut next = vec![N::ZERO; row.len() + 1];
         for (count, chance) in row.iter().enumerate().filter(|(_, chance)| !chance.is_zero()) {
             let [hit, miss] = match self {
                 Self::Rolled(shares) => shares.clone(),
