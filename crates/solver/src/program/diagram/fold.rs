@@ -7,9 +7,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
 use indexmap::IndexSet;
-use oddsworks_language::ir::functions::highest_first;
 use oddsworks_language::limits::MAX_VALUE;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::build::Next;
 use super::{BOTTOM, Diagrams, Level, Node, ZERO};
@@ -138,13 +137,18 @@ impl Diagrams {
     /// The value that has this `rank` among the `terms`, counted from the highest, or else the lowest.
     pub fn ranked(&mut self, terms: Vec<Node>, rank: usize) -> Result<Node> {
         let mut highest = IndexSet::<Vec<i64>, FxBuildHasher>::from_iter([Vec::new()]);
-        let mut known = FxHashMap::default();
+        let mut more = Vec::new();
         let numbers = self.reduce(terms, 0, |number, value| {
-            *known.entry((number, value)).or_insert_with(|| {
-                let mut more = highest_first([&highest[number as usize][..], &[value]].concat());
-                more.truncate(rank);
-                highest.insert_full(more).0 as i64
-            })
+            let old = &highest[number as usize];
+            let place = old.partition_point(|&own| own >= value);
+            if place == rank {
+                return number;
+            }
+            more.clone_from(old);
+            more.insert(place, value);
+            more.truncate(rank);
+            let known = highest.get_index_of(&more);
+            known.unwrap_or_else(|| highest.insert_full(more.clone()).0) as i64
         })?;
         self.map(numbers, |number| highest[number as usize].last().copied().unwrap_or(0))
     }
