@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import icepool
 from icepool import Deck, Die, Order, d, d6, d10, d20, multiset_function
+from icepool import MultisetExpression as Hand
 
-Hand = icepool.MultisetExpression
 State = tuple[int, ...]
 ABILITY = d6.highest(4, 3)
 JUMPS = dict(
@@ -103,8 +103,9 @@ def paladin() -> Fraction:
 
 
 def named(n: int = 100) -> Fraction:
-    total = n @ d(100)
-    return (total > total).probability(True)
+    total = sum([d(100)] * n, Die([0]))
+    wins = (total.probability("<", a) * total.probability(a) for a in total.outcomes())
+    return sum(wins, Fraction(0))
 
 
 def chutes() -> Fraction:
@@ -117,7 +118,7 @@ def chutes() -> Fraction:
     moves = {square: move(square) for square in range(101)}
     turns = accumulate(range(400), lambda die, _: die.map(moves), initial=Die([0]))
     out = [1 - float(die.probability(100)) for die in turns]
-    return Fraction(sum((early - late) * early for early, late in zip(out, out[1:], strict=False)))
+    return Fraction(sum((early - late) * early for early, late in pairwise(out)))
 
 
 def vampire() -> Fraction:
