@@ -247,6 +247,7 @@ const POOL_STATEMENTS: &[&str] = &[
     "V = min(filter(X, X > 1))",
     "V = sum(6 // X)",
     "V = sum(sort(xs) - sort(ys))",
+    "V = (sum(xs) > sum(ys)) + 2 * (count(X > K) == sum(X)) + 4 * (sum(X) - count(X))",
     "V = len(draw(2, X))",
     "I = 0; while I < len(X) and V < 6 { I += 1; V += [xs, ys, 1, 1, 1, 1][I] }",
     "I = 1; while xs[I] > 1 { I += 1 }; V = I",

@@ -140,7 +140,19 @@ impl<N: Number> Symbolic<'_, N> {
 
     fn number(&mut self, expr: &Expr) -> Result<Node> {
         let (args, at) = (&expr.args[..], expr.at);
+        let is_sum = |arg: &Expr| matches!(arg.op, Op::Function(Function::Sum | Function::Count));
         match expr.op {
+            // One running difference has far fewer values than two running sums.
+            Op::Binary(
+                binary @ (Binary::Subtract | Binary::Above | Binary::AtLeast | Binary::Equal),
+            ) if args.iter().all(is_sum) => {
+                let mut terms = self.terms(&args[0])?;
+                for term in self.terms(&args[1])? {
+                    terms.push(self.all.map(term, i64::saturating_neg)?);
+                }
+                let difference = self.all.sum(terms)?;
+                self.all.binary(binary, difference, ZERO)
+            }
             Op::Binary(binary) => {
                 let operands = [self.node(&args[0])?, self.node(&args[1])?];
                 self.binary(binary, operands, ONE, at)
@@ -157,13 +169,8 @@ impl<N: Number> Symbolic<'_, N> {
                 let list = self.list(&args[0])?;
                 self.all.len(&list)
             }
-            Op::Function(function @ (Function::Sum | Function::Count)) => {
-                let runs = self.in_any_order(&args[0])?;
-                let terms = runs.iter().map(|run| match function {
-                    Function::Sum => self.all.binary(Binary::Multiply, run.value, run.count),
-                    _ => self.all.only_if(run.value, run.count),
-                });
-                let terms = terms.collect::<Result<_>>()?;
+            Op::Function(Function::Sum | Function::Count) => {
+                let terms = self.terms(expr)?;
                 self.all.sum(terms)
             }
             Op::Function(Function::Max) => self.extreme(expr, Binary::Max, "max"),
@@ -174,6 +181,16 @@ impl<N: Number> Symbolic<'_, N> {
                 self.fail_if(ONE, &operands, |values| failure.fault(at, values)).map(|()| ZERO)
             }
         }
+    }
+
+    /// What a `call` of `sum` or `count` adds up.
+    fn terms(&mut self, call: &Expr) -> Result<Vec<Node>> {
+        let runs = self.in_any_order(&call.args[0])?;
+        let term = |run: &Run| match call.op {
+            Op::Function(Function::Sum) => self.all.binary(Binary::Multiply, run.value, run.count),
+            _ => self.all.only_if(run.value, run.count),
+        };
+        runs.iter().map(term).collect()
     }
 
     fn extreme(&mut self, call: &Expr, which: Binary, name: &str) -> Result<Node> {
