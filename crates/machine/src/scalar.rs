@@ -103,8 +103,7 @@ impl<'a> Interpreter<'a> {
 impl<'a, W: Watcher> Interpreter<'a, W> {
     pub fn watched(program: &'a Program, watcher: W) -> Self {
         let mut places = vec![0; program.exprs];
-        let expressions = Statement::all(&program.statements).flat_map(Statement::expressions);
-        let draws = expressions.flat_map(Expr::parts).filter(|part| part.op.draws());
+        let draws = Statement::parts(&program.statements).filter(|part| part.op.draws());
         draws.zip((0..).step_by(2)).for_each(|(draw, place)| places[draw.id] = place);
         Self {
             program,

@@ -102,8 +102,7 @@ pub fn of(
     if measures.is_empty() {
         return Vec::new();
     }
-    let exprs =
-        Statement::all(&program.statements).flat_map(Statement::expressions).flat_map(Expr::parts);
+    let exprs = Statement::parts(&program.statements);
     let mut stress = Stress {
         interpreter: Interpreter::watched(program, Pusher::new(program)),
         tape: Tape { words: Vec::new(), used: 0, fresh: Xoshiro256PlusPlus::seed_from_u64(0) },

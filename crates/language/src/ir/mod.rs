@@ -168,6 +168,11 @@ impl Statement {
         })
     }
 
+    /// Every part of every expression in `block`.
+    pub fn parts(block: &[Self]) -> impl Iterator<Item = &Expr> {
+        Self::all(block).flat_map(Self::expressions).flat_map(Expr::parts)
+    }
+
     /// The place of the last `require` in `block`.
     pub fn last_require(block: &[Self]) -> Site {
         let place = |statement: &Self| {

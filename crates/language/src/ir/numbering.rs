@@ -15,8 +15,7 @@ pub fn number(block: &mut [Statement]) -> usize {
 /// new number of each, and how many the statements use.
 pub fn pack(block: &mut [Statement], slots: usize) -> (Vec<Slot>, usize) {
     let mut is_bound = vec![false; slots];
-    let parts = Statement::all(block).flat_map(Statement::expressions).flat_map(Expr::parts);
-    for part in parts {
+    for part in Statement::parts(block) {
         if let Op::Let(slot) = part.op {
             is_bound[slot] = true;
         }

@@ -145,7 +145,7 @@ impl Compiler<'_> {
             }
             _ => matches!(statement, Statement::Require(_)),
         };
-        let parts = Statement::all(block).flat_map(Statement::expressions).flat_map(Expr::parts);
+        let parts = Statement::parts(block);
         let work: i128 = parts.map(|part| if part.is_list() { self.most(part) } else { 1 }).sum();
         (work >= MIN_SKIPPED_WORK && !Statement::all(block).any(changes_mask))
             .then(|| self.code.skip(self.mask))

@@ -27,7 +27,7 @@ pub fn draw_hands(block: &mut [Statement]) {
 pub fn deal_hands(block: &mut Vec<Statement>, slots: &mut usize) {
     for (deck, hands) in decks(block) {
         // A name may become a `Let`, so it must not take the slot of one.
-        let parts = Statement::all(block).flat_map(Statement::expressions).flat_map(Expr::parts);
+        let parts = Statement::parts(block);
         let lets = parts.filter_map(|it| if let Op::Let(slot) = it.op { Some(slot) } else { None });
         let rest = lets.fold(*slots, |free, slot| free.max(slot + 1));
         *slots = rest + hands.len();

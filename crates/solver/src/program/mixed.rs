@@ -10,12 +10,10 @@ use super::ways::{MANY_ROLLS, MAX_STOCKS};
 
 pub fn pool_dice(block: &mut [Statement]) {
     use Function::{Join, Sets, Sort, Without};
-    let mut parts = Statement::all(block).flat_map(Statement::expressions).flat_map(Expr::parts);
     // Sums, counts and extremes are quicker die by die.
-    if !parts.any(|part| matches!(part.op, Op::Function(Sets | Sort | Without))) {
+    if !Statement::parts(block).any(|part| matches!(part.op, Op::Function(Sets | Sort | Without))) {
         return;
     }
-    drop(parts);
     order::visit(block, &mut |expr, is_seen| {
         if !is_seen
             && matches!(expr.op, Op::Function(Join))

@@ -81,8 +81,7 @@ impl Slice {
 
     /// The largest number by which it takes the remainders of a list.
     pub fn modulus(&self) -> Option<i64> {
-        let parts =
-            Statement::all(&self.statements).flat_map(Statement::expressions).flat_map(Expr::parts);
+        let parts = Statement::parts(&self.statements);
         let remainders =
             parts.filter(|it| it.is_list() && matches!(it.op, Op::Binary(Binary::Remainder)));
         remainders.filter_map(|it| it.args[1].as_number()).filter(|&modulus| modulus > 1).max()
