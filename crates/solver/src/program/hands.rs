@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use oddsworks_language::ir::{Expr, Function, Op, Site, Slot, Statement};
 
 use super::order;
-use super::ways::MAX_STOCKS;
+use super::ways::fit_side_by_side;
 
 /// Positions in a deck.
 type Hand = BTreeSet<i64>;
@@ -61,8 +61,8 @@ fn decks(block: &mut [Statement]) -> Vec<(Slot, BTreeSet<Hand>)> {
         let hands = BTreeSet::from_iter(readings);
         let cards = Vec::from_iter(hands.iter().flatten());
         let are_apart = BTreeSet::from_iter(&cards).len() == cards.len();
-        let stocks = hands.iter().fold(1, |all: usize, hand| all.saturating_mul(hand.len() + 1));
-        (is_shuffle && are_all && are_apart && stocks <= MAX_STOCKS).then_some((slot, hands))
+        let fit = fit_side_by_side(hands.iter().map(Hand::len));
+        (is_shuffle && are_all && are_apart && fit).then_some((slot, hands))
     };
     readings.into_iter().filter_map(deck).collect()
 }

@@ -6,7 +6,7 @@ use oddsworks_language::ir::{Expr, Function, Op, Statement};
 
 use super::order;
 use super::slice::may_fault;
-use super::ways::{MANY_ROLLS, MAX_STOCKS};
+use super::ways::{MANY_ROLLS, fit_side_by_side};
 
 pub fn pool_dice(block: &mut [Statement]) {
     use Function::{Join, Sets, Sort, Without};
@@ -35,11 +35,10 @@ fn pooled(parts: &[Expr]) -> Option<Vec<Expr>> {
             None => kinds.push((roll, 1)),
         }
     }
-    let stocks = kinds.iter().fold(1, |all: usize, kind| all.saturating_mul(kind.1 + 1));
     let pool = |(roll, dice): (&Expr, usize)| {
         Expr::new(Op::Of, vec![Expr::number(dice as i64, roll.at), roll.clone()], roll.at)
     };
-    (rolls.len() >= MANY_ROLLS && stocks <= MAX_STOCKS)
+    (rolls.len() >= MANY_ROLLS && fit_side_by_side(kinds.iter().map(|kind| kind.1)))
         .then(|| kinds.into_iter().map(pool).chain(others.into_iter().cloned()).collect())
 }
 

@@ -4,7 +4,11 @@
 pub const MANY_ROLLS: usize = 3;
 /// Pools go side by side, and each may have any number of its dice or cards left. Past so many ways,
 /// it is better to go position by position.
-pub const MAX_STOCKS: usize = 1_500;
+const MAX_STOCKS: usize = 1_500;
+
+pub fn fit_side_by_side(sizes: impl Iterator<Item = usize>) -> bool {
+    sizes.fold(1, |stocks: usize, size| stocks.saturating_mul(size + 1)) <= MAX_STOCKS
+}
 
 pub fn of_pool(dice: usize, faces: usize) -> f64 {
     (1..=dice).map(|die| (faces + die - 1) as f64 / die as f64).product()

@@ -10,6 +10,7 @@ use std::hash::Hash;
 
 use indexmap::{IndexMap, IndexSet};
 use oddsworks_core::number::{Number, Sum};
+use oddsworks_language::limits::MAX_ENTRIES;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Symbolic;
@@ -118,7 +119,10 @@ impl<N: Number> Symbolic<'_, N> {
             for (roots, chance) in states {
                 let mut roots = roots.into_vec();
                 let stock = start.stocks.get(self.all.bounds(roots[start.root])[0]);
-                let stock = stock.into_iter().map(|count| count.clamp(0, 1_000) as u16).collect();
+                let stock = stock
+                    .into_iter()
+                    .map(|count| count.clamp(0, MAX_ENTRIES as i64) as u16)
+                    .collect();
                 roots[start.root..].fill(ZERO);
                 let key = (number(&mut layer.roots, roots), number(&mut layer.stocks, stock));
                 layer.chances.entry(key).or_insert(N::ZERO).add(&chance.total);
