@@ -8,13 +8,13 @@ type Visit<'a> = &'a mut dyn FnMut(&mut Expr, bool);
 
 pub fn visit(block: &mut [Statement], visit: Visit) {
     // These are the variables whose order is seen.
-    let mut seen = Slots::new();
-    loop {
-        let mut more = seen.clone();
-        more.extend(Statement::all(block).filter_map(|statement| match statement {
+    let mut seen =
+        Slots::from_iter(Statement::all(block).filter_map(|statement| match statement {
             Statement::SetEntry { slot, .. } => Some(*slot),
             _ => None,
         }));
+    loop {
+        let mut more = seen.clone();
         visit_block(block, &seen, &mut |expr, is_seen| {
             more.extend(name(expr).filter(|_| is_seen && expr.is_list()))
         });

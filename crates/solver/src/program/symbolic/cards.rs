@@ -1,5 +1,6 @@
 //! Turns hands and shuffles into levels.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -85,9 +86,15 @@ impl<N: Number> Symbolic<'_, N> {
         let (copies, most) = (Vec::from_iter(deal.faces.iter().map(|it| it.1)), self.most(size));
         self.draws.note_drawn(expr, ways::of_hand(most, &copies, true), &mut self.all);
         let ranks = self.ranks(&deal.faces);
-        let faces = deal.faces.iter().zip(&ranks).map(|(&(value, own), &rank)| {
-            let later = copies.iter().zip(&ranks).filter(|&(_, &other)| other > rank);
-            let (own, lower) = (own as i64, later.map(|(&copies, _)| copies as i64).sum());
+        let mut last_first = Vec::from_iter(0..ranks.len());
+        last_first.sort_by_key(|&face| Reverse(ranks[face]));
+        let (mut later, mut cards) = (vec![0; ranks.len()], 0);
+        for face in last_first {
+            later[face] = cards;
+            cards += copies[face] as i64;
+        }
+        let faces = deal.faces.iter().enumerate().map(|(face, &(value, own))| {
+            let (rank, own, lower) = (ranks[face], own as i64, later[face]);
             let dealt = Dealt { rank, own, lower, earlier: deal.places, is_followed: false };
             (value, Face::Dealt(dealt), most)
         });
