@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
 from operator import gt
@@ -34,6 +34,7 @@ class Case:
     game: str = "dice"
     goal: float = 20
     row: int = 1
+    tolerance: float = 1e-10
 
 
 def contest(a: list[int], b: list[int], throws: int) -> Case:
@@ -103,7 +104,9 @@ CASES = [
     question("dominates", n=15),
     question("birthday", n=40),
     *map(question, ["vampire", "cortex", "cthulhutech", "technoir", "ironsworn", "matching"]),
-    *map(question, ["subset", "roll-and-keep", "attrition", "straight"]),
+    *map(question, ["subset", "attrition", "straight"]),
+    # Its explosions are cut short, so only ten digits are printed, and the last is rounded.
+    replace(question("roll-and-keep"), tolerance=2e-10),
 ]
 
 
@@ -133,7 +136,7 @@ def ratio(binary: str, number: int, start_up: float) -> float:
     # icepool remembers its results, so each case gets a process of its own.
     with ProcessPoolExecutor(1) as pool:
         theirs, their_seconds = pool.submit(their_run, number).result()
-    if abs(ours / theirs - 1) > 1e-9:
+    if abs(ours / theirs - 1) > case.tolerance:
         sys.exit(f"the solvers disagree on {case.name}: {ours} against {theirs}")
     found = their_seconds / our_seconds
     times = f"oddsworks {1e3 * our_seconds:.1f} ms, icepool {1e3 * their_seconds:.1f} ms"
