@@ -104,7 +104,7 @@ impl<'a> Row<'a> {
 
     /// The trials behind the estimate.
     pub fn trials(&self) -> u64 {
-        self.outcome.trials
+        self.finding.trials
     }
 
     /// The trials that showed the event, or `None` for all but a plain chance.

@@ -29,7 +29,7 @@ pub fn write_estimates(out: &mut impl Write, outcomes: &[Outcome]) -> io::Result
             for (row, finding) in outcome.findings.iter().enumerate() {
                 let estimate = finding.estimate;
                 let cells = [
-                    outcome.trials.to_string(),
+                    finding.trials.to_string(),
                     finding.hits.map(|hits| hits.to_string()).unwrap_or_default(),
                     number(estimate.value),
                     number(estimate.std_error),

@@ -20,6 +20,7 @@ pub fn played(keys: &str) -> Vec<Outcome> {
 pub fn set_counts(outcome: &mut Outcome, hits: &[u64], trials: u64) {
     outcome.trials = trials;
     for (finding, &hits) in outcome.findings.iter_mut().zip(hits) {
+        finding.trials = trials;
         finding.hits = Some(hits);
         finding.estimate = clopper_pearson(hits, trials, 0.05);
         finding.exact = None;

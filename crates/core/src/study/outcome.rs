@@ -46,6 +46,8 @@ impl Verdict {
 #[derive(Debug, Clone)]
 pub struct Finding {
     pub estimand: Estimand,
+    /// The trials behind this row.
+    pub trials: u64,
     /// It is `None` for all but a chance.
     pub hits: Option<u64>,
     /// It is `None` where `hits` say it all, and boxed because they mostly do.
@@ -172,7 +174,9 @@ impl Outcome {
                 &stop.counts,
                 experiment.settings.confidence,
             ) {
-                Some(quantile) => Finding::of_quantile(estimand, &quantile, error_rate, exact),
+                Some(quantile) => {
+                    Finding::of_quantile(estimand, &quantile, trials, error_rate, exact)
+                }
                 None => {
                     let sample = sample(&estimand, &stop.counts, row, trials)?;
                     Finding::new(estimand, sample, sample.estimate(error_rate, intervals), exact)?
@@ -250,7 +254,7 @@ impl Outcome {
         {
             return quantile.estimate(self.error_rate / family as f64);
         }
-        let plain = Sample::Chance { hits: finding.hits.unwrap_or(0), trials: self.trials };
+        let plain = Sample::Chance { hits: finding.hits.unwrap_or(0), trials: finding.trials };
         let sample = finding.sample.as_deref().unwrap_or(&plain);
         sample.estimate(self.error_rate / family as f64, intervals)
     }
@@ -286,7 +290,7 @@ impl Outcome {
     pub fn unobserved(&self) -> usize {
         let is_unseen = |finding: &&Finding| {
             finding.hits == Some(0)
-                && finding.exact.is_some_and(|exact| exact * (self.trials as f64) < 1.0)
+                && finding.exact.is_some_and(|exact| exact * (finding.trials as f64) < 1.0)
         };
         self.findings.iter().filter(is_unseen).count()
     }
@@ -316,6 +320,7 @@ impl Finding {
         let p_value = exact.filter(|_| is_testable).map(|exact| sample.p_value(exact));
         Ok(Self {
             estimand,
+            trials: sample.trials(),
             hits,
             sample: hits.is_none().then(|| sample.into()),
             estimate,
@@ -330,11 +335,13 @@ impl Finding {
     fn of_quantile(
         estimand: Estimand,
         quantile: &Quantile,
+        trials: u64,
         error_rate: f64,
         exact: Option<f64>,
     ) -> Self {
         Self {
             estimand,
+            trials,
             hits: None,
             sample: None,
             estimate: quantile.estimate(error_rate),
