@@ -1,8 +1,11 @@
 //! A distribution's rows, gathered by subject.
 
 use oddsworks_core::rows::{Content, MetricText, Part};
-use oddsworks_core::study::{Outcome, Percentiles};
+use oddsworks_core::study::{Finding, Outcome};
+use oddsworks_core::text::decimal;
 
+use super::bulk::Bulk;
+use super::digits::with_margin;
 use super::view::{self, MetricView, RowView};
 use super::wording::Wording;
 
@@ -11,7 +14,8 @@ use super::wording::Wording;
 pub struct DistributionView<'a> {
     pub metric: &'a MetricText,
     pub subject: &'a str,
-    pub percentiles: &'a Percentiles,
+    pub percentiles: &'a [Finding],
+    pub bulk: Bulk,
     /// The values in ascending order. Each has a row in the parts that are measured.
     pub values: Vec<f64>,
     /// Whether the config chose the values, and not the game.
@@ -23,6 +27,17 @@ pub struct DistributionView<'a> {
 impl<'a> DistributionView<'a> {
     pub fn rows(&self) -> impl Iterator<Item = RowView<'a>> {
         self.exactly.iter().chain(&self.at_least).copied()
+    }
+
+    /// The 5th percentile, the median and the 95th.
+    pub fn three(&self) -> [String; 3] {
+        [0, 1, 2].map(|at| &self.percentiles[at]).map(|finding| {
+            let text = with_margin(finding, finding.estimate);
+            match finding.exact.map(decimal).filter(|exact| *exact != text) {
+                Some(exact) => format!("{text} (exactly {exact})"),
+                None => text,
+            }
+        })
     }
 
     /// Whether `other` is this distribution at another point of a sweep.
@@ -51,7 +66,6 @@ impl<'a> DistributionView<'a> {
 /// For each mean whose distribution is measured, the distribution of each of its rows.
 pub fn distributions(outcome: &Outcome) -> Vec<Vec<DistributionView<'_>>> {
     let metrics = view::metrics(outcome);
-    let mut percentiles = outcome.percentiles.iter();
     let by_subject = |position: usize| {
         let distribution = &outcome.rows.distributions[position];
         let rows_of = |part: Part| {
@@ -60,12 +74,16 @@ pub fn distributions(outcome: &Outcome) -> Vec<Vec<DistributionView<'_>>> {
         };
         let mut exactly = rows_of(Part::Exactly);
         let mut at_least = rows_of(Part::AtLeast);
-        let axes = distribution.axes.iter().zip(percentiles.by_ref());
-        let views = axes.filter_map(|(axis, percentiles)| {
+        let views = distribution.axes.iter().filter_map(|axis| {
             let exactly = Vec::from_iter(exactly.by_ref().take(axis.values.len()));
             let at_least = Vec::from_iter(at_least.by_ref().take(axis.values.len()));
             let first = *exactly.first().or(at_least.first())?;
+            let name = Part::Quantile.name_for(&first.group.metric.name);
+            let percentiles = outcome.percentiles.chunks(3).find(|all| {
+                all[0].estimand.key()[..2] == [&name, &*first.finding.estimand.subject]
+            })?;
             Some(DistributionView {
+                bulk: Bulk::of(outcome, &percentiles[0]).unwrap_or_default(),
                 metric: &first.group.metric,
                 subject: &first.finding.estimand.subject,
                 percentiles,

@@ -1,6 +1,7 @@
 //! Results as CSV, as text for a terminal, and as a page. Nothing here prints.
 
 mod answer;
+mod bulk;
 mod compared;
 mod crossing;
 mod csv;

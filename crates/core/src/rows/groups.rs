@@ -164,6 +164,21 @@ impl Rows {
         estimands
     }
 
+    /// The quantile at `level` of a histogram, unless that holds the scenarios of a range.
+    pub(crate) fn quantile(&self, histogram: usize, level: f64) -> Option<Estimand> {
+        self.groups.iter().find_map(|group| {
+            let Content::Part(_, position) = group.content else { return None };
+            let row = histogram.checked_sub(self.first_histogram(position))?;
+            let label = group.labels.iter().nth(row)?;
+            Some(Estimand {
+                metric: Part::Quantile.name_for(&group.metric.name).into(),
+                subject: format!("{} {}", label.subject, label.target).trim().into(),
+                target: decimal(level).into(),
+                kind: Kind::Quantile { level, histogram },
+            })
+        })
+    }
+
     /// The rows of a rare event, which is the chance in this `row`. It comes with its position
     /// among the labels of its metric.
     pub(crate) fn only(&self, row: usize) -> (Self, usize) {

@@ -3,14 +3,17 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use dashu_ratio::RBig;
+
 use super::quantiles::Quantile;
 use super::{
-    Audit, Comparison, Crossing, Difference, Ending, Experiment, Percentiles, Seek, Shortfall,
-    StoppedBy, solve_all,
+    Audit, Comparison, Crossing, Difference, Ending, Experiment, Seek, Shortfall, StoppedBy,
+    solve_all,
 };
-use crate::contract::Exact;
+use crate::contract::{Exact, PERCENTILES};
 use crate::engine::Counts;
 use crate::error::{Error, Result};
+use crate::input::to_float;
 use crate::number::TINY;
 use crate::parallel;
 use crate::rows::{Content, Estimand, Kind, Part, Rows};
@@ -76,8 +79,9 @@ pub struct Outcome {
     pub counts: Arc<Counts>,
     pub(super) solved: Option<Arc<Exact<f64>>>,
     pub rows: Arc<Rows>,
-    /// The percentiles for each of the axes of `rows`.
-    pub percentiles: Vec<Percentiles>,
+    /// The quantiles at the `PERCENTILES` of each row of each mean whose distribution is measured.
+    /// They are no rows of the CSV, and the audit leaves them out.
+    pub percentiles: Vec<Finding>,
     pub findings: Vec<Finding>,
     /// It is `None` without a `baseline`, and at the baseline itself.
     pub comparison: Option<Comparison>,
@@ -198,12 +202,7 @@ impl Outcome {
                 own.iter_mut().for_each(|finding| finding.is_in_focus = true);
             }
         }
-        let percentiles = |(index, (histogram, axis)): (usize, _)| {
-            let exact = solved.as_ref().and_then(|solved| solved.percentiles.get(index).copied());
-            Percentiles::of(histogram, axis, stop.ending.error_rate, exact.unwrap_or_default())
-        };
-        let percentiles =
-            stop.counts.histograms.iter().zip(rows.axes()).enumerate().map(percentiles).collect();
+        let percentiles = percentiles(&rows, stop, solved.as_deref());
         let is_untrusted = findings.iter().any(|finding| finding.untrusted().is_some());
         let out_of_reach = solved.as_ref().and_then(|solved| solved.beyond());
         Ok(Self {
@@ -372,6 +371,25 @@ impl Finding {
     pub fn label(&self) -> String {
         self.estimand.label()
     }
+}
+
+fn percentiles(rows: &Rows, stop: &Stop, solved: Option<&Exact<f64>>) -> Vec<Finding> {
+    let Ending { trials, error_rate, .. } = stop.ending;
+    let mut findings = Vec::new();
+    // A rare event keeps no histogram.
+    for (histogram, axis) in rows.axes().enumerate().take(stop.counts.histograms.len()) {
+        let exact = solved.and_then(|solved| solved.percentiles.get(histogram).copied());
+        for (percent, exact) in PERCENTILES.into_iter().zip(exact.unwrap_or_default()) {
+            let level = f64::from(percent) / 100.0;
+            let Some(estimand) = rows.quantile(histogram, level) else { continue };
+            let exact = exact.map(|steps| to_float(&(axis.unit() * RBig::from(steps))));
+            // Only the ends of a range go by the confidence.
+            findings.extend(Quantile::of(estimand.kind, rows, &stop.counts, f64::NAN).map(
+                |quantile| Finding::of_quantile(estimand, &quantile, trials, error_rate, exact),
+            ));
+        }
+    }
+    findings
 }
 
 pub fn sample(estimand: &Estimand, counts: &Counts, row: usize, trials: u64) -> Result<Sample> {

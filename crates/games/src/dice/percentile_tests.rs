@@ -1,26 +1,20 @@
 //! Percentiles of totals that are hard to bucket.
 
 use oddsworks::{Config, Options};
-use oddsworks_core::study::{Percentile, Percentiles};
+use oddsworks_core::study::Finding;
 
-fn played(die: &str, settings: &str) -> Vec<Percentiles> {
+/// The three percentiles at each point.
+fn played(die: &str, settings: &str) -> Vec<Finding> {
     let config = format!(
         "[[experiment]]\ngame = 'dice'\ndice.A = '{die}'\nmetrics = 'total_at_least'\nvalues = 1\n{settings}"
     );
     let estimates =
         oddsworks::run(Config::parse(&config).unwrap().experiments(), &Options::default());
-    let outcomes = estimates.unwrap().outcomes.into_iter();
-    outcomes.map(|mut outcome| outcome.percentiles.remove(0)).collect()
+    estimates.unwrap().outcomes.into_iter().flat_map(|outcome| outcome.percentiles).collect()
 }
 
-fn each(all: &Percentiles) -> [&Percentile; 3] {
-    [&all.fifth, &all.median, &all.ninety_fifth]
-}
-
-fn ends(percentile: &Percentile) -> std::ops::RangeInclusive<f64> {
-    let number =
-        |end: &Option<String>, missing| end.as_ref().map_or(missing, |end| end.parse().unwrap());
-    number(&percentile.low, f64::MIN)..=number(&percentile.high, f64::MAX)
+fn ends(percentile: &Finding) -> std::ops::RangeInclusive<f64> {
+    percentile.estimate.low..=percentile.estimate.high
 }
 
 #[test]
@@ -31,19 +25,21 @@ fn skewed_wide_and_distant_totals_have_their_true_percentiles() {
         ("d21-1000000000*(d100>1)", [-999_999_998, -999_999_989, -999_999_979], 0.0),
     ] {
         let all = played(die, "confidence = 0.999");
-        for (percentile, truth) in each(&all[0]).into_iter().zip(truth) {
+        assert_eq!(all.len(), 3);
+        for (percentile, truth) in all.iter().zip(truth) {
             let (ends, size) = (ends(percentile), f64::from(truth));
-            assert_eq!(percentile.exact, Some(truth.to_string()), "{die}");
-            assert!(ends.contains(&size), "{die}: {percentile}");
-            assert!(ends.end() - ends.start() <= slack * size.abs(), "{die}: {percentile}");
+            assert_eq!(percentile.exact, Some(size), "{die}");
+            assert!(ends.contains(&size), "{die}: {ends:?}");
+            assert!(ends.end() - ends.start() <= slack * size.abs(), "{die}: {ends:?}");
         }
     }
 }
 
 #[test]
 fn a_median_between_two_faces_is_not_stated_as_fact() {
-    assert_eq!(played("d20", "")[0].median.to_string(), "10 to 11 (exactly 10)");
-    assert_eq!(played("d21", "exact = false")[0].median.to_string(), "11");
+    let median = &played("d20", "")[1];
+    assert_eq!((ends(median), median.exact), (10.0..=11.0, Some(10.0)));
+    assert_eq!(ends(&played("d21", "exact = false")[1]), 11.0..=11.0);
 }
 
 #[test]
@@ -53,8 +49,7 @@ fn intervals_cover_from_one_trial_on() {
             "d100*d100",
             &format!("trials = {trials}\nsweep.seed = {{ from = 1, to = 300 }}"),
         );
-        let holds =
-            |one: &&Percentile| ends(one).contains(&one.exact.as_ref().unwrap().parse().unwrap());
-        assert!(all.iter().flat_map(each).filter(holds).count() >= 845, "{trials}");
+        let holds = |one: &&Finding| ends(one).contains(&one.exact.unwrap());
+        assert!(all.iter().filter(holds).count() >= 845, "{trials}");
     }
 }

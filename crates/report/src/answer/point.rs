@@ -1,6 +1,6 @@
 //! The answer at one point.
 
-use oddsworks_core::study::{Outcome, Percentiles};
+use oddsworks_core::study::Outcome;
 use oddsworks_core::text::{counted, grouped, listed};
 
 use super::ranking::{Rank, Ranking};
@@ -194,7 +194,7 @@ pub fn spread(metric: MetricView, claims: usize, wording: &Wording) -> String {
 }
 
 fn of_distribution(view: &DistributionView, wording: &Wording) -> String {
-    let Percentiles { fifth, median, ninety_fifth, .. } = view.percentiles;
+    let [fifth, median, ninety_fifth] = view.three();
     format!(
         "The median {} is {median}; the 5th percentile is {fifth}, and the 95th is {ninety_fifth}.",
         view.meaning(wording)

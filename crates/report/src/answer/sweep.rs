@@ -239,8 +239,8 @@ fn medians(design: &Design, wording: &Wording) -> Vec<String> {
         Some(format!(
             "The median {} is {} at {start}, and {} at {end}.",
             first.meaning(wording),
-            first.percentiles.median,
-            last.percentiles.median
+            first.three()[1],
+            last.three()[1]
         ))
     });
     sentences.collect()

@@ -3,13 +3,13 @@
 //! Rows of the CSV are drawn where there are such. The histogram fills in
 //! the rest, so there are bars and a whole curve whichever part and values were asked for.
 
-use oddsworks_core::study::{Percentiles, Step};
 use oddsworks_core::text::decimal;
 
 use super::chart::histogram::Histogram;
 use super::chart::lines::{Curve, Lines, Mark};
 use super::chart::{Scale, Spacing};
 use super::figure::{Figure, left_out};
+use crate::bulk::{Bulk, Step};
 use crate::digits::{Unit, last_place};
 use crate::distribution::{DistributionView, prominent};
 use crate::track::MAX_TRACKS;
@@ -39,9 +39,8 @@ pub fn figures(subjects: &[DistributionView], wording: &Wording) -> Vec<Figure> 
         figures.push(curves(&first.view.metric.name, &compared, &remark));
     }
     let shown = Vec::from_iter(prominent(subjects, MAX_HISTOGRAMS).into_iter().take(MAX_TRACKS));
-    let shared = Vec::from_iter(
-        shown.iter().flat_map(|view| &view.percentiles.steps).map(|step| step.value),
-    );
+    let shared =
+        Vec::from_iter(shown.iter().flat_map(|view| &view.bulk.steps).map(|step| step.value));
     figures.extend(shown.iter().map(|view| histogram(view, &shared, wording)));
     figures.extend(far_tails(&first.view.metric.name, &compared));
     figures
@@ -58,7 +57,7 @@ fn bare_mark(view: &DistributionView, x: f64, name: &str, share: f64) -> Mark {
 
 /// The marks of `rows`, within the bulk unless they were chosen. `relation` goes before a value.
 fn marks(view: &DistributionView, rows: &[RowView], relation: &str) -> Vec<Mark> {
-    let bulk = &view.percentiles.steps;
+    let bulk = &view.bulk.steps;
     let [from, to] = [bulk.first(), bulk.last()].map(|end| end.map_or(0.0, |step| step.value));
     let range = from..=to;
     let are_all_in_focus = rows.iter().all(|row| row.finding.is_in_focus);
@@ -95,7 +94,7 @@ fn cumulative(view: &DistributionView, name: &str) -> Vec<Mark> {
     let relation = format!("{name} ≥");
     let mut curve = marks(view, &view.at_least, &relation);
     let is_new = |step: &&Step| view.at_least.is_empty() || !view.values.contains(&step.value);
-    curve.extend(view.percentiles.steps.iter().filter(is_new).map(|step| {
+    curve.extend(view.bulk.steps.iter().filter(is_new).map(|step| {
         bare_mark(view, step.value, &format!("{relation} {}", decimal(step.value)), step.tail)
     }));
     curve.sort_by(|a, b| a.x.total_cmp(&b.x));
@@ -107,21 +106,22 @@ fn step_bars(view: &DistributionView, width: f64) -> Vec<Mark> {
     let name = &view.metric.name;
     let bar = |step: &Step| {
         let from = decimal(step.value);
-        let name = match view.percentiles.is_grouped {
+        let name = match view.bulk.width.is_some() {
             true => format!("{from} ≤ {name} < {}", decimal(step.value + width)),
             false => format!("{name} = {from}"),
         };
         bare_mark(view, step.value, &name, step.share)
     };
-    view.percentiles.steps.iter().map(bar).collect()
+    view.bulk.steps.iter().map(bar).collect()
 }
 
 fn histogram(view: &DistributionView, shared: &[f64], wording: &Wording) -> Figure {
-    let Percentiles { fifth, median, ninety_fifth, steps, is_grouped } = view.percentiles;
+    let [fifth, median, ninety_fifth] = view.three();
+    let Bulk { steps, width } = &view.bulk;
     let name = &view.metric.name;
     let gaps = |values: Vec<f64>| Vec::from_iter(values.windows(2).map(|pair| pair[1] - pair[0]));
     let own_gaps = gaps(steps.iter().map(|step| step.value).collect());
-    let step = own_gaps.iter().copied().fold(0.0, f64::max);
+    let step = width.unwrap_or_default();
     let bars = match view.exactly[..] {
         [] => step_bars(view, step),
         _ => marks(view, &view.exactly, &format!("{name} =")),
@@ -130,7 +130,7 @@ fn histogram(view: &DistributionView, shared: &[f64], wording: &Wording) -> Figu
         "{}. The median is {median}, the 5th percentile {fifth} and the 95th {ninety_fifth}.",
         capitalised(&format!("the {}", view.meaning(wording)))
     );
-    let is_binned = *is_grouped && view.exactly.is_empty();
+    let is_binned = width.is_some() && view.exactly.is_empty();
     let bar_reach = if is_binned {
         caption += &format!(" Each bar is a range of {}.", decimal(step));
         [0.0, 0.85 * step]
@@ -139,7 +139,7 @@ fn histogram(view: &DistributionView, shared: &[f64], wording: &Wording) -> Figu
         [0.42 * gaps.reduce(f64::min).unwrap_or(1.0); 2]
     };
     if !view.exactly.is_empty()
-        && (*is_grouped || steps.iter().any(|step| !view.values.contains(&step.value)))
+        && (width.is_some() || steps.iter().any(|step| !view.values.contains(&step.value)))
     {
         caption += " Each bar is one value, and values between them have none.";
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use oddsworks_core::rows::Group;
-use oddsworks_core::study::{Outcome, Percentiles, Verdict};
+use oddsworks_core::study::{Outcome, Verdict};
 use oddsworks_core::text::{counted, rounded, width};
 
 use super::left_out;
@@ -49,7 +49,7 @@ pub fn of_point(outcome: &Outcome, wording: &Wording) -> String {
     tables.push(ranges(outcome, wording));
     if !subjects.is_empty() {
         let shown = prominent(&subjects, MAX_ROWS).into_iter().take(MAX_ROWS);
-        tables.push(percentiles(shown.map(|view| (view.name(wording), view.percentiles)), outcome));
+        tables.push(percentiles(shown.map(|view| (view.name(wording), view.three())), outcome));
     }
     let others = metrics.iter().filter(|metric| !metric.is_matrix() && !metric.is_ranges());
     let others: usize = others.map(|metric| metric.findings.len()).sum();
@@ -102,14 +102,11 @@ fn ranges(outcome: &Outcome, wording: &Wording) -> String {
     grid.aligned("  ") + &left_out("  ", first.low.group.rows.len() / 2 - all.len(), "more range")
 }
 
-fn percentiles<'a>(
-    rows: impl Iterator<Item = (String, &'a Percentiles)>,
-    outcome: &Outcome,
-) -> String {
+fn percentiles(rows: impl Iterator<Item = (String, [String; 3])>, outcome: &Outcome) -> String {
     let corner = format!("at {} confidence", view::confidence(outcome));
     let mut grid = Grid::with_header([&corner, "5th percentile", "median", "95th percentile"]);
-    for (name, Percentiles { fifth, median, ninety_fifth, .. }) in rows {
-        grid.push([name], [fifth, median, ninety_fifth]);
+    for (name, three) in rows {
+        grid.push([name], three);
     }
     grid.aligned("  ")
 }
@@ -203,7 +200,7 @@ pub fn of_sweep(story: &Story) -> String {
         let views = all.iter().filter_map(|subjects| prominent(subjects, 1).first().copied());
         let name =
             |view: &DistributionView| format!("{}, {}", view.name(wording), design.point(point));
-        Vec::from_iter(views.map(|view| (name(view), view.percentiles)))
+        Vec::from_iter(views.map(|view| (name(view), view.three())))
     });
     let mut subjects = subjects.peekable();
     if subjects.peek().is_some() {
