@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas
     import polars
 
-_NAMES = {"experiment", "game", "metric", "subject", "target", "key"}
+_NAMES = {"experiment", "game", "metric", "subject", "target", "key", "case"}
 _TEXTS = _NAMES | {"method", "verdict", "stopped_by"}
 _COUNTS = {"trials", "hits", "replicates"}
 _WHOLE = re.compile("[0-9]*")

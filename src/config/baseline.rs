@@ -13,7 +13,13 @@ use oddsworks_core::value::{Entry, Value};
 pub type IsDefault<'a> = &'a dyn Fn(usize, &Experiment, usize, &Value) -> bool;
 
 /// Gives `points` their baseline, once it is clear that each has a point to be compared with.
-pub fn read(given: &Value, points: &mut [Experiment], is_default: IsDefault) -> Result<()> {
+/// Their first columns, as many as `named`, are those of named cases.
+pub fn read(
+    given: &Value,
+    points: &mut [Experiment],
+    named: usize,
+    is_default: IsDefault,
+) -> Result<()> {
     if points.len() < 2 {
         return Err(given
             .error("`baseline` needs a sweep of two points or more to compare")
@@ -35,15 +41,30 @@ pub fn read(given: &Value, points: &mut [Experiment], is_default: IsDefault) -> 
                 .help("give the baseline of a key that changes the game"));
         }
         for (position, point) in points.iter_mut().enumerate() {
-            if point.swept[column].cell.is_empty() && is_default(position, point, column, &value) {
+            let is_left_out = point.swept[column].cell.is_empty() && **name != *Swept::CASE;
+            if is_left_out && is_default(position, point, column, &value) {
                 point.swept[column].cell = value.cell().into();
             }
         }
         baseline.push(step(&value, column, points)?);
     }
+    complete_case(&mut baseline, points, named);
     let baseline: Arc<[Swept]> = baseline.into();
     points.iter_mut().for_each(|point| point.settings.baseline = Some(baseline.clone()));
     check_counterparts(given, points)
+}
+
+/// A baseline that singles out a named case stands for all the keys of that case.
+fn complete_case(baseline: &mut Vec<Swept>, points: &[Experiment], named: usize) {
+    let fits = |case: &&[Swept]| {
+        case.iter().all(|own| baseline.iter().all(|given| given.key != own.key || given == own))
+    };
+    let mut cases = Vec::from_iter(points.iter().map(|point| &point.swept[..named]).filter(fits));
+    cases.dedup();
+    if let [case] = cases[..] {
+        baseline.retain(|given| !case.contains(given));
+        baseline.extend_from_slice(case);
+    }
 }
 
 /// `players.Ana = 0.6` without quotes is a table within the table.
@@ -73,7 +94,7 @@ fn step(value: &Value, column: usize, points: &[Experiment]) -> Result<Swept> {
     let steps =
         Vec::from_iter(steps.filter(|step| !step.cell.is_empty() && seen.insert(&step.cell)));
     let cells = Vec::from_iter(steps.iter().map(|step| &step.cell));
-    let spellings = [value.cell_with_counts(), value.written(), value.cell()];
+    let spellings = [value.written(), value.cell_with_counts(), value.cell()];
     let same = spellings.iter().find_map(|own| cells.iter().position(|cell| ***cell == **own));
     let what = format!("value of `{}`", steps[0].key);
     let position = same.map_or_else(|| value.locate(choose(&what, &value.cell(), &cells)), Ok)?;
@@ -98,5 +119,5 @@ fn check_counterparts(given: &Value, points: &[Experiment]) -> Result<()> {
             point.point(),
             listed(&Vec::from_iter(missing))
         ))
-        .help("add that case, or give `baseline` all the keys that change together"))
+        .help("add that case, or give `baseline` all the keys that change together, or the `case` that names them"))
 }

@@ -116,7 +116,9 @@ impl<'a> Reader<'a> {
                 && (game.read)(&keys)
                     .is_ok_and(|own| own.identity().is_same_game(point.setup.identity()))
         };
-        table.read("baseline", |given| baseline::read(given, points, &is_default)).map(drop)
+        let read =
+            |given: &Value| baseline::read(given, points, sweep.named_columns(), &is_default);
+        table.read("baseline", read).map(drop)
     }
 
     /// Gives the experiments from `first` on their `focus`. It may be swept, so points are grouped by it.

@@ -2,6 +2,7 @@
 
 use oddsworks_core::contract::GameType;
 use oddsworks_core::limits;
+use oddsworks_core::study::Swept;
 use oddsworks_core::value::{Form, Key};
 
 pub const SETTINGS: &[Key] = &[
@@ -34,7 +35,7 @@ pub const SETTINGS: &[Key] = &[
     Key::new(
         "focus",
         Form::Either(&[FOCUS, Form::List(&FOCUS)]),
-        "The rows that a precision target applies to, and that summaries show first.",
+        "The rows that a precision target applies to, and that reports are about.",
     ),
     Key::new(
         "rare",
@@ -85,6 +86,8 @@ const FOCUS: Form = Form::Table(&[
     Key::new("subject", NAME, "As in the CSV."),
     Key::new("target", NAME, "As in the CSV."),
 ]);
+
+pub const CASE: Key = Key::new(Swept::CASE, NAME, "Names the case in the CSVs and the report.");
 
 pub const VALUES: &[Key] = &[
     Key::new(

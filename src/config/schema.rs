@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::ser::PrettyFormatter;
 use serde_json::{Map, Serializer, Value, json};
 
-use super::keys::{DECISIONS, SETTINGS, VALUES, in_sweep};
+use super::keys::{CASE, DECISIONS, SETTINGS, VALUES, in_sweep};
 use crate::games::Games;
 
 type Properties = Map<String, Value>;
@@ -69,22 +69,21 @@ impl Builder {
             "minProperties": 1,
             "description": "Values of some swept keys. The other points are compared with those that have them.",
         });
-        let case = self.changes(*game, Self::value);
+        let case = self.changes([in_sweep(*game), vec![&CASE]].concat(), Self::value);
         let keys = game.keys.iter().chain(VALUES).chain(SETTINGS).chain(DECISIONS);
         let mut all = self.properties(keys, Self::value);
         all.insert("name".into(), name);
         all.insert("game".into(), word(&[game.name]));
         all.insert("metrics".into(), one_or_list(word(&Layout::names(game.metrics))));
-        all.insert("sweep".into(), self.changes(*game, Self::series));
+        all.insert("sweep".into(), self.changes(in_sweep(*game), Self::series));
         all.insert("cases".into(), one_or_list(self.define("case", case)));
         all.insert("cases_file".into(), path);
         all.insert("baseline".into(), baseline);
         self.table(all, &["game"])
     }
 
-    /// A table of the keys that can be swept, and of their entries, each of which takes `values`.
-    fn changes(&mut self, game: GameType, values: fn(&mut Self, &Form) -> Value) -> Value {
-        let keys = in_sweep(game);
+    /// A table of `keys`, and of their entries, each of which takes `values`.
+    fn changes(&mut self, keys: Vec<&Key>, values: fn(&mut Self, &Form) -> Value) -> Value {
         let mut properties = self.properties(keys.iter().copied(), values);
         let mut dotted = Properties::new();
         for key in keys {

@@ -17,6 +17,7 @@ mod ladders;
 mod library;
 mod long_runs;
 mod means;
+mod named_cases;
 mod own_game;
 mod programs;
 mod puzzles;

@@ -37,7 +37,7 @@ fn both_accept_the_shipped_configs_and_every_spelling() {
         "GAME = 'dice'; Set = 'GRIME'; count = { A = '2' }; metrics = ['Profit']; trials = 1e5",
         "game = 'ladder'; lines = 3; rows = 2; sweep.density = ['Uniform', 0.3]; sweep.seed = { FROM = 1, to = '2' }",
         "game = 'knockout'; players = { Ana = 0.5, Bo = 0.4 }; sweep.'players.Ana' = [0.1]; sweep.rebounds.Bo = [1]",
-        "game = 'ladder'; cases = [{ lines = 4, rungs = 16 }]; sweep.trials = { from = 1, to = 9, times = 3 }",
+        "game = 'ladder'; cases = [{ case = 'small', lines = 4, rungs = 16 }]; sweep.trials = { from = 1, to = 9, times = 3 }",
         "game = 'dice'; set = 'efron'; cases = { count.A = 2, 'count.B' = 3 }",
         "game = 'dice'; set = 'efron'; metrics = 'profit_at_least'; values = { from = -1, to = 1 }",
         "game = 'dice'; set = 'efron'; metrics = 'profit'; half_width = 2; focus = [{ subject = 'A' }]",

@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use oddsworks_core::error::Result;
-use oddsworks_core::input::{Cell, Separator, all_rows, check_thousands, table};
+use oddsworks_core::input::{Cell, Names, Separator, all_rows, check_thousands, table};
 use oddsworks_core::limits::SWEEP_POINTS;
+use oddsworks_core::study::Swept;
 use oddsworks_core::value::{Entry, Table, Value};
 
 use super::{Change, Columns, Step, SweptKey, cells};
+use crate::config::keys::CASE;
 
 struct Case {
     place: Value,
@@ -27,8 +29,11 @@ pub fn read(experiment: &Table, columns: &mut Columns) -> Result<Option<Design>>
         return Ok(None);
     }
     let (key, given) = experiment.one_of(&["cases", "cases_file"])?;
+    // Only a case has a name, so `sweep` does not know the key.
+    columns.keys.push(&CASE);
     let design =
         if key == "cases" { written_out(given, columns) } else { from_file(given, columns) }?;
+    columns.keys.pop();
     given.locate(SWEEP_POINTS.check(design.cases.len()))?;
     Ok(Some(design))
 }
@@ -52,15 +57,18 @@ impl Design {
             }
         }
         let mut seen = HashSet::new();
+        let mut names = Names::default();
         let step = |case: &Case| {
             let change = |(at, column): (usize, &Arc<SweptKey>)| {
                 let default = experiment.get(column.key.name).filter(|_| column.entry.is_none());
+                let bare = |cell| Change { column: column.clone(), value: None, cell };
                 match value(case, at).or(default.cloned()) {
-                    Some(value) => Change::new(column, value, has_counts(column)),
-                    None => Change { column: column.clone(), value: None, cell: "".into() },
+                    Some(name) if column.is_name() => Ok(bare(read_name(&name, &mut names)?)),
+                    Some(value) => Ok(Change::new(column, value, has_counts(column))),
+                    None => Ok(bare("".into())),
                 }
             };
-            let step: Step = self.columns.iter().enumerate().map(change).collect();
+            let step = self.columns.iter().enumerate().map(change).collect::<Result<Step>>()?;
             if !seen.insert(cells(&step)) {
                 return Err(case
                     .place
@@ -70,6 +78,16 @@ impl Design {
             Ok(step)
         };
         all_rows(self.cases.iter().map(step))
+    }
+}
+
+/// A name keeps its spelling, even where it reads as a number.
+fn read_name(given: &Value, names: &mut Names) -> Result<Arc<str>> {
+    match given.written() {
+        name if name.trim().is_empty() || given.as_text().is_none() && given.number().is_err() => {
+            Err(given.expected("a name in quotes"))
+        }
+        name => given.locate(names.add(&name)),
     }
 }
 
@@ -114,7 +132,9 @@ fn from_file(path: &Value, columns: &mut Columns) -> Result<Design> {
     let names = Vec::from_iter(columns.keys.iter().map(|key| key.name));
     let distance = |cell: &Cell| {
         let key = heading(cell).split('.').next().unwrap_or_default().to_lowercase();
-        names.iter().map(|name| strsim::osa_distance(name, &key)).min().unwrap_or(usize::MAX)
+        // Too many ordinary headings, such as `base` and `cash`, are one letter from `case`.
+        let near = names.iter().filter(|&&name| name != Swept::CASE || name == key);
+        near.map(|name| strsim::osa_distance(name, &key)).min().unwrap_or(usize::MAX)
     };
     // An entry may have any name, so `players.Ana seed` would pass for one heading.
     let is_several = |cell: &Cell| {
@@ -146,15 +166,19 @@ fn from_file(path: &Value, columns: &mut Columns) -> Result<Design> {
     }
     let case = |row: Result<Vec<Cell>>| {
         let row = row?;
-        let value = |(&at, column): (&usize, &Arc<SweptKey>)| {
-            (!row[at].is_missing()).then(|| column.checked(file.of_cell(&row[at])?)).transpose()
+        let value = |(&at, column): (&usize, &Arc<SweptKey>)| match &row[at] {
+            cell if cell.is_missing() => Ok(None),
+            cell if column.is_name() => Ok(Some(file.at(cell.offset).with_text(&cell.text))),
+            cell => column.checked(file.of_cell(cell)?).map(Some),
         };
         let values = used.iter().zip(&design.columns).map(value).collect::<Result<_>>()?;
         Ok(Case { place: file.at(row[0].offset), values })
     };
     let rows = table.rows(&SWEEP_POINTS)?;
     design.cases = all_rows(rows.iter().cloned().map(case))?;
-    check_thousands(source, rows.iter().flatten().flat_map(|row| used.iter().map(|&at| &row[at])))?;
+    let values = used.iter().zip(&design.columns).filter(|(_, column)| !column.is_name());
+    let cells = rows.iter().flatten().flat_map(|row| values.clone().map(|(&at, _)| &row[at]));
+    check_thousands(source, cells)?;
     file.keep_notes();
     Ok(design)
 }

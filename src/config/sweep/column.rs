@@ -5,6 +5,7 @@ use std::sync::Arc;
 use oddsworks_core::contract::GameType;
 use oddsworks_core::error::Result;
 use oddsworks_core::input::{Names, choose};
+use oddsworks_core::study::Swept;
 use oddsworks_core::value::{Form, Key, Table, Value};
 
 use crate::config::keys;
@@ -28,6 +29,10 @@ impl SweptKey {
     /// The form of its values.
     pub fn form(&self) -> &'static Form {
         self.entry.as_ref().and(self.key.form.entry()).unwrap_or(&self.key.form)
+    }
+
+    pub fn is_name(&self) -> bool {
+        self.key.name == Swept::CASE
     }
 
     /// A game stops at its first wrong value, so a file's plain errors are found here, all at once.

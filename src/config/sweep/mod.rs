@@ -24,7 +24,7 @@ type Step = Vec<Change>;
 #[derive(Clone)]
 pub struct Change {
     pub column: Arc<SweptKey>,
-    /// It is `None` in a case that leaves the key out.
+    /// It is `None` in a case that leaves the key out, and for the name of a case.
     value: Option<Value>,
     /// How the value reads in the key's column.
     pub cell: Arc<str>,
@@ -110,6 +110,12 @@ impl Sweep {
 
     fn len(&self) -> usize {
         self.axes.iter().map(Vec::len).product()
+    }
+
+    /// How many of a point's first columns belong to its case, where cases have names.
+    pub fn named_columns(&self) -> usize {
+        let case = self.axes.iter().flatten().next();
+        case.filter(|case| case.iter().any(|change| change.column.is_name())).map_or(0, Vec::len)
     }
 
     /// The cases change slowest, and the key written last fastest.

@@ -8,6 +8,9 @@ use crate::engine::Counts;
 use crate::stats::IntervalCache;
 
 impl Swept {
+    /// The key that holds the name of a case. It changes nothing that is played.
+    pub const CASE: &str = "case";
+
     /// Whether `key` changes how a game is sampled, and not the game.
     pub fn is_about_sampling(key: &str) -> bool {
         ["seed", "trials", "confidence", "exact", "half_width", "relative_error", "simultaneous"]
