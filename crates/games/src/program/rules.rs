@@ -3,7 +3,7 @@
 use oddsworks_core::contract::{About, Batch, Exact, Question, Rules, Scalar, Scores, Tiltable};
 use oddsworks_core::error::Result;
 use oddsworks_core::rows::{Layout, Metric};
-use oddsworks_core::text::{counted, listed, shortened};
+use oddsworks_core::text::counted;
 use oddsworks_core::value::{Key, Table};
 
 use super::{ProgramGame, identity, keys, solver, spread};
@@ -60,14 +60,23 @@ impl Rules for ProgramGame {
 
     fn about(&self) -> Option<About> {
         let text = &self.program.debug.text().text;
-        let param = |(name, value): &(String, String)| format!("{name} = {}", shortened(value, 60));
-        let params = Vec::from_iter(self.program.params.iter().map(param));
-        let with =
-            if params.is_empty() { String::new() } else { format!(", with {}", listed(&params)) };
-        Some(About::new(format!(
-            "A program of {}{with}.",
-            counted(text.trim().lines().count(), "line")
-        )))
+        let comment = text.trim_start().lines().map_while(|line| line.trim().strip_prefix('#'));
+        let words =
+            Vec::from_iter(comment.flat_map(|line| line.trim_matches('#').split_whitespace()));
+        let about = About::new(match words.join(" ") {
+            none if none.is_empty() => {
+                format!("A program of {}.", counted(text.trim().lines().count(), "line"))
+            }
+            comment if comment.ends_with(char::is_alphanumeric) => comment + ".",
+            comment => comment,
+        });
+        let params = &self.program.params;
+        Some(match params[..] {
+            [] => about,
+            _ => about
+                .column("parameter", params.iter().map(|(name, _)| name))
+                .column("setting", params.iter().map(|(_, value)| value)),
+        })
     }
 
     fn parameters(&self) -> Option<String> {
