@@ -96,7 +96,12 @@ fn step(value: &Value, column: usize, points: &[Experiment]) -> Result<Swept> {
     let cells = Vec::from_iter(steps.iter().map(|step| &step.cell));
     let spellings = [value.written(), value.cell_with_counts(), value.cell()];
     let same = spellings.iter().find_map(|own| cells.iter().position(|cell| ***cell == **own));
-    let what = format!("value of `{}`", steps[0].key);
+    let key = &points[0].swept[column].key;
+    if steps.is_empty() {
+        let help = format!("fill in the column `{key}`, or leave it out of `baseline`");
+        return Err(value.error(format!("no case has a value for `{key}`")).help(help));
+    }
+    let what = format!("value of `{key}`");
     let position = same.map_or_else(|| value.locate(choose(&what, &value.cell(), &cells)), Ok)?;
     Ok(steps[position].clone())
 }

@@ -49,3 +49,12 @@ fn a_wrong_name_is_refused_with_its_place() {
         sandbox.run("check c.toml").exits(2).says(&format!("c.toml:{place}")).says(cause);
     }
 }
+
+#[test]
+fn a_row_of_totals_and_a_column_without_names_are_refused() {
+    let sandbox = Sandbox::with(&format!("{START}\ncases_file = 'cases.csv'\nbaseline.case = 'A'"));
+    sandbox.write("cases.csv", "case,lines,rungs\nA,3,2\nB,4,2\nTotal,7,4");
+    sandbox.run("check c.toml").exits(2).says("cases.csv:4:1").says("may be a summary");
+    sandbox.write("cases.csv", "case,lines,rungs\n,3,2\n,4,2");
+    sandbox.run("check c.toml").exits(2).says("c.toml:6:17").says("no case has a value for `case`");
+}

@@ -164,17 +164,21 @@ fn from_file(path: &Value, columns: &mut Columns) -> Result<Design> {
     for cell in used.iter().map(|&at| &table.header[at]) {
         design.columns.push(columns.add(&file.at(cell.offset).with_text(&heading(cell)), None)?);
     }
+    let rows = table.rows(&SWEEP_POINTS)?;
+    let are_all_quoted = |at: usize| rows.iter().flatten().all(|row| row[at].quoted);
     let case = |row: Result<Vec<Cell>>| {
         let row = row?;
         let value = |(&at, column): (&usize, &Arc<SweptKey>)| match &row[at] {
             cell if cell.is_missing() => Ok(None),
-            cell if column.is_name() => Ok(Some(file.at(cell.offset).with_text(&cell.text))),
+            cell if column.is_name() => {
+                table::check_is_no_summary(source, cell, false, are_all_quoted(at))?;
+                Ok(Some(file.at(cell.offset).with_text(&cell.text)))
+            }
             cell => column.checked(file.of_cell(cell)?).map(Some),
         };
         let values = used.iter().zip(&design.columns).map(value).collect::<Result<_>>()?;
         Ok(Case { place: file.at(row[0].offset), values })
     };
-    let rows = table.rows(&SWEEP_POINTS)?;
     design.cases = all_rows(rows.iter().cloned().map(case))?;
     let values = used.iter().zip(&design.columns).filter(|(_, column)| !column.is_name());
     let cells = rows.iter().flatten().flat_map(|row| values.clone().map(|(&at, _)| &row[at]));
