@@ -86,7 +86,7 @@ fn announce(report: &Report, out: &Path, options: &Options) -> Result<()> {
     let summary = report::verdict(&report.outcomes());
     let style = match summary.verdict {
         Verdict::Mismatch => output::BAD,
-        Verdict::Ok if report.met_targets() => output::GOOD,
+        _ if summary.is_clean() => output::GOOD,
         _ => output::DOUBTFUL,
     };
     let file =
@@ -94,7 +94,7 @@ fn announce(report: &Report, out: &Path, options: &Options) -> Result<()> {
     let extra = report.extra_tables().into_iter().map(|(name, _)| format!(", {name}"));
     let files = format!("{}{} and {}", file.display(), String::from_iter(extra), Folder::PAGE);
     let rest = format!(": {}; wrote {files}", summary.detail);
-    output::print_styled(style, summary.verdict.word(), &rest)
+    output::print_styled(style, summary.word, &rest)
 }
 
 /// SIGHUP is left alone, so that `nohup` keeps working.

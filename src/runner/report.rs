@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use oddsworks_core::engine::{Progress, Shard};
-use oddsworks_core::study::{Convergence, Outcome, StoppedBy, Verdict};
+use oddsworks_core::study::{Convergence, Outcome, Verdict};
 use oddsworks_report::{self as report, html};
 
 use crate::Estimates;
@@ -40,9 +40,9 @@ impl Report {
         report::verdict(&self.outcomes()).verdict
     }
 
-    /// Whether every precision target was met within its cap.
+    /// Whether every precision target was met within its cap. A `seek` that the solver settles has.
     pub fn met_targets(&self) -> bool {
-        self.outcomes().iter().all(|outcome| outcome.stopped_by != StoppedBy::Cap)
+        !report::verdict(&self.outcomes()).falls_short
     }
 
     /// Warnings about mismatches, work out of the solver's reach, and targets that were not met.

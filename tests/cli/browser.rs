@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use crate::readable::BOSS;
 use crate::report::long_names;
 use crate::support::{Ran, Sandbox, in_project};
 use crate::text::HOSTILE;
@@ -63,7 +64,7 @@ fn inspect(sandbox: &Sandbox, page: &str, width: u32) -> (Vec<String>, u64) {
 fn every_chart_is_legible_at_desktop_and_phone_width() {
     let mut pages = vec![("run c.toml".to_string(), HOSTILE.to_string())];
     pages.extend(
-        [EXTREMES.into(), DECISIONS.into(), long_names()]
+        [EXTREMES.into(), DECISIONS.into(), long_names(), BOSS[0].into()]
             .map(|config| ("run c.toml".into(), config)),
     );
     pages.push(("converge configs/convergence.toml --trials 1e4".into(), String::new()));
@@ -80,12 +81,13 @@ fn every_chart_is_legible_at_desktop_and_phone_width() {
     for (command, config) in pages {
         let sandbox = Sandbox::with(&config);
         sandbox.copy_configs("configs");
+        sandbox.write("boss.odds", BOSS[1]);
         // So few trials leave a choice at its cap, which has a page too.
         let ran = sandbox.run(&format!("{command} --out out"));
         assert!(matches!(ran.status, Some(0 | 4)), "{}", ran.err);
         for width in [1280, 360] {
             let (found, charts) = inspect(&sandbox, &sandbox.read("out/report.html"), width);
-            assert!(charts > 1, "{command}");
+            assert!(charts > 0, "{command}");
             problems
                 .extend(found.iter().map(|problem| format!("{command}, at {width}: {problem}")));
         }

@@ -19,9 +19,9 @@ fn the_best_point_is_chosen_on_any_threads_and_after_a_stop() {
     assert_eq!(endings, ["chosen", "dropped", "dropped", "dropped"]);
     assert!(number(&points[3], "trials") < number(&points[0], "trials"));
     assert!(
-        summary.contains(&format!("The choice is players.Ana = {},", points[0]["players.Ana"]))
+        summary.contains(&format!("is highest with players.Ana = {}: ", points[0]["players.Ana"]))
     );
-    assert!(sandbox.read("out/report.html").contains("points as they dropped out"));
+    assert!(summary.contains("The simulation chose that point too."));
 
     sandbox.run("run c.toml --out capped --trials 1000").exits(4).says("still in the running");
     assert!(sandbox.read("capped/estimates.csv").contains(",cap,"));

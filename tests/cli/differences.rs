@@ -15,7 +15,7 @@ fn each_point_is_compared_with_the_baseline_that_has_its_other_keys() {
     let sandbox = Sandbox::with(&format!("trials = 30_000\n{GAME}\n{SKILLS}\n{keys}"));
     let summary = sandbox.ok("run c.toml --out out --threads 1");
     assert!(summary.contains("Against players.Ana = 0.65, the chance for Ana to win changes by -"));
-    assert!(sandbox.read("out/report.html").contains("win Ana: differences"));
+    assert!(sandbox.read("out/report.html").contains("change in win Ana by players.Ana"));
     let csv = sandbox.read("out/differences.csv");
     assert!(csv.starts_with("experiment,game,metric,subject,target,difference,std_error,ci_low,ci_high,exact,p_value,verdict,players.Ana,rebounds\n"));
     let estimates = rows(&sandbox.read("out/estimates.csv"));

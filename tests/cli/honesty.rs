@@ -36,7 +36,7 @@ fn rows_too_rare_to_observe_are_not_said_to_agree() {
     let sandbox = Sandbox::with(
         "trials = 1000\n[[experiment]]\ngame = 'knockout'\nplayers = [1e-9, 0.5, 0.5]",
     );
-    let verdict = "ok: 2 of 3 estimates agree with their exact values, while 1 had too few expected hits to check";
+    let verdict = "partly checked: 2 of 3 estimates were checked, and all of those agree with their exact values; 1 had too few expected hits";
     assert!(sandbox.ok("run c.toml").contains(verdict));
 }
 

@@ -13,6 +13,10 @@ for (const link of document.querySelectorAll("[href^='#']")) {
   if (!document.querySelector(target)) problems.push(`${target} leads nowhere`);
 }
 
+for (const section of document.querySelectorAll("section")) {
+  if (section.querySelectorAll("svg").length > 3) problems.push(`${section.id} has more than three charts`);
+}
+
 for (const chart of charts) {
   const frame = chart.getBoundingClientRect();
   const name = chart.getAttribute("aria-label");

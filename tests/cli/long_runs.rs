@@ -113,7 +113,7 @@ fn biased_counts_give_status_3_and_reports_that_say_so() {
     assert!(ran.out.lines().last().unwrap().starts_with("mismatch"));
     assert_eq!(sandbox.read("out/estimates.csv").matches(",mismatch,").count(), 2);
     let page = sandbox.read("out/report.html");
-    assert!(page.contains("<b>mismatch</b>") && page.contains("<details class=\"audit\" open>"));
+    assert!(page.contains("<b>mismatch</b>") && page.contains("<tr class=\"mismatch\">"));
 }
 
 #[test]

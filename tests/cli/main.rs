@@ -26,6 +26,7 @@ mod random_dice;
 mod ranges;
 mod rare;
 mod reach;
+mod readable;
 mod recipes;
 mod reference;
 mod report;

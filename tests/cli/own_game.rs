@@ -84,7 +84,10 @@ fn its_means_have_percentiles_whichever_part_and_values_are_asked_for() {
         sandbox.write("c.toml", format!("[[experiment]]\ngame = 'craps'\ntrials = 1e5\n{keys}"));
         let summary = sandbox.ok("run c.toml --out out");
         let words = Vec::from_iter(summary.split_whitespace()).join(" ");
-        assert!(words.contains("rolls 1 2 9") && summary.lines().count() < 20, "{summary}");
+        assert!(
+            words.contains("are 1 at 5%, 2 at 50% and 9 at 95%") && summary.lines().count() < 20,
+            "{summary}"
+        );
         assert!(sandbox.read("out/report.html").contains("rolls: distribution"));
     }
 }

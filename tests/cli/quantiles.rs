@@ -19,7 +19,7 @@ fn a_quantile_is_the_least_value_that_reaches_its_level() {
          metrics = ['total_quantile', 'profit']\nquantiles = [0.97, 0.5, 0.22]",
     );
     let summary = sandbox.ok("run c.toml --out out");
-    assert!(summary.contains("(B) are -0.5 at 0.22, 0 at 0.5 and 2.25 at 0.97."), "{summary}");
+    assert!(summary.contains("(B) are -0.5 at 22%, 0 at 50% and 2.25 at 97%."), "{summary}");
     let csv = sandbox.read("out/estimates.csv");
     let mut all = rows(&csv);
     assert!(all.iter().all(|row| row["verdict"] == "ok"));

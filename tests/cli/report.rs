@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use roxmltree::Document;
 
 use crate::charts::{
-    Axis, Run, SLACK, assert_numbered, centre, coordinate, mark, marks, middle, rectangle, tagged,
-    texts,
+    Axis, Run, SLACK, assert_numbered, centre, coordinate, mark, marks, middle, read_number,
+    rectangle, tagged, texts,
 };
 use crate::support::{Row, Sandbox, number, rows};
 use crate::text::HOSTILE;
@@ -37,7 +37,7 @@ pub fn long_names() -> String {
 fn bars_run_from_zero_to_the_estimates() {
     let run = Run::with("game = 'dice'; set = 'rowett'; metrics = ['beats_all', 'profit']");
     for row in &run.rows {
-        let chart = run.chart(&row["metric"]);
+        let chart = run.chart(&row["metric"].replace('_', " "));
         let x = Axis::of(&chart, "x");
         let mark = mark(&chart, &row["subject"]);
         let left = coordinate(rectangle(mark), "x");
@@ -68,21 +68,30 @@ fn a_sweep_puts_each_estimate_over_its_value_of_the_key() {
 
 #[test]
 fn tiny_chances_get_a_logarithmic_axis() {
+    let keys = "game = 'knockout'; trials = 3e5; metrics = 'duels_at_least'; size = 2; skill = 0.5";
+    let run = Run::with(&format!("{keys}; values = [1, 15, 20, 22]"));
+    let dots = run.chart("duels at least, on a log scale");
+    let x = Axis::of(&dots, "x");
+    assert!(x.is_logarithmic);
+    for row in &run.rows {
+        x.assert(
+            centre(mark(&dots, &format!("duels ≥ {}", row["target"])))[0],
+            number(row, "estimate"),
+        );
+    }
+
     let run = Run::with(
-        "game = 'knockout'; trials = 3e5; players = { A = 0.5, B = 0.8, C = 0.7 }; \
-         sweep.'players.A' = [0.08, 0.3, 0.5, 0.7]",
+        "game = 'program'; trials = 3e5; program = \"param n = 1\\nevent e = d(n) == 1\"; \
+         sweep.'params.n' = [2, 100, 500, 2000]",
     );
-    let chart = run.chart("win by players.A, on a log scale");
+    let chart = run.chart("e by n, on a log scale");
     let y = Axis::of(&chart, "y");
     assert!(y.is_logarithmic);
     for row in &run.rows {
-        let mark = mark(&chart, &format!("{}, players.A = {}", row["subject"], row["players.A"]));
-        y.assert(centre(mark)[1], number(row, "estimate"));
-    }
-    let dots = run.chart("win, on a log scale");
-    for row in &run.rows[..3] {
-        Axis::of(&dots, "x")
-            .assert(centre(mark(&dots, &row["subject"]))[0], number(row, "estimate"));
+        y.assert(
+            centre(mark(&chart, &format!("e, n = {}", row["params.n"])))[1],
+            number(row, "estimate"),
+        );
     }
 }
 
@@ -92,7 +101,7 @@ fn a_distribution_has_its_bars_and_its_curve_whichever_part_is_measured() {
     let both = Run::with(&format!("{keys}['total_exactly', 'total_at_least']"));
     let one = ["exactly", "at_least"].map(|part| Run::with(&format!("{keys}['total_{part}']")));
     for run in one.iter().chain([&both]) {
-        let chart = run.chart("total (A): distribution");
+        let chart = run.chart("total: distribution");
         let x = Axis::of(&chart, "x");
         let [heights, shares] = &Axis::all(&chart, "y")[..] else { panic!("two panels") };
         for row in &both.rows {
@@ -108,6 +117,21 @@ fn a_distribution_has_its_bars_and_its_curve_whichever_part_is_measured() {
             }
         }
     }
+}
+
+#[test]
+fn many_fine_values_are_drawn_in_round_ranges() {
+    let run = Run::with(
+        "game = 'program'; program = 'output x = d1000000 / 1048576.0'; trials = 1e5; \
+         metrics = 'output_quantile'",
+    );
+    assert!(run.page.contains("Each bar is a range of 0.01."));
+    let chart = run.chart("x: distribution");
+    let hover = |name| tagged(mark(&chart, name), "title").next().unwrap().text().unwrap();
+    let share = |name| read_number(hover(name).rsplit(' ').next().unwrap()).unwrap();
+    assert!(
+        (share("x from 0.5") - 0.0105).abs() < 0.002 && (share("x ≥ 0.5") - 0.4757).abs() < 0.01
+    );
 }
 
 /// The cell of `name` lies where a row and a column with these `labels` meet.
@@ -127,15 +151,15 @@ fn assert_cell(chart: &Document, name: &str, labels: [&str; 2], row: &Row) -> f6
 
 #[test]
 fn a_heat_map_of_a_matrix_matches_its_key() {
-    let run = Run::with("game = 'ladder'; lines = 4; rungs = 5");
+    let run = Run::with("game = 'ladder'; lines = 4; rungs = 7");
     let chart = run.chart("end: heat map");
     let key = tagged(chart.root(), "rect").filter(|rect| rect.attribute("height") == Some("9"));
     let key = Vec::from_iter(key);
     for row in &run.rows {
         let name = format!("{} → {}", row["subject"], row["target"]);
         let opacity = assert_cell(&chart, &name, [&row["subject"], &row["target"]], row);
-        // The key runs from a quarter of an even share to four times it.
-        let along = ((4.0 * number(row, "estimate")).log2() / 4.0 + 0.5).clamp(0.0, 1.0);
+        // The key runs from nothing to twice an even share.
+        let along = 2.0 * number(row, "estimate");
         let swatch = key[(along * (key.len() - 1) as f64).round() as usize];
         assert!((opacity - coordinate(swatch, "fill-opacity")).abs() < 0.04);
         let colour = rectangle(mark(&chart, &name)).attribute("fill");
@@ -144,19 +168,19 @@ fn a_heat_map_of_a_matrix_matches_its_key() {
 }
 
 #[test]
-fn a_sweep_of_two_keys_is_a_heat_map_with_gaps_where_cases_are_missing() {
+fn a_sweep_of_two_long_keys_is_a_heat_map() {
     let run = Run::with(
-        "game = 'ladder'; metrics = ['home']; cases = [{ lines = 3, rungs = 1 }, \
-         { lines = 3, rungs = 7 }, { lines = 5, rungs = 1 }, { lines = 5, rungs = 20 }]",
+        "game = 'ladder'; metrics = ['home']; sweep.lines = { from = 3, to = 9 }; \
+         sweep.rungs = { from = 10, to = 80, step = 10 }",
     );
     let chart = run.chart("home by rungs and lines");
     let mut shades = Vec::from_iter(run.rows.iter().map(|row| {
-        let name = format!("rungs = {}, lines = {}", row["rungs"], row["lines"]);
+        let name = format!("home, rungs = {}, lines = {}", row["rungs"], row["lines"]);
         [number(row, "estimate"), assert_cell(&chart, &name, [&row["rungs"], &row["lines"]], row)]
     }));
     shades.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    assert!(shades.is_sorted_by(|a, b| a[1] <= b[1]) && shades[0][1] < 0.1 && shades[3][1] > 0.7);
-    assert_eq!(tagged(chart.root(), "title").count(), 4);
+    assert!(shades.is_sorted_by(|a, b| a[1] <= b[1]) && shades[0][1] < 0.1 && shades[55][1] > 0.7);
+    assert_eq!(tagged(chart.root(), "title").count(), 56);
 }
 
 #[test]
@@ -177,18 +201,6 @@ fn arrows_point_from_winners_to_losers_whose_labels_have_their_throws() {
             assert_eq!(coordinate(shaft[0], "x1"), coordinate(dot(&row["subject"]), "cx"));
             assert_eq!(coordinate(shaft[1], "x2"), coordinate(dot(&row["target"]), "cx"));
         }
-    }
-}
-
-#[test]
-fn the_audit_is_folded_and_measures_errors_in_half_widths() {
-    let run = Run::with("game = 'knockout'; players = [0.3, 0.5, 0.6]");
-    assert!(run.page.contains("<details class=\"audit\">"));
-    let chart = run.chart("estimates against exact values");
-    for row in &run.rows {
-        let half_width = (number(row, "ci_high") - number(row, "ci_low")) / 2.0;
-        let [across, _] = centre(mark(&chart, &format!("win {}", row["subject"])));
-        Axis::of(&chart, "x").assert(across, number(row, "error") / half_width);
     }
 }
 
@@ -239,12 +251,9 @@ fn long_names_stay_apart_and_the_player_who_is_moved_is_drawn() {
     let weakest = &run.rows[0]["subject"];
     let moved = run.chart(&format!("win by players.{weakest}"));
     mark(&moved, &format!("{weakest}, players.{weakest} = 0.2"));
-    run.chart(&format!("win {weakest} by players.{weakest}"));
-    let orders = run.chart("win by players");
-    for seat in [1, 11, 21, 30] {
-        let heading = format!("players = {{#{seat}: Aaliyah");
-        assert!(texts(orders.root()).iter().any(|text| text.starts_with(&heading)), "{heading}");
-    }
+    let orders = run.chart(&format!("win {weakest} by case"));
+    let labels = tagged(orders.root(), "title").map(|title| texts(title.parent().unwrap())[0]);
+    assert_eq!(HashSet::<_>::from_iter(labels).len(), 4);
 }
 
 #[test]
@@ -254,14 +263,14 @@ fn a_row_in_focus_is_drawn_among_thousands() {
     );
     let chart = run.chart("outcome");
     mark(&chart, "4 1 2 3 7 5 6");
-    assert!(run.rows.len() == 5_040 && tagged(chart.root(), "title").count() < 30);
+    assert!(run.rows.len() == 5_040 && tagged(chart.root(), "title").count() <= 30);
 }
 
 #[test]
 fn every_chart_can_be_saved_as_a_file_with_the_same_marks() {
     let run = Run::of(&HOSTILE.replace("-2.5", "it's 100% #1 \\uffff"));
     let figures = Vec::from_iter(run.page.split("<figure").skip(1));
-    assert!(figures.len() > 4);
+    assert!(figures.len() > 1);
     for figure in figures {
         let url =
             figure.split_once("href=\"data:image/svg+xml,").unwrap().1.split('"').next().unwrap();

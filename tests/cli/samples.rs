@@ -147,8 +147,12 @@ fn programs_that_are_now_refused_or_read_differently_merge_as_they_were_stored()
 fn format_1_resumes_with_percentiles_as_wide_as_its_bins() {
     let sample = "format-1-features";
     let sandbox = with_sample(sample);
-    let summary = resume(&sandbox, "run", sample, sample).exits(4).out;
-    assert!(summary.contains("(Stats) is 12;") && summary.contains("(exactly 51)"), "{summary}");
+    let summary = resume(&sandbox, "run", sample, sample).exits(4).out.replace("\n    ", " ");
+    assert!(
+        summary.contains("(Stats) are 7 at 5%, 12 at 50%")
+            && summary.contains("51 (simulated: 50 [1 to 100])"),
+        "{summary}"
+    );
     let [then, now] = [stored(sample, "estimates.csv"), found(&sandbox, sample)];
     ["totals", "capped"].iter().for_each(|name| assert_eq!(of(&then, name), of(&now, name)));
     assert!(sandbox.record(sample)["trials_reused"].as_u64().unwrap() >= 2 * 20_500);
@@ -159,7 +163,7 @@ fn format_1_resumes_with_percentiles_as_wide_as_its_bins() {
     assert_eq!(found(&sandbox, "old"), then);
 
     let longer = resume(&sandbox, "run --trials 5e4", sample, sample).out;
-    assert!(longer.contains("(Stats) is 12;"), "{longer}");
+    assert!(longer.contains("(Stats) are 7 at 5%, 12 at 50%"), "{longer}");
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn a_crossing_is_found_audited_and_stored() {
     let sandbox = Sandbox::with(EVEN);
     let summary = sandbox.ok("run c.toml --out out --threads 1");
     assert!(summary.contains("The chance for Ana to win crosses 50% at players.Ana = 0.6"));
-    assert!(sandbox.read("out/report.html").contains("win Ana by players.Ana, close up"));
+    assert!(sandbox.read("out/report.html").contains("win Ana by players.Ana"));
     let csv = sandbox.read("out/solutions.csv");
     assert!(csv.starts_with("experiment,game,metric,subject,target,key,value,solution,ci_low,ci_high,exact,verdict,trials\n"));
     let found = &rows(&csv)[0];
@@ -57,7 +57,7 @@ fn a_crossing_is_found_audited_and_stored() {
 
 #[test]
 fn a_killed_search_goes_on_where_it_was() {
-    let sandbox = Sandbox::with(&EVEN.replace("0.005", "0.00001"));
+    let sandbox = Sandbox::with(&format!("exact = false\n{}", EVEN.replace("0.005", "0.00001")));
     let mut child = sandbox.start("run c.toml --out out --threads 1");
     wait_until(|| sandbox.has("out/run.tallies"));
     child.kill().unwrap();
@@ -108,7 +108,9 @@ fn a_whole_key_gives_the_first_past_the_crossing_or_both_sides_of_a_tie() {
         |value| program("event hit = d20 >= x", &format!("from = 1, to = 20, value = {value}"));
     assert_eq!(cells(&solutions(&armour(0.42), 0)[0]), ["13"; 4]);
     let tie = format!("trials = 1e5\n{}", armour(0.5));
-    assert_eq!(cells(&solutions(&tie, 4)[0]), ["11", "11", "12", "11"]);
+    assert_eq!(cells(&solutions(&tie, 0)[0]), ["11", "11", "12", "11"]);
+    // Only the solver can settle a tie.
+    assert_eq!(cells(&solutions(&format!("exact = false\n{tie}"), 4)[0]), ["11", "11", "12", ""]);
 
     let rungs = "[[experiment]]\ngame = 'ladder'\nmetrics = 'home'\nsweep.lines = [5, 6]\n\
         seek = { key = 'rungs', from = 0, to = 500, value = 2 }";

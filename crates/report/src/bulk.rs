@@ -6,9 +6,8 @@ use oddsworks_core::study::{Finding, Outcome, Sorted};
 
 /// Each tail that is left out holds one in this many trials.
 const TAIL: u64 = 1_000;
-const MAX_STEPS: u128 = 120;
+const MAX_STEPS: usize = 120;
 
-#[derive(Clone, Default)]
 pub struct Bulk {
     /// The steps that some trial fell in, ascending.
     pub steps: Vec<Step>,
@@ -38,26 +37,33 @@ impl Bulk {
         let bins = bins.filter(|bin| (first..=last).contains(&bin.min) && bin.min > -FARTHEST);
         let bins = Vec::from_iter(bins);
 
-        // A step holds several bins, or it would matter where their ends fall.
-        let bounded = bins.iter().filter(|bin| bin.max < FARTHEST);
-        let widest = bounded.map(|bin| bin.max - bin.min + 1).max()?;
-        let span = last.abs_diff(bins[0].min);
-        let is_wide_enough = |&size: &i128| {
-            let are_few = span / (size as u128) < MAX_STEPS || bins.len() as u128 <= MAX_STEPS;
-            are_few && (size % widest == 0 || size / 8 >= widest)
-        };
-        let mut sizes = (0..38).flat_map(|power| [1, 2, 5].map(|by| by * 10i128.pow(power)));
-        let size = sizes.find(is_wide_enough)?;
-
-        let mut starts = Vec::from_iter(bins.iter().map(|bin| bin.min.div_euclid(size) * size));
-        starts.dedup();
         let tail = |value: i128| 1.0 - sorted.below(value) as f64 / sorted.trials as f64;
-        let step = |start: i128| Step {
-            value: start as f64 * unit,
-            share: tail(start) - tail(start.saturating_add(size)),
-            tail: tail(start),
+        let step = |value: f64, from: i128, to: i128| Step {
+            value,
+            share: tail(from) - tail(to),
+            tail: tail(from),
         };
-        let width = (size > 1).then_some(size as f64 * unit);
-        Some(Self { steps: starts.into_iter().map(step).collect(), width })
+        let bounded = bins.iter().filter(|bin| bin.max < FARTHEST);
+        let widest = bounded.map(|bin| bin.max - bin.min + 1).max()? as f64;
+        if widest == 1.0 && bins.len() <= MAX_STEPS {
+            let steps = bins.iter().map(|bin| step(bin.min as f64 * unit, bin.min, bin.min + 1));
+            return Some(Self { steps: steps.collect(), width: None });
+        }
+
+        // A step holds several bins, or it would matter where their ends fall.
+        let least = (last.abs_diff(bins[0].min) as f64 / MAX_STEPS as f64).max(widest) * unit;
+        let power = least.log10().floor() as i32;
+        let mut widths =
+            (power..power + 3).flat_map(|power| [1.0, 2.0, 5.0].map(|by| by * 10f64.powi(power)));
+        let width = widths.find(|width| {
+            let held = width / unit / widest;
+            *width >= least && (held >= 8.0 || held.fract() == 0.0)
+        })?;
+        let mut numbers =
+            Vec::from_iter(bins.iter().map(|bin| (bin.min as f64 * unit / width).floor()));
+        numbers.dedup();
+        let edge = |number: f64| (number * width / unit - 1e-6).ceil() as i128;
+        let steps = numbers.into_iter().map(|at| step(at * width, edge(at), edge(at + 1.0)));
+        Some(Self { steps: steps.collect(), width: Some(width) })
     }
 }

@@ -3,7 +3,8 @@
 use oddsworks_core::study::{Audit, Crossing, Outcome, Seek};
 use oddsworks_core::text::{decimal, rounded};
 
-use super::digits::{Unit, last_place, to_place};
+use super::cases::short_key;
+use super::digits::{NONE, Unit, checked, last_place, to_place};
 use super::view::{RowView, deciding_row};
 
 #[derive(Clone, Copy)]
@@ -31,7 +32,21 @@ impl<'a> Solved<'a> {
         Unit::of(self.row.finding).rounded(self.seek.value, 12)
     }
 
-    /// The solution, to the digits that its interval supports.
+    pub fn key(self) -> &'a str {
+        short_key(&self.seek.key)
+    }
+
+    /// The solver's crossing if there is one, and otherwise the simulation's.
+    pub fn best_value(self) -> f64 {
+        self.audit.exact.unwrap_or(self.crossing.solution)
+    }
+
+    /// Whether every whole number before that is known to be short of the value.
+    pub fn is_first(self) -> bool {
+        if self.audit.exact.is_some() { self.audit.is_first } else { self.crossing.is_first }
+    }
+
+    /// The simulation's solution, to the digits that its interval supports.
     pub fn solution(self) -> String {
         let Crossing { solution, low, high, .. } = *self.crossing;
         match self.seek.is_whole {
@@ -48,15 +63,20 @@ impl<'a> Solved<'a> {
         }
     }
 
-    /// The solution with its interval, such as `0.651 (0.65 to 0.652)`.
-    pub fn in_full(self) -> String {
-        match self.crossing.low == self.crossing.high {
-            true => self.solution(),
-            false => format!("{} ({})", self.solution(), self.interval()),
+    pub fn exact(self) -> Option<String> {
+        self.audit.exact.map(|exact| rounded(exact, if self.seek.is_whole { 15 } else { 7 }))
+    }
+
+    /// Writes `52 (simulated: 51 to 52)`, or without the solver `0.651 [0.65 to 0.652]`.
+    pub fn stated(self) -> String {
+        match self.exact() {
+            Some(exact) => checked(exact, &self.interval()),
+            None if self.crossing.low == self.crossing.high => self.solution(),
+            None => format!("{} [{}]", self.solution(), self.interval()),
         }
     }
 
-    pub fn exact(self) -> Option<String> {
-        self.audit.exact.map(|exact| rounded(exact, if self.seek.is_whole { 15 } else { 7 }))
+    pub fn cells(self) -> [String; 3] {
+        [self.solution(), self.interval(), self.exact().unwrap_or(NONE.into())]
     }
 }

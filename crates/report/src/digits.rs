@@ -2,9 +2,17 @@
 
 use oddsworks_core::rows::Kind;
 use oddsworks_core::stats::Estimate;
-use oddsworks_core::study::Finding;
-use oddsworks_core::text::{decimal, grouped, outwards, rounded};
+use oddsworks_core::study::{Difference, Finding};
+use oddsworks_core::text::{counted, grouped, outwards, rounded};
 
+use super::view::RowView;
+
+/// What a cell has in place of a number.
+pub const NONE: &str = "-";
+/// Below this, a sentence does not give an exact chance as a percentage.
+const TINY: f64 = 1e-6;
+/// A quantile with more decimals than this is of a real number, and not one of a few values.
+const MAX_DECIMALS: usize = 4;
 /// Below this, a chance is also given as "1 in N".
 const RARE: f64 = 1e-3;
 /// An interval that reaches this much further on one side than on the other is not written with `±`.
@@ -24,11 +32,17 @@ pub fn to_place(value: f64, place: i32) -> String {
     if value == 0.0 && place < -12 || value.abs() < 0.5 * 10f64.powi(place) && place > 0 {
         return "0".into();
     }
-    if !(-12..=0).contains(&place) {
+    let has_many_zeros = place < -8 && value != 0.0 && value.abs() < 1e-5;
+    if has_many_zeros || !(-12..=0).contains(&place) {
         return rounded(value, (magnitude(value) - place + 1).clamp(1, 15) as usize);
     }
     let text = format!("{value:.*}", place.unsigned_abs() as usize);
     if text.contains(|digit| ('1'..='9').contains(&digit)) { text } else { text.replace('-', "") }
+}
+
+/// Writes a whole number in full, and any other to six digits.
+pub fn short(value: f64) -> String {
+    rounded(value, if value.fract() == 0.0 { 15 } else { 6 })
 }
 
 /// How a row's numbers are written.
@@ -41,10 +55,8 @@ pub enum Unit {
 impl Unit {
     pub fn of(finding: &Finding) -> Self {
         match finding.estimand.kind {
-            Kind::Chance | Kind::Rare { .. } | Kind::Other { .. } | Kind::RangeEnd { .. } => {
-                Self::Percent
-            }
-            Kind::Mean(_) | Kind::Quantile { .. } => Self::Plain,
+            Kind::Chance | Kind::Other { .. } | Kind::RangeEnd { .. } => Self::Percent,
+            Kind::Rare { .. } | Kind::Mean(_) | Kind::Quantile { .. } => Self::Plain,
         }
     }
 
@@ -73,16 +85,15 @@ impl Unit {
 }
 
 /// The last place of an estimate. A chance never rounds to 0 or 1 unless it is that.
-pub fn place(finding: &Finding) -> i32 {
+fn place(finding: &Finding) -> i32 {
     let value = finding.estimate.value;
     let half_width = finding.estimate.half_width();
     if let Kind::Quantile { .. } = finding.estimand.kind {
-        // A quantile is one of the values, so it keeps its digits.
         let decimals = rounded(value, 12).split_once('.').map_or(0, |(_, rest)| rest.len());
-        return if value.abs() < 1e-5 && value != 0.0 {
-            magnitude(value) - 5
-        } else {
-            -(decimals as i32)
+        return match decimals {
+            ..=MAX_DECIMALS if value.abs() >= 1e-5 || value == 0.0 => -(decimals as i32),
+            _ if half_width.is_normal() => last_place(half_width).min(magnitude(value)),
+            _ => magnitude(value) - 5,
         };
     }
     match finding.hits {
@@ -108,12 +119,61 @@ pub fn place(finding: &Finding) -> i32 {
 /// Writes the estimate to the digits that its interval supports, such as `44.0%`.
 pub fn supported(finding: &Finding) -> String {
     let unit = Unit::of(finding);
-    unit.bare(finding.estimate.value, place(finding)) + unit.sign()
+    match finding.trials {
+        0 => NONE.into(),
+        _ => unit.bare(finding.estimate.value, place(finding)) + unit.sign(),
+    }
+}
+
+/// Writes the exact value to four digits, or as many as it takes to check the estimate. A chance
+/// never rounds to 1 unless it is that.
+fn exact(finding: &Finding) -> Option<String> {
+    finding.spell_exact(|exact| {
+        let is_chance = finding.estimand.is_chance();
+        let mut digits = if exact == 0.0 { 1 } else { magnitude(exact) - place(finding) + 1 };
+        if is_chance && exact < 1.0 {
+            digits = digits.max(1 - magnitude(1.0 - exact));
+        }
+        let unit =
+            if is_chance && exact > 0.0 && exact < TINY { Unit::Plain } else { Unit::of(finding) };
+        // A quantile is one of the values, so all its digits are right.
+        let max = if finding.estimand.is_quantile() { 15 } else { 10 };
+        unit.rounded(exact, digits.clamp(4, max) as usize)
+    })
+}
+
+/// Writes the exact value if there is one, and otherwise the estimate.
+pub fn brief(finding: &Finding) -> String {
+    exact(finding).unwrap_or_else(|| supported(finding))
+}
+
+/// Writes the solver's value with the simulation's as its check.
+pub fn checked(exact: String, simulated: &str) -> String {
+    if exact == simulated { exact } else { format!("{exact} (simulated: {simulated})") }
+}
+
+/// Writes a row for a sentence, as in `44.04% (simulated: 44.0 ± 0.1%)`.
+pub fn stated(row: RowView) -> String {
+    stated_within(row, row.finding.estimate)
+}
+
+/// Like `stated`, with the margin of a wider `interval`.
+pub fn stated_within(row: RowView, interval: Estimate) -> String {
+    let finding = row.finding;
+    let simulated = match finding.trials {
+        0 => "unknown, since its condition never held".into(),
+        trials if row.has_own_trials() => {
+            let trials = counted(trials, "trial");
+            format!("{} in the {trials} that met its condition", with_margin(finding, interval))
+        }
+        _ => with_margin(finding, interval),
+    };
+    exact(finding).map_or(simulated.clone(), |exact| checked(exact, &simulated))
 }
 
 /// Writes an estimate such as `44.0 ± 0.1%`. The margin reaches the further end of `interval`.
 /// Where that would mislead, as by reaching below 0, the ends are given.
-pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
+fn with_margin(finding: &Finding, interval: Estimate) -> String {
     let Estimate { value, low, high, .. } = interval;
     let unit = Unit::of(finding);
     let [near, margin] = [(high - value).min(value - low), (high - value).max(value - low)];
@@ -126,11 +186,8 @@ pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
     if finding.weighted().is_some() && value < RARE {
         let digits = (magnitude(value) - place(finding) + 1).max(3) as usize;
         let share = Unit::Percent.rounded(margin / value, 2);
-        return format!(
-            "{value:.*e}, to within {share} of that, or {}",
-            digits - 1,
-            odds(value, digits)
-        );
+        let odds = odds(interval, digits);
+        return format!("{value:.*e} ≈ {odds}, to within {share} of that", digits - 1);
     }
     if !finding.estimand.has_variance() {
         return format!(
@@ -148,7 +205,7 @@ pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
         Some(0) => format!("under {}%", unit.bare(up_to(coarse), coarse)),
         Some(_) if value == 1.0 => format!("over {}%", unit.bare(1.0 - up_to(coarse), coarse)),
         _ if margin > MAX_LOPSIDEDNESS * near || low > 0.0 && value <= up_to(place) => {
-            format!("{} ({})", supported(finding), ends(finding, interval))
+            format!("{} [{}]", supported(finding), ends(finding, interval))
         }
         _ => format!(
             "{} ± {}{}",
@@ -157,16 +214,10 @@ pub fn with_margin(finding: &Finding, interval: Estimate) -> String {
             unit.sign()
         ),
     };
-    if unit == Unit::Plain || value >= RARE {
+    if unit == Unit::Plain || value >= RARE || value == 0.0 {
         return text;
     }
-    match finding.exact.filter(|&exact| exact > 0.0 && low <= value / 2.0) {
-        Some(exact) => format!("{text}; the exact probability is {}", rounded(exact, 3)),
-        None if value == 0.0 => text,
-        None => {
-            format!("{text}, or {}", odds(value, (magnitude(value) - place + 1).max(1) as usize))
-        }
-    }
+    format!("{text} ≈ {}", odds(interval, (magnitude(value) - place + 1).max(1) as usize))
 }
 
 /// Writes a lower end, which rounding must not raise.
@@ -174,23 +225,34 @@ pub fn downwards(low: f64) -> String {
     outwards(low, 3, -1.0)
 }
 
-/// Writes a small chance as `1 in 7,840`.
-fn odds(chance: f64, digits: usize) -> String {
-    let text = rounded(1.0 / chance, digits.min(3));
-    let whole = text.parse::<f64>().ok().filter(|&odds| odds < 1e15);
-    format!("1 in {}", whole.map_or(text, |odds| grouped(odds as u64)))
+/// Writes a small chance as `1 in 7,840`, with more than these `digits` where it takes more to stay
+/// within its interval.
+fn odds(Estimate { value, low, high, .. }: Estimate, digits: usize) -> String {
+    let to_digits = |digits| rounded(1.0 / value, digits).parse().unwrap_or(f64::NAN);
+    let mut choices = (digits.min(3)..=15).map(to_digits);
+    let odds = choices.find(|odds| (low..=high).contains(&odds.recip())).unwrap_or(1.0 / value);
+    let is_plain = odds < 1e15 && odds.fract() == 0.0;
+    format!("1 in {}", if is_plain { grouped(odds as u64) } else { rounded(odds, 15) })
 }
 
-/// Writes a quantile such as `41`, `41 (40 to 42)` or `41 (40 or more)`.
+/// Writes a quantile such as `41`, `41 [40 to 42]` or `41 [40 or more]`.
 fn between_ends(finding: &Finding, Estimate { low, high, .. }: Estimate) -> String {
     let value = supported(finding);
-    let [from, to] = [low, high].map(|end| Unit::of(finding).rounded(end, 12));
+    let [from, to] = [(low, -1.0), (high, 1.0)].map(|(end, sign)| quantile_end(finding, end, sign));
     match [low.is_finite(), high.is_finite()] {
         [true, true] if low == high => value,
-        [true, true] => format!("{value} ({from} to {to})"),
-        [true, false] => format!("{value} ({from} or more)"),
-        [false, true] => format!("{value} ({to} or less)"),
+        [true, true] => format!("{value} [{from} to {to}]"),
+        [true, false] => format!("{value} [{from} or more]"),
+        [false, true] => format!("{value} [{to} or less]"),
         [false, false] => format!("about {value}"),
+    }
+}
+
+/// Writes one end of a quantile's interval, rounded in the direction of `sign`.
+fn quantile_end(finding: &Finding, end: f64, sign: f64) -> String {
+    match rounded(end, 12) {
+        text if text.split_once('.').is_none_or(|(_, rest)| rest.len() <= MAX_DECIMALS) => text,
+        _ => outwards(end, (magnitude(end) - place(finding) + 1).clamp(2, 12) as usize, sign),
     }
 }
 
@@ -204,22 +266,6 @@ fn ends(finding: &Finding, interval: Estimate) -> String {
         unit.bare(round(end / 10f64.powi(place)) * 10f64.powi(place), place) + unit.sign()
     };
     format!("{} to {}", end(interval.low, f64::floor), end(interval.high, f64::ceil))
-}
-
-/// Says by how much `first` exceeds `second`, as in `6.6 points`.
-pub fn lead(first: &Finding, second: &Finding) -> String {
-    let gap = first.estimate.value - second.estimate.value;
-    let uncertainty = first.estimate.half_width().hypot(second.estimate.half_width());
-    let place = if uncertainty.is_normal() {
-        last_place(uncertainty).min(magnitude(gap))
-    } else {
-        place(first)
-    };
-    match (Unit::of(first), Unit::of(first).bare(gap, place)) {
-        (Unit::Percent, gap) if gap == "1" => "1 point".into(),
-        (Unit::Percent, gap) => format!("{gap} points"),
-        (Unit::Plain, gap) => gap,
-    }
 }
 
 /// Writes a difference with its sign, to the digits that its interval supports.
@@ -237,77 +283,69 @@ fn difference_place(estimate: Estimate, unit: Unit) -> i32 {
     place.min(if unit == Unit::Percent { -2 } else { magnitude(estimate.value).max(0) })
 }
 
-/// Writes a difference such as `+5.2 ± 0.2 points`. The margin reaches the further end.
-pub fn difference(estimate: Estimate, unit: Unit) -> String {
+fn exact_change(exact: f64, unit: Unit) -> String {
+    format!("{}{}", if exact > 0.0 { "+" } else { "" }, rounded(unit.scaled(exact), 4))
+}
+
+/// Writes a difference such as `+5.237 points (simulated: +5.2 ± 0.2)`. The margin reaches the
+/// further end.
+pub fn change(estimate: Estimate, exact: Option<f64>, unit: Unit) -> String {
     let Estimate { value, low, high, .. } = estimate;
     let step = 10f64.powi(difference_place(estimate, unit));
     let margin = ((high - value).max(value - low) / step).ceil() * step;
     let points = if unit == Unit::Percent { " points" } else { "" };
     let text = signed(estimate, unit);
-    match margin {
-        0.0 => format!("{text}{points}"),
-        f64::INFINITY => format!("about {text}{points}, with no margin,"),
-        _ => format!("{text} ± {}{points}", unit.bare(margin, difference_place(estimate, unit))),
-    }
-}
-
-/// Writes every part of a row, as in `44.0% (43.91% to 44.10%), exactly 44.04%`.
-pub fn in_full(finding: &Finding) -> String {
-    let estimate = finding.estimate;
-    let unit = Unit::of(finding);
-    let mut text = supported(finding);
-    let finer = |value: f64| match estimate.half_width() {
-        half_width if half_width.is_normal() => {
-            let own =
-                if value > 0.0 && unit == Unit::Percent { magnitude(value) } else { i32::MAX };
-            unit.bare(value, own.min(last_place(half_width) - 1))
-        }
-        _ => decimal(unit.scaled(value)),
+    let simulated = match margin {
+        0.0 => text,
+        f64::INFINITY => format!("roughly {text}"),
+        _ => format!("{text} ± {}", unit.bare(margin, difference_place(estimate, unit))),
     };
-    let sign = unit.sign();
-    if estimate.half_width().is_finite() {
-        text += &format!(" ({}{sign} to {}{sign})", finer(estimate.low), finer(estimate.high));
+    match exact {
+        Some(exact) => checked(exact_change(exact, unit) + points, &simulated),
+        None => simulated + points,
     }
-    if let Some(exact) = finding.spell_exact(|exact| unit.rounded(exact, 7)) {
-        text += &format!(", exactly {exact}");
-    }
-    text
 }
 
-/// `value` as a decimal, with the places that show an uncertainty of `half_width` to two digits. One
-/// that is too small for those places keeps three digits of its own.
-pub fn to_precision(value: f64, half_width: f64) -> String {
-    if !value.is_finite() {
-        return "-".into();
+/// A row's estimate, interval and exact value, for a table.
+pub fn cells(finding: &Finding) -> [String; 3] {
+    let estimate @ Estimate { value, low, high, .. } = finding.estimate;
+    let mut exact = exact(finding).unwrap_or(NONE.into());
+    let unit = Unit::of(finding);
+    let is_quantile = matches!(finding.estimand.kind, Kind::Quantile { .. });
+    if finding.trials == 0 || !estimate.half_width().is_finite() {
+        return [supported(finding), NONE.into(), exact];
     }
-    if half_width.is_infinite() {
-        return rounded(value, 6);
-    }
-    if value != 0.0 && value.abs() < 1e-6 && half_width.is_normal() {
-        return rounded(
-            value,
-            (magnitude(value) - magnitude(half_width) + 2).clamp(3, 15) as usize,
-        );
-    }
-    if !half_width.is_normal() || value.abs() >= 1e15 {
-        return decimal(value);
-    }
-    let places = (1 - magnitude(half_width)).clamp(0, 15);
-    if value != 0.0 && magnitude(value) < 1 - places.max(1) && value.abs() < 0.1 {
-        return rounded(value, 3);
-    }
-    format!("{value:.*}", places as usize)
+    let [value, low, high] = match estimate.half_width() {
+        _ if is_quantile => {
+            [supported(finding), quantile_end(finding, low, -1.0), quantile_end(finding, high, 1.0)]
+        }
+        // One digit more than a sentence has shows the width of the interval.
+        width if width.is_normal() => {
+            let place = place(finding).min(last_place(width) - 1);
+            let write = |value: f64| unit.bare(value, place) + unit.sign();
+            // The exact value lines up with the estimate, unless that would hide its digits.
+            let shows = |exact: &f64| exact.abs().min((1.0 - exact).abs()) >= 10f64.powi(place + 1);
+            exact = match finding.exact.filter(|_| finding.tiny.is_none()) {
+                Some(value) if shows(&value) => write(value),
+                Some(value) if value.abs() < TINY => unit.rounded(value, 4),
+                _ => exact,
+            };
+            [value, low, high].map(write)
+        }
+        _ => [value, low, high].map(|each| unit.rounded(each, 12)),
+    };
+    [value, format!("{low} to {high}"), exact]
 }
 
-/// Writes an interval for a table, such as `0.439 to 0.441`.
-pub fn interval(estimate: Estimate) -> String {
+/// The same for a difference, which for a chance is in points.
+pub fn change_cells(Difference { estimate, exact, .. }: &Difference, unit: Unit) -> [String; 3] {
+    let exact = exact.map_or(NONE.into(), |exact| exact_change(exact, unit));
+    let [low, value, high] = [estimate.low, estimate.value, estimate.high]
+        .map(|value| signed(Estimate { value, ..*estimate }, unit));
     match estimate.half_width() {
-        width if width.is_finite() => format!(
-            "{} to {}",
-            to_precision(estimate.low, width),
-            to_precision(estimate.high, width)
-        ),
-        _ => "none".into(),
+        _ if estimate.value.is_nan() => [NONE.into(), NONE.into(), exact],
+        width if width.is_finite() => [value, format!("{low} to {high}"), exact],
+        _ => [value, NONE.into(), exact],
     }
 }
 
@@ -325,11 +363,23 @@ mod tests {
         assert_eq!(written(44, 100), "44 ± 11%");
         assert_eq!(written(440_020, 1_000_000), "44.0 ± 0.1%");
         assert_eq!(written(4_400_200_000, 10_000_000_000), "44.002 ± 0.001%");
-        assert_eq!(written(230, 100_000_000), "0.00023 ± 0.00004%, or 1 in 430,000");
-        assert_eq!(written(999_999, 1_000_000), "99.9999% (99.9994% to 99.999998%)");
-        assert_eq!(written(1, 1_000_000), "0.0001% (0.000002% to 0.0006%), or 1 in 1,000,000");
+        assert_eq!(written(230, 100_000_000), "0.00023 ± 0.00004% ≈ 1 in 430,000");
+        assert_eq!(written(999_999, 1_000_000), "99.9999% [99.9994% to 99.999998%]");
+        assert_eq!(written(1, 1_000_000), "0.0001% [0.000002% to 0.0006%] ≈ 1 in 1,000,000");
         assert_eq!(written(0, 1_000_000), "under 0.0004%");
         assert_eq!(written(1_000, 1_000), "over 99.6%");
+    }
+
+    #[test]
+    fn one_in_so_many_lies_inside_its_interval() {
+        for (hits, trials) in (1..=300).flat_map(|n| [(n, 1_000_000), (n * n * n, 30_000_000_000)])
+        {
+            let finding = &outcome_with(&[hits, trials - hits]).findings[0];
+            let text = with_margin(finding, finding.estimate);
+            let odds: f64 = text.split_once("1 in ").unwrap().1.replace(',', "").parse().unwrap();
+            let Estimate { low, high, .. } = finding.estimate;
+            assert!((low..=high).contains(&odds.recip()), "{text}");
+        }
     }
 
     #[test]

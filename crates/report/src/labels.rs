@@ -77,54 +77,6 @@ fn excerpt(name: &str, parting: usize, fits: impl Fn(&str) -> bool) -> String {
     }
 }
 
-/// Tables such as `{A = 1, B = 2}`, reduced to what differs between them.
-pub fn differences(cells: &[&str]) -> Vec<String> {
-    let split: Option<Vec<Vec<&str>>> = cells.iter().map(|cell| entries(cell)).collect();
-    let Some(split) = split.filter(|split| split.len() > 1) else {
-        return cells.iter().map(ToString::to_string).collect();
-    };
-    if let Some(moves) = moves(&split) {
-        return moves;
-    }
-    let is_shared = |at: usize| split.iter().all(|entries| entries.get(at) == split[0].get(at));
-    let shared = Vec::from_iter((0..split[0].len()).map(is_shared));
-    let own = |entries: &Vec<&str>| {
-        let kept = entries.iter().enumerate().filter(|(at, _)| shared.get(*at) != Some(&true));
-        let kept = Vec::from_iter(kept.map(|(_, entry)| *entry));
-        let gap = if kept.len() < entries.len() { ["…"].as_slice() } else { &[] };
-        format!("{{{}}}", [&kept, gap].concat().join(", "))
-    };
-    split.iter().map(own).collect()
-}
-
-/// Labels such as `{#3: Ana}`, where the tables differ only in the position of one entry.
-fn moves(tables: &[Vec<&str>]) -> Option<Vec<String>> {
-    let is_apart = |at: &usize| tables[0].get(*at) != tables[1].get(*at);
-    let parting = (0..tables[0].len()).find(is_apart)?;
-    tables[..2].iter().filter_map(|entries| entries.get(parting)).find_map(|moved| {
-        let label = |entries: &Vec<&str>| {
-            let position = entries.iter().position(|entry| entry == moved)?;
-            let others =
-                [entries, &tables[0]].map(|each| each.iter().filter(|entry| *entry != moved));
-            let [others, usual] = others;
-            let name = moved.split(" = ").next()?;
-            others.eq(usual).then(|| format!("{{#{}: {name}}}", position + 1))
-        };
-        tables.iter().map(label).collect()
-    })
-}
-
-/// What lies between the outermost commas of a table.
-fn entries(cell: &str) -> Option<Vec<&str>> {
-    let inside = cell.strip_prefix('{')?.strip_suffix('}')?;
-    let mut depth = 0;
-    let is_divider = |character: char| {
-        depth += i32::from("{[(".contains(character)) - i32::from("}])".contains(character));
-        character == ',' && depth == 0
-    };
-    Some(inside.split(is_divider).map(str::trim).collect())
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
@@ -139,14 +91,6 @@ mod tests {
         let names = ["Aaliyah Montgomery-Smith", "Aaliyah Montgomery-Jones", "Bartholomew Cubbins"];
         let labels = distinct(&names, |label| width(label) <= 16);
         assert_eq!(labels, ["Aaliyah …ry-Smi…", "Aaliyah …ry-Jon…", "Bartholomew Cub…"]);
-    }
-
-    #[test]
-    fn tables_lose_what_they_share() {
-        let cells = ["{A = [1, 2], B = 3, C = 4}", "{A = [1, 2], B = 5, C = 4}"];
-        assert_eq!(differences(&cells), ["{B = 3, …}", "{B = 5, …}"]);
-        let orders = ["{A = 1, B = 2, C = 3}", "{B = 2, A = 1, C = 3}", "{B = 2, C = 3, A = 1}"];
-        assert_eq!(differences(&orders), ["{#1: A}", "{#2: A}", "{#3: A}"]);
     }
 
     proptest! {

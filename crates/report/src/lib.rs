@@ -2,23 +2,26 @@
 
 mod answer;
 mod bulk;
-mod compared;
+mod cases;
+mod convergence;
 mod crossing;
 mod csv;
 mod design;
 mod digits;
-mod distribution;
 mod grid;
 pub mod html;
 mod labels;
+mod pick;
+mod quantity;
 mod range;
 mod story;
 mod summary;
+mod table;
 #[cfg(test)]
 mod testing;
-mod track;
 mod verdict;
 mod view;
+mod warnings;
 mod wording;
 
 pub use csv::{
@@ -26,4 +29,5 @@ pub use csv::{
 };
 pub use grid::Grid;
 pub use summary::{convergence_summary, summary};
-pub use verdict::{precision, the_first_few, verdict, warnings};
+pub use verdict::verdict;
+pub use warnings::{the_first_few, warnings};

@@ -33,24 +33,14 @@ impl<'a> RangeView<'a> {
         metrics.iter().filter(|metric| metric.is_ranges()).flat_map(of_metric).collect()
     }
 
-    /// Up to `max` that the experiment is plainly about, or else the highest.
-    pub fn prominent(outcome: &'a Outcome, max: usize) -> Vec<Self> {
-        let mut all = Self::all(outcome);
-        let leads = |range: &Self| {
-            range.chance.into_iter().chain([range.low, range.high]).any(RowView::leads)
-        };
-        if all.iter().any(leads) {
-            all.retain(leads);
-        } else {
-            all.sort_by(|a, b| b.height().total_cmp(&a.height()));
-            all.truncate(1);
-        }
-        all.truncate(max);
-        all
-    }
-
-    fn height(self) -> f64 {
-        self.chance.unwrap_or(self.high).value()
+    /// The ranges of `metric` that the experiment is plainly about, or else the highest.
+    pub fn leading(metric: MetricView<'a>) -> Vec<Self> {
+        let mut all = Self::all(metric.outcome);
+        all.retain(|range| std::ptr::eq(range.low.group, metric.group));
+        let height = |range: &Self| range.chance.unwrap_or(range.high).value();
+        let highest = all.iter().copied().max_by(|a, b| height(a).total_cmp(&height(b)));
+        all.retain(|range| range.low.leads() || range.high.leads());
+        if all.is_empty() { Vec::from_iter(highest) } else { all }
     }
 
     /// Whether the trials are too few to place its ends.

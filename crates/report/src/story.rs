@@ -1,111 +1,100 @@
 //! All that the terminal and the page both say of an experiment.
 
-use std::slice;
-
-use oddsworks_core::study::{Outcome, StoppedBy, pooled};
+use oddsworks_core::study::{Outcome, pooled};
+use oddsworks_core::text::{counted, grouped};
 
 use super::answer;
-use super::compared::Compared;
 use super::design::Design;
-use super::track::Tracked;
+use super::quantity::Quantity;
 use super::view;
+use super::warnings::precision;
 use super::wording::Wording;
 
-/// A sweep of no more points than this also shows each in full.
-const MAX_POINTS_IN_FULL: usize = 3;
-
-/// What reports say of a whole sweep, or of one point.
 pub struct Story<'a> {
     pub design: Design<'a>,
     pub wording: Wording,
-    /// It is empty if there is only one point.
-    pub tracked: Vec<Tracked<'a>>,
-    /// It is empty without a `baseline`.
-    pub compared: Vec<Compared<'a>>,
-    /// What was played.
-    pub opening: String,
-    pub answers: Vec<String>,
-    /// What the margins in the answers cover.
-    pub margins: String,
-    pub run_details: String,
+    pub quantities: Vec<Quantity<'a>>,
 }
 
 impl<'a> Story<'a> {
     pub fn of(points: &'a [Outcome]) -> Self {
-        let design = Design::of(points);
-        let wording = Wording::of(points);
-        let tracked = if design.dimensions.is_empty() { Vec::new() } else { Tracked::all(points) };
-        let compared = Compared::all(points, &tracked);
-        let differences = |row| answer::differences::sentence(&design, row, &wording);
-        let mut answers = Vec::from_iter(compared.iter().map(differences));
-        answers.extend(match pooled(points) {
-            Some(pooled) => Story::of(&pooled).answers,
-            None => {
-                let unseen = answer::unseen::sentence(points, &wording);
-                answer::sentences(&design, &tracked, &wording).into_iter().chain(unseen).collect()
-            }
-        });
-        let margins = margins(points, &answers, &wording);
-        Self {
-            opening: design.sentence(&wording),
-            answers,
-            margins,
-            run_details: view::run_details(points),
-            design,
-            wording,
-            tracked,
-            compared,
-        }
+        let (design, wording) = (Design::of(points), Wording::of(points));
+        Self { design, wording, quantities: Quantity::all(points) }
     }
 
     pub fn is_sweep(&self) -> bool {
         !self.design.dimensions.is_empty()
     }
 
-    pub fn shows_every_point(&self) -> bool {
-        self.is_sweep() && self.design.points.len() <= MAX_POINTS_IN_FULL
-    }
-
     pub fn first(&self) -> &'a Outcome {
         &self.design.points[0]
     }
 
-    pub fn at(&self, point: usize) -> Self {
-        Self::of(slice::from_ref(&self.design.points[point]))
+    /// What was played.
+    pub fn opening(&self) -> String {
+        self.design.sentence(&self.wording)
     }
 
-    /// The chosen point, or that at which each of the rows that the answer follows is highest.
-    pub fn best_points(&self) -> Vec<usize> {
-        let mut points = self.design.points.iter();
-        if let Some(chosen) = points.position(|point| point.stopped_by == StoppedBy::Chosen) {
-            return vec![chosen];
+    /// The most important sentence comes first.
+    pub fn answers(&self) -> Vec<String> {
+        let mut answers = answer::differences::sentences(self);
+        if let Some(pooled) = pooled(self.design.points) {
+            return [answers, Story::of(&pooled).answers()].concat();
         }
-        if self.first().search().is_some() {
-            return Vec::new();
+        if answers.is_empty() {
+            answers = answer::sentences(self);
         }
-        self.tracked.iter().flat_map(Tracked::followed).map(|track| track.highest()).collect()
+        answers.into_iter().chain(answer::unseen::sentences(self)).collect()
     }
-}
 
-fn margins(points: &[Outcome], answers: &[String], wording: &Wording) -> String {
-    let seed = |point: &Outcome| point.experiment.settings.seed;
-    let has_replicates =
-        points.iter().any(|point| seed(point) != seed(&points[0])) && points[0].search().is_none();
-    let has_margins = answers.iter().any(|answer| answer.contains('±'))
-        || !points[0].percentiles.is_empty()
-        || wording.about.caveat.is_some();
-    let mut comparisons = points.iter().flat_map(|point| &point.comparison);
-    let shares_stream = points.len() > 1 && comparisons.any(|each| each.shares_stream);
-    let confidence = view::confidence(&points[0]);
-    let sentences = [
-        has_replicates.then(|| "Seeds are replicates, so the answer pools their trials.".into()),
-        has_margins.then(|| {
-            format!("Margins cover the simulation's error alone, at {confidence} confidence.")
-        }),
-        shares_stream.then(|| {
-            "Some points share their random numbers with their baseline, so their differences have wider margins.".into()
-        }),
-        wording.about.caveat.clone(),
-    ];
-    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+    /// What the numbers in the answers are, and what their margins cover.
+    pub fn margins(&self) -> String {
+        let points = self.design.points;
+        let seed = |point: &Outcome| point.experiment.settings.seed;
+        let has_replicates = points.iter().any(|point| seed(point) != seed(self.first()))
+            && self.first().search().is_none();
+        let has_exact = points.iter().flat_map(|at| &at.findings).any(|row| row.exact.is_some());
+        let shares_stream = points.iter().flat_map(|at| &at.comparison).any(|it| it.shares_stream);
+        let margins = format!(
+            "Margins cover the simulation's error alone, at {} confidence.",
+            view::confidence(self.first())
+        );
+        let sentences = [
+            has_exact.then_some("A value before \"simulated\" is the solver's."),
+            has_replicates.then_some("Seeds are replicates, so the answer pools their trials."),
+            Some(&margins),
+            shares_stream.then_some(
+                "Some points share their random numbers with their baseline, so their differences have wider margins.",
+            ),
+            self.wording.about.caveat.as_deref(),
+        ];
+        Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+    }
+
+    /// The game, the trials, the seed and the precision.
+    pub fn run_details(&self) -> String {
+        let (points, first) = (self.design.points, self.first());
+        let mut parts = vec![first.experiment.setup.name.to_string()];
+        let trials = points.iter().map(|point| point.trials);
+        let max = trials.clone().max().unwrap_or_default();
+        let trials = match trials.min().filter(|&min| min < max) {
+            Some(min) => format!("{} to {} trials", grouped(min), grouped(max)),
+            None => counted(max, "trial"),
+        };
+        let searches = points.iter().filter_map(|point| point.search());
+        let searched: u128 = searches.map(|(_, crossing)| u128::from(crossing.trials)).sum();
+        parts.push(match points.len() {
+            _ if searched > 0 => format!("{} in all", counted(searched, "trial")),
+            1 => trials,
+            count => format!("{} of {trials}", counted(count, "point")),
+        });
+        let seed = first.experiment.settings.seed;
+        if points.iter().all(|point| point.experiment.settings.seed == seed) {
+            parts.push(format!("seed {seed}"));
+        }
+        if points.iter().all(|point| precision(point) == precision(first)) {
+            parts.extend(precision(first));
+        }
+        parts.join(", ")
+    }
 }

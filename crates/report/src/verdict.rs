@@ -1,270 +1,94 @@
-//! What the audit and the stopping rule have to say, in sentences.
+//! How much the audit checked, and what it found.
 
-use oddsworks_core::stats::Weighted;
-use oddsworks_core::study::{Outcome, Settings, Shortfall, StoppedBy, Verdict};
-use oddsworks_core::text::{counted, decimal, grouped, listed, rounded};
-
-use super::crossing::Solved;
-
-/// This many warnings of one kind are spelt out, and the rest are only counted.
-const MAX_WARNINGS: usize = 5;
+use oddsworks_core::study::{Finding, Outcome, StoppedBy, Verdict};
+use oddsworks_core::text::{counted, grouped, listed};
 
 pub struct Summary {
     pub verdict: Verdict,
-    pub capped: bool,
-    /// What follows the verdict's word and a colon.
+    /// Whether some experiment ran out of trials.
+    pub falls_short: bool,
+    /// The verdict in a word or two, which is `ok` only where every estimate was checked.
+    pub word: &'static str,
+    /// What follows that word and a colon.
     pub detail: String,
+    pub(crate) checked: usize,
+    pub(crate) all: usize,
+}
+
+impl Summary {
+    /// Whether there is nothing to look into.
+    pub fn is_clean(&self) -> bool {
+        self.word == Verdict::Ok.word() && !self.falls_short
+    }
+}
+
+/// Whether it ran out of trials, where the solver has not settled the question either.
+pub fn falls_short(outcome: &Outcome) -> bool {
+    outcome.stopped_by == StoppedBy::Cap && outcome.search_audit.is_none_or(|it| it.exact.is_none())
+}
+
+/// Whether a chance may be above 0, for all that the solver says.
+pub fn is_possible(finding: &Finding) -> bool {
+    finding.exact != Some(0.0) || finding.tiny.is_some()
+}
+
+/// A chance that was never hit, and was expected less than once, agrees with its exact value only
+/// in that both are small.
+fn is_too_rare(finding: &&Finding) -> bool {
+    let is_unexpected = finding.exact.is_some_and(|exact| exact * (finding.trials as f64) < 1.0);
+    finding.verdict == Verdict::Ok
+        && finding.hits == Some(0)
+        && is_possible(finding)
+        && is_unexpected
+}
+
+fn unsolved(outcome: &Outcome) -> usize {
+    let findings = outcome.findings.iter().map(|it| (it.exact, it.verdict));
+    let differences = outcome.differences().iter().map(|it| (it.exact, it.verdict));
+    let all =
+        findings.chain(differences).chain(outcome.search_audit.map(|it| (it.exact, it.verdict)));
+    all.filter(|&each| each == (None, Verdict::Unchecked)).count()
 }
 
 pub fn verdict(outcomes: &[&Outcome]) -> Summary {
-    let count = |verdict| outcomes.iter().map(|outcome| outcome.count(verdict)).sum::<usize>();
-    let unobserved: usize = outcomes.iter().map(|outcome| outcome.unobserved()).sum();
-    let agree = count(Verdict::Ok) - unobserved;
-    let contradict = count(Verdict::Mismatch);
-    let untrusted = outcomes.iter().filter(|outcome| untrusted(outcome).is_some()).count();
-    let findings = outcomes.iter().flat_map(|outcome| &outcome.findings);
-    let unbounded = findings.filter(|it| it.exact.is_some() && !it.estimand.has_variance()).count();
-    let differences = outcomes.iter().flat_map(|outcome| outcome.differences());
-    let unbounded = unbounded
-        + differences
-            .filter(|it| {
-                it.exact.is_some() && it.estimate.std_error.is_nan() && it.p_value.is_none()
-            })
-            .count();
-    let unchecked = count(Verdict::Unchecked) - untrusted - unbounded;
-    let all =
-        counted(agree + unobserved + contradict + unchecked + untrusted + unbounded, "estimate");
+    let [ok, wrong, unchecked] = [Verdict::Ok, Verdict::Mismatch, Verdict::Unchecked]
+        .map(|verdict| outcomes.iter().map(|outcome| outcome.count(verdict)).sum::<usize>());
+    let too_rare =
+        outcomes.iter().flat_map(|outcome| &outcome.findings).filter(is_too_rare).count();
+    let unsolved: usize = outcomes.iter().map(|outcome| unsolved(outcome)).sum();
+    let (checked, all) = (ok + wrong - too_rare, ok + wrong + unchecked);
+
     let number = |count: usize| grouped(count as u64);
-    let rest = [
-        (unobserved, "had too few expected hits to check"),
-        (unchecked, "had no exact value"),
-        (unbounded, "had no interval to check"),
-        (untrusted, "had only a narrow lower end"),
-    ];
-    let rest: Vec<String> = rest
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, why)| format!("{} {why}", number(*count)))
-        .collect();
-    let rest = listed(&rest);
-    let (verdict, said) = match agree {
-        _ if contradict > 0 => {
-            (Verdict::Mismatch, format!("exact values contradict {} of {all}", number(contradict)))
+    let were = if checked == 1 { "was" } else { "were" };
+    let scope = format!("{} of {} {were} checked", number(checked), counted(all, "estimate"));
+    let (verdict, mut detail) = match checked {
+        _ if wrong > 0 => {
+            (Verdict::Mismatch, format!("{scope}, and exact values contradict {}", number(wrong)))
         }
         _ if outcomes.iter().any(|outcome| outcome.failing.is_some()) => (
             Verdict::Mismatch,
             "the intervals fail, since they cover far less often than stated".into(),
         ),
-        0 if unobserved + untrusted + unbounded == 0 => {
-            (Verdict::Unchecked, format!("{all} with no exact value to check against"))
-        }
-        0 => (Verdict::Unchecked, format!("of {all}, {rest}")),
-        1 if rest.is_empty() => (Verdict::Ok, "the estimate agrees with its exact value".into()),
-        _ if rest.is_empty() => (Verdict::Ok, format!("all {all} agree with their exact values")),
-        _ => (
-            Verdict::Ok,
-            format!("{} of {all} agree with their exact values, while {rest}", number(agree)),
-        ),
+        0 => (Verdict::Unchecked, scope),
+        1 => (Verdict::Ok, format!("{scope}, and it agrees with its exact value")),
+        _ => (Verdict::Ok, format!("{scope}, and all of those agree with their exact values")),
     };
-    let capped = outcomes.iter().filter(|outcome| outcome.stopped_by == StoppedBy::Cap).count();
-    let shortfall = if capped > untrusted {
-        format!(
-            ", but {} fell short of the precision target",
-            counted(capped - untrusted, "experiment")
-        )
-    } else {
-        String::new()
-    };
-    Summary { verdict, capped: capped > 0, detail: format!("{said}{shortfall}") }
-}
-
-pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
-    let mismatches = outcomes.iter().flat_map(|outcome| {
-        outcome.findings.iter().filter(|finding| finding.verdict == Verdict::Mismatch).map(
-            move |finding| {
-                let [estimate, exact] = [finding.estimate.value, finding.exact.unwrap_or_default()]
-                    .map(|value| rounded(value, 8));
-                format!(
-                    "`{}`: {} is estimated at {estimate}, but is exactly {exact}",
-                    outcome.experiment.title(),
-                    finding.label()
-                )
-            },
-        )
-    });
-    let differences = outcomes.iter().flat_map(|outcome| {
-        let wrong = outcome.differences().iter().filter(|each| each.verdict == Verdict::Mismatch);
-        wrong.map(move |difference| {
-            format!(
-                "`{}`: {} differs from its baseline by an estimated {}, but by exactly {}",
-                outcome.experiment.title(),
-                outcome.findings[difference.row].label(),
-                rounded(difference.estimate.value, 8),
-                rounded(difference.exact.unwrap_or_default(), 8)
-            )
-        })
-    });
-    let searches = outcomes.iter().filter_map(|outcome| Solved::of(outcome));
-    let crossings = searches.clone().filter(|it| it.audit.verdict == Verdict::Mismatch).map(|it| {
-        let title = it.row.outcome.experiment.title();
-        format!(
-            "`{title}`: the counts at the ends of {} contradict their exact values",
-            it.interval()
-        )
-    });
-    let failing = outcomes.iter().filter_map(|outcome| {
-        let failing = outcome.failing?;
-        Some(format!(
-            "`{}`: the intervals of {} cover in only {:.0}% of the replicates of {}",
-            outcome.experiment.title(),
-            outcome.findings[failing.row].label(),
-            100.0 * failing.coverage,
-            counted(failing.trials, "trial")
-        ))
-    });
-    let unsolved = outcomes.iter().filter_map(|outcome| {
-        let beyond = outcome.out_of_reach.as_ref()?;
-        let title = outcome.experiment.title();
-        Some(format!(
-            "`{title}`: {beyond}, so those rows are unchecked; `exact = false` silences this"
-        ))
-    });
-    let unbounded = outcomes.iter().flat_map(|outcome| {
-        let rows =
-            outcome.findings.iter().enumerate().filter(|(_, it)| !it.estimand.has_variance());
-        rows.map(|(row, finding)| {
-            let (title, metric) = (outcome.experiment.title(), &finding.estimand.metric);
-            let doubt = outcome.experiment.setup.doubt(row);
-            let doubt = doubt.about(format!("the mean of {} has no interval", finding.label()));
-            format!("`{title}`: {}; `{metric}_at_least` gives its percentiles", doubt.on_one_line())
-        })
-    });
-    let capped =
-        outcomes.iter().filter_map(|outcome| untrusted(outcome).or_else(|| shortfall(outcome)));
-    let sweeps = outcomes.chunk_by(|a, b| a.experiment.name == b.experiment.name);
-    let capped = capped.chain(sweeps.filter_map(unchosen)).chain(searches.filter_map(unfound));
-    [
-        the_first_few(mismatches.chain(differences).chain(crossings).chain(failing)),
-        the_first_few(unsolved),
-        the_first_few(unbounded),
-        the_first_few(capped),
-    ]
-    .concat()
-}
-
-fn untrusted(outcome: &Outcome) -> Option<String> {
-    let finding = outcome.findings.first()?;
-    let &Weighted { trials, effective_trials, largest_share, is_reached, .. } =
-        finding.untrusted()?;
-    let trials = counted(trials, "trial");
-    let why = if effective_trials == 0.0 {
-        format!("it never happened in {trials}; it may be impossible too")
-    } else if !is_reached {
-        "it may happen in ways that no tilt played; a threshold on one pool, sum or walk gets a narrow interval".into()
-    } else if effective_trials < Weighted::MIN_EFFECTIVE_TRIALS {
-        let [worth, needed] =
-            [effective_trials, Weighted::MIN_EFFECTIVE_TRIALS].map(|it| grouped(it as u64));
-        format!(
-            "the weights of {trials} are worth {worth} even ones, and {needed} are needed; more trials may help"
-        )
-    } else {
-        let [share, limit] = [largest_share, Weighted::MAX_SHARE].map(|it| rounded(100.0 * it, 3));
-        format!(
-            "one of {trials} has {share}% of the weight, past the limit of {limit}%; more trials may help"
-        )
-    };
-    Some(format!(
-        "`{}`: {} is at least {}, and may be far more, since {why}",
-        outcome.experiment.title(),
-        finding.label(),
-        super::digits::downwards(finding.estimate.low)
-    ))
-}
-
-fn shortfall(outcome: &Outcome) -> Option<String> {
-    let Shortfall { row, trials } = outcome.shortfall?;
-    let finding = &outcome.findings[row];
-    let advice = match trials {
-        Some(trials) => {
-            format!(
-                "is furthest from it, and about {} trials should be enough",
-                grouped(round_up(trials))
-            )
-        }
-        None if finding.hits == Some(0) => {
-            "never occurred, so leave it out of `focus` or add a `half_width`".into()
-        }
-        None => "may be 0, so leave it out of `focus` or add a `half_width`".into(),
-    };
-    Some(format!(
-        "`{}` reached its cap of {} before {}: {} {advice}",
-        outcome.experiment.title(),
-        counted(outcome.trials, "trial"),
-        target(&outcome.experiment.settings)?,
-        finding.label()
-    ))
-}
-
-fn unchosen(points: &[&Outcome]) -> Option<String> {
-    let left = Vec::from_iter(points.iter().filter(|point| point.stopped_by == StoppedBy::Cap));
-    let first = left.first().filter(|point| point.experiment.settings.choose.is_some())?;
-    Some(format!(
-        "`{}` reached its cap of {} with {} still in the running; raise `trials` or `within`",
-        first.experiment.name,
-        counted(first.trials, "trial"),
-        counted(left.len(), "point")
-    ))
-}
-
-fn unfound(solved: Solved) -> Option<String> {
-    let outcome = Some(solved.row.outcome).filter(|it| it.stopped_by == StoppedBy::Cap)?;
-    Some(format!(
-        "`{}` has narrowed {} only to {}: in there the row may be exactly {}, and {} cannot tell it from that; raise `trials` or `within`",
-        outcome.experiment.title(),
-        solved.seek.key,
-        solved.interval(),
-        solved.value(),
-        counted(outcome.experiment.settings.max_trials(), "trial"),
-    ))
-}
-
-fn target(settings: &Settings) -> Option<String> {
-    let absolute =
-        settings.half_width.map(|width| format!("an absolute half_width of {}", decimal(width)));
-    let relative = settings
-        .relative_error
-        .map(|share| format!("a relative_error of {}%", rounded(100.0 * share, 12)));
-    [relative, absolute]
-        .into_iter()
-        .flatten()
-        .reduce(|first, second| format!("{first} or {second}"))
-}
-
-/// The precision target, and whether the intervals are simultaneous.
-pub fn precision(outcome: &Outcome) -> Option<String> {
-    let settings = &outcome.experiment.settings;
-    let reached = if outcome.stopped_by == StoppedBy::Cap { "short of" } else { "to" };
-    let rows = if settings.focus.is_empty() { "" } else { " for the rows in focus" };
-    let target = target(settings).map(|target| format!("{reached} {target}{rows}"));
-    let together = settings.simultaneous.then(|| counted(settings.family, "simultaneous interval"));
-    let weighted = settings.rare.then(|| "by importance sampling".into());
-    [weighted, target, together]
-        .into_iter()
-        .flatten()
-        .reduce(|first, second| format!("{first}, {second}"))
-}
-
-pub fn the_first_few(mut warnings: impl Iterator<Item = String>) -> Vec<String> {
-    let mut shown: Vec<String> = warnings.by_ref().take(MAX_WARNINGS).collect();
-    shown.extend(
-        Some(warnings.count())
-            .filter(|&more| more > 0)
-            .map(|more| format!("and {more} more like that")),
-    );
-    shown
-}
-
-/// Rounds up to two significant digits.
-fn round_up(number: u64) -> u64 {
-    number.next_multiple_of(10u64.pow(number.ilog10().saturating_sub(1)))
+    let reasons = [
+        (unsolved, "no exact value"),
+        (unchecked - unsolved, "no interval to check"),
+        (too_rare, "too few expected hits"),
+    ];
+    let reasons = reasons.into_iter().filter(|&(count, _)| count > 0);
+    let reasons =
+        Vec::from_iter(reasons.map(|(count, why)| format!("{} had {why}", number(count))));
+    if !reasons.is_empty() {
+        detail += &format!("; {}", listed(&reasons));
+    }
+    let short = outcomes.iter().filter(|outcome| falls_short(outcome)).count();
+    if short > 0 {
+        detail += &format!("; {} fell short in precision", counted(short, "experiment"));
+    }
+    let is_partial = verdict == Verdict::Ok && checked < all;
+    let word = if is_partial { "partly checked" } else { verdict.word() };
+    Summary { verdict, falls_short: short > 0, word, detail, checked, all }
 }

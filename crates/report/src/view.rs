@@ -1,15 +1,21 @@
 //! The shapes that the terminal and the page both arrange rows in.
 
-use oddsworks_core::rows::{Content, Group, Part, Shape};
-use oddsworks_core::study::{Finding, Outcome};
-use oddsworks_core::text::{counted, grouped, rounded};
+use oddsworks_core::rows::{Content, Group, Kind, Part, Shape};
+use oddsworks_core::study::{Difference, Finding, Outcome};
+use oddsworks_core::text::rounded;
 
 /// The points of each sweep, together.
 pub fn groups(outcomes: &[Outcome]) -> impl Iterator<Item = &[Outcome]> {
-    outcomes.chunk_by(|a, b| a.experiment.name == b.experiment.name)
+    outcomes.chunk_by(is_one_sweep)
 }
 
-/// The findings of one metric, with what its game says of them.
+/// A library's caller may join two configs that use the same name.
+pub fn is_one_sweep(a: &Outcome, b: &Outcome) -> bool {
+    let [ours, theirs] = [a, b].map(|point| point.experiment.swept.iter().map(|swept| &swept.key));
+    a.experiment.name == b.experiment.name && ours.eq(theirs)
+}
+
+/// The findings at one point that can share an axis, with what their game says of them.
 #[derive(Clone, Copy)]
 pub struct MetricView<'a> {
     pub outcome: &'a Outcome,
@@ -26,175 +32,170 @@ pub struct RowView<'a> {
 }
 
 impl<'a> MetricView<'a> {
+    /// The chances of a distribution's values are too many, unless the config asks for them.
     pub fn rows(self) -> impl Iterator<Item = RowView<'a>> + Clone {
         let Self { outcome, group, findings } = self;
-        findings.iter().map(move |finding| RowView { outcome, group, finding })
+        let is_shown =
+            move |finding: &&Finding| finding.is_in_focus || !self.is_part() || self.is_quantiles();
+        findings.iter().filter(is_shown).map(move |finding| RowView { outcome, group, finding })
+    }
+
+    pub fn first(self) -> RowView<'a> {
+        RowView { outcome: self.outcome, group: self.group, finding: &self.findings[0] }
+    }
+
+    /// What it goes by at every point of a sweep.
+    pub fn key(self) -> [&'a str; 2] {
+        let estimand = &self.findings[0].estimand;
+        [&estimand.metric, if is_by_subject(self.group) { &estimand.subject } else { "" }]
     }
 
     pub fn is_ranges(self) -> bool {
         matches!(self.group.content, Content::Ranges(_))
     }
 
-    pub fn is_quantiles(self) -> bool {
-        matches!(self.group.content, Content::Part(Part::Quantile, _))
-    }
-
-    /// Whether it is the `_exactly`, the `_at_least` or the `_quantile` of a distribution, or the
-    /// `_range` of a chance.
     pub fn is_part(self) -> bool {
-        matches!(self.group.content, Content::Part(..) | Content::Ranges(_))
+        matches!(self.group.content, Content::Part(..))
     }
 
-    /// Whether the findings are chances, or their derivatives, by subject and target.
-    pub fn is_matrix(self) -> bool {
-        self.group.labels.shape != Shape::List && matches!(self.group.content, Content::Chances)
-            || self.is_derivatives()
+    pub fn is_quantiles(self) -> bool {
+        matches!(self.findings[0].estimand.kind, Kind::Quantile { .. })
     }
 
     pub fn is_derivatives(self) -> bool {
         self.group.metric.derivative_by.is_some()
     }
 
-    pub fn is_contests(self) -> bool {
-        self.is_matrix() && self.group.labels.shape == Shape::Contests
+    /// Whether the findings are chances, or their derivatives, of several subjects by several targets.
+    pub fn is_matrix(self) -> bool {
+        let labels = &self.group.labels;
+        (self.group.content == Content::Chances || self.is_derivatives())
+            && labels.subjects.len().min(labels.targets.len()) > 1
+            && self.findings.len() > 2
+    }
+
+    /// Whether each row is the chance that one rival beats another.
+    pub fn is_duels(self) -> bool {
+        self.group.content == Content::Chances && self.group.labels.shape == Shape::Contests
+    }
+
+    /// Whether its subjects compete, so that the question is who leads.
+    pub fn is_contest(self) -> bool {
+        let Group { metric, labels, content, .. } = self.group;
+        let is_race =
+            metric.verb.is_some() && labels.targets.len() == 1 && labels.subjects.len() > 1;
+        self.is_duels() || is_race && *content == Content::Chances
     }
 
     pub fn never_happened(self) -> bool {
-        self.findings.iter().all(|finding| finding.hits == Some(0))
-    }
-
-    pub fn has_focus(self) -> bool {
-        self.findings.iter().any(|finding| finding.is_in_focus)
+        let is_nil = |finding: &Finding| finding.hits == Some(0) && finding.trials > 0;
+        self.findings.iter().all(is_nil)
     }
 
     /// One over the number of targets, where each subject has exactly one of them in a trial.
     pub fn even_share(self) -> Option<f64> {
-        let targets = self.group.labels.targets.len();
+        let Group { metric, labels, .. } = self.group;
+        let targets = labels.targets.len();
         let is_shared_out = |findings: &[Finding]| {
-            findings.iter().map(|finding| finding.hits).sum::<Option<u64>>()
-                == Some(self.outcome.trials)
+            let hits = findings.iter().map(|finding| finding.hits).sum::<Option<u64>>();
+            hits == Some(self.outcome.trials)
         };
-        let has_targets =
-            targets > 1 && matches!(self.group.labels.shape, Shape::Grid | Shape::List);
-        (has_targets && !self.is_part() && self.findings.chunks(targets).all(is_shared_out))
+        let has_targets = targets > 1 && matches!(labels.shape, Shape::Grid | Shape::List);
+        let is_a_draw = has_targets && !self.is_part() && !metric.is_unranked;
+        (is_a_draw && self.findings.chunks(targets).all(is_shared_out))
             .then(|| 1.0 / targets as f64)
     }
 
     pub fn cell(self, subject: usize, target: usize) -> Option<RowView<'a>> {
         let finding = &self.findings[self.group.labels.row(subject, target)?];
-        Some(RowView { outcome: self.outcome, group: self.group, finding })
-    }
-
-    /// Returns all the rows in their order. If there are more than `max`, it returns up to
-    /// `max_leading` leading rows, and then the highest and the lowest few in descending order.
-    pub fn prominent(self, max: usize, max_leading: usize) -> Vec<RowView<'a>> {
-        let mut rows = Vec::from_iter(self.rows());
-        if rows.len() <= max {
-            return rows;
-        }
-        sort_descending(&mut rows);
-        let middle = max - max / 4..rows.len() - max / 4;
-        let mut leading = 0;
-        let kept = rows.into_iter().enumerate().filter(|(rank, row)| {
-            leading += usize::from(row.leads());
-            !middle.contains(rank) || row.leads() && leading <= max_leading
-        });
-        kept.map(|(_, row)| row).collect()
+        Some(RowView { finding, ..self.first() })
     }
 }
 
-impl RowView<'_> {
+impl<'a> RowView<'a> {
     pub fn value(self) -> f64 {
         self.finding.estimate.value
     }
 
-    /// Whether it is in focus, or about a subject that the sweep moves.
+    /// The exact value if there is one, and otherwise the estimate.
+    pub fn best_value(self) -> f64 {
+        self.finding.exact.unwrap_or(self.value())
+    }
+
+    /// A row whose condition never held has no estimate.
+    pub fn has_estimate(self) -> bool {
+        self.finding.trials > 0
+    }
+
+    /// Whether only the trials that met some condition count for it.
+    pub fn has_own_trials(self) -> bool {
+        self.finding.trials != self.outcome.trials
+    }
+
+    /// Whether `focus` names it.
+    pub fn is_focused(self) -> bool {
+        self.outcome.experiment.settings.is_in_focus(&self.finding.estimand)
+    }
+
+    /// Whether a swept key is the entry of its subject in a table.
+    pub fn is_moved(self) -> bool {
+        let keys = self.outcome.experiment.swept.iter().map(|swept| &swept.key);
+        let mut entries = keys.filter_map(|key| super::cases::short_key(key).split_once('.'));
+        entries.any(|(_, entry)| *entry == *self.finding.estimand.subject)
+    }
+
     pub fn leads(self) -> bool {
-        let estimand = &self.finding.estimand;
-        let is_pair = self.group.labels.shape == Shape::Pairs;
-        self.finding.is_in_focus
-            || is_moved(self.outcome, &estimand.subject)
-            || is_pair && is_moved(self.outcome, &estimand.target)
+        self.is_focused() || self.is_moved()
+    }
+
+    /// How it differs from the baseline.
+    pub fn difference(self) -> Option<&'a Difference> {
+        let is_it =
+            |each: &&Difference| std::ptr::eq(&self.outcome.findings[each.row], self.finding);
+        self.outcome.differences().iter().find(is_it)
     }
 }
 
-/// Whether a swept key is the entry of `subject` in a table.
-pub fn is_moved(outcome: &Outcome, subject: &str) -> bool {
-    let mut entries = outcome.experiment.swept.iter().filter_map(|swept| swept.key.split_once('.'));
-    entries.any(|(_, entry)| entry == subject)
+/// Whether each subject is a quantity of its own, as potions and hit points are.
+pub fn is_by_subject(group: &Group) -> bool {
+    group.metric.is_unranked && (group.metric.is_mean || group.labels.shape == Shape::Grid)
 }
 
-pub fn sort_descending(rows: &mut [RowView]) {
-    rows.sort_by(|a, b| b.value().total_cmp(&a.value()));
-}
-
-/// Metrics with a row that `focus` names come first, and then those with chosen `values`.
+/// A distribution that has no `_quantile` rows gets its percentiles in their place.
 pub fn metrics(outcome: &Outcome) -> Vec<MetricView<'_>> {
-    let view =
-        |group| MetricView { outcome, group, findings: &outcome.findings[group.rows.clone()] };
-    let mut metrics = Vec::from_iter(outcome.rows.counted().iter().map(view));
-    let settings = &outcome.experiment.settings;
-    metrics.sort_by_cached_key(|metric| {
-        let is_named =
-            metric.findings.iter().any(|finding| settings.is_in_focus(&finding.estimand));
-        [!is_named, !metric.has_focus()]
+    let groups = outcome.rows.counted();
+    let mut all = Vec::from_iter(groups.iter().map(|it| (it, &outcome.findings[it.rows.clone()])));
+    for findings in outcome.percentiles.chunk_by(|a, b| a.estimand.metric == b.estimand.metric) {
+        let name = &*findings[0].estimand.metric;
+        let is_its_part = |group: &&Group| {
+            matches!(group.content, Content::Part(..))
+                && Part::Quantile.name_for(&group.metric.name) == name
+        };
+        if groups.iter().all(|group| group.name() != name) {
+            all.extend(groups.iter().find(is_its_part).map(|group| (group, findings)));
+        }
+    }
+    let views = all.into_iter().flat_map(|(group, findings)| {
+        let share_an_axis = move |a: &Finding, b: &Finding| {
+            !is_by_subject(group) || a.estimand.subject == b.estimand.subject
+        };
+        findings.chunk_by(share_an_axis).map(move |findings| MetricView {
+            outcome,
+            group,
+            findings,
+        })
     });
-    metrics
+    views.filter(|view| view.rows().next().is_some()).collect()
 }
 
 /// The one row that a decision goes by.
 pub fn deciding_row(outcome: &Outcome) -> Option<RowView<'_>> {
-    let settings = &outcome.experiment.settings;
     let rows = metrics(outcome).into_iter().flat_map(MetricView::rows);
     let mut rows = rows.filter(|row| !row.finding.estimand.is_quantile());
-    rows.find(|row| settings.focus.is_empty() || settings.is_in_focus(&row.finding.estimand))
-}
-
-/// The game, the trials, the seed and the precision of an experiment, over all its `points`.
-pub fn run_details(points: &[Outcome]) -> String {
-    let first = &points[0];
-    let mut parts = vec![first.experiment.setup.name.to_string()];
-    let trials = points.iter().map(|point| point.trials);
-    let max = trials.clone().max().unwrap_or_default();
-    let trials = match trials.min().filter(|&min| min < max) {
-        Some(min) => format!("{} to {} trials", grouped(min), grouped(max)),
-        None => counted(max, "trial"),
-    };
-    let trials = if first.search().is_some() { trials + " at the solution" } else { trials };
-    parts.push(match points.len() {
-        1 => trials,
-        count => format!("{} of {trials}", counted(count, "point")),
-    });
-    let seed = first.experiment.settings.seed;
-    if points.iter().all(|point| point.experiment.settings.seed == seed) {
-        parts.push(format!("seed {seed}"));
-    }
-    let precision = super::precision(first);
-    if points.iter().all(|point| super::precision(point) == precision) {
-        parts.extend(precision);
-    }
-    parts.join(", ")
+    rows.find(|row| outcome.experiment.settings.focus.is_empty() || row.is_focused())
 }
 
 /// The confidence level, such as `95%`.
 pub fn confidence(outcome: &Outcome) -> String {
     format!("{}%", rounded(100.0 * outcome.experiment.settings.confidence, 12))
-}
-
-/// Up to `max` of `count` indices, evenly spread, with the first and the last.
-pub fn evenly(count: usize, max: usize) -> Vec<usize> {
-    if count <= max {
-        (0..count).collect()
-    } else {
-        (0..max).map(|step| step * (count - 1) / (max - 1).max(1)).collect()
-    }
-}
-
-/// The indices of `evenly`, and up to as many again that are `wanted`, in ascending order.
-pub fn evenly_with(count: usize, max: usize, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
-    let mut indices = evenly(count, max);
-    indices.extend((0..count).filter(|&index| wanted(index)).take(max));
-    indices.sort_unstable();
-    indices.dedup();
-    indices
 }

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 
 use oddsworks_core::contract::{About, Column};
-use oddsworks_core::rows::{Content, Part, Shape};
+use oddsworks_core::rows::{Content, Kind, Part, Shape};
 use oddsworks_core::study::Outcome;
 use oddsworks_core::text::shortened;
 
-use super::view::{RowView, evenly};
+use super::digits::Unit;
+use super::pick::pick;
+use super::view::{MetricView, RowView, is_by_subject};
 
 const MAX_NAME_CHARACTERS: usize = 80;
 /// Describing a point may mean reading its keys again.
@@ -25,7 +27,7 @@ impl Wording {
         let about = |point: usize| points[point].experiment.setup.game().about();
         let mut wording = Self { about: about(0), is_general: true };
         let first_columns = wording.about.columns.clone();
-        for other in evenly(points.len(), MAX_POINTS_COMPARED).into_iter().skip(1).map(about) {
+        for other in pick(1..points.len(), MAX_POINTS_COMPARED, |_| false).into_iter().map(about) {
             wording.is_general &= other.sentence == wording.about.sentence;
             let is_shared =
                 |name: &String, caption: &mut String| other.captions.get(name) == Some(caption);
@@ -55,31 +57,42 @@ impl Wording {
         }
     }
 
-    /// A label for a chart or a table, such as `Ana`, `A > B` or `≥ 20`.
+    /// A label among the rows of its quantity, such as `Ana`, `A > B` or `total ≥ 20`.
     pub fn label(&self, row: RowView) -> String {
-        let relation = match row.group.content {
-            Content::Part(Part::Exactly, _) => "=",
-            Content::Part(Part::AtLeast, _) => "≥",
-            Content::Part(Part::Quantile, _) => "at",
-            _ => &row.group.metric.relation,
-        };
-        let is_part = matches!(row.group.content, Content::Part(..));
-        match [&*self.subject(&row.finding.estimand.subject), &*self.target(row)] {
-            ["", ""] => row.group.metric.name.clone(),
-            ["", value] if is_part => format!("{} {relation} {value}", row.group.metric.name),
-            [name, ""] | ["", name] => name.into(),
-            [subject, target] => format!("{subject} {relation} {target}"),
+        let metric = &row.group.metric;
+        let [subject, target] = [self.subject(&row.finding.estimand.subject), self.target(row)];
+        let whose = if subject.is_empty() { &metric.name } else { &subject };
+        match row.group.content {
+            _ if is_quantile(row) => format!("{whose} at {}", level(row)),
+            Content::Part(Part::Exactly, _) => format!("{whose} = {target}"),
+            Content::Part(..) => format!("{whose} ≥ {target}"),
+            Content::Ranges(_) => format!("{whose}, {target} end"),
+            _ if target.is_empty() => whose.clone(),
+            _ if subject.is_empty() => target,
+            _ => format!("{subject} {} {target}", metric.relation),
         }
     }
 
-    /// The label, after the metric's name if it lacks that.
-    pub fn full_label(&self, row: RowView) -> String {
-        let estimand = &row.finding.estimand;
-        let is_part = matches!(row.group.content, Content::Part(..));
-        if estimand.subject.is_empty() && (is_part || estimand.target.is_empty()) {
-            return self.label(row);
+    /// A label among all rows, such as `win Ana` or `mean rounds`.
+    pub fn name(&self, row: RowView) -> String {
+        let (metric, label) = (&row.group.metric, self.label(row));
+        match row.group.content {
+            Content::Means(_) if metric.is_unranked => format!("mean {label}"),
+            _ if metric.is_unranked
+                || label.starts_with(&metric.name) && row.finding.estimand.subject.is_empty() =>
+            {
+                label
+            }
+            _ => format!("{} {label}", metric.name),
         }
-        format!("{} {}", row.group.metric.name, self.label(row))
+    }
+
+    /// A short name for all the rows of `metric`, such as `win` or `rounds`.
+    pub fn title(&self, metric: MetricView) -> String {
+        match metric.key() {
+            [_, subject] if is_by_subject(metric.group) => self.subject(subject),
+            [name, _] => name.replace('_', " "),
+        }
     }
 
     /// The label, after what it is the name of where a bare number would puzzle: `point 4`.
@@ -99,12 +112,12 @@ impl Wording {
             (subject, Some(verb)) if !subject.is_empty() => {
                 format!("the chance for {subject} to {verb}")
             }
-            _ => self.quantity(row),
+            _ => self.variable(row),
         }
     }
 
     /// What `row` is part of the distribution of, such as `the total of a roll (A)`.
-    pub fn quantity(&self, row: RowView) -> String {
+    pub fn variable(&self, row: RowView) -> String {
         let metric = &row.group.metric;
         match &*self.subject(&row.finding.estimand.subject) {
             "" => format!("the {}", metric.meaning),
@@ -119,22 +132,15 @@ impl Wording {
         let metric = &row.group.metric;
         let subject = self.subject(&estimand.subject);
         match (&row.group.content, &metric.verb) {
+            _ if is_quantile(row) => {
+                format!("the {} quantile of {}", level(row), self.variable(row))
+            }
             (Content::Ranges(_), _) => {
                 format!("the {} end of {}", estimand.target, self.uncertain_chance(row))
             }
-            (Content::Part(Part::Quantile, _), _) => {
-                format!("the {} quantile of {}", estimand.target, self.quantity(row))
-            }
             (Content::Part(part, _), _) => {
                 let bound = if *part == Part::AtLeast { "at least" } else { "exactly" };
-                if metric.is_unranked {
-                    return format!("the chance that `{subject}` is {bound} {}", estimand.target);
-                }
-                let whose = if subject.is_empty() { subject } else { format!(" ({subject})") };
-                format!(
-                    "the chance that the {}{whose} is {bound} {}",
-                    metric.meaning, estimand.target
-                )
+                format!("the chance that {} is {bound} {}", self.variable(row), estimand.target)
             }
             (Content::Chances, _) if metric.is_unranked => match &*self.target(row) {
                 "" => format!("the chance of `{subject}`"),
@@ -148,23 +154,54 @@ impl Wording {
             _ => format!("{} ({})", meaning(row), self.named(row)),
         }
     }
+
+    /// A phrase for all the rows of `metric`, such as `the mean number of turns`.
+    pub fn meaning(&self, metric: MetricView) -> String {
+        let row = metric.first();
+        let variable = match is_by_subject(metric.group) {
+            true => self.variable(row),
+            false => format!("the {}", row.group.metric.meaning),
+        };
+        match metric.group.content {
+            _ if metric.is_quantiles() => format!("the quantiles of {variable}"),
+            Content::Part(Part::Exactly, _) => {
+                format!("the chance that {variable} is exactly each value")
+            }
+            Content::Part(..) => format!("the chance that {variable} is at least each value"),
+            Content::Ranges(_) => format!("the ends of the range of {variable}"),
+            Content::Chances if is_by_subject(metric.group) => {
+                format!("the chance of each label of {variable}")
+            }
+            _ => meaning(row),
+        }
+    }
 }
 
-/// The meaning of the metric of `row`, such as `the mean number of turns`.
-pub fn meaning(row: RowView) -> String {
-    let mean = match row.group.content {
-        Content::Part(Part::Quantile, _) => "quantiles of the ",
-        Content::Ranges(_) => "ends of the range of the ",
-        _ if row.group.metric.is_mean && row.group.metric.derivative_by.is_none() => "mean ",
-        _ => "",
-    };
-    format!("the {mean}{}", row.group.metric.meaning)
+fn meaning(row: RowView) -> String {
+    let metric = &row.group.metric;
+    let mean = if metric.is_mean && metric.derivative_by.is_none() { "mean " } else { "" };
+    format!("the {mean}{}", metric.meaning)
+}
+
+fn is_quantile(row: RowView) -> bool {
+    matches!(row.finding.estimand.kind, Kind::Quantile { .. })
+}
+
+/// The level of a quantile, such as `95%`.
+pub fn level(row: RowView) -> String {
+    Unit::Percent.rounded(row.finding.estimand.target.parse().unwrap_or_default(), 12)
 }
 
 /// `text` with a capital, for words that are not a user's.
 pub fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// One of our sentences, to follow a clause.
+pub fn uncapitalised(sentence: &str) -> String {
+    let mut characters = sentence.chars();
+    characters.next().into_iter().flat_map(char::to_lowercase).chain(characters).collect()
 }
 
 fn mark_what_varies(columns: &mut [Column], others: &[Column]) {

@@ -4,7 +4,7 @@ use oddsworks_core::stats::IntervalCache;
 use oddsworks_core::text::listed;
 
 use super::ranking::ROUNDING;
-use crate::digits::{supported, with_margin};
+use crate::digits::{brief, stated};
 use crate::view::{MetricView, RowView};
 use crate::wording::Wording;
 
@@ -18,14 +18,12 @@ pub struct Contests<'a> {
     edges: Vec<Vec<Option<Edge<'a>>>>,
 }
 
-/// One rival wins significantly more often than it loses.
+/// One rival wins more often than it loses, by the exact values or clearly by the estimates.
 #[derive(Clone, Copy)]
 pub struct Edge<'a> {
     pub wins: RowView<'a>,
     pub losses: RowView<'a>,
     pub size: f64,
-    /// Whether the estimates show it, and not only the exact values.
-    pub is_significant: bool,
 }
 
 impl<'a> Contests<'a> {
@@ -39,12 +37,11 @@ impl<'a> Contests<'a> {
             let [won, lost] = [wins, losses].map(|row| {
                 metric.outcome.simultaneous_interval(family, row.finding, &mut intervals)
             });
-            let is_significant = won.low > lost.high;
             let size = match wins.finding.exact.zip(losses.finding.exact) {
                 Some((won, lost)) => (won > lost * (1.0 + ROUNDING)).then_some(won - lost),
-                None => is_significant.then_some(won.value - lost.value),
+                None => (won.low > lost.high).then_some(won.value - lost.value),
             };
-            Some(Edge { wins, losses, size: size?, is_significant })
+            Some(Edge { wins, losses, size: size? })
         };
         let rivals = 0..metric.group.labels.subjects.len();
         let edges =
@@ -90,14 +87,9 @@ impl<'a> Contests<'a> {
     pub fn sentences(&self, wording: &Wording) -> Vec<String> {
         let noun = &self.metric.group.metric.subject;
         let score = |wins: RowView, losses: RowView| {
-            format!(
-                "{} against {}",
-                with_margin(wins.finding, wins.finding.estimate),
-                supported(losses.finding)
-            )
+            format!("{} against {}", stated(wins), brief(losses.finding))
         };
         let champion = self.champion().map(|edge| match self.edges.len() {
-            _ if !edge.is_significant => format!("{}, by the exact values.", self.gist(wording)),
             2 => format!("{}: {}.", beats(edge, wording), score(edge.wins, edge.losses)),
             _ => format!(
                 "{}, and {} most narrowly: {}.",
@@ -107,13 +99,8 @@ impl<'a> Contests<'a> {
             ),
         });
         let cycle = Some(self.cycle()).filter(|cycle| !cycle.is_empty()).map(|cycle| {
-            let is_significant = cycle.iter().all(|edge| edge.is_significant);
-            let steps = cycle.iter().map(|&edge| match beats(edge, wording) {
-                step if is_significant => format!("{step} ({})", supported(edge.wins.finding)),
-                step => step,
-            });
-            let source = if is_significant { "" } else { ", by the exact values" };
-            format!("There is a cycle{source}: {}.", listed(&Vec::from_iter(steps)))
+            let step = |&edge: &Edge| format!("{} in {}", beats(edge, wording), stated(edge.wins));
+            format!("There is a cycle: {}.", listed(&Vec::from_iter(cycle.iter().map(step))))
         });
         let sentences = Vec::from_iter(champion.into_iter().chain(cycle));
         match Vec::from_iter(self.metric.rows().take(3))[..] {

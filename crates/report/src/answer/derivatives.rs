@@ -1,40 +1,31 @@
 //! What a small gain in each one's own chance is worth to them.
 
-use oddsworks_core::stats::IntervalCache;
-use oddsworks_core::text::{counted, listed};
-
-use crate::digits::{Unit, difference};
-use crate::view::{MetricView, RowView, sort_descending};
+use super::a_few;
+use super::ranking::{Rank, Ranking};
+use crate::digits::{Unit, change};
+use crate::view::MetricView;
 use crate::wording::Wording;
 
 const FIVE_POINTS: f64 = 0.05;
-const MAX_NAMED: usize = 12;
 
-pub fn sentences(metric: MetricView, wording: &Wording) -> Vec<String> {
+pub fn sentence(metric: MetricView, wording: &Wording) -> Option<String> {
     let (text, size) = (&metric.group.metric, metric.group.labels.subjects.len());
     let [by, verb] = [&text.derivative_by, &text.verb].map(|it| it.as_deref().unwrap_or_default());
-    let mut own = Vec::from_iter((0..size).filter_map(|subject| metric.cell(subject, subject)));
-    sort_descending(&mut own);
-    let name = |row: &RowView| wording.subject(&row.finding.estimand.subject);
-    let worth = |row: &RowView| {
-        let gain = row.finding.estimate.times(FIVE_POINTS);
-        format!("{} for {}", difference(gain, Unit::Percent), name(row))
+    let own = (0..size).filter_map(|subject| Some((subject, metric.cell(subject, subject)?)));
+    let ranking = Ranking::of(own, 1)?;
+    let name = |place: &Rank| wording.subject(&place.row.finding.estimand.subject);
+    let worth = |place: &Rank| {
+        let finding = place.row.finding;
+        let exact = finding.exact.map(|exact| exact * FIVE_POINTS);
+        let gain = change(finding.estimate.times(FIVE_POINTS), exact, Unit::Percent);
+        format!("{gain} for {}", name(place))
     };
-    let mut each = Vec::from_iter(own.iter().take(MAX_NAMED).map(worth));
-    each.extend(
-        (size > MAX_NAMED).then(|| format!("less for {}", counted(size - MAX_NAMED, "other"))),
-    );
-
-    let mut intervals = IntervalCache::default();
-    let widened =
-        |row: &RowView| metric.outcome.simultaneous_interval(size, row.finding, &mut intervals);
-    let widened = Vec::from_iter(own.iter().map(widened));
-    let lead = match widened[1..].iter().all(|other| other.high < widened[0].low) {
-        true => format!("They are clearly worth most to {}.", name(&own[0])),
-        false => "It is not clear to whom they are worth most.".into(),
+    let lead = match ranking.contenders()[..] {
+        [only] => format!("They are worth most to {}.", name(&only)),
+        _ => "They are worth clearly most to nobody.".into(),
     };
-    vec![format!(
+    Some(format!(
         "At this slope, five more points of {by} change one's own chance to {verb} by {}. {lead}",
-        listed(&each)
-    )]
+        a_few(ranking.places.iter().map(worth))
+    ))
 }

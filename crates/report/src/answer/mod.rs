@@ -1,7 +1,7 @@
 //! An experiment's answer, in sentences.
 //!
-//! Whatever is called clear rests on intervals that hold simultaneously over all that was compared,
-//! so it is wrong no more often than one interval is.
+//! Exact values decide where there are any. Otherwise whatever is called clear rests on intervals that
+//! hold simultaneously over all that was compared, so it is wrong no more often than one interval is.
 
 mod choice;
 mod contests;
@@ -16,30 +16,25 @@ mod tests;
 pub mod unseen;
 
 pub use contests::Contests;
+use oddsworks_core::text::{grouped, listed};
 
 use super::crossing::Solved;
-use super::design::Design;
-use super::track::Tracked;
-use super::wording::Wording;
+use super::story::Story;
 
 const MAX_SENTENCES: usize = 8;
 
-/// The most important sentence comes first.
-pub fn sentences(design: &Design, tracked: &[Tracked], wording: &Wording) -> Vec<String> {
-    if let Some(all) = Solved::all(design.points) {
-        return crossing::sentences(design, &all, wording);
+pub fn sentences(story: &Story) -> Vec<String> {
+    if let Some(all) = Solved::all(story.design.points) {
+        return vec![crossing::sentence(story, &all)];
     }
-    let choose = design.points[0].experiment.settings.choose.filter(|_| design.points.len() > 1);
-    if let Some(sentences) = choose.and_then(|choose| choice::sentences(design, choose, wording)) {
+    if let Some(sentences) = choice::sentences(story) {
         return sentences;
     }
-    let mut sentences = if design.dimensions.is_empty() {
-        point::sentences(&design.points[0], wording)
-    } else {
-        sweep::sentences(design, tracked, wording)
-    };
-    sentences.truncate(MAX_SENTENCES);
-    sentences
+    let each = story.quantities.iter().flat_map(|quantity| match story.is_sweep() {
+        true => sweep::sentences(story, quantity),
+        false => point::sentences(quantity.first(), &story.wording),
+    });
+    each.take(MAX_SENTENCES).collect()
 }
 
 /// Joins names as "a, b and c", or as "a, b, c and 5 more".
@@ -48,7 +43,7 @@ fn a_few(names: impl ExactSizeIterator<Item = String>) -> String {
     let count = names.len();
     let mut shown = Vec::from_iter(names.take(if count > MAX { MAX - 1 } else { MAX }));
     if count > shown.len() {
-        shown.push(format!("{} more", oddsworks_core::text::grouped((count - shown.len()) as u64)));
+        shown.push(format!("{} more", grouped((count - shown.len()) as u64)));
     }
-    oddsworks_core::text::listed(&shown)
+    listed(&shown)
 }

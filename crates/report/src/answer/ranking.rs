@@ -1,41 +1,51 @@
-//! Which of several estimates is highest, and whether that is significant.
+//! Which of several rows is highest, and whether that is clear.
 
 use oddsworks_core::stats::{Estimate, IntervalCache};
 
+use crate::digits::{brief, stated_within};
 use crate::view::RowView;
 
 /// Exact values closer than this share differ only by rounding.
 pub const ROUNDING: f64 = 1e-11;
 
 pub struct Ranking<'a> {
-    /// The highest estimate comes first.
+    /// The highest comes first.
     pub places: Vec<Rank<'a>>,
+    /// Whether every row has an exact value, which then decides.
+    pub is_exact: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct Rank<'a> {
-    /// The row's position among the rows as they were given.
+    /// The number that the row came with.
     pub index: usize,
     pub row: RowView<'a>,
     /// The interval holds simultaneously with those of the other places.
     pub interval: Estimate,
 }
 
+impl Rank<'_> {
+    /// The highest of many estimates is likely to be too high, so its margin is the simultaneous one.
+    pub fn stated(self) -> String {
+        stated_within(self.row, self.interval)
+    }
+}
+
 impl<'a> Ranking<'a> {
-    /// Ranks one or more `rows`, with intervals that hold simultaneously over this many `rankings`.
-    pub fn of(rows: impl IntoIterator<Item = RowView<'a>>, rankings: usize) -> Self {
-        let rows = Vec::from_iter(rows);
+    /// Ranks the `rows` that have an estimate, if any has. The intervals hold simultaneously over
+    /// this many `rankings`.
+    pub fn of(rows: impl Iterator<Item = (usize, RowView<'a>)>, rankings: usize) -> Option<Self> {
+        let rows = Vec::from_iter(rows.filter(|(_, row)| row.has_estimate()));
+        let is_exact = rows.iter().all(|(_, row)| row.finding.exact.is_some());
+        let family = if is_exact { 1 } else { rows.len() * rankings };
         let mut intervals = IntervalCache::default();
-        let mut places = Vec::from_iter(rows.iter().enumerate().map(|(index, &row)| {
-            let family = rows.len() * rankings;
-            Rank {
-                index,
-                row,
-                interval: row.outcome.simultaneous_interval(family, row.finding, &mut intervals),
-            }
+        let mut places = Vec::from_iter(rows.into_iter().map(|(index, row)| {
+            let interval = row.outcome.simultaneous_interval(family, row.finding, &mut intervals);
+            Rank { index, row, interval }
         }));
-        places.sort_by(|a, b| b.row.value().total_cmp(&a.row.value()));
-        Self { places }
+        let value = if is_exact { RowView::best_value } else { RowView::value };
+        places.sort_by(|a, b| value(b.row).total_cmp(&value(a.row)));
+        (!places.is_empty()).then_some(Self { places, is_exact })
     }
 
     pub fn highest(&self) -> Rank<'a> {
@@ -46,45 +56,25 @@ impl<'a> Ranking<'a> {
         self.places[self.places.len() - 1]
     }
 
-    /// The highest, and the others that are not clearly below it.
+    /// The highest, and the others that are not clearly below it, in the order of their numbers.
     pub fn contenders(&self) -> Vec<Rank<'a>> {
-        let bar = self.highest().interval.low;
-        self.places.iter().copied().filter(|place| place.interval.high >= bar).collect()
+        let top = self.highest();
+        let size = top.row.best_value().abs().max(self.lowest().row.best_value().abs());
+        let is_level = |place: &Rank| match self.is_exact {
+            true => top.row.best_value() - place.row.best_value() <= ROUNDING * size,
+            false => place.interval.high >= top.interval.low,
+        };
+        let mut contenders = Vec::from_iter(self.places.iter().copied().filter(is_level));
+        contenders.sort_by_key(|place| place.index);
+        contenders
     }
 
-    pub fn has_clear_lowest(&self) -> bool {
-        let bar = self.lowest().interval.high;
-        self.places.iter().rev().skip(1).all(|place| place.interval.low > bar)
-    }
-
-    /// The rows with the highest exact value, if all have one.
-    pub fn exactly_highest(&self) -> Option<Vec<Rank<'a>>> {
-        let values = self.places.iter().map(|place| place.row.finding.exact);
-        let values: Vec<f64> = values.collect::<Option<_>>()?;
-        let top = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        let size = values.iter().fold(0.0, |size, value| value.abs().max(size));
-        let places = self.places.iter().zip(values);
-        let tied = places.filter(|(_, value)| top - value <= ROUNDING * size);
-        let mut tied = Vec::from_iter(tied.map(|(place, _)| *place));
-        tied.sort_by_key(|place| place.index);
-        Some(tied)
-    }
-
-    /// A sentence on how the exact values settle a lead that the estimates leave open. It starts
-    /// with a space.
-    pub fn settled(&self, name: impl Fn(Rank) -> String) -> String {
-        match self.exactly_highest() {
-            None => String::new(),
-            Some(tied) if tied.len() == self.places.len() => {
-                " Their exact values are equal.".into()
-            }
-            Some(tied) => {
-                let level = if tied.len() > 1 { "equal first" } else { "first" };
-                format!(
-                    " The exact values put {} {level}.",
-                    super::a_few(tied.into_iter().map(name))
-                )
-            }
+    /// Says how far the rows reach, as in `runs from 37.1% to 37.4%`.
+    pub fn span(&self) -> String {
+        let [low, high] = [self.lowest(), self.highest()];
+        match brief(low.row.finding) == brief(high.row.finding) {
+            true => format!("is {} throughout", high.stated()),
+            false => format!("runs from {} to {}", low.stated(), high.stated()),
         }
     }
 }

@@ -1,166 +1,121 @@
-//! A convergence study: error and coverage against trials.
+//! A convergence study: error and coverage against trials, with a curve for each point of its sweep.
 
-use std::slice;
-
-use maud::html;
 use oddsworks_core::stats::Measured;
 use oddsworks_core::study::Convergence;
-use oddsworks_core::text::{counted, shortened};
+use oddsworks_core::text::counted;
 
-use super::chart::intervals::{Interval, Intervals};
-use super::chart::lines::{Curve, Guide, Lines, Mark};
-use super::chart::{Scale, Spacing};
-use super::figure::{Figure, Gallery, left_out};
-use super::section::{Section, opening};
-use super::{audit, point};
+use super::chart::lines::{Curve, Guide, Lines, vertical_scale};
+use super::chart::{Mark, Scale, Spacing};
+use super::figure::Figure;
+use super::section::Section;
+use crate::convergence::{conclusions, error_name, table};
 use crate::digits::Unit;
+use crate::pick::{left_out, pick};
 use crate::story::Story;
-use crate::summary::{biases, conclusions, error_name};
-use crate::view::evenly;
 use crate::wording::capitalised;
 
-const MAX_BIASES: usize = 24;
-const MAX_CURVES: usize = 8;
+const MAX_POINTS: usize = 6;
 
-/// The first of a sweep among `studies` also draws the errors of all its points.
-pub fn section(study: &Convergence, studies: &[Convergence], room: usize) -> Section {
-    let experiment = &study.pooled.experiment;
-    let name = shortened(&experiment.title(), 200).into_owned();
-    let mut gallery = Gallery::new(&name, room);
-    let story = Story::of(slice::from_ref(&study.pooled));
-    let summary = audit::summary(story.design.points);
-    let audit = audit::details(&story, &summary, &mut gallery);
-    let answers = Vec::from_iter(conclusions(study).iter().map(|each| capitalised(each) + "."));
-    let replicates = counted(study.replicates, "replicate");
+/// A study, with the point of the sweep that it is at.
+type Named<'a> = (String, &'a Convergence);
+
+pub fn section(studies: &[Convergence]) -> Section {
+    let pooled = Vec::from_iter(studies.iter().map(|study| study.pooled.clone()));
+    let story = Story::of(&pooled);
+    let design = &story.design;
+    let shown = pick(0..studies.len(), MAX_POINTS, |&point| pooled[point].failing.is_some());
+    let named = Vec::from_iter(shown.iter().map(|&point| (design.point(point), &studies[point])));
+
+    let answer = |(name, study): &Named| match story.is_sweep() {
+        true => vec![format!("With {name}, {}.", conclusions(study).join("; "))],
+        false => conclusions(study).iter().map(|each| capitalised(each) + ".").collect(),
+    };
+    let labels = |point: usize| design.dimensions.iter().map(|it| it.label(point).into()).collect();
+    let lines = Vec::from_iter(shown.iter().map(|&point| (labels(point), &studies[point])));
+    let mut table = table(design.dimensions.iter().map(|it| it.name.into()).collect(), &lines);
+    table.note = left_out(shown.len(), studies.len(), "point");
+    let experiment = &story.first().experiment;
+    let replicates = counted(studies[0].replicates, "replicate");
     let run_details = format!(
         "{}, {replicates} at each count, seed {}",
         experiment.setup.name, experiment.settings.seed
     );
-    let charts =
-        [sweep_chart(study, studies), error_chart(study), coverage_chart(study), bias_chart(study)];
-    let charts = charts.into_iter().flatten();
-    let pooled = point::figures(&study.pooled, &story.wording);
-    let body = html! {
-        (gallery.lay_out(opening(&story, &answers, &run_details), charts))
-        details {
-            summary { "All replicates together: " (counted(study.pooled.trials, "trial")) }
-            (gallery.lay_out(opening(&story, &story.answers, &story.run_details), pooled))
-        }
-        (audit)
-        (gallery.note())
-    };
-    Section { name, headline: answers.join(" "), audit: summary, body }
-}
-
-/// A mark with error bars of two standard errors.
-fn mark(trials: u64, Measured { value, std_error }: Measured, unit: Unit) -> Mark {
-    let max = if unit == Unit::Percent { 1.0 } else { f64::INFINITY };
-    let number = unit.rounded(value, if unit == Unit::Percent { 3 } else { 2 });
-    Mark {
-        x: trials as f64,
-        low: (value - 2.0 * std_error).max(0.0),
-        value,
-        high: (value + 2.0 * std_error).min(max),
-        hover: format!(
-            "{}: {number} ± {}",
-            counted(trials, "trial"),
-            unit.rounded(2.0 * std_error, 1)
-        ),
-        number,
+    Section {
+        answers: named.iter().flat_map(answer).collect(),
+        figures: errors(&named).into_iter().chain(coverages(&named)).collect(),
+        table: Some(table),
+        margins: "Each ± is one standard error.".into(),
+        run_details,
+        ..Section::bare(&story)
     }
 }
 
-fn lines(
-    study: &Convergence,
-    y_title: &str,
+/// A curve for each study, with error bars of two standard errors. One count of trials makes none.
+fn curves(
+    studies: &[Named],
     unit: Unit,
-    marks: Vec<Mark>,
-    guide: Guide,
-) -> Option<Lines> {
-    let trials = study.curve.iter().map(|step| step.trials as f64);
-    (!marks.is_empty()).then(|| Lines {
-        x: Scale::logarithmic(trials, 5.0, Unit::Plain),
-        x_title: "trials".into(),
-        y_title: y_title.into(),
-        unit,
-        series: vec![Curve { name: String::new(), marks, stands_out: false }],
-        guide: Some(guide),
-    })
-}
-
-fn errors(study: &Convergence) -> Vec<Mark> {
-    let steps = study.curve.iter().filter(|step| step.error.value > 0.0);
-    steps.map(|step| mark(step.trials, step.error, Unit::Plain)).collect()
-}
-
-fn sweep_chart(first: &Convergence, studies: &[Convergence]) -> Option<Figure> {
-    let is_same =
-        |study: &&Convergence| study.pooled.experiment.name == first.pooled.experiment.name;
-    let points = Vec::from_iter(studies.iter().filter(is_same).filter(|it| !errors(it).is_empty()));
-    if points.len() < 2 || !std::ptr::eq(points[0], first) {
-        return None;
-    }
-    let series = Vec::from_iter(evenly(points.len(), MAX_CURVES).into_iter().map(|at| Curve {
-        name: points[at].pooled.experiment.point(),
-        marks: errors(points[at]),
-        stands_out: false,
-    }));
-    let caption = format!(
-        "Both axes are logarithmic. A curve is flat where the trials are too few for any hit.{}",
-        left_out(series.len(), points.len(), "point")
-    );
-    let lines = lines(first, error_name(first), Unit::Plain, errors(first), Guide::Level(0.0))?;
-    let drawing = Lines { series, guide: None, ..lines }.draw(Spacing::Logarithmic);
-    Some(Figure::new("error against trials, at each point", caption, drawing))
-}
-
-fn error_chart(study: &Convergence) -> Option<Figure> {
-    let steps = study.curve.iter().filter(|step| step.predicted_error > 0.0);
-    let (marks, predicted) =
-        (errors(study), steps.map(|step| [step.trials as f64, step.predicted_error]).collect());
-    let lines = lines(study, error_name(study), Unit::Plain, marks, Guide::Curve(predicted))?;
-    let caption = "Both axes are logarithmic. Dots are measured over all rows, with bars of two standard errors. The dashed line is the prediction.";
-    Some(Figure::new("error against trials", caption, lines.draw(Spacing::Logarithmic)))
-}
-
-fn coverage_chart(study: &Convergence) -> Option<Figure> {
-    let marks = study
-        .curve
-        .iter()
-        .filter_map(|step| Some(mark(step.trials, step.coverage?, Unit::Percent)));
-    let stated = Guide::Level(study.pooled.experiment.settings.confidence);
-    let lines = lines(study, "coverage", Unit::Percent, marks.collect(), stated)?;
-    let caption = "The share of intervals that cover the exact value, with bars of two standard errors. The dashed line is the stated confidence.";
-    Some(Figure::new("coverage against trials", caption, lines.draw(Spacing::Linear)))
-}
-
-/// Rows differ in their units, so each bias is drawn in its own standard errors.
-fn bias_chart(study: &Convergence) -> Option<Figure> {
-    let biases = biases(study);
-    let rows = Vec::from_iter(evenly(biases.len(), MAX_BIASES).into_iter().map(|index| {
-        let (finding, Measured { value, std_error }) = biases[index];
-        let [low, middle, high] = [-2.0, 0.0, 2.0].map(|reach| value / std_error + reach);
-        Interval {
-            label: finding.label(),
-            low,
-            value: middle,
-            high,
-            number: format!("{value:.1e}"),
-            hover: format!("{value:.1e} ± {:.1e}", 2.0 * std_error),
-            stands_out: false,
-        }
-    }));
-    let caption = format!(
-        "The mean estimate at {}, minus the exact value, with bars of two standard errors. About one in twenty should miss 0.{}",
-        counted(study.curve.last()?.trials, "trial"),
-        left_out(rows.len(), biases.len(), "row")
-    );
-    let chart = Intervals {
-        rows,
-        axis_title: "standard errors".into(),
-        spacing: Spacing::Linear,
-        unit: Unit::Plain,
-        guide: Some(0.0),
+    measure: fn(&Convergence, usize) -> Option<Measured>,
+) -> Vec<Curve> {
+    let max = if unit == Unit::Percent { 1.0 } else { f64::INFINITY };
+    let mark = |trials: u64, Measured { value, std_error }| {
+        let number = unit.rounded(value, if unit == Unit::Percent { 3 } else { 2 });
+        let mark = Mark {
+            name: counted(trials, "trial"),
+            low: (value - 2.0 * std_error).max(0.0),
+            value,
+            high: (value + 2.0 * std_error).min(max),
+            detail: format!("{number} ± {}", unit.rounded(2.0 * std_error, 1)),
+            number,
+        };
+        (trials as f64, mark)
     };
-    (!biases.is_empty()).then(|| Figure::new("bias", caption, chart.draw()))
+    let curve = |(name, study): &Named| {
+        let steps = study.curve.iter().enumerate();
+        let marks =
+            steps.filter_map(|(at, step)| Some(mark(step.trials, measure(study, at)?))).collect();
+        Curve { name: name.clone(), marks, stands_out: false }
+    };
+    studies.iter().map(curve).filter(|curve| curve.marks.len() > 1).collect()
+}
+
+fn lines(series: Vec<Curve>, y: Scale, y_title: &str, guides: Vec<Guide>) -> Option<Lines> {
+    let trials = series.iter().flat_map(|curve| &curve.marks).map(|&(trials, _)| trials);
+    let x = Scale::logarithmic(trials, 5.0, Unit::Plain);
+    let lines = Lines { x, x_title: "trials".into(), y, y_title: y_title.into(), series, guides };
+    (!lines.series.is_empty()).then_some(lines)
+}
+
+fn marks(series: &[Curve]) -> impl Iterator<Item = &Mark> {
+    series.iter().flat_map(|curve| &curve.marks).map(|(_, mark)| mark)
+}
+
+fn errors(studies: &[Named]) -> Option<Figure> {
+    let series = curves(studies, Unit::Plain, |study, at| {
+        Some(study.curve[at].error).filter(|it| it.value > 0.0)
+    });
+    let predicted = Vec::from_iter(studies.iter().map(|(_, study)| {
+        let steps = study.curve.iter().filter(|step| step.predicted_error > 0.0);
+        Vec::from_iter(steps.map(|step| [step.trials as f64, step.predicted_error]))
+    }));
+    let levels = predicted.iter().flatten().map(|&[_, error]| error);
+    let y = vertical_scale(marks(&series), levels, Spacing::Logarithmic, Unit::Plain);
+    let lines = lines(
+        series,
+        y,
+        error_name(studies[0].1),
+        predicted.into_iter().map(Guide::Curve).collect(),
+    )?;
+    let caption = "Both axes are logarithmic. Dots are measured over all rows, with bars of two standard errors. The dashed line is the prediction.";
+    Some(Figure::new("error against trials", caption, lines.draw()))
+}
+
+fn coverages(studies: &[Named]) -> Option<Figure> {
+    let series = curves(studies, Unit::Percent, |study, at| study.curve[at].coverage);
+    let mut stated =
+        Vec::from_iter(studies.iter().map(|(_, it)| it.pooled.experiment.settings.confidence));
+    stated.dedup();
+    let y = vertical_scale(marks(&series), stated.clone(), Spacing::Linear, Unit::Percent);
+    let lines = lines(series, y, "coverage", stated.into_iter().map(Guide::Level).collect())?;
+    let caption = "The share of intervals that cover the exact value, with bars of two standard errors. The dashed line is the stated confidence.";
+    Some(Figure::new("coverage against trials", caption, lines.draw()))
 }

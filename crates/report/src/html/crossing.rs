@@ -1,41 +1,61 @@
-//! The charts of a search: its bracket on the curve, and the solutions of a sweep.
+//! The chart of a search: its bracket on the curve, or the solutions of a sweep.
 
 use oddsworks_core::stats::IntervalCache;
 use oddsworks_core::study::Probe;
 use oddsworks_core::text::{counted, decimal};
 
-use super::chart::intervals::{Interval, Intervals};
-use super::chart::lines::{Curve, Guide, Lines, Mark};
-use super::chart::{Scale, Spacing};
-use super::figure::{Figure, left_out};
+use super::chart::lines::{Curve, Guide, Lines, vertical_scale};
+use super::chart::{Mark, Scale, Spacing};
+use super::figure::Figure;
+use super::over_points::{OverPoints, Series};
 use super::point::kind;
 use crate::crossing::Solved;
 use crate::digits::{Unit, last_place};
+use crate::pick::pick;
 use crate::story::Story;
-use crate::view::{self, evenly};
+use crate::view;
 use crate::wording::{Wording, capitalised};
 
-const MAX_POINTS: usize = 40;
-/// The close view reaches this many of the bracket's widths from the solution.
-const CLOSE_VIEW: f64 = 5.0;
+const MAX_PROBES: usize = 100;
 
-/// The whole curve, and a close view if the bracket is too thin to see on that.
-pub fn curves(solved: Solved, wording: &Wording) -> Vec<Figure> {
-    let mut probes = solved.crossing.probes.clone();
-    probes.sort_by(|a, b| a.at.total_cmp(&b.at).then(b.sample.trials().cmp(&a.sample.trials())));
-    probes.dedup_by_key(|probe| probe.at);
-    let mut figures = vec![curve(solved, &probes, "", wording)];
-    let [low, high] = solved.crossing.bracket.map(|probe| probe.at);
-    let reach = CLOSE_VIEW * (high - low);
-    if 4.0 * reach < solved.seek.to - solved.seek.from {
-        probes.retain(|probe| (probe.at - solved.crossing.solution).abs() <= reach);
-        figures.push(curve(solved, &probes, ", close up", wording));
+/// `all` has the solution at each point.
+pub fn figures(story: &Story, all: &[Solved]) -> Vec<Figure> {
+    let first = all[0];
+    if !story.is_sweep() {
+        return vec![curve(first, &story.wording)];
     }
-    figures
+    let marks = all.iter().enumerate().map(|(point, solved)| {
+        let mark = Mark {
+            name: story.design.point(point),
+            low: solved.crossing.low,
+            value: solved.best_value(),
+            high: solved.crossing.high,
+            number: solved.exact().unwrap_or_else(|| solved.solution()),
+            detail: solved.stated(),
+        };
+        (point, mark)
+    });
+    let chart = OverPoints {
+        design: &story.design,
+        title: first.key().into(),
+        caption: format!("Where {} reaches {}.", story.wording.phrase(first.row), first.value()),
+        axis_title: first.key(),
+        unit: Unit::Plain,
+        series: vec![Series { name: String::new(), marks: marks.collect(), stands_out: false }],
+        reference: None,
+        chosen: None,
+    };
+    chart.figures()
 }
 
-fn curve(solved: Solved, probes: &[Probe], view: &str, wording: &Wording) -> Figure {
+fn curve(solved: Solved, wording: &Wording) -> Figure {
     let Solved { row, seek, crossing, .. } = solved;
+    let mut probes = crossing.probes.clone();
+    probes.sort_by(|a, b| a.at.total_cmp(&b.at).then(b.sample.trials().cmp(&a.sample.trials())));
+    probes.dedup_by_key(|probe| probe.at);
+    let bracket = crossing.bracket.map(|probe| probe.at);
+    let probes = pick(probes, MAX_PROBES, |probe| bracket.contains(&probe.at));
+
     let unit = Unit::of(row.finding);
     let error_rate = row.outcome.experiment.settings.error_rate();
     let mark = |probe: &Probe| {
@@ -46,28 +66,24 @@ fn curve(solved: Solved, probes: &[Probe], view: &str, wording: &Wording) -> Fig
             }
             _ => unit.rounded(estimate.value, 6),
         };
-        let trials = counted(probe.sample.trials(), "trial");
-        let hover = format!("{} = {}: {number}, after {trials}", seek.key, decimal(probe.at));
-        Mark {
-            x: probe.at,
+        let mark = Mark {
+            name: format!("{} = {}", solved.key(), decimal(probe.at)),
             low: estimate.low,
             value: estimate.value,
             high: estimate.high,
+            detail: format!("{number}, after {}", counted(probe.sample.trials(), "trial")),
             number,
-            hover,
-        }
+        };
+        (probe.at, mark)
     };
+    let marks = Vec::from_iter(probes.iter().map(mark));
     let lines = Lines {
         x: Scale::tight(&Vec::from_iter(probes.iter().map(|probe| probe.at))),
-        x_title: seek.key.to_string(),
+        x_title: solved.key().into(),
+        y: vertical_scale(marks.iter().map(|(_, mark)| mark), [seek.value], Spacing::Linear, unit),
         y_title: kind(row).into(),
-        unit,
-        series: vec![Curve {
-            name: String::new(),
-            marks: probes.iter().map(mark).collect(),
-            stands_out: false,
-        }],
-        guide: Some(Guide::Crossing(seek.value, crossing.bracket.map(|probe| probe.at))),
+        series: vec![Curve { name: String::new(), marks, stands_out: false }],
+        guides: vec![Guide::Band(bracket), Guide::Level(seek.value)],
     };
     let caption = format!(
         "{} wherever the search played. It crosses the dashed line at {} within the band, at {} confidence.",
@@ -75,39 +91,5 @@ fn curve(solved: Solved, probes: &[Probe], view: &str, wording: &Wording) -> Fig
         solved.value(),
         view::confidence(row.outcome)
     );
-    let title = format!("{} by {}{view}", wording.full_label(row), seek.key);
-    Figure::new(title, caption, lines.draw(Spacing::Linear))
-}
-
-/// `all` has the solution at each point.
-pub fn solutions(story: &Story, all: &[Solved]) -> Figure {
-    let interval = |point: usize| {
-        let solved = all[point];
-        let exact = solved.exact().map(|exact| format!(", exactly {exact}")).unwrap_or_default();
-        Interval {
-            label: story.design.values(point),
-            low: solved.crossing.low,
-            value: solved.crossing.solution,
-            high: solved.crossing.high,
-            number: solved.solution(),
-            hover: solved.in_full() + &exact,
-            stands_out: false,
-        }
-    };
-    let key = &all[0].seek.key;
-    let chart = Intervals {
-        rows: evenly(all.len(), MAX_POINTS).into_iter().map(interval).collect(),
-        axis_title: key.to_string(),
-        spacing: Spacing::Linear,
-        unit: Unit::Plain,
-        guide: None,
-    };
-    let caption = format!(
-        "Where {} reaches {}, with {} intervals.{}",
-        story.wording.phrase(all[0].row),
-        all[0].value(),
-        view::confidence(story.first()),
-        left_out(chart.rows.len(), all.len(), "point")
-    );
-    Figure::new(format!("{key} by {}", story.design.keys()), caption, chart.draw())
+    Figure::new(format!("{} by {}", wording.name(row), solved.key()), caption, lines.draw())
 }

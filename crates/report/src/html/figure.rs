@@ -1,11 +1,12 @@
-//! A chart with its caption, and the room that the page has for charts.
+//! A chart with its caption.
 
 use std::fmt::Write;
 
 use maud::{Markup, html};
-use oddsworks_core::text::{counted, printable};
+use oddsworks_core::text::printable;
 
 use super::chart::{Drawing, WIDTH};
+use super::prose::prose;
 
 pub struct Figure {
     pub title: String,
@@ -14,33 +15,18 @@ pub struct Figure {
     pub drawing: Drawing,
 }
 
-/// The text that goes beside figures.
-pub struct Text {
-    pub markup: Markup,
-    /// An estimate of its height, in the units of drawings.
-    pub height: f64,
-}
-
-/// Sets figures on the page while their bytes fit.
-pub struct Gallery<'a> {
-    /// The experiment's name, for the titles and the names of saved files.
-    name: &'a str,
-    room: usize,
-    left_out: usize,
-}
-
 impl Figure {
     pub fn new(title: impl Into<String>, caption: impl Into<String>, drawing: Drawing) -> Self {
         Self { title: title.into(), caption: caption.into(), drawing }
     }
 
-    fn markup(&self, experiment: &str, side: &str) -> Markup {
+    pub fn markup(&self, experiment: &str) -> Markup {
         let title = printable(&self.title);
         let height = self.drawing.height.ceil();
         html! {
-            figure class=(side) {
+            figure {
                 figcaption {
-                    b { (title) "." } " " (printable(&self.caption)) " "
+                    b { (title) "." } " " (prose(&self.caption)) " "
                     a download={ (file_stem(&format!("{experiment} {title}"))) ".svg" } href=(data_url(&self.standalone(experiment))) { "Save as SVG" }
                 }
                 svg role="img" aria-label=(title) viewBox={ "0 0 " (WIDTH) " " (height) }
@@ -68,48 +54,6 @@ impl Figure {
         };
         // HTML allows these two in a name, and XML does not.
         file.into_string().replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
-    }
-}
-
-impl<'a> Gallery<'a> {
-    pub fn new(name: &'a str, room: usize) -> Self {
-        Self { name, room, left_out: 0 }
-    }
-
-    /// Lays out two columns, which `text` starts. Each figure goes under the one that is shorter so far.
-    pub fn lay_out(&mut self, text: Text, figures: impl IntoIterator<Item = Figure>) -> Markup {
-        const CAPTION: f64 = 60.0;
-        let mut heights = [text.height, 0.0];
-        let mut hung = String::new();
-        for figure in figures {
-            let column = usize::from(heights[1] < heights[0]);
-            let markup = figure.markup(self.name, ["left", "right"][column]).into_string();
-            match self.room.checked_sub(markup.len()) {
-                Some(room) => {
-                    self.room = room;
-                    heights[column] += CAPTION + figure.drawing.height;
-                    hung += &markup;
-                }
-                None => self.left_out += 1,
-            }
-        }
-        html! { .columns { div class=[(!hung.is_empty()).then_some("left")] { (text.markup) } (maud::PreEscaped(hung)) } }
-    }
-
-    /// Says what did not fit.
-    pub fn note(&self) -> Markup {
-        html! {
-            @if self.left_out > 0 { p.note { "Left to the CSV, to keep this page small: " (counted(self.left_out, "more chart")) "." } }
-        }
-    }
-}
-
-/// A remark for the end of a caption, where only `shown` of `all` are drawn.
-pub fn left_out(shown: usize, all: usize, noun: &str) -> String {
-    if shown < all {
-        format!(" {shown} of {}; the rest is left to the CSV.", counted(all, noun))
-    } else {
-        String::new()
     }
 }
 

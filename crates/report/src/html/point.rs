@@ -1,126 +1,95 @@
 //! The charts of one point.
 
 use oddsworks_core::rows::Kind;
-use oddsworks_core::study::Outcome;
-use oddsworks_core::text::grouped;
 
-use super::chart::bars::{self, Bar};
-use super::chart::lines::{Curve, Guide, Lines, Mark};
-use super::chart::{Scale, Spacing, spacings};
-use super::figure::{Figure, left_out};
-use super::{crossing, distribution, matrix};
-use crate::crossing::Solved;
+use super::chart::intervals::{Interval, Intervals};
+use super::chart::{Mark, Spacing};
+use super::figure::Figure;
+use super::{MAX_CHARTS, distribution, matrix};
 use crate::digits::Unit;
-use crate::distribution::distributions;
+use crate::pick::{left_out, pick};
+use crate::quantity::narrowed;
 use crate::range::RangeView;
-use crate::view::{self, MetricView, RowView, evenly, sort_descending};
-use crate::wording::{Wording, capitalised, meaning};
+use crate::story::Story;
+use crate::view::{self, MetricView, RowView};
+use crate::wording::capitalised;
 
-const MAX_BARS: usize = 60;
-/// A list that is too long to draw whole shows this many of its highest and lowest rows.
-const MAX_EXTREMES: usize = 20;
-const MAX_LEADING_BARS: usize = 300;
+const MAX_BARS: usize = 30;
 /// Up to this many bars keep the order of their rows.
 const MAX_BARS_UNSORTED: usize = 12;
-const MAX_RANKS: usize = 100;
+/// Only this many quantities are drawn, to pick the charts from.
+const MAX_CANDIDATES: usize = 12;
 
-pub fn figures(outcome: &Outcome, wording: &Wording) -> Vec<Figure> {
-    let metrics = view::metrics(outcome);
-    let mut figures =
-        Solved::of(outcome).map(|it| crossing::curves(it, wording)).unwrap_or_default();
-    for &metric in &metrics {
-        if metric.is_quantiles() {
-            let rows = Vec::from_iter(metric.rows().filter(|row| row.leads()).take(MAX_BARS));
-            let remark = left_out(rows.len(), metric.findings.len(), "row");
-            figures.extend(bar_charts(&metric.group.name(), &rows, &remark, wording));
-        }
-        // Ranges are drawn on the bars of their chance, if it has any.
-        if metric.is_ranges()
-            && metrics.iter().all(|other| other.group.name() != metric.group.metric.name)
-        {
-            let rows = Vec::from_iter(metric.rows().take(MAX_BARS));
-            let remark = left_out(rows.len(), metric.findings.len(), "row");
-            figures.extend(bar_charts(&metric.group.name(), &rows, &remark, wording));
-        }
-        if metric.is_part() || metric.never_happened() && !metric.has_focus() {
-            continue;
-        }
-        if metric.is_matrix() && metric.findings.len() > 1 {
-            figures.extend(matrix::figures(metric, wording));
-            let leading = Vec::from_iter(metric.rows().filter(|row| row.leads()));
-            if (1..=MAX_BARS.min(metric.findings.len() - 1)).contains(&leading.len()) {
-                let title = format!("{}: chosen rows", metric.group.metric.name);
-                figures.extend(bar_charts(&title, &leading, "", wording));
-            }
-        } else if metric.findings.len() > 1 {
-            figures.extend(list(metric, wording));
-        }
-    }
-    // A metric with one row is a number in the answer. Several such can be compared.
-    let lone = metrics.iter().filter(|metric| metric.findings.len() == 1 && !metric.is_part());
-    let lone = lone.flat_map(|metric| metric.rows());
-    let (chances, means): (Vec<_>, Vec<_>) = lone.partition(|row| row.finding.estimand.is_chance());
-    let is_bare = figures.is_empty() && outcome.percentiles.is_empty();
-    for (title, rows) in [("chances", chances), ("means", means)] {
-        let is_wanted = rows.iter().any(|row| is_bare || row.finding.is_in_focus);
-        if is_wanted || title == "chances" && rows.len() > 1 {
-            figures.extend(bar_charts(title, &rows, "", wording));
-        }
-    }
-    for subjects in distributions(outcome) {
-        figures.extend(distribution::figures(&subjects, wording));
-    }
-    figures
-}
-
-fn list(metric: MetricView, wording: &Wording) -> Vec<Figure> {
-    let all = metric.findings.len();
-    let mut rows =
-        metric.prominent(if all > MAX_BARS { MAX_EXTREMES } else { all }, MAX_LEADING_BARS);
-    if rows.len() > MAX_BARS_UNSORTED {
-        sort_descending(&mut rows);
-    }
-    let remark = match left_out(rows.len(), all, "row") {
-        none if none.is_empty() => none,
-        some => format!(" The highest and the lowest:{some}"),
+/// One row makes no chart, so a row in `focus` is shown among its neighbours, or by its distribution.
+pub fn figures(story: &Story) -> Vec<Figure> {
+    let all = view::metrics(story.first());
+    let focused = all.iter().flat_map(|metric| metric.rows()).filter(|row| row.is_focused());
+    let focused =
+        Vec::from_iter(focused.map(|row| (&row.group.metric.name, &row.finding.estimand.subject)));
+    let is_asked = |row: RowView| {
+        row.is_focused()
+            || row.finding.estimand.is_quantile()
+                && focused.contains(&(&row.group.metric.name, &row.finding.estimand.subject))
     };
-    let mut figures = bar_charts(&metric.group.metric.name, &rows, &remark, wording);
-    if rows.len() < all {
-        figures.extend(ranked(metric, wording));
-    }
-    figures
+    let mut metrics = narrowed(all.clone(), |metric| metric.rows().any(is_asked));
+    // Ranges are drawn on the bars of their chance, if it has any.
+    let has_chance =
+        |ranges: &MetricView| all.iter().any(|it| it.key()[0] == ranges.group.metric.name);
+    metrics.retain(|it| {
+        it.findings.len() > 1 && !it.never_happened() && !(it.is_ranges() && has_chance(it))
+    });
+
+    // A distribution says most that the table cannot.
+    let drawn = pick(metrics, MAX_CANDIDATES, |metric| metric.is_quantiles()).into_iter();
+    let drawn =
+        drawn.flat_map(|metric| of_metric(story, metric).into_iter().map(move |it| (metric, it)));
+    let shown = pick(drawn, MAX_CHARTS, |(metric, _)| metric.is_quantiles());
+    shown.into_iter().map(|(_, figure)| figure).collect()
 }
 
-fn bar_charts(title: &str, rows: &[RowView], remark: &str, wording: &Wording) -> Vec<Figure> {
+fn of_metric(story: &Story, metric: MetricView) -> Vec<Figure> {
+    match metric {
+        _ if metric.is_quantiles() => Vec::from_iter(distribution::figure(metric, &story.wording)),
+        _ if metric.is_matrix() => matrix::figures(metric, &story.wording),
+        _ => Vec::from_iter(bars(story, metric)),
+    }
+}
+
+fn bars(story: &Story, metric: MetricView) -> Option<Figure> {
+    // The values of a distribution may run on far past any trial.
+    let is_drawn = |row: &RowView| row.has_estimate() && (row.value() > 0.0 || !metric.is_part());
+    let mut rows = Vec::from_iter(metric.rows().filter(is_drawn));
+    let all = metric.rows().count();
+    if all > MAX_BARS_UNSORTED && !metric.is_part() {
+        rows.sort_by(|a, b| b.value().total_cmp(&a.value()));
+    }
+    let rows = pick(rows, MAX_BARS, |row| row.leads());
     let do_all_lead = rows.iter().all(|row| row.leads());
-    let ranges = RangeView::all(rows[0].outcome);
-    let bars = Vec::from_iter(rows.iter().map(|&row| Bar {
-        heading: None,
-        label: wording.label(row),
-        finding: row.finding,
+    let ranges = RangeView::all(metric.outcome);
+    let bars = Vec::from_iter(rows.iter().map(|&row| Interval {
+        mark: Mark::of(story.wording.label(row), row),
         stands_out: row.leads() && !do_all_lead,
-        range: ranges.iter().copied().find(|range| range.is_of(row.finding)),
+        range: ranges.iter().find(|range| range.is_of(row.finding)).map(|range| range.ends()),
     }));
-    let first = rows[0];
-    let mut caption = String::new();
-    if rows.iter().all(|row| std::ptr::eq(row.group, first.group)) {
-        caption = format!("{}. ", capitalised(&meaning(first)));
-    }
-    let confidence = view::confidence(first.outcome);
-    caption += &match bars[0].range {
+    let confidence = view::confidence(metric.outcome);
+    let lines = match bars.get(1)?.range {
         Some(_) => format!(
-            "Brackets are the ranges in which the true chances lie, at {confidence} confidence.{remark}"
+            "Brackets are the ranges in which the true chances lie, at {confidence} confidence."
         ),
-        None => format!("Thin lines are {confidence} intervals.{remark}"),
+        None => format!("Thin lines are {confidence} intervals."),
     };
-    let spacings = spacings(rows.iter().map(|row| row.value()), Unit::of(first.finding));
-    let figure = |&spacing: &Spacing| {
-        let drawing = bars::draw(&bars, spacing, kind(first));
-        Figure::new(format!("{title}{}", spacing.remark()), &caption, drawing)
+    let spacing = Spacing::of(rows.iter().map(|row| row.value()));
+    let chart = Intervals {
+        rows: bars,
+        axis_title: kind(rows[0]).into(),
+        spacing,
+        unit: Unit::of(rows[0].finding),
+        has_bars: spacing == Spacing::Linear,
+        guide: None,
     };
-    // A long chart is not worth drawing twice, when its numbers are beside its bars.
-    let max = if rows.len() > MAX_EXTREMES { 1 } else { spacings.len() };
-    spacings.iter().take(max).map(figure).collect()
+    let meaning = capitalised(&story.wording.meaning(metric));
+    let caption = format!("{meaning}. {lines}{}", left_out(rows.len(), all, "row"));
+    Some(Figure::new(story.wording.title(metric) + spacing.remark(), caption, chart.draw()))
 }
 
 /// The kind of value that `row` holds, for the title of an axis.
@@ -130,28 +99,4 @@ pub fn kind(row: RowView) -> &'static str {
         Kind::Quantile { .. } => "quantile",
         _ => "chance",
     }
-}
-
-/// The shape of a list that is too long to name its rows.
-fn ranked(metric: MetricView, wording: &Wording) -> Option<Figure> {
-    let mut rows = Vec::from_iter(metric.rows());
-    sort_descending(&mut rows);
-    let mark = |rank: usize| {
-        let name = format!("{}, at rank {}", wording.label(rows[rank]), grouped(rank as u64 + 1));
-        Mark::of(rank as f64 + 1.0, &name, rows[rank].finding)
-    };
-    let marks = evenly(rows.len(), MAX_RANKS).into_iter().map(mark).collect();
-    let lines = Lines {
-        x: Scale::tight(&[1.0, rows.len() as f64]),
-        x_title: "rank".into(),
-        y_title: kind(rows[0]).into(),
-        unit: Unit::of(rows[0].finding),
-        series: vec![Curve { name: String::new(), marks, stands_out: false }],
-        guide: metric.even_share().map(Guide::Level),
-    };
-    let spacing = *spacings(lines.values(), lines.unit).last()?;
-    let title = format!("{}, from highest to lowest{}", metric.group.metric.name, spacing.remark());
-    let even = if lines.guide.is_some() { " The dashed line is an even share." } else { "" };
-    let caption = format!("Sorting spreads even equal rows by the width of their intervals.{even}");
-    Some(Figure::new(title, caption, lines.draw(spacing)))
 }

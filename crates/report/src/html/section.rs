@@ -1,116 +1,149 @@
-//! One experiment: what was played, the answer, the charts and the audit.
+//! One experiment: what was played, the answer, a few charts and one table.
 
 use maud::{Markup, html};
-use oddsworks_core::study::Outcome;
-use oddsworks_core::text::{counted, printable, shortened};
+use oddsworks_core::contract::Column;
+use oddsworks_core::study::{Outcome, Verdict};
+use oddsworks_core::text::{counted, grouped, printable, shortened};
 
-use super::figure::{Gallery, Text};
-use super::{audit, point, sweep};
+use super::figure::Figure;
+use super::prose::prose;
+use super::{crossing, point, sweep};
+use crate::crossing::Solved;
 use crate::story::Story;
-use crate::verdict::Summary;
-use crate::view::{evenly_with, is_moved};
+use crate::table::{Line, Table, tables};
+use crate::verdict::{Summary, verdict};
 
-const MAX_TABLE_ROWS: usize = 60;
-const MAX_TABLE_COLUMNS: usize = 12;
+const MAX_TABLE_LINES: usize = 150;
+const MAX_PLAYED_LINES: usize = 60;
+const MAX_PLAYED_COLUMNS: usize = 12;
+/// A longer name may wrap, but not down to a word a line.
+const LONG_NAME: usize = 16;
 const MAX_CELL_CHARACTERS: usize = 200;
-const MAX_SENTENCE_CHARACTERS: usize = 2_000;
 
 pub struct Section {
     pub name: String,
-    /// The answer, for the contents.
-    pub headline: String,
     pub audit: Summary,
-    pub body: Markup,
+    pub opening: String,
+    pub answers: Vec<String>,
+    pub figures: Vec<Figure>,
+    pub table: Option<Table>,
+    /// What the margins cover.
+    pub margins: String,
+    pub run_details: String,
+    pub played: Vec<Column>,
 }
 
 impl Section {
-    /// Its charts take up to `room` bytes.
-    pub fn of(points: &[Outcome], room: usize) -> Self {
+    pub fn of(points: &[Outcome]) -> Self {
         let story = Story::of(points);
-        let name = shortened(&points[0].experiment.name, MAX_CELL_CHARACTERS).into_owned();
-        let mut gallery = Gallery::new(&name, room);
-        let summary = audit::summary(points);
-        // A failed audit matters more than any chart of the answer, so it gets its room first.
-        let audit = audit::details(&story, &summary, &mut gallery);
-        let body = html! {
-            (answer_and_charts(&story, &mut gallery))
-            @if story.shows_every_point() {
-                @for point in 0..points.len() {
-                    h3 { (printable(&story.design.point(point))) }
-                    (answer_and_charts(&story.at(point), &mut gallery))
-                }
-            } @else if story.is_sweep() {
-                (some_points(&story, &mut gallery))
-            }
-            (audit)
-            (gallery.note())
+        let figures = match Solved::all(points) {
+            Some(all) => crossing::figures(&story, &all),
+            None if story.is_sweep() => sweep::figures(&story),
+            None => point::figures(&story),
         };
-        let headline = story.answers.first().cloned().unwrap_or_default();
-        Self { name, headline, audit: summary, body }
+        Self {
+            answers: story.answers(),
+            figures,
+            table: tables(&story, MAX_TABLE_LINES).into_iter().next(),
+            ..Self::bare(&story)
+        }
     }
-}
 
-fn answer_and_charts(story: &Story, gallery: &mut Gallery) -> Markup {
-    let figures = if story.is_sweep() {
-        sweep::figures(story)
-    } else {
-        point::figures(story.first(), &story.wording)
-    };
-    gallery.lay_out(opening(story, &story.answers, &story.run_details), figures)
-}
+    /// What was played and how the audit went, with no results yet.
+    pub fn bare(story: &Story) -> Self {
+        Self {
+            name: shortened(&story.first().experiment.name, MAX_CELL_CHARACTERS).into(),
+            audit: verdict(&Vec::from_iter(story.design.points)),
+            opening: story.opening(),
+            answers: Vec::new(),
+            figures: Vec::new(),
+            table: None,
+            margins: story.margins(),
+            run_details: story.run_details(),
+            played: story.wording.about.columns.clone(),
+        }
+    }
 
-/// The first and the last point of a long sweep, and the best.
-fn some_points(story: &Story, gallery: &mut Gallery) -> Markup {
-    let best = story.best_points();
-    let count = story.design.points.len();
-    let shown = evenly_with(count, 2, |point| best.contains(&point));
-    html! {
-        @for &point in &shown {
-            details {
-                summary { "In full: " (printable(&story.design.point(point))) }
-                (answer_and_charts(&story.at(point), gallery))
+    /// Its charts take up to `room` bytes.
+    pub fn markup(&self, id: &str, mut room: usize) -> Markup {
+        let mut figures = Vec::from_iter(self.figures.iter().map(|it| it.markup(&self.name)));
+        figures.retain(|figure| room.checked_sub(figure.0.len()).map(|left| room = left).is_some());
+        let left_out = self.figures.len() - figures.len();
+        html! {
+            section id=(id) {
+                h2 { (printable(&self.name)) " " (badge(&self.audit)) }
+                p { (prose(&self.opening)) }
+                ul.answers { @for answer in &self.answers { li { (prose(answer)) } } }
+                .results { @for figure in figures { (figure) } @if let Some(own) = &self.table { (table(own)) } }
+                @if left_out > 0 { p.note { "Left to the CSV, to keep this page small: " (counted(left_out, "chart")) "." } }
+                p.note { (prose(&self.margins)) }
+                details {
+                    summary { "How it was played" }
+                    p.note { (self.run_details) }
+                    p.note { "Audit: " (self.audit.detail) "." }
+                    @if !self.played.is_empty() { (table(&played(&self.played))) }
+                }
             }
         }
-        p.note { "The rows of " (counted(count - shown.len(), "other point")) " are left to the CSV." }
     }
 }
 
-pub fn opening(story: &Story, answers: &[String], run_details: &str) -> Text {
-    let sentence = |text| printable(&shortened(text, MAX_SENTENCE_CHARACTERS)).into_owned();
-    let table = if story.shows_every_point() {
-        html! {}
-    } else {
-        table(story)
-    };
-    let lines: usize = answers.iter().chain([&story.opening]).map(|text| text.len() / 48 + 1).sum();
-    let height = 50.0 + 19.0 * (lines + table.0.matches("<tr").count()) as f64;
-    let markup = html! {
-        p { (sentence(&story.opening)) }
-        ul.answers { @for answer in answers { li { (sentence(answer)) } } }
-        @if answers == story.answers && !story.margins.is_empty() { p.note { (sentence(&story.margins)) } }
-        (table)
-        p.note { (run_details) }
-    };
-    Text { markup, height }
+/// The CSS class of a verdict.
+pub fn class(summary: &Summary) -> &'static str {
+    match summary.verdict {
+        Verdict::Mismatch => "mismatch",
+        _ if summary.is_clean() => "ok",
+        _ => "unchecked",
+    }
 }
 
-fn table(story: &Story) -> Markup {
-    let columns = &story.wording.about.columns;
-    let columns = &columns[..columns.len().min(MAX_TABLE_COLUMNS)];
-    let Some(names) = columns.first() else { return html! {} };
-    let is_moved = |row: &usize| is_moved(story.first(), &names.cells[*row]);
-    let rows = (0..names.cells.len()).filter(|row| *row < MAX_TABLE_ROWS || is_moved(row));
-    let rows = Vec::from_iter(rows);
+pub fn badge(summary: &Summary) -> Markup {
+    let [checked, all] = [summary.checked, summary.all].map(|it| grouped(it as u64));
+    html! {
+        span.badge.(class(summary)) title=(summary.detail) {
+            @if summary.verdict == Verdict::Mismatch { "✗ mismatch, " } @else if summary.is_clean() { "✓ " }
+            (checked) " of " (all) " checked" @if summary.falls_short { ", short of target" }
+        }
+    }
+}
+
+fn table(Table { title, header, lines, note }: &Table) -> Markup {
+    let names = lines.first().map_or(0, |line| line.names.len());
     let cell = |text: &str| printable(&shortened(text, MAX_CELL_CHARACTERS)).into_owned();
     html! {
-        table.played {
-            tr { @for column in columns { th { (cell(&column.heading)) } } }
-            @for row in &rows {
-                tr class=[is_moved(row).then_some("moved")] {
-                    @for column in columns { td { (cell(column.cells.get(*row).map_or("", String::as_str))) } }
+        .table {
+            @if let Some(title) = title { p.note { (printable(title)) } }
+            .scrolls tabindex="0" {
+                table {
+                    thead { tr { @for (column, heading) in header.iter().enumerate() { th.number[column >= names] { (cell(heading)) } } } }
+                    @for line in lines {
+                        tr class=[line.is_mismatch.then_some("mismatch")] {
+                            @for name in &line.names { td.long[name.len() > LONG_NAME] { (cell(name)) } }
+                            @for number in &line.numbers { td.number { (number) } }
+                            @if line.is_mismatch { td { "mismatch" } }
+                        }
+                    }
                 }
             }
+            @if !note.is_empty() { p.note { (note) } }
         }
-        @if rows.len() < names.cells.len() { p.note { "And " (counted(names.cells.len() - rows.len(), "more row")) "." } }
+    }
+}
+
+/// The game's own description of what was played.
+fn played(columns: &[Column]) -> Table {
+    let columns = &columns[..columns.len().min(MAX_PLAYED_COLUMNS)];
+    let all = columns[0].cells.len();
+    let line = |row: usize| Line {
+        names: columns.iter().map(|it| it.cells.get(row).cloned().unwrap_or_default()).collect(),
+        numbers: Vec::new(),
+        is_mismatch: false,
+    };
+    let more = all.checked_sub(MAX_PLAYED_LINES).filter(|&more| more > 0);
+    Table {
+        title: None,
+        header: columns.iter().map(|column| column.heading.clone()).collect(),
+        lines: (0..all.min(MAX_PLAYED_LINES)).map(line).collect(),
+        note: more.map(|more| format!("And {}.", counted(more, "more row"))).unwrap_or_default(),
     }
 }

@@ -14,6 +14,8 @@ const DIGITS: usize = 12;
 #[derive(Debug, Clone, Copy)]
 pub struct Audit {
     pub exact: Option<f64>,
+    /// Whether the solver tried every whole number before `exact`.
+    pub is_first: bool,
     pub p_value: Option<f64>,
     pub verdict: Verdict,
 }
@@ -35,7 +37,7 @@ pub fn exact_crossing(experiment: &Experiment, seek: &Seek, cancelled: &AtomicBo
     };
     // A crossing may be within the solver's reach where the far end is not.
     let last = found.as_ref().map_or(seek.to.min(seek.from + MAX_CHECKED), |at| at - 1.0);
-    if seek.is_whole && last - seek.from <= MAX_CHECKED + 1.0 {
+    if can_try_each(seek, last) {
         for at in (1..=(last - seek.from) as u32).map(|step| seek.from + f64::from(step)) {
             if curve.gap(curve.row(at)?) * curve.gap(start) <= 0.0 {
                 return Ok(at);
@@ -45,8 +47,13 @@ pub fn exact_crossing(experiment: &Experiment, seek: &Seek, cancelled: &AtomicBo
     found
 }
 
+fn can_try_each(seek: &Seek, last: f64) -> bool {
+    seek.is_whole && last - seek.from <= MAX_CHECKED + 1.0
+}
+
 impl Audit {
-    pub const NONE: Self = Self { exact: None, p_value: None, verdict: Verdict::Unchecked };
+    pub const NONE: Self =
+        Self { exact: None, is_first: false, p_value: None, verdict: Verdict::Unchecked };
 
     /// An interval may miss by chance, so it is the counts at its ends that are tested.
     pub fn of(
@@ -65,7 +72,8 @@ impl Audit {
             Ok((least * crossing.probes.len() as f64 * f64::from(LOOKS)).min(1.0))
         };
         let exact = within_reach(exact_crossing(experiment, seek, cancelled))?;
-        Ok(Self { exact, p_value: within_reach(test())?, ..Self::NONE })
+        let is_first = exact.is_some_and(|exact| can_try_each(seek, exact - 1.0));
+        Ok(Self { exact, is_first, p_value: within_reach(test())?, ..Self::NONE })
     }
 }
 

@@ -26,7 +26,7 @@ pub fn draw(rivals: &[String], arrows: &[Arrow]) -> Drawing {
     let place = |rival: usize, radius: f64| {
         spot(CENTRE.x + radius * angle(rival).sin(), CENTRE.y - radius * angle(rival).cos())
     };
-    let labels = svg::distinct(rivals, if rivals.len() > 12 { 40.0 } else { 86.0 });
+    let labels = svg::distinct(rivals, 86.0);
     let thinning = (7.0 / rivals.len() as f64).min(1.0);
     let shapes = html! {
         @for each in arrows {

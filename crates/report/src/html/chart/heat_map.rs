@@ -1,11 +1,12 @@
 //! A table of estimates in colour.
 
 use maud::{Markup, html};
-use oddsworks_core::study::Finding;
 
+use super::Mark;
+use super::scale::{Spacing, extent};
 use super::style::{BLUE, ORANGE};
 use super::svg::{self, Drawing, INK, Spot, TEXT, WIDTH, at, spot, text, upright_text};
-use crate::digits::{Unit, in_full, place};
+use crate::digits::Unit;
 
 const MAX_ROW_LABEL_WIDTH: f64 = 130.0;
 const MAX_COLUMN_LABEL_WIDTH: f64 = 110.0;
@@ -13,10 +14,11 @@ const MAX_COLUMN_LABEL_WIDTH: f64 = 110.0;
 const DEEPEST: f64 = 0.72;
 const PALEST: f64 = 0.04;
 
-pub struct HeatMap<'a> {
+pub struct HeatMap {
     pub rows: Names,
     pub columns: Names,
-    pub cells: Vec<Cell<'a>>,
+    pub cells: Vec<Cell>,
+    pub unit: Unit,
     pub key: ColourKey,
 }
 
@@ -25,11 +27,10 @@ pub struct Names {
     pub names: Vec<String>,
 }
 
-pub struct Cell<'a> {
+pub struct Cell {
     pub row: usize,
     pub column: usize,
-    pub name: String,
-    pub finding: &'a Finding,
+    pub mark: Mark,
     /// The shade runs from -1, deep orange, to 1, deep blue.
     pub shade: f64,
     pub stands_out: bool,
@@ -43,7 +44,7 @@ pub struct ColourKey {
     pub ticks: Vec<String>,
 }
 
-impl HeatMap<'_> {
+impl HeatMap {
     pub fn draw(&self) -> Drawing {
         let rows = svg::distinct(&self.rows.names, MAX_ROW_LABEL_WIDTH);
         let columns = svg::distinct(&self.columns.names, MAX_COLUMN_LABEL_WIDTH);
@@ -78,7 +79,7 @@ impl HeatMap<'_> {
             }
             g shape-rendering="crispEdges" {
                 @for (index, cell) in self.cells.iter().enumerate() {
-                    (svg::hovering(&format!("{}: {}", cell.name, in_full(cell.finding)), html! {
+                    (svg::hovering(&cell.mark.hover(), html! {
                         (shaded(corner(cell.row, cell.column), corner(cell.row + 1, cell.column + 1), cell.shade))
                         @if let Some(numbers) = &numbers { (text(centre(cell.row, cell.column), "middle", &numbers[index])) }
                     }))
@@ -93,22 +94,68 @@ impl HeatMap<'_> {
         Drawing { height: end.y + 60.0, shapes }
     }
 
-    /// Each cell's number, with as many of the supported digits as fit in `room`, if that is at
-    /// least two.
+    /// Each cell's number, or two digits of it, if they fit in `room`.
     fn numbers(&self, room: f64) -> Option<Vec<String>> {
-        let largest =
-            self.cells.iter().fold(0.0, |max, cell| cell.finding.estimate.value.abs().max(max));
-        let unit = Unit::of(self.cells.first()?.finding);
-        let first_place = (largest.max(1e-300) * 0.999).log10().floor() as i32;
-        let written = |digits: i32, sign: &str| {
-            let number = |cell: &Cell| {
-                let place = place(cell.finding).max(first_place + 1 - digits);
-                unit.bare(cell.finding.estimate.value, place) + sign
-            };
-            Vec::from_iter(self.cells.iter().map(number))
+        let largest = self.cells.iter().fold(0.0, |max, cell| cell.mark.value.abs().max(max));
+        let place = (largest.max(1e-300) * 0.999).log10().floor() as i32 - 1;
+        let short = |sign: &str| {
+            Vec::from_iter(self.cells.iter().map(|it| self.unit.bare(it.mark.value, place) + sign))
         };
-        let choices = [(3, unit.sign()), (2, unit.sign()), (2, "")].into_iter();
-        choices.map(|(digits, sign)| written(digits, sign)).find(|all| svg::widest(all) <= room)
+        let full = self.cells.iter().map(|cell| cell.mark.number.clone()).collect();
+        [full, short(self.unit.sign()), short("")].into_iter().find(|all| svg::widest(all) <= room)
+    }
+}
+
+/// Shades from the lowest value to the highest, or outwards on both sides of a centre.
+pub struct Gradient {
+    spacing: Spacing,
+    unit: Unit,
+    ends: [f64; 2],
+    centre: Option<f64>,
+}
+
+impl Gradient {
+    pub fn over(
+        values: impl Iterator<Item = f64> + Clone,
+        centre: Option<f64>,
+        unit: Unit,
+    ) -> Self {
+        let spacing = if centre.is_some() { Spacing::Linear } else { Spacing::of(values.clone()) };
+        let values = values.filter(|&value| spacing == Spacing::Linear || value > 0.0);
+        let [low, high] = extent(values);
+        // Values that hardly stray from the centre stay pale.
+        let ends = centre.map_or([low, high], |centre| {
+            let reach = match unit {
+                Unit::Percent => centre.min(1.0 - centre),
+                Unit::Plain => (centre - low).max(high - centre),
+            };
+            [low.min(centre - reach), high.max(centre + reach)]
+        });
+        Self { spacing, unit, ends, centre }
+    }
+
+    pub fn shade(&self, value: f64) -> f64 {
+        let [low, high] = self.ends;
+        let start = self.centre.unwrap_or(low);
+        match self.spacing {
+            Spacing::Linear if value < start => (value - start) / (start - low),
+            _ if value <= start => 0.0,
+            Spacing::Linear => (value - start) / (high - start),
+            Spacing::Logarithmic => (value / low).ln() / (high / low).ln(),
+        }
+    }
+
+    pub fn key(&self, title: &str) -> ColourKey {
+        let [low, high] = self.ends;
+        let middle = self.centre.unwrap_or(match self.spacing {
+            Spacing::Linear => low.midpoint(high),
+            Spacing::Logarithmic => (low * high).sqrt(),
+        });
+        ColourKey {
+            title: format!("{title}{}", self.spacing.remark()),
+            from: if self.centre.is_some() { -1.0 } else { 0.0 },
+            ticks: [low, middle, high].map(|value| self.unit.rounded(value, 3)).into(),
+        }
     }
 }
 

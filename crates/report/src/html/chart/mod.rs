@@ -1,18 +1,18 @@
 //! The kinds of chart, as SVG that needs no style sheet. Ink is `currentColor` and shades are
 //! translucent, so one drawing suits a light page and a dark one.
 
-pub mod bars;
 mod frame;
 pub mod graph;
 pub mod heat_map;
 pub mod histogram;
 pub mod intervals;
 pub mod lines;
+mod mark;
 mod notes;
-pub mod residuals;
 mod scale;
 mod style;
 mod svg;
 
-pub use scale::{Scale, Spacing, spacings};
+pub use mark::Mark;
+pub use scale::{Scale, Spacing};
 pub use svg::{Drawing, WIDTH, heading};

@@ -28,21 +28,23 @@ pub struct Tick {
     pub label: String,
 }
 
-/// The axes that `values` need. Tiny chances need a logarithmic one, which serves large ones badly.
-pub fn spacings(values: impl IntoIterator<Item = f64>, unit: Unit) -> &'static [Spacing] {
-    let values = Vec::from_iter(values);
-    let [min, max] = extent(values.iter().copied().filter(|&value| value > 0.0));
-    match unit {
-        Unit::Percent if min >= 1e-3 || max <= 100.0 * min => &[Spacing::Linear],
-        Unit::Percent if max >= 0.05 => &[Spacing::Linear, Spacing::Logarithmic],
-        Unit::Plain if max <= 300.0 * min || values.iter().any(|&value| value <= 0.0) => {
-            &[Spacing::Linear]
-        }
-        _ => &[Spacing::Logarithmic],
-    }
-}
-
 impl Spacing {
+    /// It is logarithmic where a linear axis would crowd most of the `values` at zero.
+    pub fn of(values: impl Iterator<Item = f64>) -> Self {
+        let mut values = Vec::from_iter(values.filter(|&value| value != 0.0));
+        values.sort_by(f64::total_cmp);
+        match values[..] {
+            [min, .., max]
+                if min > 0.0
+                    && max > 300.0 * min
+                    && max > 20.0 * values[(values.len() - 1) / 2] =>
+            {
+                Self::Logarithmic
+            }
+            _ => Self::Linear,
+        }
+    }
+
     /// A remark for the end of a chart's title.
     pub fn remark(self) -> &'static str {
         if self == Self::Logarithmic { ", on a log scale" } else { "" }
@@ -170,7 +172,7 @@ impl Scale {
 }
 
 /// The minimum and the maximum of the finite `values`.
-fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+pub fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
     let finite = values.into_iter().filter(|value| value.is_finite());
     let ends = finite.map(|value| [value, value]);
     ends.reduce(|[low, high], [value, _]| [low.min(value), high.max(value)]).unwrap_or([0.0; 2])

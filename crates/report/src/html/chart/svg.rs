@@ -76,8 +76,8 @@ pub fn grid_line(from: Spot, to: Spot) -> Markup {
 }
 
 /// A dashed line marks a reference value.
-pub fn dashed_line(from: Spot, to: Spot) -> Markup {
-    html! { polyline points=(points([from, to])) stroke=(INK) stroke-dasharray="4 3" opacity="0.65" {} }
+pub fn dashed_line(spots: impl IntoIterator<Item = Spot>) -> Markup {
+    html! { polyline points=(points(spots)) fill="none" stroke=(INK) stroke-dasharray="4 3" opacity="0.65" {} }
 }
 
 pub fn points(spots: impl IntoIterator<Item = Spot>) -> String {

@@ -1,57 +1,37 @@
-//! A convergence study, for a terminal.
-
-use std::fmt::Write;
+//! What the terminal and the page both say of a convergence study.
 
 use oddsworks_core::stats::Measured;
-use oddsworks_core::study::{Convergence, Finding, Verdict};
-use oddsworks_core::text::{counted, grouped, printable, shortened};
+use oddsworks_core::study::{Convergence, Verdict};
+use oddsworks_core::text::{counted, grouped, shortened};
 
-use super::{MAX_GROUPS, left_out};
-use crate::Grid;
+use super::digits::NONE;
+use super::table::{Line, Table};
 
-pub fn convergence_summary(studies: &[Convergence]) -> String {
-    let mut text = String::new();
-    for study in studies.iter().take(MAX_GROUPS) {
-        let experiment = &study.pooled.experiment;
-        let seed = experiment.settings.seed;
-        let _ = writeln!(
-            text,
-            "{}: {}, {} replicates, seed {seed}",
-            printable(&experiment.title()),
-            experiment.setup.name,
-            study.replicates
-        );
-        let mut grid = Grid::with_header(["trials", error_name(study), "predicted", "coverage"]);
+/// A line for each count of trials. Each study comes with its names on these `keys`.
+pub fn table(keys: Vec<String>, studies: &[(Vec<String>, &Convergence)]) -> Table {
+    let header = ["trials", error_name(studies[0].1), "predicted", "coverage"].map(String::from);
+    let mut table = Table { header: [keys, header.into()].concat(), ..Table::default() };
+    for (names, study) in studies {
         for step in &study.curve {
-            let coverage =
-                step.coverage.map_or("-".into(), |coverage| format!("{:.3}", coverage.value));
+            let coverage = step.coverage.map_or(NONE.into(), |it| format!("{:.3}", it.value));
             let [error, predicted] =
                 [step.error.value, step.predicted_error].map(|error| format!("{error:.2e}"));
-            grid.push(None::<&str>, [grouped(step.trials), error, predicted, coverage]);
+            let numbers = vec![grouped(step.trials), error, predicted, coverage];
+            table.lines.push(Line { names: names.clone(), numbers, is_mismatch: false });
         }
-        text += &grid.aligned("  ");
-        text.extend(
-            conclusions(study).iter().map(|conclusion| format!("  {}\n", printable(conclusion))),
-        );
-        text += "\n";
     }
-    text + &left_out("", studies.len().saturating_sub(MAX_GROUPS), "more experiment")
+    table
 }
 
 pub fn error_name(study: &Convergence) -> &'static str {
     if study.pooled.count(Verdict::Unchecked) > 0 { "spread" } else { "rms error" }
 }
 
-/// The bias at the most trials, of each row that has an exact value and varies.
-pub fn biases(study: &Convergence) -> Vec<(&Finding, Measured)> {
-    let points = study.curve.last().into_iter().flat_map(|step| &step.points);
-    let rows = study.pooled.findings.iter().zip(points);
-    let biases = rows.filter_map(|(finding, point)| Some((finding, point.bias?)));
-    biases.filter(|(_, bias)| bias.std_error > 1e-12 * bias.value.abs()).collect()
-}
-
+/// The bias at the most trials that is furthest from 0, of the rows that have an exact value and vary.
 fn clearest_bias(study: &Convergence) -> Option<String> {
-    let biases = biases(study);
+    let rows = study.pooled.findings.iter().zip(&study.curve.last()?.points);
+    let biases = rows.filter_map(|(finding, point)| Some((finding, point.bias?)));
+    let biases = Vec::from_iter(biases.filter(|(_, it)| it.std_error > 1e-12 * it.value.abs()));
     let size = |bias: &Measured| (bias.value / bias.std_error).abs();
     let (finding, bias) = biases.iter().max_by(|a, b| size(&a.1).total_cmp(&size(&b.1)))?;
     Some(format!(
