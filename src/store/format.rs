@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 use super::catalog::Catalog;
 use crate::config::Config;
 
-pub const FORMAT_VERSION: u32 = 3;
+pub const FORMAT_VERSION: u32 = 4;
 const MAGIC: &str = "oddsworks tallies ";
 const CHECKSUM: &str = "sha256 ";
 

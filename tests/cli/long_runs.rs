@@ -119,10 +119,10 @@ fn biased_counts_give_status_3_and_reports_that_say_so() {
 #[test]
 fn tallies_of_a_newer_format_are_left_untouched() {
     let sandbox = Sandbox::with(MIXED);
-    let newer = "oddsworks tallies 4\nwho knows";
+    let newer = "oddsworks tallies 99\nwho knows";
     sandbox.write("out/run.tallies", newer);
     for line in ["run c.toml --out out", "run c.toml --out out --fresh", "merge out --out merged"] {
-        sandbox.run(line).exits(1).says("format 4, newer");
+        sandbox.run(line).exits(1).says("format 99, newer");
         assert_eq!(sandbox.read("out/run.tallies"), newer);
     }
 }

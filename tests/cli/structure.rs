@@ -10,7 +10,7 @@ use crate::support::in_project;
 const LAYERS: [(&str, &str); 2] = [
     (
         "crates/core/src",
-        "text parallel error limits input number wide stats simd engine value rows contract study",
+        "text parallel error limits input number double wide stats simd engine value rows contract study",
     ),
     ("src", "games config estimates store runner odds cluster cli"),
 ];

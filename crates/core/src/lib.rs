@@ -4,6 +4,7 @@
 //! Depend on the `oddsworks` crate, which exports the stable part of this one.
 
 pub mod contract;
+pub mod double;
 pub mod engine;
 pub mod error;
 pub mod input;

@@ -1,6 +1,6 @@
 //! The bulk of a distribution, in steps few enough to draw.
 
-use oddsworks_core::input::to_float;
+use oddsworks_core::engine::Bin;
 use oddsworks_core::rows::{FARTHEST, Kind};
 use oddsworks_core::study::{Finding, Outcome, Sorted};
 
@@ -29,7 +29,7 @@ impl Bulk {
     pub fn of(outcome: &Outcome, quantile: &Finding) -> Option<Self> {
         let Kind::Quantile { histogram, .. } = quantile.estimand.kind else { return None };
         let sorted = Sorted::of(outcome.counts.histograms.get(histogram)?);
-        let unit = to_float(&outcome.rows.axes().nth(histogram)?.unit());
+        let axis = outcome.rows.axes().nth(histogram)?;
         let hidden = sorted.trials / TAIL;
         let first = Sorted::at(&sorted.by_min, hidden + 1)?.min;
         let last = Sorted::at(&sorted.by_min, sorted.trials - hidden)?.min;
@@ -37,33 +37,42 @@ impl Bulk {
         let bins = bins.filter(|bin| (first..=last).contains(&bin.min) && bin.min > -FARTHEST);
         let bins = Vec::from_iter(bins);
 
-        let tail = |value: i128| 1.0 - sorted.below(value) as f64 / sorted.trials as f64;
-        let step = |value: f64, from: i128, to: i128| Step {
+        let tail = |below: f64| 1.0 - below / sorted.trials as f64;
+        let step = |value: f64, [from, to]: [f64; 2]| Step {
             value,
             share: tail(from) - tail(to),
             tail: tail(from),
         };
-        let bounded = bins.iter().filter(|bin| bin.max < FARTHEST);
-        let widest = bounded.map(|bin| bin.max - bin.min + 1).max()? as f64;
-        if widest == 1.0 && bins.len() <= MAX_STEPS {
-            let steps = bins.iter().map(|bin| step(bin.min as f64 * unit, bin.min, bin.min + 1));
+        if bins.len() <= MAX_STEPS && bins.iter().all(|bin| bin.min == bin.max) {
+            let below = |bin: &Bin| [bin.min, bin.min + 1].map(|end| sorted.below(end) as f64);
+            let steps = bins.iter().map(|bin| step(axis.value(bin.min), below(bin)));
             return Some(Self { steps: steps.collect(), width: None });
         }
 
-        // A step holds several bins, or it would matter where their ends fall.
-        let least = (last.abs_diff(bins[0].min) as f64 / MAX_STEPS as f64).max(widest) * unit;
+        let bounded = bins.iter().filter(|bin| bin.max < FARTHEST);
+        let widths = bounded.map(|bin| match axis.is_double {
+            true => axis.value(bin.max) - axis.value(bin.min),
+            false => axis.value(bin.max + 1 - bin.min),
+        });
+        let widest = widths.reduce(f64::max)?;
+        let least = ((axis.value(last) - axis.value(bins[0].min)) / MAX_STEPS as f64).max(widest);
         let power = least.log10().floor() as i32;
         let mut widths =
             (power..power + 3).flat_map(|power| [1.0, 2.0, 5.0].map(|by| by * 10f64.powi(power)));
+        // A step holds several bins of whole numbers, or it would matter where their ends fall.
         let width = widths.find(|width| {
-            let held = width / unit / widest;
-            *width >= least && (held >= 8.0 || held.fract() == 0.0)
+            let held = width / widest;
+            let fits = held >= 8.0 || axis.is_double || (held - held.round()).abs() < 1e-6;
+            fits && *width >= least * (1.0 - 1e-6)
         })?;
         let mut numbers =
-            Vec::from_iter(bins.iter().map(|bin| (bin.min as f64 * unit / width).floor()));
+            Vec::from_iter(bins.iter().map(|bin| (axis.value(bin.min) / width).floor()));
         numbers.dedup();
-        let edge = |number: f64| (number * width / unit - 1e-6).ceil() as i128;
-        let steps = numbers.into_iter().map(|at| step(at * width, edge(at), edge(at + 1.0)));
+        let below = |number: f64| match axis.is_double {
+            true => sorted.doubles_below(number * width),
+            false => sorted.below((number * width / axis.value(1) - 1e-6).ceil() as i128) as f64,
+        };
+        let steps = numbers.into_iter().map(|at| step(at * width, [at, at + 1.0].map(below)));
         Some(Self { steps: steps.collect(), width: Some(width) })
     }
 }

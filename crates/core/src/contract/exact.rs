@@ -7,7 +7,7 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 
 use super::{Setup, USUAL_DIGITS};
-use crate::error::{Error, Result};
+use crate::error::{Error, Place, Result};
 use crate::input::{from_float, to_float};
 use crate::number::{Number, REACH_SECONDS, Sum};
 use crate::rows::Span;
@@ -81,6 +81,8 @@ pub struct Exact<N> {
     /// The place that put some rows out of reach, with what grew too large there.
     #[doc(hidden)]
     pub blame: Option<Error>,
+    /// The place that leaves some rows with no value, however much work is spent.
+    unsolvable: Option<Place>,
     /// Whether some rows have no value because their chances are too small for floats.
     #[doc(hidden)]
     pub has_underflow: bool,
@@ -158,6 +160,7 @@ impl<N: Scalar> Exact<N> {
             reach: Reach::default(),
             fault: None,
             blame: None,
+            unsolvable: None,
             has_underflow: false,
             has_unsure_zeros: false,
             is_endless: false,
@@ -265,20 +268,43 @@ impl<N: Scalar> Exact<N> {
     #[doc(hidden)]
     pub fn refuse(&mut self, work: &'static str, help: &'static str) {
         self.reach = Reach { beyond: Some(work), help: Some(help), ..self.reach };
+        self.unsolvable = None;
+    }
+
+    /// Notes that some `rows` can have no value, because of what is at a `place`.
+    #[doc(hidden)]
+    pub fn leave_out(&mut self, rows: &'static str, help: &'static str, place: Place) {
+        self.refuse(rows, help);
+        self.unsolvable = Some(place);
+    }
+
+    /// Whether more work could give no more rows.
+    #[doc(hidden)]
+    pub fn is_settled(&self) -> bool {
+        self.reach.beyond.is_none() || self.unsolvable.is_some()
     }
 
     /// Says what is out of reach, and why, if anything is.
     #[doc(hidden)]
     pub fn beyond(&self) -> Option<String> {
-        let why = self.blame.as_ref().map(|blame| format!(" ({})", blame.on_one_line()));
         let work = self.reach.beyond?;
+        if let Some(place) = &self.unsolvable {
+            return Some(
+                Error::input(format!("there is no exact answer for {work}"))
+                    .at(place.clone())
+                    .on_one_line(),
+            );
+        }
+        let why = self.blame.as_ref().map(|blame| format!(" ({})", blame.on_one_line()));
         Some(format!("the exact answer for {work} is out of reach{}", why.unwrap_or_default()))
     }
 
     /// Gives a `refusal` of these rows the place that is to blame.
     #[doc(hidden)]
     pub fn explain(&self, refusal: Error) -> Error {
-        let Some(blame) = &self.blame else { return refusal };
+        let Some(blame) = self.blame.as_ref().filter(|_| self.unsolvable.is_none()) else {
+            return self.unsolvable.iter().cloned().fold(refusal, Error::at);
+        };
         blame.place().cloned().into_iter().fold(refusal, Error::at).note(blame.message_and_help().0)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Counts, Recorder};
+use crate::engine::{Counts, RealSums, Recorder};
 use crate::error::Error;
 use crate::rows::Buckets;
 use crate::rows::tails;
@@ -49,15 +49,35 @@ impl Scores {
     #[inline]
     #[doc(hidden)]
     pub fn add_value(&mut self, metric: Means, row: usize, value: i128, trials: u64) {
+        self.add_to_distribution(metric, row, value, trials);
+        if let Some(rows) = metric.rows {
+            let sum = value * i128::from(trials);
+            self.counts.add_values(rows.at(row), sum, sum * value);
+        }
+    }
+
+    /// The same for its distribution alone. The value of a double is its code.
+    #[inline]
+    #[doc(hidden)]
+    pub fn add_to_distribution(&mut self, metric: Means, row: usize, value: i128, trials: u64) {
         if let Some(distribution) = metric.distribution {
             let (buckets, histogram) = &mut self.distributions[distribution.at(row)];
             buckets.add(value, trials);
             histogram.add(value, trials);
         }
+    }
+
+    #[doc(hidden)]
+    pub fn add_real_sums(&mut self, metric: Means, row: usize, sums: &RealSums) {
         if let Some(rows) = metric.rows {
-            let sum = value * i128::from(trials);
-            self.counts.add_values(rows.at(row), sum, sum * value);
+            self.counts.add_reals(rows.at(row), sums);
         }
+    }
+
+    /// Notes that a condition held in so many `trials`, which alone its rows have counted.
+    #[doc(hidden)]
+    pub fn add_held(&mut self, condition: usize, trials: u64) {
+        self.counts.add_held(condition, trials);
     }
 
     /// Notes the `sum` of some trials' values and of their `squares`, for a mean with no distribution.

@@ -1,8 +1,10 @@
 //! Integer counts, which add up the same in any order.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Histogram, Weights};
+use super::{Histogram, RealSums, Weights};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
@@ -12,6 +14,12 @@ pub struct Counts {
     /// number, and the mean then has no interval.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     squares: Vec<i128>,
+    /// By row, what stands in for both where the values are doubles, unless they were all 0.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    reals: BTreeMap<usize, RealSums>,
+    /// For each condition, the trials in which it held.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    held: Vec<i128>,
     /// One histogram for each row of each mean whose distribution is measured.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub histograms: Vec<Histogram>,
@@ -43,8 +51,22 @@ impl Counts {
         self.squares[row] = self.squares[row].saturating_add(squares);
     }
 
+    pub fn add_reals(&mut self, row: usize, sums: &RealSums) {
+        self.reals.entry(row).and_modify(|ours| ours.add(sums)).or_insert_with(|| sums.clone());
+    }
+
+    pub fn add_held(&mut self, condition: usize, trials: u64) {
+        self.held.resize(self.held.len().max(condition + 1), 0);
+        self.held[condition] += i128::from(trials);
+    }
+
     pub fn add(&mut self, other: &Self) {
-        for (ours, theirs) in [(&mut self.sums, &other.sums), (&mut self.squares, &other.squares)] {
+        other.reals.iter().for_each(|(&row, sums)| self.add_reals(row, sums));
+        for (ours, theirs) in [
+            (&mut self.sums, &other.sums),
+            (&mut self.squares, &other.squares),
+            (&mut self.held, &other.held),
+        ] {
             ours.resize(ours.len().max(theirs.len()), 0);
             ours.iter_mut()
                 .zip(theirs)
@@ -66,6 +88,15 @@ impl Counts {
 
     pub fn sum(&self, row: usize) -> i128 {
         self.sums.get(row).copied().unwrap_or(0)
+    }
+
+    pub fn reals(&self, row: usize) -> Option<&RealSums> {
+        self.reals.get(&row)
+    }
+
+    /// How many of all the `trials` count for a row that is `given` a condition, or none.
+    pub fn trials_given(&self, given: Option<usize>, trials: u64) -> u64 {
+        given.map_or(trials, |condition| self.held.get(condition).map_or(0, |&held| held as u64))
     }
 
     pub fn squares(&self, row: usize) -> i128 {

@@ -6,6 +6,7 @@ mod ledger;
 mod model;
 mod play;
 mod progress;
+mod real_sums;
 mod shard;
 mod weights;
 
@@ -15,5 +16,6 @@ pub use ledger::{Ledger, Piece, SeriesId};
 pub use model::{Blocks, Identity, Model, Played, Purpose, Series, block_size};
 pub use play::{Engine, Request};
 pub use progress::Progress;
+pub use real_sums::RealSums;
 pub use shard::Shard;
 pub use weights::Weights;

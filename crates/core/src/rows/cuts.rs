@@ -7,6 +7,8 @@ use dashu_ratio::RBig;
 
 use super::Span;
 use super::{Axis, Part, Spread, value_text};
+use crate::double::encode;
+use crate::input::to_float;
 
 /// This is past any value that a game can count, and far enough from overflow to subtract.
 pub const FARTHEST: i128 = 1 << 120;
@@ -34,24 +36,28 @@ impl Cuts {
     /// `asked` is ascending. Without it, the rows are at the game's default values.
     pub(crate) fn new(spread: Spread, asked: Option<&[RBig]>) -> (Self, Axis) {
         // Where only the histogram is wanted, one cut is enough.
-        let defaults = if let Some([]) = asked { vec![0] } else { spread.default_values() };
-        let own = || defaults.iter().map(|&units| spread.value(units)).collect();
-        let values: Vec<RBig> = asked.map_or_else(own, Vec::from);
-        let unit = spread.value(1);
+        let own = if let Some([]) = asked { vec![RBig::ZERO] } else { spread.default_values() };
+        let unit = if spread.is_double { RBig::ONE } else { spread.value(1) };
         let point = |value: &RBig| {
+            if spread.is_double {
+                let nearest = i128::from(encode(to_float(value)));
+                return [nearest, nearest + 1];
+            }
             let units = value / &unit;
             let far = if units > RBig::ZERO { FARTHEST } else { -FARTHEST };
             let whole =
                 |units| i128::try_from(units).map_or(far, |units| units.clamp(-FARTHEST, FARTHEST));
             [whole(units.ceil()), whole(units.floor()) + 1]
         };
+        let (values, defaults) =
+            (asked.unwrap_or(&own), Vec::from_iter(own.iter().map(|it| point(it)[0])));
         let points = Vec::from_iter(values.iter().map(point));
         let mut cuts = [&points.concat()[..], &defaults].concat();
         cuts.sort_unstable();
         cuts.dedup();
         let [min, max] = spread.ends();
         let values = values.iter().map(|value| value_text(value).into()).collect();
-        let axis = Axis { values, unit: unit.to_string(), min, max };
+        let axis = Axis { values, unit: unit.to_string(), is_double: spread.is_double, min, max };
         (
             Self {
                 spread,

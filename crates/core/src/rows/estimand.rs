@@ -14,6 +14,8 @@ pub struct Estimand {
     pub subject: Arc<str>,
     pub target: Arc<str>,
     pub kind: Kind,
+    /// The position of its condition, if it counts only the trials in which one holds.
+    pub given: Option<usize>,
 }
 
 impl Estimand {
@@ -23,6 +25,7 @@ impl Estimand {
             subject: Arc::default(),
             target: Arc::default(),
             kind: Kind::Chance,
+            given: None,
         }
     }
 

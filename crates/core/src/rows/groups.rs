@@ -9,6 +9,7 @@ use dashu_ratio::RBig;
 use serde::{Deserialize, Serialize};
 
 use super::{Estimand, Kind, Labels, Metric, Shape};
+use crate::double::decode_end;
 use crate::input::{exact_text, to_float};
 use crate::text::decimal;
 
@@ -16,6 +17,9 @@ use crate::text::decimal;
 pub struct Rows {
     pub groups: Vec<Group>,
     pub distributions: Vec<Distribution>,
+    /// The subject of each condition. All the rows of that subject are given it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<Arc<str>>,
     /// Whether there is one row, which is estimated by importance sampling.
     #[serde(default)]
     pub is_rare: bool,
@@ -92,7 +96,10 @@ pub struct Axis {
     pub values: Vec<Arc<str>>,
     /// What the game counts as 1, as an exact fraction.
     pub unit: String,
-    /// The bounds of the possible values, in that unit.
+    /// Whether it counts the codes of doubles instead.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_double: bool,
+    /// The bounds of the possible values, as it counts them.
     #[serde(rename = "least")]
     pub min: Option<i128>,
     #[serde(rename = "most")]
@@ -125,8 +132,9 @@ impl Rows {
             };
             let metric = Estimand { kind, ..Estimand::chance(group.name()) };
             for (row, label) in group.labels.iter().enumerate() {
-                let own =
-                    metric.clone().subject(label.subject.clone()).target(label.target.clone());
+                let own = Estimand { given: self.condition_of(label.subject), ..metric.clone() };
+                let own = own.subject(label.subject.clone()).target(label.target.clone());
+                let named = || own.clone().subject(own.names());
                 match &group.content {
                     Content::Chances => estimands.push(own),
                     Content::Means(kinds) => estimands.push(Estimand { kind: kinds[row], ..own }),
@@ -135,8 +143,7 @@ impl Rows {
                         estimands.push(Estimand { kind: Kind::Other { start, end }, ..own })
                     }
                     Content::Ranges(position) => {
-                        let own = metric.clone().subject(own.names());
-                        let histogram = self.first_histogram(*position) + row;
+                        let (own, histogram) = (named(), self.first_histogram(*position) + row);
                         estimands.extend([(false, "low"), (true, "high")].map(|(is_high, end)| {
                             Estimand {
                                 kind: Kind::RangeEnd { is_high, histogram },
@@ -145,23 +152,26 @@ impl Rows {
                         }));
                     }
                     Content::Part(Part::Quantile, position) => {
-                        let own = metric.clone().subject(own.names());
-                        let histogram = self.first_histogram(*position) + row;
+                        let (own, histogram) = (named(), self.first_histogram(*position) + row);
                         estimands.extend(self.distributions[*position].levels.iter().map(|at| {
                             let kind =
                                 Kind::Quantile { level: at.parse().unwrap_or(0.5), histogram };
                             Estimand { kind, ..own.clone().target(at.clone()) }
                         }));
                     }
-                    Content::Part(_, position) => {
-                        let own = metric.clone().subject(own.names());
-                        let values = &self.distributions[*position].axes[row].values;
+                    Content::Part(part, position) => {
+                        let (own, values) =
+                            (named(), self.distributions[*position].axes[row].values_of(*part));
                         estimands.extend(values.iter().map(|at| own.clone().target(at.clone())));
                     }
                 }
             }
         }
         estimands
+    }
+
+    fn condition_of(&self, subject: &Arc<str>) -> Option<usize> {
+        self.conditions.iter().position(|own| own == subject)
     }
 
     /// The quantile at `level` of a histogram, unless that holds the scenarios of a range.
@@ -175,6 +185,7 @@ impl Rows {
                 subject: format!("{} {}", label.subject, label.target).trim().into(),
                 target: decimal(level).into(),
                 kind: Kind::Quantile { level, histogram },
+                given: self.condition_of(label.subject),
             })
         })
     }
@@ -187,8 +198,8 @@ impl Rows {
         let mut distributions = Vec::new();
         if let Content::Part(part, distribution) = group.content {
             let axes = self.distributions[distribution].axes.iter().enumerate();
-            let mut values =
-                axes.flat_map(|(at, axis)| axis.values.iter().map(move |it| (at, axis, it)));
+            let mut values = axes
+                .flat_map(|(at, axis)| axis.values_of(part).iter().map(move |it| (at, axis, it)));
             let (at, axis, value) = values.nth(position).expect("a value");
             let axes = vec![Axis { values: vec![value.clone()], ..axis.clone() }];
             distributions.push(Distribution { has_chosen_values: true, axes, levels: Vec::new() });
@@ -198,7 +209,7 @@ impl Rows {
         let labels = Labels::grid([label.subject.clone()], [label.target.clone()]);
         let labels = Labels { shape: Shape::List, ..labels };
         let group = Group { metric: group.metric.clone(), labels, rows: 0..1, content };
-        (Self { groups: vec![group], distributions, is_rare: true, is_reached: false }, position)
+        (Self { groups: vec![group], distributions, is_rare: true, ..Self::default() }, position)
     }
 
     /// Takes what intervals go by from `other`, where that has the same rows.
@@ -283,6 +294,20 @@ impl Part {
 impl Axis {
     pub fn unit(&self) -> RBig {
         self.unit.parse().unwrap_or(RBig::ONE)
+    }
+
+    /// What the game's count of so many `steps` stands for.
+    pub fn value(&self, steps: i128) -> f64 {
+        if self.is_double {
+            decode_end(steps)
+        } else {
+            to_float(&(self.unit() * RBig::from(steps)))
+        }
+    }
+
+    /// The values that have rows in `_exactly` or `_at_least`. Doubles are never tested for equality.
+    pub fn values_of(&self, part: Part) -> &[Arc<str>] {
+        if self.is_double && part == Part::Exactly { &[] } else { &self.values }
     }
 }
 

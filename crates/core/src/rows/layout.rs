@@ -195,9 +195,9 @@ impl Layout {
             let position = self.rows.distributions.len();
             for part in parts.into_iter().flatten() {
                 let is_quantile = part == Part::Quantile;
-                let lengths = axes
-                    .iter()
-                    .map(|axis| if is_quantile { self.levels.len() } else { axis.values.len() });
+                let lengths = axes.iter().map(|axis| {
+                    if is_quantile { self.levels.len() } else { axis.values_of(part).len() }
+                });
                 let lengths = Vec::from_iter(lengths);
                 let content = Content::Part(part, position);
                 let mut start =
@@ -238,6 +238,13 @@ impl Layout {
             group.content = layout.content_of(group.rows.start, spreads);
         }
         Self { rows: rows.into(), ..layout }
+    }
+
+    /// Makes every row of `subject` conditional, and gives the position of its condition.
+    #[doc(hidden)]
+    pub fn condition(&mut self, subject: Arc<str>) -> usize {
+        Arc::make_mut(&mut self.rows).conditions.push(subject);
+        self.rows.conditions.len() - 1
     }
 
     /// Why the mean in this `row` has no interval.
@@ -367,8 +374,11 @@ impl Layout {
         let (start, all_cuts) =
             (self.rows.count(), &mut self.cuts[self.rows.first_histogram(position)..]);
         let (mut names, mut listed) = (Vec::new(), Vec::new());
-        for (label, cuts) in
-            group.labels.iter().zip(all_cuts).filter(|it| !it.1.spread.lists_every_value())
+        for (label, cuts) in group
+            .labels
+            .iter()
+            .zip(all_cuts)
+            .filter(|it| !it.1.spread.lists_every_value() && !it.1.spread.is_double)
         {
             cuts.other = Some(start + listed.len());
             names.push(Arc::from(format!("{} {}", label.subject, label.target).trim()));

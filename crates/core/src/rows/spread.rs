@@ -5,9 +5,10 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 
 use super::Kind;
+use crate::double::decode_end;
 use crate::engine::MAX_BINS;
 use crate::error::Error;
-use crate::input::to_float;
+use crate::input::{from_float, to_float};
 use crate::stats::Bounds;
 
 /// A distribution has a row for every possible value, up to this many.
@@ -35,6 +36,8 @@ pub struct Spread {
     likely: Option<Arc<[i128]>>,
     /// What a count of 1 stands for, if not 1.
     unit: Option<Arc<RBig>>,
+    /// Whether the values are the codes of doubles. `scale` is then in the values' own unit.
+    pub(crate) is_double: bool,
 }
 
 impl Spread {
@@ -60,6 +63,7 @@ impl Spread {
             possible: None,
             likely: None,
             unit: None,
+            is_double: false,
         }
     }
 
@@ -122,19 +126,39 @@ impl Spread {
         Self { unit: Some(unit.into()), ..self }
     }
 
+    /// Says that its values are the codes of doubles, whose sums have room for any size.
+    #[doc(hidden)]
+    pub fn of_doubles(self, scale: f64) -> Self {
+        Self { is_double: true, scale, largest: 0.0, ..self }
+    }
+
     /// The value that this many `steps` stand for.
     pub(crate) fn value(&self, steps: i128) -> RBig {
+        if self.is_double {
+            return from_float(decode_end(steps));
+        }
         self.unit.as_deref().map_or(steps.into(), |unit| unit * RBig::from(steps))
     }
 
     #[doc(hidden)]
     pub fn lists_every_value(&self) -> bool {
         let is_few = |max: i128| max.abs_diff(self.min) < MAX_POSSIBLE_VALUES as u128;
-        self.possible.is_some() || self.max.is_some_and(is_few)
+        !self.is_double && (self.possible.is_some() || self.max.is_some_and(is_few))
     }
 
     /// The default values of the distribution.
-    pub(crate) fn default_values(&self) -> Vec<i128> {
+    pub(crate) fn default_values(&self) -> Vec<RBig> {
+        if !self.is_double {
+            return self.default_steps().into_iter().map(|steps| self.value(steps)).collect();
+        }
+        let [from, to] = self.bulk.map(|end| self.value(end));
+        let step = round_step(self.bulk.map(decode_end), MAX_BULK_VALUES as f64 / 2.0);
+        let (first, last) = ((from / &step).floor(), (to / &step).floor() + 1);
+        let counts = std::iter::successors(Some(first), |count| (*count < last).then(|| count + 1));
+        counts.map(|count| RBig::from(count) * &step).collect()
+    }
+
+    fn default_steps(&self) -> Vec<i128> {
         let max = self.max.unwrap_or(i128::MAX).max(self.min);
         if self.lists_every_value() {
             return self.possible.as_deref().map_or_else(|| (self.min..=max).collect(), Vec::from);
@@ -167,14 +191,29 @@ impl Spread {
 
     pub(crate) fn kind(&self) -> Kind {
         let [min, max] = self.ends();
+        let end = |end: i128| if self.is_double { decode_end(end) } else { end as f64 };
         Kind::Mean(Bounds {
             scale: self.scale.min(f64::MAX),
             has_variance: self.doubt.is_none(),
-            min: min.map(|min| min as f64),
-            max: max.map(|max| max as f64),
+            min: min.map(end),
+            max: max.map(end),
             unit: self.unit.as_deref().map_or(1.0, to_float),
         })
     }
+}
+
+/// The least of 1, 2 and 5 times a power of ten that cuts a range of reals into so many `parts` at most.
+pub fn round_step([from, to]: [f64; 2], parts: f64) -> RBig {
+    // A finer step would be lost in the digits that are written.
+    let size = if from == 0.0 && to == 0.0 { 1.0 } else { from.abs().max(to.abs()) };
+    let least =
+        if to > from { ((to - from) / parts).max(size * 1e-13) } else { size / 10.0 }.max(1e-300);
+    let exponent = libm::log10(least).floor() as isize;
+    let mut steps =
+        [1, 2, 5, 10].into_iter().map(|factor| RBig::from(factor) * RBig::from(10).pow(exponent));
+    steps
+        .find(|step| to_float(step) >= least * (1.0 - 1e-9))
+        .expect("ten times the power is enough")
 }
 
 #[cfg(test)]
@@ -182,13 +221,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn default_values_are_all_the_possible_ones_or_round_ones_over_the_bulk() {
-        assert_eq!(Spread::between(-2, 997).default_values(), Vec::from_iter(-2..=997));
-        assert_eq!(Spread::upward(2, 9.0).bulk(0, 5).default_values(), [2, 3, 4, 5]);
-        let wide = Spread::between(0, 1_000_000).bulk(33, 3_990).default_values();
+    fn default_steps_are_all_the_possible_ones_or_round_ones_over_the_bulk() {
+        assert_eq!(Spread::between(-2, 997).default_steps(), Vec::from_iter(-2..=997));
+        assert_eq!(Spread::upward(2, 9.0).bulk(0, 5).default_steps(), [2, 3, 4, 5]);
+        let wide = Spread::between(0, 1_000_000).bulk(33, 3_990).default_steps();
         assert_eq!((&wide[..3], wide.len(), wide[198]), (&[33, 40, 60][..], 199, 3_980));
         for to in 190..2_100 {
-            assert!(Spread::upward(1, 1.0).bulk(1, to).default_values().len() <= 200);
+            assert!(Spread::upward(1, 1.0).bulk(1, to).default_steps().len() <= 200);
         }
     }
 }

@@ -19,7 +19,10 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub(super) fn without_interval(value: f64) -> Self {
+    /// That of a row with no trials.
+    pub const NONE: Self = Self::without_interval(f64::NAN);
+
+    pub(super) const fn without_interval(value: f64) -> Self {
         Self { value, std_error: f64::NAN, low: f64::NEG_INFINITY, high: f64::INFINITY }
     }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::outcome::{Stop, sample};
+use super::outcome::{Stop, deciding_sample};
 use super::rounds::Rule;
 use super::{Ending, Experiment, StoppedBy};
 use crate::engine::{Counts, Request};
@@ -75,7 +75,7 @@ impl<'a> Choice<'a> {
     /// The lower and the upper bound of a point at this look.
     fn bounds(&self, index: usize, counts: &Counts) -> Result<[f64; 2]> {
         let Contender { experiment, row, estimand, .. } = &self.points[index];
-        let sample = sample(estimand, counts, *row, self.trials)
+        let sample = deciding_sample(estimand, counts, *row, [self.trials, self.cap])
             .map_err(|error| experiment.locate_error(error))?;
         let error_rate = (1.0 - experiment.settings.confidence) * share_of_look(self.look);
         let rivals = (self.points.len() - 1).max(1) as f64;

@@ -189,7 +189,9 @@ impl Curve {
     fn new(pooled: &Outcome, trials: u64, tallies: &[Arc<Counts>]) -> Result<Self> {
         let variances: Vec<f64> = (pooled.findings.iter())
             .map(|finding| match finding.exact.filter(|_| finding.hits.is_some()) {
-                Some(chance) => chance * (1.0 - chance),
+                Some(chance) => {
+                    chance * (1.0 - chance) * (pooled.trials as f64 / finding.trials as f64)
+                }
                 None => finding.estimate.std_error.powi(2) * pooled.trials as f64,
             })
             .collect();
@@ -232,7 +234,9 @@ impl Curve {
                 .iter()
                 .map(|each| f64::from((each.low - slack..=each.high + slack).contains(&centre)));
 
-            if varies(finding, variance) && finding.estimand.is_chance() == by_chances {
+            // A condition may have held in no trial of some replicate.
+            let has_error = varies(finding, variance) && !mean_estimate.is_nan();
+            if has_error && finding.estimand.is_chance() == by_chances {
                 (erring_rows, variance_sum) = (erring_rows + 1.0, variance_sum + variance);
                 squared_errors
                     .iter_mut()

@@ -65,7 +65,7 @@ impl Comparison {
             let Some(&baseline_row) = rows.get(&ours.estimand.key()) else { continue };
             let theirs: &Finding = &base.findings[baseline_row];
             let pair = [(point, ours), (base, theirs)];
-            let p_value = match pair.map(|(outcome, finding)| tested(outcome, finding)) {
+            let p_value = match pair.map(|(_, finding)| tested(finding)) {
                 [Some(a), Some(b)] if shares_stream || ours.estimand.is_quantile() => {
                     Some((2.0 * a.p_value.min(b.p_value)).min(1.0))
                 }
@@ -125,10 +125,10 @@ impl Comparison {
     }
 }
 
-fn tested(outcome: &Outcome, finding: &Finding) -> Option<Tested> {
+fn tested(finding: &Finding) -> Option<Tested> {
     let exact = finding.exact?;
     let std_error = match finding.hits {
-        Some(_) => (exact * (1.0 - exact) / outcome.trials as f64).sqrt(),
+        Some(_) => (exact * (1.0 - exact) / finding.trials as f64).sqrt(),
         // `max` ignores the NaN of a single trial.
         None => finding.estimate.std_error.max(0.0),
     };

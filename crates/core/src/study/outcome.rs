@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use dashu_ratio::RBig;
-
 use super::quantiles::Quantile;
 use super::{
     Audit, Comparison, Crossing, Difference, Ending, Experiment, Seek, Shortfall, StoppedBy,
@@ -13,14 +11,16 @@ use super::{
 use crate::contract::{Exact, PERCENTILES};
 use crate::engine::Counts;
 use crate::error::{Error, Result};
-use crate::input::to_float;
 use crate::number::TINY;
 use crate::parallel;
 use crate::rows::{Content, Estimand, Kind, Part, Rows};
 use crate::stats::{self, Estimate, IntervalCache, Moments, Sample, Weighted};
+use crate::text::counted;
 
 /// The experiments are turned into outcomes in about this many parts.
 const TASKS: usize = 32;
+/// Nothing waits longer for a condition that has not held in so many trials.
+pub(super) const MAX_UNHELD: u64 = 10_000_000;
 
 /// The audit's conclusion about an estimate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -172,6 +172,7 @@ impl Outcome {
         let finding = |(row, estimand): (usize, Estimand)| {
             let exact = solved.as_ref().and_then(|solved| *solved.values.get(row)?);
             let is_in_focus = experiment.settings.is_in_focus(&estimand);
+            let own_trials = stop.counts.trials_given(estimand.given, trials);
             let finding = match Quantile::of(
                 estimand.kind,
                 &rows,
@@ -179,7 +180,7 @@ impl Outcome {
                 experiment.settings.confidence,
             ) {
                 Some(quantile) => {
-                    Finding::of_quantile(estimand, &quantile, trials, error_rate, exact)
+                    Finding::of_quantile(estimand, &quantile, own_trials, error_rate, exact)
                 }
                 None => {
                     let sample = sample(&estimand, &stop.counts, row, trials)?;
@@ -283,16 +284,6 @@ impl Outcome {
         let all = all.chain(self.search_audit.map(|audit| audit.verdict));
         all.filter(|&own| own == verdict).count()
     }
-
-    /// Counts the chances that were never hit, and were expected less than once. They agree with
-    /// their exact values only in that both are small.
-    pub fn unobserved(&self) -> usize {
-        let is_unseen = |finding: &&Finding| {
-            finding.hits == Some(0)
-                && finding.exact.is_some_and(|exact| exact * (finding.trials as f64) < 1.0)
-        };
-        self.findings.iter().filter(is_unseen).count()
-    }
 }
 
 impl Finding {
@@ -316,7 +307,8 @@ impl Finding {
             Sample::Mean(..) => (None, estimand.has_variance()),
             Sample::Weighted(weighted) => (None, weighted.is_trusted()),
         };
-        let p_value = exact.filter(|_| is_testable).map(|exact| sample.p_value(exact));
+        let p_value =
+            exact.filter(|_| is_testable && sample.trials() > 0).map(|exact| sample.p_value(exact));
         Ok(Self {
             estimand,
             trials: sample.trials(),
@@ -346,7 +338,7 @@ impl Finding {
             estimate: quantile.estimate(error_rate),
             exact,
             tiny: None,
-            p_value: exact.map(|exact| quantile.p_value(exact)),
+            p_value: exact.filter(|_| trials > 0).map(|exact| quantile.p_value(exact)),
             verdict: Verdict::Unchecked,
             is_in_focus: false,
         }
@@ -382,7 +374,8 @@ fn percentiles(rows: &Rows, stop: &Stop, solved: Option<&Exact<f64>>) -> Vec<Fin
         for (percent, exact) in PERCENTILES.into_iter().zip(exact.unwrap_or_default()) {
             let level = f64::from(percent) / 100.0;
             let Some(estimand) = rows.quantile(histogram, level) else { continue };
-            let exact = exact.map(|steps| to_float(&(axis.unit() * RBig::from(steps))));
+            let exact = exact.map(|steps| axis.value(steps));
+            let trials = stop.counts.trials_given(estimand.given, trials);
             // Only the ends of a range go by the confidence.
             findings.extend(Quantile::of(estimand.kind, rows, &stop.counts, f64::NAN).map(
                 |quantile| Finding::of_quantile(estimand, &quantile, trials, error_rate, exact),
@@ -392,7 +385,26 @@ fn percentiles(rows: &Rows, stop: &Stop, solved: Option<&Exact<f64>>) -> Vec<Fin
     findings
 }
 
+/// The sample of the row that `choose` or `seek` goes by, which can play up to a `cap`.
+pub(super) fn deciding_sample(
+    estimand: &Estimand,
+    counts: &Counts,
+    row: usize,
+    [trials, cap]: [u64; 2],
+) -> Result<Sample> {
+    let sample = sample(estimand, counts, row, trials)?;
+    if sample.trials() == 0 && trials >= cap.min(MAX_UNHELD) {
+        let (label, trials) = (estimand.label(), counted(trials, "trial"));
+        return Err(Error::input(format!(
+            "the condition of {label} never held in {trials}, so it decides nothing"
+        ))
+        .help("leave out the values of the key at which it cannot hold"));
+    }
+    Ok(sample)
+}
+
 pub fn sample(estimand: &Estimand, counts: &Counts, row: usize, trials: u64) -> Result<Sample> {
+    let trials = counts.trials_given(estimand.given, trials);
     let sum = match estimand.kind {
         Kind::Other { start, end } => {
             i128::from(trials) - (start..end).map(|row| counts.sum(row)).sum::<i128>()
@@ -400,7 +412,9 @@ pub fn sample(estimand: &Estimand, counts: &Counts, row: usize, trials: u64) -> 
         _ => counts.sum(row),
     };
     if let Kind::Mean(bounds) = estimand.kind {
-        return Ok(Sample::Mean(Moments { trials, sum, squares: counts.squares(row) }, bounds));
+        let whole = (Moments { trials, sum, squares: counts.squares(row) }, bounds);
+        let (moments, bounds) = counts.reals(row).map_or(whole, |it| it.moments(trials, bounds));
+        return Ok(Sample::Mean(moments, bounds));
     } else if let Kind::Rare { is_reached } = estimand.kind {
         return Ok(Sample::Weighted(counts.weights.over(trials, is_reached)));
     }

@@ -1,18 +1,14 @@
 //! The rows that come from a histogram.
 
-use dashu_ratio::RBig;
-
 use super::noise::Noise;
 use super::sorted::Sorted;
 use crate::engine::{Bin, Counts, Histogram};
-use crate::input::to_float;
 use crate::rows::{Axis, Kind, Rows};
 use crate::stats::{Estimate, quantile_p_value, quantile_ranks};
 
 pub struct Quantile<'a> {
     sorted: Sorted,
     axis: &'a Axis,
-    unit: RBig,
     level: f64,
     /// For the end of a range, whose values are noisy estimates themselves.
     noise: Option<Noise>,
@@ -31,11 +27,7 @@ impl<'a> Quantile<'a> {
         let empty = Histogram::default();
         let histogram = counts.histograms.get(position).unwrap_or(&empty);
         let noise = matches!(kind, Kind::RangeEnd { .. }).then(|| Noise::of(histogram));
-        Some(Self { sorted: Sorted::of(histogram), axis, unit: axis.unit(), level, noise })
-    }
-
-    fn value(&self, steps: i128) -> f64 {
-        to_float(&(&self.unit * RBig::from(steps)))
+        Some(Self { sorted: Sorted::of(histogram), axis, level, noise })
     }
 
     /// An end is infinite where the trials are too few to bound it. There is no standard error.
@@ -43,12 +35,11 @@ impl<'a> Quantile<'a> {
         let Self { sorted, axis, level, .. } = self;
         // A tenth of ten trials is one, even where the product is rounded up.
         let rank = (level * sorted.trials as f64 * (1.0 - 2.0 * f64::EPSILON)).ceil() as u64;
-        let bin = Sorted::at(&sorted.by_min, rank);
+        let Some(middle) = sorted.value_at(rank, axis) else { return Estimate::NONE };
         let [low, high] = sorted.interval(quantile_ranks(*level, sorted.trials, error_rate), axis);
-        let low = low.map_or(f64::NEG_INFINITY, |low| self.value(low));
-        let high = high.map_or(f64::INFINITY, |high| self.value(high));
-        let value = bin.map_or(f64::NAN, |bin| self.value(bin.min.midpoint(bin.max)));
-        let raw = Estimate { value: value.max(low).min(high), std_error: f64::NAN, low, high };
+        let low = low.map_or(f64::NEG_INFINITY, |low| axis.value(low));
+        let high = high.map_or(f64::INFINITY, |high| axis.value(high));
+        let raw = Estimate { value: middle.max(low).min(high), std_error: f64::NAN, low, high };
         self.noise.as_ref().map_or(raw, |noise| noise.corrected(raw, *level))
     }
 
@@ -58,8 +49,8 @@ impl<'a> Quantile<'a> {
         let count = |bins: &[(Bin, u64)], is_early: &dyn Fn(&Bin) -> bool| {
             bins[..bins.partition_point(|(bin, _)| is_early(bin))].last().map_or(0, |last| last.1)
         };
-        let below = count(by_max, &|bin| self.value(bin.max) < exact);
-        let above = trials - count(by_min, &|bin| self.value(bin.min) <= exact);
+        let below = count(by_max, &|bin| self.axis.value(bin.max) < exact);
+        let above = trials - count(by_min, &|bin| self.axis.value(bin.min) <= exact);
         quantile_p_value(self.level, *trials, below, above)
     }
 }

@@ -1,5 +1,6 @@
 //! Order statistics from a histogram.
 
+use crate::double::encode;
 use crate::engine::{Bin, Histogram};
 use crate::rows::{Axis, FARTHEST};
 
@@ -32,17 +33,36 @@ impl Sorted {
         found.filter(|_| rank > 0).map(|&(bin, _)| bin)
     }
 
+    /// The value of the trial at `rank`, as far as its bin tells. Doubles are taken to fill it evenly.
+    pub fn value_at(&self, rank: u64, axis: &Axis) -> Option<f64> {
+        let bin = Self::at(&self.by_min, rank)?;
+        if !axis.is_double {
+            return Some(axis.value(bin.min.midpoint(bin.max)));
+        }
+        let share = ((rank - self.below(bin.min)) as f64 - 0.5) / bin.trials as f64;
+        Some(axis.value(bin.min + ((bin.max - bin.min) as f64 * share) as i128))
+    }
+
     /// The number of trials in the bins that start below `value`.
     pub fn below(&self, value: i128) -> u64 {
         let before = self.by_min.partition_point(|(bin, _)| bin.min < value);
         self.by_min[..before].last().map_or(0, |&(_, so_far)| so_far)
     }
 
+    /// About how many doubles are below `value`, if they fill each bin evenly.
+    pub fn doubles_below(&self, value: f64) -> f64 {
+        let code = i128::from(encode(value));
+        let started = self.below(code);
+        let beyond = |bin: Bin| (bin.max + 1 - code).max(0) as f64 / (bin.max + 1 - bin.min) as f64;
+        let last = Self::at(&self.by_min, started);
+        started as f64 - last.map_or(0.0, |bin| bin.trials as f64 * beyond(bin))
+    }
+
     /// Bounds on the values from one rank to another.
     pub fn interval(&self, [first, last]: [u64; 2], axis: &Axis) -> [Option<i128>; 2] {
         // The end of a wide bin has digits that mean nothing, so it is rounded outwards.
         let step = |bin: Bin| 10i128.pow((bin.max - bin.min).max(1).ilog10());
-        let is_bounded = |bin: &Bin| bin.min > -FARTHEST && bin.max < FARTHEST;
+        let is_bounded = |bin: &Bin| !axis.is_double && bin.min > -FARTHEST && bin.max < FARTHEST;
         let low = Self::at(&self.by_min, first).map(|bin| match is_bounded(&bin) {
             true => bin.min - bin.min.rem_euclid(step(bin)),
             false => bin.min,

@@ -65,9 +65,9 @@ impl Question {
     }
 
     /// Judges a value of the mean, for a row of its distribution.
-    pub fn judge(&self, found: i64) -> Attempt {
+    pub fn judge(&self, found: f64) -> Attempt {
         let (part, value) = self.value.expect("a row of a distribution");
-        let excess = found as f64 - value;
+        let excess = found - value;
         Attempt::short_by(if part == Part::AtLeast { -excess } else { excess.abs() })
     }
 }

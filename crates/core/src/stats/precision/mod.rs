@@ -84,6 +84,7 @@ impl Sample {
 
     pub fn estimate(self, error_rate: f64, intervals: &mut IntervalCache) -> Estimate {
         match self {
+            _ if self.trials() == 0 => Estimate::NONE,
             Self::Chance { hits, trials } => intervals.chance(hits, trials, error_rate),
             Self::Mean(moments, bounds) => intervals.mean(moments, bounds, error_rate),
             Self::Weighted(weighted) => weighted.estimate(error_rate),
@@ -103,9 +104,10 @@ impl Target {
     }
 
     /// Plans the first look, or returns `None` if the pilot, of `trials` so far, should be doubled.
-    pub fn first_look(&self, pilot: &[Sample], trials: u64) -> Option<Look> {
+    /// No number of trials is sure to be enough where a row `is_conditional`.
+    pub fn first_look(&self, pilot: &[Sample], trials: u64, is_conditional: bool) -> Option<Look> {
         let sample_sizes =
-            self.sample_sizes(pilot, FIRST_LOOK_SHARE * self.error_rate, PILOT_ERROR_RATE);
+            self.sample_sizes(pilot, trials, FIRST_LOOK_SHARE * self.error_rate, PILOT_ERROR_RATE);
         let greatest = |end: fn(&SampleSize) -> f64| {
             sample_sizes.iter().map(end).fold(2.0, f64::max).min(self.cap as f64)
         };
@@ -114,8 +116,9 @@ impl Target {
             return None;
         }
         let are_chances = pilot.iter().all(|sample| matches!(sample, Sample::Chance { .. }));
-        let sufficient =
-            self.trials_for_any_chance().filter(|_| are_chances && self.relative_error.is_none());
+        let sufficient = self
+            .trials_for_any_chance()
+            .filter(|_| are_chances && !is_conditional && self.relative_error.is_none());
         Some(self.look_at(max.ceil() as u64, sufficient.unwrap_or(self.cap)))
     }
 
@@ -163,9 +166,9 @@ impl Target {
 
     /// The position of the hardest of `samples`, and a cap at which it would very likely meet the
     /// target. There is none for a row that may be 0.
-    pub fn shortfall(&self, samples: &[Sample]) -> (usize, Option<u64>) {
+    pub fn shortfall(&self, samples: &[Sample], trials: u64) -> (usize, Option<u64>) {
         let sample_sizes =
-            self.sample_sizes(samples, FIRST_LOOK_SHARE * self.error_rate, self.error_rate);
+            self.sample_sizes(samples, trials, FIRST_LOOK_SHARE * self.error_rate, self.error_rate);
         let hardest = (0..sample_sizes.len())
             .rev()
             .max_by(|&a, &b| sample_sizes[a].max.total_cmp(&sample_sizes[b].max));

@@ -12,20 +12,30 @@ pub struct SampleSize {
 
 impl Target {
     /// The sample sizes for a look at `error_rate`, from intervals at `pilot_error_rate` around `samples`.
+    /// Those with fewer than all the `trials` are conditional.
     pub(super) fn sample_sizes(
         &self,
         samples: &[Sample],
+        trials: u64,
         error_rate: f64,
         pilot_error_rate: f64,
     ) -> Vec<SampleSize> {
         let z = normal::quantile(error_rate / 2.0);
         let mut intervals = IntervalCache::default();
-        let sample_size = |sample: &Sample| match *sample {
+        let mut own_trials = |sample: &Sample| match *sample {
+            _ if sample.trials() == 0 => SampleSize { min: 0.0, max: f64::INFINITY },
             Sample::Chance { .. } => {
                 self.sample_size_for_chance(sample.estimate(pilot_error_rate, &mut intervals), z)
             }
             Sample::Mean(moments, bounds) => self.sample_size_for_mean(moments, bounds, z),
             Sample::Weighted(weighted) => self.sample_size_for_weights(weighted, z),
+        };
+        let sample_size = |sample: &Sample| match own_trials(sample) {
+            own if sample.trials() == trials => own,
+            SampleSize { min, max } => {
+                let share = clopper_pearson(sample.trials(), trials, pilot_error_rate);
+                SampleSize { min: min / share.high, max: max / share.low }
+            }
         };
         samples.iter().map(sample_size).collect()
     }

@@ -16,7 +16,8 @@ fn the_error_rates_of_all_looks_fit_in_the_stated_one() {
         [Target { cap: 1 << 50, ..absolute(0.01) }, Target { cap: 900, ..absolute(0.03) }, relative]
     {
         for hits in [0, 1, 40, 5_000, 10_000] {
-            let first = target.first_look(&[Sample::Chance { hits, trials: 10_000 }], 10_000);
+            let first =
+                target.first_look(&[Sample::Chance { hits, trials: 10_000 }], 10_000, false);
             let looks = std::iter::successors(first, |&look| target.next_look(look));
             let is_sufficient = |look: &Look| Some(look.trials) == target.trials_for_any_chance();
             let spent: f64 = match first.filter(is_sufficient) {

@@ -23,7 +23,7 @@ pub use crossing::{Crossing, Dial, Found, Probe, Seek};
 pub use exact::{Audit, exact_crossing};
 use line::Line;
 
-use super::outcome::{Stop, sample};
+use super::outcome::{Stop, deciding_sample};
 use super::rounds::Rule;
 use super::{Ending, Experiment, StoppedBy};
 use crate::engine::{Counts, Purpose, Request};
@@ -320,7 +320,8 @@ impl Rule for Search<'_> {
         let is_last = !is_judged || look + 1 == looks || trials >= cap;
         for (mut open, counts) in std::mem::take(&mut self.step.open).into_iter().zip(counts) {
             open.counts.add(&counts);
-            let sample = sample(&open.estimand, &open.counts, open.row, trials)
+            let most = if aim == Aim::Refusing { trials } else { self.cap() };
+            let sample = deciding_sample(&open.estimand, &open.counts, open.row, [trials, most])
                 .map_err(|error| open.point.locate_error(error))?;
             let probe = Probe { at: open.at, sample };
             let interval = sample.estimate(error_rate, &mut IntervalCache::default());
@@ -334,7 +335,7 @@ impl Rule for Search<'_> {
                 _ => {}
             }
             if is_clear || is_last {
-                self.probes.push(probe);
+                self.probes.extend((sample.trials() > 0).then_some(probe));
             } else {
                 self.step.open.push(open);
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::outcome::{Stop, sample};
+use super::outcome::{MAX_UNHELD, Stop, sample};
 use super::rounds::Rule;
 use super::{Ending, Experiment, Shortfall, StoppedBy};
 use crate::engine::{Counts, Purpose, Request};
@@ -84,9 +84,11 @@ impl Stage {
             (&Self::Pilot { round, trials, ref earlier }, Some(target)) => {
                 let trials = if round == 0 { trials } else { 2 * trials };
                 Arc::make_mut(&mut counts).add(earlier);
-                match target
-                    .first_look(&samples(&targeted_rows(experiment), &counts, trials)?, trials)
-                {
+                let rows = targeted_rows(experiment);
+                let mut samples = samples(&rows, &counts, trials)?;
+                samples.retain(|sample| sample.trials() > 0 || trials < MAX_UNHELD);
+                let is_conditional = rows.iter().any(|(_, estimand)| estimand.given.is_some());
+                match target.first_look(&samples, trials, is_conditional) {
                     Some(look) => Self::Looking(look),
                     None => Self::Pilot { round: round + 1, trials, earlier: counts },
                 }
@@ -114,15 +116,17 @@ pub fn judge(
     let mut intervals = IntervalCache::default();
     let estimates: Vec<_> =
         samples.iter().map(|sample| sample.estimate(look.error_rate, &mut intervals)).collect();
+    // The pilot has given up on a row whose condition never holds.
+    let may_narrow = estimates.iter().any(|&it| !target.is_met(it) && !it.value.is_nan());
     let mut shortfall = None;
     let stopped_by = if estimates.iter().all(|&estimate| target.is_met_absolutely(estimate)) {
         StoppedBy::HalfWidth
     } else if estimates.iter().all(|&estimate| target.is_met(estimate)) {
         StoppedBy::RelativeError
-    } else if let Some(next) = target.next_look(look) {
+    } else if let Some(next) = target.next_look(look).filter(|_| may_narrow) {
         return Ok(Judgement::Further(next));
     } else {
-        let (hardest, trials) = target.shortfall(&samples);
+        let (hardest, trials) = target.shortfall(&samples, look.trials);
         let trials = trials.map(|trials| trials.max(look.trials + 1));
         shortfall = Some(Shortfall { row: rows[hardest].0, trials });
         StoppedBy::Cap

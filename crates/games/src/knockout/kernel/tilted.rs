@@ -40,8 +40,8 @@ impl Knockout {
             let game = self.play_shots(&players, aim.map(|aim| aim.0), draws)?;
             Ok(match aim {
                 Some((_, place)) => Attempt::short_by(game.place.abs_diff(place) as f64),
-                None if question.metric == "duels" => question.judge(game.duels),
-                None => question.judge(game.shots),
+                None if question.metric == "duels" => question.judge(game.duels as f64),
+                None => question.judge(game.shots as f64),
             })
         };
         Ok(Tiltable { player: Box::new(player), can_reject: false, is_reached: true })
