@@ -1,7 +1,7 @@
 //! The functions of the language, a record each. A program's own function takes the place of one
 //! that has its name.
 
-use crate::ir::Function;
+use crate::ir::{Double, Function, Law};
 
 pub struct Builtin {
     pub name: &'static str,
@@ -9,7 +9,8 @@ pub struct Builtin {
     pub takes: &'static [Takes],
     /// An example, and what it gives.
     pub help: &'static str,
-    /// Calls in which `one` is 1, each with its mean. The tests give them to every back end.
+    /// Calls in which `one` is 1, each with its mean, which has a point unless it is exact. The tests
+    /// give them to every back end.
     pub examples: &'static [(&'static str, &'static str)],
 }
 
@@ -17,6 +18,8 @@ pub struct Builtin {
 pub enum Meaning {
     /// The IR has it.
     Ir(Function),
+    Double(Double),
+    Law(Law),
     Clamp,
     Real,
     Round(Rounding),
@@ -132,6 +135,27 @@ pub const BUILTINS: &[Builtin] = &[
         ],
     },
     Builtin {
+        name: "sqrt",
+        meaning: Meaning::Double(Double::Sqrt),
+        takes: &[Takes::Numbers],
+        help: "sqrt(x) is the square root of a number, or of each entry",
+        examples: &[("sqrt(one + 1)", "1.41421356237310"), ("sum(sqrt([one, 0.25, 9]))", "4.5")],
+    },
+    Builtin {
+        name: "exp",
+        meaning: Meaning::Double(Double::Exp),
+        takes: &[Takes::Numbers],
+        help: "exp(x) is e to the power of a number, or of each entry",
+        examples: &[("exp(one)", "2.71828182845905"), ("floor(exp(one * 2.5))", "12.0")],
+    },
+    Builtin {
+        name: "log",
+        meaning: Meaning::Double(Double::Log),
+        takes: &[Takes::Numbers],
+        help: "log(x) is the natural logarithm of a number, or of each entry",
+        examples: &[("log(d2 * one)", "0.346573590279973"), ("log(100 * one) / log(10)", "2.0")],
+    },
+    Builtin {
         name: "sort",
         meaning: Meaning::Ir(Function::Sort),
         takes: &[Takes::List],
@@ -185,6 +209,45 @@ pub const BUILTINS: &[Builtin] = &[
             ("chance(one / 4)", "1/4"),
             ("chance(one, 3)", "1/3"),
             ("chance(0.5 ^ (one + 2))", "1/8"),
+            ("chance(0.25 ^ (one / 2))", "0.5"),
         ],
+    },
+    Builtin {
+        name: "binomial",
+        meaning: Meaning::Law(Law::Binomial),
+        takes: &[Takes::Whole, Takes::Numbers],
+        help: "binomial(20, 0.3) is the number of successes in so many trials with that chance",
+        examples: &[
+            ("binomial(3 * one, one / 7)", "3/7"),
+            ("binomial(4, 0.9 * one) >= 4", "6561/10000"),
+        ],
+    },
+    Builtin {
+        name: "poisson",
+        meaning: Meaning::Law(Law::Poisson),
+        takes: &[Takes::Numbers],
+        help: "poisson(1.4) is a count of independent events, with that mean",
+        examples: &[("poisson(1.4 * one)", "1.4"), ("poisson(one) == 0", "0.367879441171442")],
+    },
+    Builtin {
+        name: "uniform",
+        meaning: Meaning::Law(Law::Uniform),
+        takes: &[Takes::Numbers, Takes::Numbers],
+        help: "uniform(low, high) is any real number between those, with all equally likely",
+        examples: &[("uniform(one, 4)", "2.5"), ("uniform(-one, one) ^ 2", "0.333333333333333")],
+    },
+    Builtin {
+        name: "normal",
+        meaning: Meaning::Law(Law::Normal),
+        takes: &[Takes::Numbers, Takes::Numbers],
+        help: "normal(mean, sd) is a real number from the bell curve with that standard deviation",
+        examples: &[("normal(one, 2) ^ 2", "5.0"), ("normal(0, one) > 1", "0.158655253931457")],
+    },
+    Builtin {
+        name: "exponential",
+        meaning: Meaning::Law(Law::Exponential),
+        takes: &[Takes::Numbers],
+        help: "exponential(mean) is a waiting time with that mean",
+        examples: &[("exponential(3 * one)", "3.0"), ("exponential(one) > 1", "0.367879441171442")],
     },
 ];

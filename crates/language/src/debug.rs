@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
+use oddsworks_core::double::decode;
 use oddsworks_core::error::{Error, Place};
-use oddsworks_core::input::exact_text;
+use oddsworks_core::input::{exact_text, to_float};
 
+use crate::ir::doubles::spelt;
 use crate::ir::{Fault, Site, Slot};
-use crate::lower::{Sort, Value};
+use crate::lower::{Sort, Unit, Value};
 use crate::syntax::Span;
 use crate::text::Sources;
 
@@ -48,7 +50,7 @@ pub(crate) enum Shown {
 pub(crate) struct Roll {
     pub span: Span,
     pub is_label: bool,
-    pub denominator: i64,
+    pub unit: Unit,
 }
 
 /// A statement that has run, as a trace shows it.
@@ -120,9 +122,13 @@ impl Debug {
 
     /// The text of the roll at `site`, and of each of these `entries` that it gave.
     pub fn roll(&self, site: Site, entries: &[i64]) -> (String, Vec<String>) {
-        let Roll { span, is_label, denominator } = self.rolls[&site.byte];
-        let entry =
-            |&steps: &i64| self.entry(&(RBig::from(steps) / RBig::from(denominator)), is_label);
+        let Roll { span, is_label, unit } = self.rolls[&site.byte];
+        let entry = |&steps: &i64| match unit {
+            Unit::Over(denominator) => {
+                self.entry(&(RBig::from(steps) / RBig::from(denominator)), is_label)
+            }
+            Unit::Double => spelt(decode(steps)),
+        };
         (self.sources.quote(span), entries.iter().map(entry).collect())
     }
 
@@ -134,8 +140,11 @@ impl Debug {
     /// `value` as a program would write it, if it has these `entries`, with at most `max` of them.
     pub(crate) fn spell(&self, value: &Value, entries: &[RBig], max: usize) -> String {
         let is_label = matches!(value.sort, Sort::Label(_));
-        let texts =
-            Vec::from_iter(entries.iter().take(max).map(|entry| self.entry(entry, is_label)));
+        let text = |entry: &RBig| match value.is_double() {
+            true => spelt(to_float(entry)),
+            false => self.entry(entry, is_label),
+        };
+        let texts = Vec::from_iter(entries.iter().take(max).map(text));
         let listed = match value.width {
             Some(width) => {
                 Vec::from_iter(texts.chunks(width).map(|row| format!("[{}]", row.join(", "))))

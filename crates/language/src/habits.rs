@@ -56,7 +56,10 @@ const WORDS: Table = &[
     (&["length", "size"], "write len(xs)"),
     (&["absolute"], "write abs(x)"),
     (&["mean", "average"], "every `output` is averaged over the trials"),
-    (&["given"], "to count only some trials, write a line like: require won"),
+    (
+        &["given"],
+        "`given` follows an event or an output, like: output turns = n given won\nto count only some trials for every row, write a line like: require won",
+    ),
     (
         &["global", "nonlocal"],
         "leave it out: a function may change the names that are set above it",

@@ -28,6 +28,12 @@ pub const MAX_ATTEMPTS: usize = 1_000;
 /// Every value stays within 10 to this power, so that 64 bits hold the sum of a thousand.
 pub const TOTAL_DIGITS: u32 = 15;
 pub const MAX_VALUE: i64 = 10i64.pow(TOTAL_DIGITS);
+/// A finer fraction becomes a double. This leaves an exact one six digits before the point.
+pub const MAX_DENOMINATOR: i64 = 1_000_000_000;
+/// The solver counts on this to bound what the trials that it does not follow could add to a mean.
+pub const MAX_REAL_OUTPUT: f64 = 1e60;
+/// The trials of a binomial, and the mean of a Poisson count.
+pub const MAX_COUNT: f64 = 1e9;
 /// The bits of a power in a chance, which is worked out exactly.
 pub const MAX_POWER_BITS: f64 = 100_000.0;
 

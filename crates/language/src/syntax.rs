@@ -58,6 +58,7 @@ pub enum StatementKind<'a> {
         is_event: bool,
         name: Name<'a>,
         value: Expr<'a>,
+        given: Option<Expr<'a>>,
     },
     Call(Expr<'a>),
     Break,
@@ -200,9 +201,8 @@ impl<'a> Statement<'a> {
             Assign { indexes, value, .. } => {
                 indexes.iter().map(|(index, _)| index).chain([value]).collect()
             }
-            Param(_, value) | Measure { value, .. } | Call(value) | For { list: value, .. } => {
-                vec![value]
-            }
+            Param(_, value) | Call(value) | For { list: value, .. } => vec![value],
+            Measure { value, given, .. } => [value].into_iter().chain(given).collect(),
             If { test, .. } | While { test, .. } | Require(test) => vec![test],
             Return(value) => value.iter().collect(),
             Def(_) | Break | Continue => Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Binary, Failure, Formula, Function, Site, Slot};
+use super::{Binary, Double, Failure, Formula, Function, Law, Site, Slot};
 use crate::dice::{Pattern, Pool};
 use crate::limits::MAX_ENTRIES;
 
@@ -16,6 +16,8 @@ pub struct Expr {
     /// The place that a fault points at.
     pub at: Site,
     pub is_random: bool,
+    /// Whether its numbers are the codes of doubles.
+    pub is_double: bool,
     /// Whether dice notation could say it: it has only numbers, rolls, and their operators.
     pub is_notation: bool,
     pub depth: usize,
@@ -41,6 +43,8 @@ pub enum Op {
     If,
     /// It goes entry by entry where an operand is a list.
     Binary(Binary),
+    /// So does this.
+    Double(Double),
     Function(Function),
     /// As many fresh rolls of the second operand as the first says, highest first.
     Of,
@@ -50,6 +54,7 @@ pub enum Op {
     Pool(Arc<Pattern>),
     /// The operands are the formula's inputs.
     Chance(Arc<Formula>),
+    Law(Law),
     /// Ends the run. The operands are numbers for its message.
     Fail(Failure),
 }
@@ -85,6 +90,7 @@ impl Type {
             Op::Let(_) => args[1].ty,
             Op::If => args[1].ty.or(args[2].ty),
             Op::Binary(_) => args[0].ty.paired_with(args[1].ty),
+            Op::Double(_) => args[0].ty.paired_with(args[args.len() - 1].ty),
             Op::Of => list(args[0].as_number().and_then(|it| count(it)?.checked_mul(len(1)?))),
             Op::Function(function) => match function {
                 Function::Join => list((0..args.len()).map(len).sum()),
@@ -117,8 +123,8 @@ impl Expr {
         };
         let is_random = op.draws() || args.iter().any(|arg| arg.is_random);
         let depth = 1 + args.iter().map(|arg| arg.depth).max().unwrap_or(0);
-        let expr =
-            Self { ty: Type::of(&op, &args), op, args, id: 0, at, is_random, is_notation, depth };
+        let (ty, is_double) = (Type::of(&op, &args), op.gives_doubles(&args));
+        let expr = Self { ty, op, args, id: 0, at, is_random, is_double, is_notation, depth };
         expr.folded().unwrap_or(expr)
     }
 
@@ -140,6 +146,20 @@ impl Expr {
 
     pub fn name(slot: Slot, ty: Type, at: Site) -> Self {
         Self { ty, ..Self::new(Op::Name(slot), Vec::new(), at) }
+    }
+
+    /// The name of a `slot` that holds its value.
+    pub fn held_in(&self, slot: Slot) -> Self {
+        Self { is_double: self.is_double, ..Self::name(slot, self.ty, self.at) }
+    }
+
+    /// Says that a constant or a name has the codes of doubles.
+    pub fn doubles(self) -> Self {
+        Self { is_double: true, is_notation: false, ..self }
+    }
+
+    pub fn double(double: Double, args: Vec<Self>, at: Site) -> Self {
+        Self::new(Op::Double(double), args, at)
     }
 
     pub fn binary(binary: Binary, left: Self, right: Self, at: Site) -> Self {
@@ -188,16 +208,18 @@ impl Expr {
     }
 
     fn folded(&self) -> Option<Self> {
-        if self.is_random || !matches!(self.op, Op::Binary(_) | Op::Function(_) | Op::Of) {
+        let is_operation =
+            matches!(self.op, Op::Binary(_) | Op::Double(_) | Op::Function(_) | Op::Of);
+        if self.is_random || !is_operation {
             return None;
         }
         let args: Vec<&[i64]> = self.args.iter().map(Self::as_constant).collect::<Option<_>>()?;
         let entries = self.apply(&args).ok()?;
-        Some(if self.is_list() {
-            Self::list(entries, self.at)
-        } else {
-            Self::number(entries[0], self.at)
-        })
+        let constant = match self.is_list() {
+            true => Self::list(entries, self.at),
+            false => Self::number(entries[0], self.at),
+        };
+        Some(if self.is_double { constant.doubles() } else { constant })
     }
 }
 
@@ -205,7 +227,24 @@ impl Op {
     pub fn draws(&self) -> bool {
         match self {
             Self::Function(function) => function.draws(),
-            op => matches!(op, Self::Roll(_) | Self::Pool(_) | Self::Chance(_)),
+            op => matches!(op, Self::Roll(_) | Self::Pool(_) | Self::Chance(_) | Self::Law(_)),
         }
+    }
+
+    pub fn is_continuous(&self) -> bool {
+        matches!(self, Self::Law(law) if law.is_continuous())
+    }
+
+    fn gives_doubles(&self, args: &[Expr]) -> bool {
+        let passed_on = match self {
+            Self::Double(double) => return !double.gives_whole(),
+            Self::Law(law) => return law.is_continuous(),
+            Self::If | Self::Let(_) | Self::Of => &args[1..],
+            Self::Binary(Binary::Max | Binary::Min) => args,
+            Self::Function(Function::Len | Function::Count | Function::Sets) => &[],
+            Self::Function(_) => args,
+            _ => &[],
+        };
+        passed_on.iter().any(|arg| arg.is_double)
     }
 }

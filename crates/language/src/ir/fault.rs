@@ -1,10 +1,12 @@
 //! What can go wrong in a trial.
 
+use oddsworks_core::double::decode;
 use oddsworks_core::error::Error;
 use oddsworks_core::text::grouped;
 
+use super::doubles::spelt;
 use super::{Site, Slot};
-use crate::limits::{MAX_ENTRIES, MAX_STEPS, TOTAL_DIGITS};
+use crate::limits::{MAX_COUNT, MAX_ENTRIES, MAX_REAL_OUTPUT, MAX_STEPS, TOTAL_DIGITS};
 
 #[derive(Debug, Clone)]
 pub struct Fault {
@@ -26,6 +28,15 @@ pub enum Failure {
     /// It takes the two ends of a `clamp`.
     EmptyRange,
     Division,
+    /// Each of these takes the double that a law was given, which is negative.
+    Width,
+    Deviation,
+    Mean,
+    Trials,
+    /// It takes a mean or a number of trials that is too large.
+    Count,
+    /// It takes the two terms of a chance, as doubles.
+    Chance,
 }
 
 impl Failure {
@@ -42,6 +53,25 @@ impl Failure {
                 let message = "the low end of this `clamp` is above its high end".into();
                 Fault::new(at, message, "write clamp(x, low, high)")
             }
+            (Self::Width, _) => {
+                let message = "the low end of this `uniform` is above its high end".into();
+                Fault::new(at, message, "write uniform(low, high)")
+            }
+            (Self::Deviation, &[given]) => Fault::negative(at, "a standard deviation", given),
+            (Self::Mean, &[given]) => Fault::negative(at, "the mean of this law", given),
+            (Self::Trials, &[given]) => Fault::negative(at, "the number of trials", given),
+            (Self::Count, &[given]) => {
+                let message = format!(
+                    "this law is given {}, past the limit of {MAX_COUNT:e}",
+                    spelt(decode(given))
+                );
+                Fault::limit(
+                    at,
+                    message,
+                    "bound it with `min`, or draw so large a count from `normal`",
+                )
+            }
+            (Self::Chance, &[ways, all]) => Fault::chance(at, &spelt(decode(ways) / decode(all))),
             _ => Fault::division(at, "a number"),
         }
     }
@@ -93,6 +123,22 @@ impl Fault {
     pub fn too_large(at: Site, value: impl std::fmt::Display) -> Self {
         let message = format!("the value here is {value}, past the limit of 10^{TOTAL_DIGITS}");
         Self::limit(at, message, "bound it with `min` or `max`")
+    }
+
+    pub fn overflow(at: Site) -> Self {
+        let message = "the value here is too large for a double, which ends near 1.8e308".into();
+        Self::limit(at, message, "bound it with `min` or `max`, or work with its logarithm")
+    }
+
+    pub fn large_output(at: Site, code: i64) -> Self {
+        let value = spelt(decode(code));
+        let message = format!("this output is {value}, past the limit of {MAX_REAL_OUTPUT:e}");
+        Self::limit(at, message, "bound it with `clamp`, or measure its logarithm")
+    }
+
+    fn negative(at: Site, what: &str, code: i64) -> Self {
+        let message = format!("{what} cannot be negative, and here it is {}", spelt(decode(code)));
+        Self::new(at, message, "write max(x, 0) for it, or abs(x)")
     }
 
     pub fn negative_power(at: Site, exponent: i64) -> Self {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Expr, Fault, Op, Site};
+use super::{Double, Expr, Fault, Op, Site};
 use crate::dice::Bounds;
 use crate::limits::{MAX_ENTRIES, MAX_VALUE};
 
@@ -32,6 +32,7 @@ pub enum Function {
     Range,
     /// `xs[i]`, or `xs[indexes]`.
     Index,
+    /// It adds doubles from the first to the last.
     Sum,
     Max,
     Min,
@@ -66,8 +67,8 @@ impl Binary {
             Self::Divide => floor().into(),
             Self::Remainder => (a - b * floor()).into(),
             Self::Power => return power(a, b, at),
-            Self::Max => a.max(b).into(),
-            Self::Min => a.min(b).into(),
+            Self::Max => return Ok(a.max(b)),
+            Self::Min => return Ok(a.min(b)),
             Self::AtLeast => (a >= b).into(),
             Self::Above => (a > b).into(),
             Self::Equal => (a == b).into(),
@@ -162,15 +163,18 @@ impl Expr {
             true => Ok(xs.iter().zip(ys)),
             false => Err(Fault::lengths(at, xs.len() as i64, ys.len() as i64)),
         };
+        let paired = |apply: &dyn Fn(i64, i64) -> Result<i64, Fault>| match &self.args[..] {
+            [_] => xs.iter().map(|&x| apply(x, x)).collect(),
+            [a, b] if a.is_list() && b.is_list() => {
+                same_length()?.map(|(&x, &y)| apply(x, y)).collect()
+            }
+            [a, _] if a.is_list() => xs.iter().map(|&x| apply(x, ys[0])).collect(),
+            _ => ys.iter().map(|&y| apply(xs[0], y)).collect(),
+        };
         let function = match self.op {
             Op::Function(function) => function,
-            Op::Binary(binary) => {
-                return match (self.args[0].is_list(), self.args[1].is_list()) {
-                    (true, true) => same_length()?.map(|(&x, &y)| binary.apply(x, y, at)).collect(),
-                    (true, false) => xs.iter().map(|&x| binary.apply(x, ys[0], at)).collect(),
-                    (false, _) => ys.iter().map(|&y| binary.apply(xs[0], y, at)).collect(),
-                };
-            }
+            Op::Binary(binary) => return paired(&|x, y| binary.apply(x, y, at)),
+            Op::Double(double) => return paired(&|x, y| double.apply(x, y, at)),
             Op::Fail(failure) => return Err(failure.fault(at, &args.concat())),
             _ => {
                 let count = length(xs[0], at)?;
@@ -189,6 +193,9 @@ impl Expr {
             }
             Function::Index => {
                 return ys.iter().map(|&index| Ok(xs[position(index, xs.len(), at)?])).collect();
+            }
+            Function::Sum if self.is_double => {
+                vec![xs.iter().try_fold(0, |sum, &x| Double::Add.apply(sum, x, at))?]
             }
             Function::Sum => vec![xs.iter().try_fold(0, |sum, &x| Binary::Add.apply(sum, x, at))?],
             Function::Max => vec![*xs.iter().max().ok_or_else(|| Fault::empty(at, "max"))?],

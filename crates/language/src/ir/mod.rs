@@ -1,13 +1,16 @@
 //! A compiled program, which is all that the machine and the solver share.
 //!
-//! Every value is a whole number or a list of them. Parameters are constants by now, calls are
-//! written out, and a `for` is a `while`. Control flow is structured, and an expression may draw,
-//! but changes no variable.
+//! Every value is a whole number, which may be the code of a double, or a list of them. Parameters
+//! are constants by now, calls are written out, and a `for` is a `while`. Control flow is structured,
+//! and an expression may draw, but changes no variable.
 
+pub mod doubles;
+pub mod elementary;
 mod expr;
 mod fault;
 pub(crate) mod formula;
 pub mod functions;
+pub mod laws;
 pub mod liveness;
 mod notation;
 mod numbering;
@@ -17,10 +20,12 @@ use std::sync::Arc;
 use oddsworks_core::error::Error;
 
 use crate::debug::Debug;
+pub use doubles::Double;
 pub use expr::{Expr, Op, Type};
 pub use fault::{Failure, Fault};
 pub use formula::Formula;
 pub use functions::{Binary, Function};
+pub use laws::Law;
 pub use numbering::number;
 pub(crate) use numbering::pack;
 
@@ -42,6 +47,8 @@ pub struct Program {
     /// The ids of its expressions are below this.
     pub exprs: usize,
     pub measures: Vec<Measure>,
+    /// Whether anything is rounded to a double, so that no fraction is its true answer.
+    pub has_rounding: bool,
     /// Each parameter's name, with the value that it has here.
     pub params: Vec<(String, String)>,
     /// What is probably a slip, but has only one reading.
@@ -55,14 +62,20 @@ pub struct Measure {
     pub kind: Measured,
     /// The byte of its statement.
     pub at: usize,
+    /// The position of its condition. It counts only in the trials in which that is 1.
+    pub given: Option<usize>,
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Measured {
     /// It is 1 or 0.
     Event,
+    /// The same for what follows `given`. It has no row, and no name.
+    Condition,
     /// It counts in steps of 1 over this denominator.
     Output { denominator: i64 },
+    /// It is the code of a double.
+    Real,
     /// It stands for one of these labels.
     Outcome { labels: Vec<(i64, Arc<str>)> },
 }
@@ -89,7 +102,8 @@ pub enum Statement {
     },
     While(Loop),
     Require(Expr),
-    /// It stands outside any block.
+    /// It stands outside any block, but for an `if` that tests its condition. That `if` starts each
+    /// side by measuring the condition.
     Measure {
         index: usize,
         value: Expr,
@@ -114,6 +128,11 @@ impl Program {
 impl Measure {
     pub fn is_event(&self) -> bool {
         self.kind == Measured::Event
+    }
+
+    /// Whether it counts in a trial that has these `measures`.
+    pub fn counts_in(&self, measures: &[i64]) -> bool {
+        self.given.is_none_or(|condition| measures[condition] != 0)
     }
 }
 

@@ -3,20 +3,26 @@
 use oddsworks_core::error::Result;
 
 use super::expressions::truth;
+use super::fractions::Unit;
 use super::slips::Origin;
 use super::term::Term;
 use super::{Division, Lowerer, Sort, Value};
 use crate::builtins::{self, Meaning, Rounding, Takes};
-use crate::ir::{Binary, Expr, Failure, Function, Op};
+use crate::ir::{Binary, Expr, Failure, Function, Law, Op};
 use crate::syntax;
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn builtin(&mut self, name: &str, expr: &'a syntax::Expr<'a>) -> Result<Value> {
         let builtin = builtins::find(name).expect("a name that was checked");
         let takes = |index: usize| builtin.takes[index.min(builtin.takes.len() - 1)];
-        let is_chance = builtin.meaning == Meaning::Ir(Function::Chance);
+        let is_chance = |index: usize| {
+            matches!(
+                (builtin.meaning, index),
+                (Meaning::Ir(Function::Chance), _) | (Meaning::Law(Law::Binomial), 1)
+            )
+        };
         let args = self.operands(expr.args.len(), |lowerer, index| match takes(index) {
-            _ if is_chance => {
+            _ if is_chance(index) => {
                 lowerer.dividing(Division::Exact, |it| it.expression(&expr.args[index]))
             }
             Takes::Whole => lowerer.aside(&expr.args[index]),
@@ -52,6 +58,15 @@ impl<'a> Lowerer<'a, '_> {
             Meaning::Ir(Function::Abs) => self.abs(args.remove(0), at)?,
             Meaning::Ir(Function::Chance) => self.chance(args, expr)?,
             Meaning::Ir(function) => self.rearrange(function, args, expr)?,
+            Meaning::Double(double) => {
+                self.refuse_quotient(&args[0], &format!("goes to `{name}`"));
+                self.real_function(double, args.remove(0), at)?
+            }
+            Meaning::Law(law) => {
+                let reals = args.iter().skip((law == Law::Binomial).into());
+                reals.for_each(|arg| self.refuse_quotient(arg, &format!("goes to `{name}`")));
+                self.law(law, args, expr)?
+            }
             Meaning::Clamp => self.clamp(args, at)?,
             Meaning::Real => {
                 self.refuse_quotient(&args[0], "goes to `real`");
@@ -115,25 +130,26 @@ impl<'a> Lowerer<'a, '_> {
             let term = entries.reduce(|a, b| Term::binary(binary, a, b, site)).expect("a fraction");
             return Ok(Value { origin, ..Value::new(term, sort, at) });
         }
-        let (mut steps, denominator) = self.steps(list)?;
+        let (mut steps, unit) = self.steps(list)?;
         if matches!(steps.op, Op::Function(Function::Join))
             && steps.args.len() == 1
             && steps.args[0].is_list()
         {
             steps = steps.args.remove(0);
         }
-        let result = if function == Function::Sum {
+        let result = if function == Function::Sum && unit != Unit::Double {
             total(steps, false, site)
         } else {
             Expr::call(function, vec![steps], site)
         };
-        Ok(Value { origin, ..Value::new(Term::of_steps(result, denominator), sort, at) })
+        Ok(Value { origin, ..Value::new(Term::of_steps(result, unit), sort, at) })
     }
 
     fn abs(&mut self, value: Value, at: usize) -> Result<Value> {
         let origin = self.worked_out(value.origin);
-        if let Term::Whole(expr) = value.term {
-            let term = Term::Whole(Expr::call(Function::Abs, vec![expr], self.site(at)));
+        if let Term::Whole(_) | Term::Double(_) = value.term {
+            let site = self.site(at);
+            let term = value.term.map(&mut |expr, _| Expr::call(Function::Abs, vec![expr], site));
             return Ok(Value { term, origin, ..value });
         }
         let value = Value { term: self.hold_inputs(value.term, Self::share), ..value };
@@ -167,14 +183,15 @@ impl<'a> Lowerer<'a, '_> {
                 _ => self.refuse_quotient(arg, "goes to `chance`"),
             }
         }
-        self.note_roll(expr, &Sort::Whole, 1);
+        self.note_roll(expr, &Sort::Whole, Unit::WHOLE);
         let mut terms = args.into_iter().map(|arg| arg.term);
         let coin = match (terms.next().expect("an argument"), terms.next()) {
             (Term::Whole(ways), Some(Term::Whole(all))) => {
                 Expr::call(Function::Chance, vec![ways, all], self.site(at))
             }
             (ways, Some(all)) => {
-                self.coin(Term::binary(Binary::Divide, ways, all, self.site(at)), at)?
+                let chance = self.of_terms(Binary::Divide, ways, all, at)?;
+                self.coin(chance, at)?
             }
             (chance, None) => self.coin(chance, at)?,
         };
@@ -199,18 +216,20 @@ impl<'a> Lowerer<'a, '_> {
             tests = Some(self.tests(args.remove(1))?);
         }
         self.common_sort(args.iter())?;
-        let (lists, mut denominator) = self.common_steps(args, at)?;
-        if function == Function::Sets {
-            (sort, origin, denominator) = (Sort::Whole, Origin::default(), 1);
+        let (lists, mut unit) = self.common_steps(args, at)?;
+        if matches!(function, Function::Sets | Function::Without) && unit == Unit::Double {
+            return Err(self.never_equal(at));
+        } else if function == Function::Sets {
+            (sort, origin, unit) = (Sort::Whole, Origin::default(), Unit::WHOLE);
         } else if function.draws() {
-            self.note_roll(expr, &sort, denominator);
+            self.note_roll(expr, &sort, unit);
         }
         let list = Expr::call(
             function,
             count.into_iter().chain(lists).chain(tests).collect(),
             self.site(at),
         );
-        Ok(Value { origin, ..Value::new(Term::of_steps(list, denominator), sort, at) })
+        Ok(Value { origin, ..Value::new(Term::of_steps(list, unit), sort, at) })
     }
 }
 

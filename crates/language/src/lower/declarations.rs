@@ -3,6 +3,7 @@
 use oddsworks_core::error::Result;
 
 use super::expressions::truth;
+use super::fractions::Unit;
 use super::slips::Origin;
 use super::term::Term;
 use super::{Division, Lowerer, Sort, Value};
@@ -30,6 +31,7 @@ impl<'a> Lowerer<'a, '_> {
             lowerer.debug.labels = std::mem::take(&mut self.debug.labels);
             let own = lowerer.constant(&expr)?;
             self.debug.labels = lowerer.debug.labels;
+            self.facts.has_rounding |= own.is_double();
             if own.is_list() != value.is_list()
                 || own.width.is_some() != value.width.is_some() && own.sort != Sort::Empty
                 || own.sort.or(&value.sort).is_none()
@@ -82,6 +84,36 @@ impl<'a> Lowerer<'a, '_> {
         Ok(())
     }
 
+    /// The value is worked out only where the condition holds, so `a / real(n) given n > 0` has no fault.
+    #[inline(never)]
+    pub(super) fn conditional_measure(
+        &mut self,
+        given: &'a syntax::Expr<'a>,
+        measure: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let (test, site) = (self.noted_test(given, given.span)?, self.site(given.at));
+        let (index, probes) = (self.measures.len(), self.probes.len());
+        self.measures.push(Measure {
+            name: "".into(),
+            kind: Measured::Condition,
+            at: given.at,
+            given: None,
+        });
+        let [(mut then, ()), (mut otherwise, ())] = self.sides(measure, |_| Ok(()))?;
+        self.measures[index + 1..].iter_mut().for_each(|measure| measure.given = Some(index));
+        for (block, truth) in [(&mut then, 1), (&mut otherwise, 0)] {
+            block.insert(0, Statement::Measure { index, value: Expr::number(truth, site) });
+        }
+        // Only a trial in which it holds can tell a length, and conditions may exclude each other.
+        if probes > 0 {
+            self.probes.truncate(probes);
+        } else if !self.probes.is_empty() {
+            otherwise.push(Statement::Require(Expr::number(0, site)));
+        }
+        self.block.push(Statement::If { test, then, otherwise });
+        Ok(())
+    }
+
     /// A list gives a measure for each entry.
     #[inline(never)]
     pub(super) fn measure(
@@ -101,14 +133,15 @@ impl<'a> Lowerer<'a, '_> {
                 return Ok(lowerer.steps(truths)?.0);
             }
             lowerer.refuse_quotient(&value, "is an output");
-            let (steps, denominator) = lowerer.steps(value.clone())?;
-            kind = match &value.sort {
-                Sort::Label(labels) => {
+            let (steps, unit) = lowerer.steps(value.clone())?;
+            kind = match (&value.sort, unit) {
+                (Sort::Label(labels), _) => {
                     let named =
                         |&number: &i64| (number, lowerer.debug.labels[-number as usize].clone());
                     Measured::Outcome { labels: labels.iter().rev().map(named).collect() }
                 }
-                _ => Measured::Output { denominator },
+                (_, Unit::Over(denominator)) => Measured::Output { denominator },
+                (_, Unit::Double) => Measured::Real,
             };
             if !lowerer.is_traced {
                 return Ok(steps);
@@ -117,7 +150,7 @@ impl<'a> Lowerer<'a, '_> {
             lowerer.noted(
                 span,
                 name.text,
-                Value { term: Term::of_steps(steps.clone(), denominator), ..value },
+                Value { term: Term::of_steps(steps.clone(), unit), ..value },
             );
             Ok(steps)
         })?;
@@ -167,10 +200,9 @@ impl<'a> Lowerer<'a, '_> {
 
     fn add_measure(&mut self, name: String, kind: Measured, value: Expr, at: usize) -> Result<()> {
         self.block.push(Statement::Measure { index: self.measures.len(), value });
-        self.measures.push(Measure { name: name.into(), kind, at });
+        self.measures.push(Measure { name: name.into(), kind, at, given: None });
         let help = "each entry of a measured list counts as one";
-        self.within(&limits::MEASURES, self.measures.len(), at)
-            .map(drop)
-            .map_err(|error| error.help(help))
+        let rows = self.measures.iter().filter(|it| it.kind != Measured::Condition);
+        self.within(&limits::MEASURES, rows.count(), at).map(drop).map_err(|error| error.help(help))
     }
 }

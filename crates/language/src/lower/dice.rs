@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use oddsworks_core::error::Result;
 
+use super::fractions::Unit;
 use super::slips::Origin;
 use super::term::Term;
 use super::{Facts, Lowerer, Settings, Sort, Value};
@@ -48,13 +49,19 @@ impl<'a> Lowerer<'a, '_> {
         pool: &Arc<Pool>,
         pattern: &Pattern,
     ) -> Value {
-        self.thrown(expr, pattern, Expr::roll(pool.clone(), self.site(expr.at)), Sort::Whole, 1)
+        self.thrown(
+            expr,
+            pattern,
+            Expr::roll(pool.clone(), self.site(expr.at)),
+            Sort::Whole,
+            Unit::WHOLE,
+        )
     }
 
     /// Lets a trace show the draw that `expr` makes, whose results count in these steps.
-    pub(super) fn note_roll(&mut self, expr: &syntax::Expr, sort: &Sort, denominator: i64) {
+    pub(super) fn note_roll(&mut self, expr: &syntax::Expr, sort: &Sort, unit: Unit) {
         let is_label = matches!(sort, Sort::Label(_));
-        self.debug.rolls.insert(expr.at, Roll { span: expr.span, is_label, denominator });
+        self.debug.rolls.insert(expr.at, Roll { span: expr.span, is_label, unit });
     }
 
     fn thrown(
@@ -63,16 +70,16 @@ impl<'a> Lowerer<'a, '_> {
         pattern: &Pattern,
         total: Expr,
         sort: Sort,
-        denominator: i64,
+        unit: Unit,
     ) -> Value {
-        self.note_roll(expr, &sort, denominator);
+        self.note_roll(expr, &sort, unit);
         let explosion = pattern.explosion.filter(|explosion| {
             explosion.on.is_some_and(|on| on.relation != Relation::Equal)
                 && explosion.end >= expr.span.end
         });
         let explosion = explosion.map(|it| [Span { end: it.end, ..expr.span }, it.word]);
         let origin = Origin { explosion, ..Origin::default() };
-        Value { origin, ..Value::new(Term::of_steps(total, denominator), sort, expr.at) }
+        Value { origin, ..Value::new(Term::of_steps(total, unit), sort, expr.at) }
     }
 
     /// A pool with brackets, labels or decimals.
@@ -94,8 +101,12 @@ impl<'a> Lowerer<'a, '_> {
         } else {
             self.common_sort(faces.iter().map(|&face| &values[face]))?
         };
-        let (steps, denominator) =
+        let (steps, unit) =
             self.common_steps(faces.iter().map(|&face| values[face].clone()).collect(), expr.at)?;
+        if unit == Unit::Double {
+            let help = "keep the values in a list, and pick one like xs[d3]";
+            return Err(self.error(expr.at, "the faces of a die cannot be doubles", help));
+        }
         let mut steps = faces.iter().zip(steps).peekable();
         let mut numbers = Vec::new();
         for (position, value) in values.into_iter().enumerate() {
@@ -127,7 +138,7 @@ impl<'a> Lowerer<'a, '_> {
             }
             _ => Expr::new(Op::Pool(pattern.clone()), numbers, site),
         };
-        Ok(self.thrown(expr, pattern, total, sort, denominator))
+        Ok(self.thrown(expr, pattern, total, sort, unit))
     }
 
     /// Refuses an operation that a die cannot have. Its right side is at `right`.

@@ -95,7 +95,12 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn tests(&mut self, value: Value) -> Result<Expr> {
         self.check_numeric(&value)?;
         self.refuse_explosion(&value);
-        Ok(self.ratio(value.term, value.at)?.top)
+        if let Some(ratio) = self.exactly(&value.term, value.at)? {
+            return Ok(ratio.top);
+        }
+        let (doubles, site) = (self.doubles(value.term, value.at)?, self.site(value.at));
+        let size = Expr::call(Function::Abs, vec![doubles], site);
+        Ok(Expr::binary(Binary::Above, size, Expr::number(0, site).doubles(), site))
     }
 
     #[inline(never)]
@@ -195,11 +200,13 @@ impl<'a> Lowerer<'a, '_> {
             self.block.push(Statement::If { test, then, otherwise });
             result.expect("two sides")
         } else if then.is_list()
+            || then.is_double()
+            || otherwise.is_double()
             || [&then, &otherwise].iter().all(|side| matches!(side.term, Term::Whole(_)))
         {
-            let (mut steps, denominator) = self.common_steps(vec![then, otherwise], at)?;
+            let (mut steps, unit) = self.common_steps(vec![then, otherwise], at)?;
             steps.insert(0, test);
-            Term::of_steps(Expr::new(Op::If, steps, self.site(at)), denominator)
+            Term::of_steps(Expr::new(Op::If, steps, self.site(at)), unit)
         } else {
             Term::If(test, [then.term, otherwise.term].into())
         };

@@ -1,14 +1,17 @@
-//! Turns exact fractions into whole numbers: a numerator and a denominator in the IR.
+//! Turns exact fractions into whole numbers: a numerator and a denominator in the IR. One that is too
+//! fine for that, or is kept and has no fixed denominator, becomes a double.
 
 use dashu_int::ops::Gcd;
 use dashu_ratio::RBig;
+use oddsworks_core::double::decode;
 use oddsworks_core::error::{Error, Result};
+use oddsworks_core::input::from_float;
 
 use super::term::{Term, as_whole};
 use super::{Lowerer, Value};
 use crate::builtins::Rounding;
-use crate::ir::{Binary, Expr, Failure, Formula, Function, Op, Site};
-use crate::limits::{MAX_VALUE, TOTAL_DIGITS};
+use crate::ir::{Binary, Double, Expr, Failure, Formula, Function, Op, Site};
+use crate::limits::MAX_DENOMINATOR;
 
 /// `bottom` is one positive number, which is safe to use twice.
 pub struct Ratio {
@@ -16,8 +19,53 @@ pub struct Ratio {
     pub bottom: Expr,
 }
 
-pub fn common_multiple(a: i64, b: i64) -> Option<i64> {
-    (a / common_divisor(a, b)).checked_mul(b).filter(|&multiple| multiple <= MAX_VALUE)
+/// What the numbers of the IR stand for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    /// Steps of 1 over this denominator.
+    Over(i64),
+    Double,
+}
+
+/// Why a term has no ratio.
+enum Inexact {
+    Rounds,
+    Refused(Error),
+}
+
+type Exact<T> = std::result::Result<T, Inexact>;
+
+impl From<Error> for Inexact {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl Unit {
+    pub const WHOLE: Self = Self::Over(1);
+
+    /// The one that holds the values of both.
+    pub fn or(self, other: Self) -> Self {
+        let (Self::Over(a), Self::Over(b)) = (self, other) else { return Self::Double };
+        common_multiple(a, b).map_or(Self::Double, Self::Over)
+    }
+}
+
+/// The same values in a unit that holds them.
+pub fn in_unit(steps: Expr, from: Unit, to: Unit, at: Site) -> Expr {
+    let double = |whole| Expr::double(Double::FromWhole, vec![whole], at);
+    match (from, to) {
+        (Unit::Double, _) => steps,
+        (Unit::Over(own), Unit::Over(common)) => times(steps, Expr::number(common / own, at), at),
+        (Unit::WHOLE, Unit::Double) => double(steps),
+        (Unit::Over(own), Unit::Double) => {
+            Expr::double(Double::Divide, vec![double(steps), double(Expr::number(own, at))], at)
+        }
+    }
+}
+
+fn common_multiple(a: i64, b: i64) -> Option<i64> {
+    (a / common_divisor(a, b)).checked_mul(b).filter(|&multiple| multiple <= MAX_DENOMINATOR)
 }
 
 /// `b` is not 0.
@@ -41,16 +89,38 @@ fn cancel(top: Expr, bottom: Expr) -> [Expr; 2] {
 }
 
 impl Lowerer<'_, '_> {
-    pub(super) fn too_fine(&self, at: usize) -> Error {
-        let message = format!("this fraction cannot be kept exactly in {TOTAL_DIGITS} digits");
-        let help = "give it fewer decimals, or round it as it is made, like round(100 * x) / 100.0\ninside `chance`, a fraction may have any length";
-        self.error(at, message, help)
+    /// The `term` as a quotient of whole numbers, unless it is a double or is too fine for one.
+    pub(super) fn exactly(&mut self, term: &Term, at: usize) -> Result<Option<Ratio>> {
+        self.if_exact(|lowerer| lowerer.ratio(term.clone(), at))
     }
 
-    pub(super) fn ratio(&mut self, term: Term, at: usize) -> Result<Ratio> {
+    /// The same where its denominator is a constant too.
+    pub(super) fn exact_steps(&mut self, term: &Term, at: usize) -> Result<Option<(Expr, Unit)>> {
+        self.if_exact(|lowerer| {
+            let Ratio { top, bottom } = lowerer.ratio(term.clone(), at)?;
+            Ok((top, Unit::Over(bottom.as_number().ok_or(Inexact::Rounds)?)))
+        })
+    }
+
+    /// An attempt that is given up leaves no statements.
+    fn if_exact<T>(&mut self, lower: impl FnOnce(&mut Self) -> Exact<T>) -> Result<Option<T>> {
+        let start = self.block.len();
+        match lower(self) {
+            Ok(exact) => Ok(Some(exact)),
+            Err(Inexact::Refused(error)) => Err(error),
+            Err(Inexact::Rounds) => {
+                self.block.truncate(start);
+                Ok(None)
+            }
+        }
+    }
+
+    fn ratio(&mut self, term: Term, at: usize) -> Exact<Ratio> {
         let site = self.site(at);
+        let whole = |top| Ratio { top, bottom: Expr::number(1, site) };
         let ratio = match term {
-            Term::Whole(top) => Ratio { top, bottom: Expr::number(1, site) },
+            Term::Double(_) => return Err(Inexact::Rounds),
+            Term::Whole(top) => whole(top),
             Term::Constant(number) => {
                 let (steps, bottom) = self.in_steps(&[number], at)?;
                 Ratio { top: Expr::number(steps[0], site), bottom }
@@ -64,31 +134,49 @@ impl Lowerer<'_, '_> {
                     (self.ratio(Term::Constants(entries), at)?, index.at);
                 Ratio { top: Expr::call(Function::Index, vec![top, index], site), bottom }
             }
-            Term::Binary(binary, sides, site) => {
-                let [left, right] = sides.map(|side| self.ratio(side, at));
-                self.combined(binary, left?, right?, site)?
+            Term::Binary(binary, sides, site) if binary.is_comparison() => {
+                match self.if_exact(|it| it.of_sides(binary, *sides.clone(), site, at))? {
+                    Some(truth) => truth,
+                    None => whole(self.of_doubles(binary, *sides, site)?),
+                }
             }
-            Term::If(test, sides) => self.either(test, *sides, at)?,
+            Term::Binary(binary, sides, site) => self.of_sides(binary, *sides, site, at)?,
+            Term::If(test, sides) => {
+                let test = self.share(test);
+                let [then, otherwise] =
+                    self.on_sides(&test, *sides, |it, side| it.ratio(side, at))?;
+                let [then, otherwise, bottom] = self.aligned(then, otherwise, site);
+                Ratio { top: Expr::choice(test, then, otherwise, site), bottom }
+            }
         };
-        let is_constant = ratio
-            .bottom
-            .parts()
-            .all(|part| matches!(part.op, Op::Number(_) | Op::Binary(Binary::Multiply)));
-        if is_constant && ratio.bottom.as_number().is_none() {
-            return Err(self.too_fine(at));
+        let is_constant = |it: &Expr| matches!(it.op, Op::Number(_) | Op::Binary(_));
+        let is_modest = ratio.bottom.as_number().is_some_and(|it| it <= MAX_DENOMINATOR);
+        if ratio.bottom.parts().all(is_constant) && !is_modest {
+            return Err(Inexact::Rounds);
         }
         Ok(Ratio { bottom: self.share(ratio.bottom), ..ratio })
     }
 
+    fn of_sides(
+        &mut self,
+        binary: Binary,
+        sides: [Term; 2],
+        site: Site,
+        at: usize,
+    ) -> Exact<Ratio> {
+        let [left, right] = sides.map(|side| self.ratio(side, at));
+        self.combined(binary, left?, right?, site)
+    }
+
     /// The `entries` over their common denominator.
-    fn in_steps(&mut self, entries: &[RBig], at: usize) -> Result<(Vec<i64>, Expr)> {
+    fn in_steps(&mut self, entries: &[RBig], at: usize) -> Exact<(Vec<i64>, Expr)> {
         self.count(entries.len() / 20, at)?;
         let widen =
             |common, entry: &RBig| common_multiple(common, entry.denominator().try_into().ok()?);
-        let common = entries.iter().try_fold(1, widen).ok_or_else(|| self.too_fine(at))?;
+        let common = entries.iter().try_fold(1, widen).ok_or(Inexact::Rounds)?;
         let steps: Option<_> =
             entries.iter().map(|entry| as_whole(&(entry * RBig::from(common)))).collect();
-        Ok((steps.ok_or_else(|| self.too_fine(at))?, Expr::number(common, self.site(at))))
+        Ok((steps.ok_or(Inexact::Rounds)?, Expr::number(common, self.site(at))))
     }
 
     /// The numerators of both over one denominator, and that.
@@ -97,7 +185,7 @@ impl Lowerer<'_, '_> {
         [times(a.top, b_part.clone(), at), times(b.top, a_part, at), times(a.bottom, b_part, at)]
     }
 
-    fn combined(&mut self, binary: Binary, a: Ratio, b: Ratio, at: Site) -> Result<Ratio> {
+    fn combined(&mut self, binary: Binary, a: Ratio, b: Ratio, at: Site) -> Exact<Ratio> {
         Ok(match binary {
             Binary::Multiply => {
                 let ([a_top, b_bottom], [b_top, a_bottom]) =
@@ -116,7 +204,8 @@ impl Lowerer<'_, '_> {
                 };
                 let bottom = match a.bottom.as_number() {
                     Some(1) => a.bottom,
-                    _ if exponent.is_list() => return Err(self.unsteady(at.byte)),
+                    // Its digits would grow with the exponent.
+                    _ if exponent.as_number().is_none() => return Err(Inexact::Rounds),
                     _ => Expr::binary(Binary::Power, a.bottom, exponent.clone(), at),
                 };
                 Ratio { top: Expr::binary(Binary::Power, a.top, exponent, at), bottom }
@@ -129,10 +218,9 @@ impl Lowerer<'_, '_> {
         })
     }
 
-    fn inverse(&mut self, Ratio { top, bottom }: Ratio, at: Site) -> Result<Ratio> {
+    fn inverse(&mut self, Ratio { top, bottom }: Ratio, at: Site) -> Exact<Ratio> {
         if top.is_list() {
-            let help = "divide each entry, like [1.0 / x for x in xs]";
-            return Err(self.error(at.byte, "a fraction cannot have a list below its line", help));
+            return Err(Inexact::Rounds);
         }
         let top = self.share(top);
         let [zero, one] = [0, 1].map(|number| Expr::number(number, at));
@@ -147,55 +235,64 @@ impl Lowerer<'_, '_> {
         Ok(Ratio { top: times(bottom, sign, at), bottom: size })
     }
 
-    /// Each side is worked out only where it is taken.
-    fn either(&mut self, test: Expr, sides: [Term; 2], at: usize) -> Result<Ratio> {
-        let (site, test) = (self.site(at), self.share(test));
+    /// Lowers the `sides` of a `test` that is safe to use twice. Each is worked out only where it is taken.
+    pub(super) fn on_sides<T, E>(
+        &mut self,
+        test: &Expr,
+        sides: [Term; 2],
+        lower: impl Fn(&mut Self, Term) -> std::result::Result<T, E>,
+    ) -> std::result::Result<[T; 2], E> {
         let held = self.hold_inputs(Term::If(test.clone(), sides.into()), Self::share);
         let Term::If(_, sides) = held else { unreachable!("holding keeps the form") };
-        let mut ratios = Vec::new();
-        for (term, side) in sides.into_iter().zip([true, false]) {
-            let (mut block, ratio) = self.nested(|lowerer| lowerer.ratio(term, at))?;
-            for statement in &mut block {
+        let [then, otherwise] = *sides;
+        let [then, otherwise] = [(then, true), (otherwise, false)].map(|(term, side)| {
+            let start = self.block.len();
+            let lowered = lower(self, term);
+            for statement in &mut self.block[start..] {
                 if let crate::ir::Statement::Set { value, .. } = statement {
                     *value = super::sequence::guarded(value.clone(), &[(test.clone(), side)]);
                 }
             }
-            self.block.extend(block);
-            ratios.push(ratio);
+            lowered
+        });
+        Ok([then?, otherwise?])
+    }
+
+    /// The value as the IR keeps it: in steps of a constant size if it can be, and else as doubles.
+    pub(super) fn steps(&mut self, value: Value) -> Result<(Expr, Unit)> {
+        if let Some(exact) = self.exact_steps(&value.term, value.at)? {
+            return Ok(exact);
         }
-        let otherwise = ratios.pop().expect("two sides");
-        let [then, otherwise, bottom] = self.aligned(ratios.remove(0), otherwise, site);
-        Ok(Ratio { top: Expr::choice(test, then, otherwise, site), bottom })
+        Ok((self.doubles(value.term, value.at)?, Unit::Double))
     }
 
-    fn unsteady(&self, at: usize) -> Error {
-        let message = "this fraction has no fixed denominator, so it cannot be kept here";
-        self.error(at, message, "round it to some decimals, like round(1000 * x) / 1000.0")
-    }
-
-    /// The value in steps of 1 over a constant denominator, and that.
-    pub(super) fn steps(&mut self, value: Value) -> Result<(Expr, i64)> {
-        let Ratio { top, bottom } = self.ratio(value.term, value.at)?;
-        Ok((top, bottom.as_number().ok_or_else(|| self.unsteady(value.at))?))
-    }
-
-    /// The `values` in steps of one size.
+    /// The `values` in one unit.
     pub(super) fn common_steps(
         &mut self,
         values: Vec<Value>,
         at: usize,
-    ) -> Result<(Vec<Expr>, i64)> {
+    ) -> Result<(Vec<Expr>, Unit)> {
         let each: Vec<_> =
             values.into_iter().map(|value| self.steps(value)).collect::<Result<_>>()?;
-        let common = each.iter().try_fold(1, |common, each| common_multiple(common, each.1));
-        let (common, site) = (common.ok_or_else(|| self.too_fine(at))?, self.site(at));
-        let scaled = |(steps, own)| times(steps, Expr::number(common / own, site), site);
-        Ok((each.into_iter().map(scaled).collect(), common))
+        let (common, site) =
+            (each.iter().fold(Unit::WHOLE, |unit, it| unit.or(it.1)), self.site(at));
+        self.facts.has_rounding |= common == Unit::Double;
+        Ok((
+            each.into_iter().map(|(steps, own)| in_unit(steps, own, common, site)).collect(),
+            common,
+        ))
     }
 
     pub(super) fn rounded(&mut self, term: Term, rounding: Rounding, at: usize) -> Result<Expr> {
         let site = self.site(at);
-        let Ratio { top, bottom } = self.ratio(term, at)?;
+        let Some(Ratio { top, bottom }) = self.exactly(&term, at)? else {
+            let double = match rounding {
+                Rounding::Down => Double::Floor,
+                Rounding::Up => Double::Ceil,
+                Rounding::Nearest => Double::Round,
+            };
+            return Ok(Expr::double(double, vec![self.doubles(term, at)?], site));
+        };
         let binary = |binary, left, right| Expr::binary(binary, left, right, site);
         let number = |number| Expr::number(number, site);
         Ok(match rounding {
@@ -226,11 +323,13 @@ impl Lowerer<'_, '_> {
             return Ok(Expr::choice(test, then?, otherwise?, site));
         }
         let mut inputs = Vec::new();
-        let formula = self.formula(term, &mut inputs, at)?;
-        Ok(Expr::new(Op::Chance(formula.into()), inputs, site))
+        match self.if_exact(|lowerer| lowerer.formula(term.clone(), &mut inputs, at))? {
+            Some(formula) => Ok(Expr::new(Op::Chance(formula.into()), inputs, site)),
+            None => self.rounded_coin(term, at),
+        }
     }
 
-    fn formula(&mut self, term: Term, inputs: &mut Vec<Expr>, at: usize) -> Result<Formula> {
+    fn formula(&mut self, term: Term, inputs: &mut Vec<Expr>, at: usize) -> Exact<Formula> {
         let mut input = |expr: Expr| {
             let is_same =
                 |own: &Expr| matches!((&own.op, &expr.op), (Op::Name(a), Op::Name(b)) if a == b);
@@ -242,13 +341,16 @@ impl Lowerer<'_, '_> {
         Ok(match term {
             Term::Constant(number) => Formula::Constant(number),
             Term::Whole(Expr { op: Op::Number(number), .. }) => Formula::Constant(number.into()),
+            Term::Double(Expr { op: Op::Number(code), .. }) => {
+                Formula::Constant(from_float(decode(code)))
+            }
             Term::Whole(expr) => Formula::Input(input(expr)),
             Term::Entry(list, index) => Formula::Entry(list, input(index)),
             Term::Binary(binary, sides, _) => {
                 let [left, right] = sides.map(|side| self.formula(side, inputs, at));
                 Formula::Binary(binary, [left?, right?].into())
             }
-            Term::If(..) | Term::Constants(_) => {
+            Term::If(..) | Term::Constants(_) | Term::Double(_) => {
                 let Ratio { top, bottom } = self.ratio(term, at)?;
                 let quotient = Term::binary(
                     Binary::Divide,

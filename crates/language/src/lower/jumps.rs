@@ -214,8 +214,8 @@ impl<'a> Lowerer<'a, '_> {
         let (_, test, step) =
             self.counter(Expr::number(1, at), Expr::call(Function::Len, vec![zeros], at), at);
         let slot = self.new_slot();
-        let longer =
-            Expr::call(Function::Join, vec![Expr::name(slot, Type::List(None), at), item], at);
+        let rolls = Expr { ty: Type::List(None), at, ..item.held_in(slot) };
+        let longer = Expr::call(Function::Join, vec![rolls.clone(), item], at);
         // Sorting as it grows lets the solver merge the orders of the same rolls.
         body.extend([
             Statement::Set { slot, value: Expr::call(Function::Sort, vec![longer], at) },
@@ -223,6 +223,6 @@ impl<'a> Lowerer<'a, '_> {
         ]);
         self.block.push(Statement::Set { slot, value: Expr::list([], at) });
         self.block.push(Statement::While(Loop { test, body, is_counted: true }));
-        Expr::name(slot, Type::List(len), at)
+        Expr { ty: Type::List(len), ..rolls }
     }
 }

@@ -66,20 +66,21 @@ impl<'a> Lowerer<'a, '_> {
                 at,
             )?;
         }
-        let term = if is_constant && items.iter().any(|item| !matches!(item.term, Term::Whole(_))) {
+        let has_fractions = items.iter().any(|item| !matches!(item.term, Term::Whole(_)));
+        let term = if is_constant && has_fractions && !items.iter().any(Value::is_double) {
             let entries = Vec::from_iter(
                 items.iter().filter_map(|item| item.term.entries(&|_| None)).flatten(),
             );
             self.count(entries.len() / 20, at)?;
             Term::constants(entries, site)
         } else {
-            let (steps, denominator) = self.common_steps(items, at)?;
+            let (steps, unit) = self.common_steps(items, at)?;
             let parts = |expr: Expr| {
                 if matches!(expr.op, Op::Function(Function::Join)) { expr.args } else { vec![expr] }
             };
             Term::of_steps(
                 Expr::call(Function::Join, steps.into_iter().flat_map(parts).collect(), site),
-                denominator,
+                unit,
             )
         };
         Ok(Value { term, sort, width, origin, at })
@@ -108,21 +109,21 @@ impl<'a> Lowerer<'a, '_> {
             lowerer.enclosed(|lowerer| {
                 let item = lowerer.expression(&expr.args[1])?;
                 lowerer.check_flat(&item)?;
-                let (steps, denominator) = lowerer.steps(item.clone())?;
-                Ok(Value { term: Term::of_steps(steps, denominator), ..item })
+                let (steps, unit) = lowerer.steps(item.clone())?;
+                Ok(Value { term: Term::of_steps(steps, unit), ..item })
             })
         })?;
         self.end_turn(at, &top);
         self.flow = top;
         let (sort, origin) = (item.sort.clone(), item.origin.unordered());
-        let (item, denominator) = self.steps(item)?;
+        let (item, unit) = self.steps(item)?;
         let is_sorted_roll = item.is_random || !body.is_empty();
         let rolls = match body.is_empty() {
             true => Expr::new(Op::Of, vec![count, item], site),
             false => self.rolls_in_loop(count, body, item, site),
         };
         let origin = Origin { is_sorted_roll, ..origin };
-        Ok(Value { origin, ..Value::new(Term::of_steps(rolls, denominator), sort, at) })
+        Ok(Value { origin, ..Value::new(Term::of_steps(rolls, unit), sort, at) })
     }
 
     /// `list[index]`, or `table[row][column]`.
@@ -216,11 +217,8 @@ impl<'a> Lowerer<'a, '_> {
                     .map_or(entry, |mut found| Term::constant(found.remove(0), site))
             }
             term => {
-                let (steps, denominator) = self.steps(Value { term, ..list })?;
-                Term::of_steps(
-                    Expr::call(Function::Index, vec![steps, positions], site),
-                    denominator,
-                )
+                let (steps, unit) = self.steps(Value { term, ..list })?;
+                Term::of_steps(Expr::call(Function::Index, vec![steps, positions], site), unit)
             }
         };
         Ok(Value { origin, ..Value::new(term, sort, at) })

@@ -1,7 +1,7 @@
 //! A checked syntax tree to the IR, with the checks of kinds on the way.
 //!
 //! All the sugar goes here, so that no back end knows it. Calls are written out, jumps become flags,
-//! labels and exact fractions become whole numbers, and tables become flat lists.
+//! labels and exact fractions become whole numbers, other reals doubles, and tables flat lists.
 //!
 //! A name takes the widest kind that is assigned to it anywhere, which a single pass cannot know. So
 //! a pass notes what it learns, and the program is lowered again until nothing more is learnt.
@@ -11,9 +11,11 @@ mod calls;
 mod comprehensions;
 mod declarations;
 mod dice;
+mod doubles;
 mod expressions;
 mod fractions;
 mod jumps;
+mod laws;
 mod lists;
 mod operators;
 mod sequence;
@@ -37,6 +39,7 @@ use crate::text::Sources;
 use crate::{Given, Options, limits, syntax};
 use calls::Frame;
 pub use dice::die;
+pub(crate) use fractions::Unit;
 pub(crate) use value::{Sort, Value};
 use variables::{Flow, Key, Kind};
 
@@ -52,6 +55,7 @@ struct Facts<'a> {
     calls: BTreeMap<[usize; 3], usize>,
     /// The lengths of measured lists that only a trial could tell, by their byte.
     lengths: BTreeMap<usize, usize>,
+    has_rounding: bool,
     has_wider_kinds: bool,
     has_wider_turns: bool,
 }
@@ -191,6 +195,7 @@ impl<'a, 'b> Lowerer<'a, 'b> {
             all_slots: self.slots,
             exprs,
             measures,
+            has_rounding: self.facts.has_rounding,
             params,
             warnings,
             debug,

@@ -3,6 +3,7 @@
 use oddsworks_core::error::Result;
 
 use super::expressions::is_zero;
+use super::fractions::Unit;
 use super::slips::{Origin, Quotient};
 use super::term::Term;
 use super::{Division, Lowerer, Sort, Value};
@@ -136,7 +137,7 @@ impl<'a> Lowerer<'a, '_> {
             {
                 Term::Whole(Expr::binary(binary, a, b, self.site(at)))
             }
-            (a, b) => Term::binary(binary, a, b, self.site(at)),
+            (a, b) => self.of_terms(binary, a, b, at)?,
         };
         let mut value = Value { term, sort, width, origin, at };
         if let Term::Constants(entries) = &value.term {
@@ -146,10 +147,20 @@ impl<'a> Lowerer<'a, '_> {
         if value.term.size() > MAX_FORMULA_SIZE
             || value.is_list() && matches!(value.term, Term::Binary(..))
         {
-            let (steps, denominator) = self.steps(value.clone())?;
-            value.term = Term::of_steps(steps, denominator);
+            let (steps, unit) = self.steps(value.clone())?;
+            value.term = Term::of_steps(steps, unit);
         }
         Ok(value)
+    }
+
+    /// It is exact unless either side is a double.
+    pub(super) fn of_terms(&mut self, binary: Binary, a: Term, b: Term, at: usize) -> Result<Term> {
+        let site = self.site(at);
+        if !matches!((&a, &b), (Term::Double(_), _) | (_, Term::Double(_))) {
+            return Ok(Term::binary(binary, a, b, site));
+        }
+        let unit = if binary.is_comparison() { Unit::WHOLE } else { Unit::Double };
+        Ok(Term::of_steps(self.of_doubles(binary, [a, b], site)?, unit))
     }
 
     fn divide(&mut self, a: Value, b: Value, quotient: Quotient) -> Result<Value> {
@@ -194,18 +205,32 @@ impl<'a> Lowerer<'a, '_> {
                 }
                 _ => Expr::binary(Binary::Divide, a, b, site),
             },
-            (a, b) => self.rounded(Term::binary(Binary::Divide, a, b, site), Rounding::Down, at)?,
+            (a, b) => {
+                let quotient = self.of_terms(Binary::Divide, a, b, at)?;
+                self.rounded(quotient, Rounding::Down, at)?
+            }
         };
         Ok(Value { width, origin: origin.order(), at, ..Value::whole(quotient) })
     }
 
     fn power(&mut self, base: Value, exponent: Value, at: usize) -> Result<Value> {
         [&base, &exponent].into_iter().for_each(|side| self.refuse_quotient(side, "meets `^`"));
-        let (origin, exponent_at) = (exponent.origin, exponent.at);
-        let whole =
-            self.wholes(exponent).map_err(|error| error.help("an exponent must be whole"))?;
+        // A real base may meet an exponent that is negative, or past what whole numbers hold.
+        let may_stay_exact = exponent.term.is_constant()
+            || self.division != Division::Rounds
+            || base.sort != Sort::Real
+            || !matches!(base.term, Term::Whole(_));
+        let exact = may_stay_exact.then(|| self.exact_steps(&exponent.term, exponent.at));
+        let whole = match exact.transpose()?.flatten() {
+            Some((whole, Unit::WHOLE)) => whole,
+            Some((steps, unit)) => {
+                return self.real_power(base, Term::of_steps(steps, unit), exponent, at);
+            }
+            None => return self.real_power(base, exponent.term.clone(), exponent, at),
+        };
         let is_negative = whole.as_number().is_some_and(|exponent| exponent < 0);
-        let exponent = Value { origin, at: exponent_at, ..Value::whole(whole) };
+        let sort = if exponent.is_label() { exponent.sort } else { Sort::Whole };
+        let exponent = Value { term: Term::Whole(whole), sort, ..exponent };
         let mut value = self.arithmetic(Binary::Power, base, exponent, at)?;
         if is_negative {
             value.sort = Sort::Real;
@@ -213,6 +238,12 @@ impl<'a> Lowerer<'a, '_> {
             value = self.hold_value(value, |_, expr| expr);
         }
         Ok(value)
+    }
+
+    fn real_power(&mut self, base: Value, term: Term, exponent: Value, at: usize) -> Result<Value> {
+        let term = Term::Double(self.doubles(term, exponent.at)?);
+        let power = self.arithmetic(Binary::Power, base, Value { term, ..exponent }, at)?;
+        Ok(Value { sort: Sort::Real, ..power })
     }
 
     /// `x in xs`.

@@ -45,7 +45,7 @@ impl Lowerer<'_, '_> {
             return expr;
         }
         let slot = self.new_slot();
-        let name = Expr::name(slot, expr.ty, expr.at);
+        let name = expr.held_in(slot);
         self.temporaries.insert(slot);
         self.block.push(Statement::Set { slot, value: expr });
         name
@@ -68,11 +68,9 @@ impl Lowerer<'_, '_> {
     ) -> Value {
         if !matches!(value.term, Term::Whole(_))
             && (value.term.inputs().len() > 1 || value.sort != Sort::Real)
-            && let Ok((block, (steps, denominator))) =
-                self.nested(|lowerer| lowerer.steps(value.clone()))
+            && let Ok(Some((steps, unit))) = self.exact_steps(&value.term, value.at)
         {
-            self.block.extend(block);
-            value.term = Term::of_steps(steps, denominator);
+            value.term = Term::of_steps(steps, unit);
         }
         Value { term: self.hold_inputs(value.term, hold), ..value }
     }

@@ -30,8 +30,12 @@ impl<'a> Lowerer<'a, '_> {
         self.deeper(span.start, |lowerer| match &statement.kind {
             StatementKind::Param(name, default) => lowerer.param(*name, default, span),
             StatementKind::Def(function) => lowerer.definition(function),
-            StatementKind::Measure { is_event, name, value } => {
-                lowerer.measure(*is_event, *name, value, span)
+            StatementKind::Measure { is_event, name, value, given } => {
+                let measure = |lowerer: &mut Self| lowerer.measure(*is_event, *name, value, span);
+                match given {
+                    Some(test) => lowerer.conditional_measure(test, measure),
+                    None => measure(lowerer),
+                }
             }
             StatementKind::Assign { name, indexes, operator, value } => {
                 lowerer.assignment(*name, indexes, *operator, value, span)
@@ -72,7 +76,7 @@ impl<'a> Lowerer<'a, '_> {
         value
     }
 
-    fn noted_test(&mut self, test: &'a syntax::Expr<'a>, span: Span) -> Result<Expr> {
+    pub(super) fn noted_test(&mut self, test: &'a syntax::Expr<'a>, span: Span) -> Result<Expr> {
         let test = self.test(test)?;
         let test = if self.is_traced { self.share(test) } else { return Ok(test) };
         self.note(span, Shown::Truth(Value::whole(test.clone())));
@@ -233,8 +237,8 @@ impl<'a> Lowerer<'a, '_> {
         };
         self.check_many(&value).and(self.check_flat(&value))?;
         self.count(width, name.at)?;
-        let (steps, denominator) = self.steps(value.clone())?;
-        let row = super::term::Term::of_steps(self.sized(steps, width, value.at), denominator);
+        let (steps, unit) = self.steps(value.clone())?;
+        let row = super::term::Term::of_steps(self.sized(steps, width, value.at), unit);
         let position = |number| {
             Expr::call(Function::Index, vec![positions.clone(), Expr::number(number, site)], site)
         };

@@ -4,7 +4,10 @@
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
+use oddsworks_core::double::decode;
+use oddsworks_core::input::from_float;
 
+use super::fractions::Unit;
 use crate::ir::functions::position;
 use crate::ir::{Binary, Expr, Op, Site, Slot, formula};
 use crate::limits::MAX_VALUE;
@@ -15,6 +18,8 @@ type Change<'a> = &'a mut dyn FnMut(Expr, &[(Expr, bool)]) -> Expr;
 pub enum Term {
     /// A whole number, or a list of them.
     Whole(Expr),
+    /// A double, or a list of them. It is never part of another term.
+    Double(Expr),
     Constant(RBig),
     Constants(Arc<[RBig]>),
     /// The entry of a list that a whole number names.
@@ -53,12 +58,13 @@ impl Term {
         }
     }
 
-    /// So many `steps` of 1 over the `denominator`.
-    pub fn of_steps(steps: Expr, denominator: i64) -> Self {
+    /// What these `steps` of the IR stand for.
+    pub fn of_steps(steps: Expr, unit: Unit) -> Self {
         let at = steps.at;
-        match denominator {
-            1 => Self::Whole(steps),
-            _ => Self::binary(
+        match unit {
+            Unit::Double => Self::Double(steps.doubles()),
+            Unit::WHOLE => Self::Whole(steps),
+            Unit::Over(denominator) => Self::binary(
                 Binary::Divide,
                 Self::Whole(steps),
                 Self::Whole(Expr::number(denominator, at)),
@@ -69,7 +75,7 @@ impl Term {
 
     pub fn is_list(&self) -> bool {
         match self {
-            Self::Whole(expr) => expr.is_list(),
+            Self::Whole(expr) | Self::Double(expr) => expr.is_list(),
             Self::Constants(_) => true,
             Self::Binary(_, sides, _) => sides.iter().any(Self::is_list),
             _ => false,
@@ -79,7 +85,7 @@ impl Term {
     /// The number of its entries, if that is plain to see.
     pub fn known_len(&self) -> Option<usize> {
         match self {
-            Self::Whole(expr) => expr.ty.known_len(),
+            Self::Whole(expr) | Self::Double(expr) => expr.ty.known_len(),
             Self::Constants(entries) => Some(entries.len()),
             Self::Binary(_, sides, _) if self.is_list() => {
                 sides.iter().filter(|side| side.is_list()).find_map(Self::known_len)
@@ -90,7 +96,7 @@ impl Term {
 
     pub fn is_constant(&self) -> bool {
         match self {
-            Self::Whole(expr) => expr.as_constant().is_some(),
+            Self::Whole(expr) | Self::Double(expr) => expr.as_constant().is_some(),
             term => matches!(term, Self::Constant(_) | Self::Constants(_)),
         }
     }
@@ -110,7 +116,7 @@ impl Term {
     /// Its parts from the IR that are not constant.
     pub fn inputs(&self) -> Vec<&Expr> {
         let (own, sides) = match self {
-            Self::Whole(expr) | Self::Entry(_, expr) => (Some(expr), &[][..]),
+            Self::Whole(expr) | Self::Double(expr) | Self::Entry(_, expr) => (Some(expr), &[][..]),
             Self::Binary(_, sides, _) => (None, &sides[..]),
             Self::If(test, sides) => (Some(test), &sides[..]),
             _ => (None, &[][..]),
@@ -128,6 +134,7 @@ impl Term {
     fn map_under(self, tests: &mut Vec<(Expr, bool)>, change: Change) -> Self {
         match self {
             Self::Whole(expr) => Self::Whole(change(expr, tests)),
+            Self::Double(expr) => Self::Double(change(expr, tests)),
             Self::Entry(list, index) => Self::Entry(list, change(index, tests)),
             Self::Binary(binary, sides, at) => {
                 Self::Binary(binary, sides.map(|side| side.map_under(tests, change)).into(), at)
@@ -154,6 +161,7 @@ impl Term {
         };
         Some(match self {
             Self::Whole(expr) => wholes(expr)?.into_iter().map(RBig::from).collect(),
+            Self::Double(expr) => wholes(expr)?.into_iter().map(decode).map(from_float).collect(),
             Self::Constant(number) => vec![number.clone()],
             Self::Constants(entries) => entries.to_vec(),
             Self::Entry(list, index) => {

@@ -6,6 +6,7 @@ use oddsworks_core::error::{Error, Result};
 use oddsworks_core::input::exact_text;
 
 use super::Lowerer;
+use super::fractions::Unit;
 use super::slips::Origin;
 use super::term::Term;
 use crate::ir::Expr;
@@ -59,6 +60,10 @@ impl Value {
 
     pub fn is_list(&self) -> bool {
         self.term.is_list()
+    }
+
+    pub fn is_double(&self) -> bool {
+        matches!(self.term, Term::Double(_))
     }
 
     pub fn is_label(&self) -> bool {
@@ -128,8 +133,8 @@ impl Lowerer<'_, '_> {
             Term::Constant(number) => {
                 format!("expected a whole number here, not {}", exact_text(&number))
             }
-            term => match self.ratio(term, value.at) {
-                Ok(ratio) if ratio.bottom.as_number() == Some(1) => return Ok(ratio.top),
+            term => match self.exact_steps(&term, value.at)? {
+                Some((steps, Unit::WHOLE)) => return Ok(steps),
                 _ => "expected a whole number here, and this may have a fraction".into(),
             },
         };

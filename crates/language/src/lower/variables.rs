@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use oddsworks_core::error::Result;
 
-use super::fractions::{common_multiple, times};
+use super::fractions::{Unit, in_unit};
 use super::slips::Origin;
 use super::term::Term;
 use super::{Lowerer, Sort, Value};
@@ -20,7 +20,7 @@ pub struct Kind {
     sort: Sort,
     ty: Type,
     width: Option<usize>,
-    denominator: i64,
+    unit: Unit,
 }
 
 /// The variables that every trial has set when it gets here, or `None` if no trial does.
@@ -48,7 +48,7 @@ impl<'a> Flow<'a> {
 
 impl Kind {
     fn value(&self, slot: Slot, at: crate::ir::Site) -> Value {
-        let term = Term::of_steps(Expr::name(slot, self.ty, at), self.denominator);
+        let term = Term::of_steps(Expr::name(slot, self.ty, at), self.unit);
         Value { width: self.width, ..Value::new(term, self.sort.clone(), at.byte) }
     }
 }
@@ -133,14 +133,12 @@ impl<'a> Lowerer<'a, '_> {
         let (key, site) = (self.resolve(name.text).0, self.site(name.at));
         let origin = list.origin.or(entries.origin.unordered());
         let (sort, is_row) = (self.common_sort([&list, &entries].into_iter())?, entries.is_list());
-        let (steps, denominator) = self.steps(entries)?;
+        let (steps, unit) = self.steps(entries)?;
         // A list like this one, with the fraction that the entries have, says how wide it must be.
         let ty = self.facts.kinds[&key].ty;
-        let like =
-            Value { term: Term::of_steps(Expr::name(0, ty, site), denominator), sort, ..list };
+        let like = Value { term: Term::of_steps(Expr::name(0, ty, site), unit), sort, ..list };
         let (slot, _, held) = self.widen(key, like, name.at)?;
-        let factor = Expr::number(self.facts.kinds[&key].denominator / denominator, site);
-        let steps = times(steps, factor, site);
+        let steps = in_unit(steps, unit, self.facts.kinds[&key].unit, site);
         let steps = if is_row { self.hold(steps) } else { steps };
         for (number, index) in (1..).zip(positions) {
             let entry = || {
@@ -182,14 +180,14 @@ impl<'a> Lowerer<'a, '_> {
             (sort, width) = (self.common_sort([&held, &value].into_iter())?, width.or(held.width));
         }
         let (steps, own) = self.steps(value)?;
-        let common = old.as_ref().map_or(Some(own), |old| common_multiple(old.denominator, own));
-        let denominator = common.ok_or_else(|| self.too_fine(at))?;
+        let unit = old.as_ref().map_or(own, |old| old.unit.or(own));
+        self.facts.has_rounding |= unit == Unit::Double;
         let ty = old.as_ref().map_or(steps.ty, |old| old.ty.or(steps.ty));
-        let kind = Kind { sort, ty, width, denominator };
+        let kind = Kind { sort, ty, width, unit };
         self.facts.has_wider_kinds |= old.is_some_and(|old| old != kind);
         let held = kind.value(slot, site);
         self.facts.kinds.insert(key, kind);
-        Ok((slot, times(steps, Expr::number(denominator / own, site), site), held))
+        Ok((slot, in_unit(steps, own, unit, site), held))
     }
 
     /// Lets the flow at the top of a loop allow for what its turns may leave in the variables.

@@ -205,10 +205,11 @@ impl<'a> Parser<'a> {
         }
         self.equals(example)?;
         let value = self.expression()?;
-        Ok(match word {
-            "param" => StatementKind::Param(name, value),
-            _ => StatementKind::Measure { is_event: word == "event", name, value },
-        })
+        if word == "param" {
+            return Ok(StatementKind::Param(name, value));
+        }
+        let given = self.eat("given").then(|| self.expression()).transpose()?;
+        Ok(StatementKind::Measure { is_event: word == "event", name, value, given })
     }
 
     fn function(&mut self, name: Name<'a>, is_param: bool, example: &str) -> Result<Function<'a>> {

@@ -10,8 +10,10 @@ pub(super) type Sides = [Option<State>; 2];
 impl Analysis<'_> {
     pub(super) fn evaluate(&mut self, expr: &Expr, state: &mut State) -> Known {
         let known = match &expr.op {
-            Op::Name(slot) | Op::Bound(slot) if expr.is_list() => state[*slot],
-            Op::Name(slot) | Op::Bound(slot) => Known { len: Bounds::only(1), ..state[*slot] },
+            Op::Name(slot) | Op::Bound(slot) => {
+                let len = if expr.is_list() { state[*slot].len } else { Bounds::only(1) };
+                Known { len, ..state[*slot] }
+            }
             Op::Let(slot) => {
                 state[*slot] = self.evaluate(&expr.args[0], state);
                 self.evaluate(&expr.args[1], state)
@@ -27,7 +29,7 @@ impl Analysis<'_> {
                 Known::of(expr, &args)
             }
         };
-        self.record(expr, known)
+        self.record(expr, Known { is_double: expr.is_double, ..known })
     }
 
     /// Evaluates `test`, and parts `state` by it.

@@ -1,9 +1,14 @@
 //! How fast a value can grow: by steps of a bounded size, or by multiplying and feeding on itself.
 
 use super::Known;
-use super::known::of_throw;
-use crate::ir::{Binary, Expr, Function, Op, Site};
-use crate::limits::MAX_VALUE;
+use super::known::{last_operand, of_throw};
+use crate::ir::{Binary, Double, Expr, Function, Law, Op, Site};
+use crate::limits::{MAX_COUNT, MAX_VALUE};
+
+/// A draw from a law with a light tail counts as a step of so many standard deviations.
+const DEVIATIONS: f64 = 3.0;
+/// The step of a logarithm, whose tail is light where its argument nears 0.
+const STEP_OF_A_LOGARITHM: f64 = 20.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Growth {
@@ -57,17 +62,20 @@ impl Growth {
 
     /// That of a `new` value that is made from the `old` one, and takes its place.
     pub(super) fn of_change(old: Known, new: Known, at: Site) -> Self {
-        let moved = (new.values.max - old.values.max).max(old.values.min - new.values.min);
+        let moved = (new.value(new.values.max) - new.value(old.values.max))
+            .max(new.value(old.values.min) - new.value(new.values.min));
         let is_measurable =
             old.growth.loops != 0 && old.values.is_finite() && new.values.is_finite();
-        new.growth.at_least(if is_measurable { moved as f64 } else { 0.0 }, at)
+        new.growth.at_least(if is_measurable { moved } else { 0.0 }, at)
     }
 
     /// That of the entries of a list that holds both. A random index moves from one to the other.
     pub(super) fn of_entries(a: Known, b: Known, at: Site) -> Self {
-        let gap = (a.values.min - b.values.max).max(b.values.min - a.values.max);
+        let both = a.hull(b);
+        let gap = (both.value(a.values.min) - both.value(b.values.max))
+            .max(both.value(b.values.min) - both.value(a.values.max));
         let has_both = a.len.max > 0 && b.len.max > 0;
-        a.hull(b).growth.at_least(if has_both { gap as f64 } else { 0.0 }, at)
+        both.growth.at_least(if has_both { gap } else { 0.0 }, at)
     }
 
     /// That of an operation, whose bounds are those of `result`.
@@ -78,6 +86,10 @@ impl Growth {
             (Op::Roll(pool), _) => fresh(pool.jump()),
             (Op::Binary(_), _) if expr.is_notation => fresh(expr.jump()),
             (Op::Binary(binary), &[a, b]) => of_binary(*binary, a, b, result, at),
+            (Op::Double(double), _) => {
+                of_double(*double, args[0], last_operand(expr, args), result, at)
+            }
+            (Op::Law(law), _) => of_law(*law, args, result, at),
             (Op::Of, &[_, item]) => item.growth,
             (Op::Pool(pattern), [dice, others @ ..]) => {
                 let throw = Known::number(of_throw(pattern, args));
@@ -132,4 +144,56 @@ fn of_binary(binary: Binary, a: Known, b: Known, result: Known, at: Site) -> Gro
         Binary::Power => either.at_least(result.span(), at),
         _ => Growth::NONE.at_least(result.span(), at),
     }
+}
+
+/// Unlike a whole number's, the step of a double shrinks with a small factor.
+fn of_double(double: Double, a: Known, b: Known, result: Known, at: Site) -> Growth {
+    let either = Growth::either(a, b);
+    let with_step = |step: f64| Growth { step: 0.0, ..either }.at_least(step, at);
+    let scaled = |a: Known, factor: f64| if a.step() > 0.0 { a.step() * factor } else { f64::NAN };
+    match double {
+        Double::Add | Double::Subtract if !a.values.is_finite() => Growth::of_total(a, b, at),
+        Double::Add | Double::Subtract if !b.values.is_finite() => Growth::of_total(b, a, at),
+        Double::Add | Double::Subtract => Growth::of_sum(a, b, at),
+        Double::Multiply | Double::Square => {
+            with_step(scaled(a, b.size()).min(scaled(b, a.size())))
+        }
+        Double::Divide if b.span() == 0.0 || !a.values.is_finite() && b.values.clamp(0) != 0 => {
+            with_step(scaled(a, 1.0 / b.value(b.values.clamp(0).abs())))
+        }
+        // The far end is reached only by a run of rare draws, so the step is taken from the middle.
+        Double::Exp if a.values.is_finite() && result.values.is_finite() => {
+            let middle = a.value(a.values.min).midpoint(a.value(a.values.max));
+            with_step(libm::exp(middle + a.step()) - libm::exp(middle))
+        }
+        Double::Sqrt => with_step(a.step().sqrt()),
+        Double::Log => with_step(STEP_OF_A_LOGARITHM),
+        Double::FromWhole => either,
+        Double::Floor | Double::Ceil | Double::Round => either.at_least(a.step().ceil(), at),
+        Double::Divide | Double::Remainder | Double::Power | Double::Exp => {
+            with_step(result.span())
+        }
+    }
+}
+
+fn of_law(law: Law, args: &[Known], result: Known, at: Site) -> Growth {
+    let (first, last) = (args[0], args[args.len() - 1]);
+    let of_count = |mean: f64| DEVIATIONS * (mean.sqrt() + 1.0);
+    let step = match law {
+        Law::Uniform => last.size(),
+        Law::Normal => DEVIATIONS * last.size(),
+        Law::Exponential => 2.0 * DEVIATIONS * last.size(),
+        // Only the check of its argument bounds it, so it may be the next generation of itself.
+        _ if first.size() >= MAX_COUNT && first.span() > 0.0 => match law {
+            Law::Poisson => first.step() + of_count(first.step()),
+            _ => first.step(),
+        },
+        Law::Binomial => {
+            let [ways, all] =
+                [args[1], last].map(|it| [it.values.min, it.values.max].map(|end| it.value(end)));
+            of_count(first.size() * (ways[1] / all[0]).min(1.0 - ways[0] / all[1]).clamp(0.0, 1.0))
+        }
+        Law::Poisson => of_count(first.size()),
+    };
+    Growth::either(first, last).at_least(step.min(result.span()), at)
 }

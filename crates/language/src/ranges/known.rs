@@ -1,12 +1,17 @@
 //! What is known of one value, and of what each operation makes of such values.
 
+use oddsworks_core::double::{self, decode_end, encode};
+
 use super::Growth;
 use crate::dice::pattern::Sides;
 use crate::dice::{Bounds, Pattern};
-use crate::ir::{Expr, Function, Op};
+use crate::ir::doubles::sum_of_doubles;
+use crate::ir::{Double, Expr, Function, Op};
 use crate::limits::{MAX_ENTRIES, MAX_VALUE};
 
 const TRUTH: Bounds = Bounds { min: 0, max: 1 };
+/// A power that may pass this is taken to have no bound. Draws have one only for want of bits.
+const MAX_POWER: f64 = 1e13;
 const ANY_LENGTH: Bounds = Bounds { min: 0, max: MAX_ENTRIES as i128 };
 
 /// The bounds of a number, or of a list's entries and its length.
@@ -15,43 +20,57 @@ pub struct Known {
     pub values: Bounds,
     pub len: Bounds,
     pub growth: Growth,
+    /// Whether `values` are the codes of doubles.
+    pub is_double: bool,
 }
 
 impl Known {
     /// A variable that is not set is like an empty list.
     pub(super) const EMPTY: Self = {
         let zero = Bounds { min: 0, max: 0 };
-        Self { values: zero, len: zero, growth: Growth::NONE }
+        Self { values: zero, len: zero, growth: Growth::NONE, is_double: false }
     };
 
     pub(super) fn any(growth: Growth) -> Self {
-        Self { values: Bounds::ALL, len: ANY_LENGTH, growth }
+        Self { values: Bounds::ALL, len: ANY_LENGTH, growth, is_double: false }
     }
 
     pub(super) fn number(values: Bounds) -> Self {
         Self::list(values, Bounds::only(1))
     }
 
-    /// An end past the limit of values is open.
     fn list(values: Bounds, len: Bounds) -> Self {
-        let limit = i128::from(MAX_VALUE);
+        let len = Bounds { min: ANY_LENGTH.clamp(len.min), max: ANY_LENGTH.clamp(len.max) };
+        Self { values, len, ..Self::EMPTY }
+    }
+
+    /// An end past the limit of such values is open.
+    pub(super) fn limited(self, is_double: bool) -> Self {
+        let (limit, values) =
+            (i128::from(if is_double { double::MAX } else { MAX_VALUE }), self.values);
         let min = if values.min < -limit { Bounds::ALL.min } else { values.min.min(limit) };
         let max = if values.max > limit { Bounds::ALL.max } else { values.max.max(-limit) };
-        let len = Bounds { min: ANY_LENGTH.clamp(len.min), max: ANY_LENGTH.clamp(len.max) };
-        Self { values: Bounds { min, max }, len, growth: Growth::NONE }
+        Self { values: Bounds { min, max }, is_double, ..self }
+    }
+
+    /// What one of its numbers stands for.
+    pub fn value(self, number: i128) -> f64 {
+        if self.is_double { decode_end(number) } else { number as f64 }
     }
 
     /// How far the value can move at once. It is infinite where no bound on that was found.
     pub fn step(self) -> f64 {
-        self.growth.step.max(1.0).min(self.span())
+        let least = if self.is_double { f64::MIN_POSITIVE } else { 1.0 };
+        self.growth.step.max(least).min(self.span())
     }
 
     pub fn span(self) -> f64 {
-        if self.values.is_finite() { (self.values.count() - 1) as f64 } else { f64::INFINITY }
+        let Bounds { min, max } = self.values;
+        if self.values.is_finite() { self.value(max) - self.value(min) } else { f64::INFINITY }
     }
 
     pub(super) fn size(self) -> f64 {
-        if self.values.is_finite() { self.values.magnitude() as f64 } else { f64::INFINITY }
+        if self.values.is_finite() { self.value(self.values.magnitude()) } else { f64::INFINITY }
     }
 
     pub(super) fn hull(self, other: Self) -> Self {
@@ -63,6 +82,7 @@ impl Known {
                 values: self.values.hull(other.values),
                 len,
                 growth: Growth::either(self, other),
+                is_double: self.is_double || other.is_double,
             },
         }
     }
@@ -103,13 +123,41 @@ impl Known {
                 let len = if expr.args[0].is_list() { a.len } else { b.len };
                 Self::list(binary.bounds(a.values, b.values), len)
             }
+            (Op::Double(double), _) => of_double(*double, expr, args),
+            (Op::Law(law), _) => {
+                Self::number(law.bounds(&Vec::from_iter(args.iter().map(|arg| arg.values))))
+            }
+            (Op::Function(Function::Sum), &[list]) if expr.is_double => {
+                Self::number(sum_of_doubles(list.values, list.len))
+            }
             (Op::Of, &[count, item]) => Self::list(item.values, count.values.product(item.len)),
             (Op::Function(function), _) => of_function(*function, args),
             _ => Self::number(TRUTH),
         };
+        let known = known.limited(expr.is_double);
         let growth = Growth::of(expr, args, known);
         Self { growth: Growth { step: growth.step.min(known.span()), ..growth }, ..known }
     }
+}
+
+/// The last operand of an operation on doubles. A whole divisor is at least 1, unless it is a fault.
+pub(super) fn last_operand(expr: &Expr, args: &[Known]) -> Known {
+    let mut last = args[args.len() - 1];
+    if let (Op::Double(Double::Divide), [_, Expr { op: Op::Double(Double::FromWhole), .. }], 0) =
+        (&expr.op, &expr.args[..], last.values.min)
+    {
+        last.values.min = last.values.max.min(encode(1.0).into());
+    }
+    last
+}
+
+fn of_double(double: Double, expr: &Expr, args: &[Known]) -> Known {
+    let (a, b) = (args[0], last_operand(expr, args));
+    let mut values = double.bounds(a.values, b.values);
+    if matches!(double, Double::Exp | Double::Power) && values.max > encode(MAX_POWER).into() {
+        values.max = Bounds::ALL.max;
+    }
+    Known::list(values, if expr.args[0].is_list() { a.len } else { b.len })
 }
 
 /// The bounds of what one throw adds to a pool that has these `numbers`.

@@ -120,10 +120,13 @@ impl<'a> Analysis<'a> {
         let operands = statement.expressions().map(|expr| (self.evaluate(expr, state), expr.at));
         let (value, at) = operands.fold((Known::EMPTY, Site::default()), |_, last| last);
         let (slot, new, assigned) = match *statement {
-            Statement::Measure { index, .. } => return self.found.measures[index] = value,
+            Statement::Measure { index, .. } => {
+                return self.found.measures[index] = self.found.measures[index].hull(value);
+            }
             Statement::Add { slot, .. } => {
                 let growth = Growth::of_total(state[slot], value, at);
-                let sum = Known { growth, ..Known::number(state[slot].values.plus(value.values)) };
+                let sum = Known::number(state[slot].values.plus(value.values)).limited(false);
+                let sum = Known { growth, ..sum };
                 (slot, sum, sum)
             }
             Statement::SetEntry { slot, .. } => {

@@ -2,12 +2,13 @@
 //! cannot see a fault in it. This shares none of it: values know their own kinds, calls are calls,
 //! and a jump unwinds.
 //!
-//! It takes programs that compile, and in which whatever divides a real number is real itself.
+//! It takes programs that compile, and in which whatever divides a real number is real itself, and no
+//! double is rounded.
 
 use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
-use oddsworks_core::input::Source;
+use oddsworks_core::input::{Source, from_float, to_float};
 
 use super::dice::total_of;
 use crate::dice::Pool;
@@ -287,7 +288,8 @@ impl<'a> Trial<'a> {
                 return Err(Unwind::End(Ending::Rejected));
             }
             StatementKind::Require(_) => {}
-            StatementKind::Measure { is_event, name, value } => {
+            StatementKind::Measure { given: Some(test), .. } if !self.evaluate(test)?.holds() => {}
+            StatementKind::Measure { is_event, name, value, .. } => {
                 let value = self.evaluate(value)?;
                 self.measure(
                     name.text.into(),
@@ -457,6 +459,7 @@ impl<'a> Trial<'a> {
                 Value::Number(it.clamp(values[1].number(), last.number()).clone(), is_real)
             }),
             "real" => first.each(|it, _| Value::Number(it.clone(), true)),
+            "sqrt" => first.each(|it, _| Value::Number(from_float(to_float(it).sqrt()), true)),
             "floor" => first.each(|it, _| whole(it.floor())),
             "ceil" => first.each(|it, _| whole(it.ceil())),
             "round" => first.each(|it, _| {

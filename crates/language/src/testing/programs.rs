@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 pub const INPUTS: [i64; 3] = [4, 3, 2];
 
 /// In a template, `N` is a number, `L` a list, `V` the name of a number and `X` that of a list.
-/// `R` is a real number, `T` a label, `S` a block, `K` a small constant, `B` one at the edge of a
+/// `R` is an exact real, `D` a double that needs no rounding, `T` a label, `S` a block, `K` a small constant, `B` one at the edge of a
 /// lane's width, and `I` a loop's own name. `J` may jump out of a loop, and `F` is a call that runs statements.
 const NUMBERS: &[&str] = &[
     "(N + N)",
@@ -58,6 +58,12 @@ const NUMBERS: &[&str] = &[
     "round(R / (N % 3 + 1))",
     "(R // 0.75)",
     "(R < R)",
+    "floor(D * 4)",
+    "round(D)",
+    "(ceil(D) + (not D))",
+    "(D >= D)",
+    "(D < N % 5 / 2.0)",
+    "count(ds > D)",
     "(R == R)",
     "(T == T)",
     "(T in ts)",
@@ -93,6 +99,7 @@ const RANDOM_NUMBERS: &[&str] = &[
     "chance(if N then 1/3 else p[N % 3 + 1])",
     "chance(abs(N % 8 / 4 - 1))",
     "chance(clamp(R, 0, 1))",
+    "chance(D % 2 / 2)",
 ];
 const REALS: &[&str] = &[
     "(R + R)",
@@ -112,6 +119,25 @@ const REALS: &[&str] = &[
     "half(R)",
 ];
 const RANDOM_REALS: &[&str] = &["d{0.5:2,1.25}", "(d2 * 0.1)"];
+const DOUBLES: &[&str] = &[
+    "(D + D)",
+    "(N % 9 - D)",
+    "(D * (N % 5))",
+    "(D / -2)",
+    "(D % 1.5)",
+    "(floor(D) % 5 * sqrt(1)) ^ 2",
+    "(if N then D else 0.25)",
+    "max(D, ds)",
+    "abs(D)",
+    "clamp(D, -1, 2.5)",
+    "ds[N % 2 + 1]",
+    "sum(ds * [N % 3, 0.5])",
+    "sum(filter(ds, ds > D))",
+    "sum((N % 3) of D)",
+    "sort([D, ds, 1])[2]",
+];
+const RANDOM_DOUBLES: &[&str] =
+    &["sqrt(d{0,1,4})", "shuffle(ds)[1]", "draw(1, ds)[1]", "(2 of (d2 - D))[1]"];
 const LABELS: &[&str] = &["(if N then T else T)", "ts[N % 2 + 1]", "sort([T, T])[1]", "judge(N)"];
 const RANDOM_LABELS: &[&str] =
     &["d{\"hit\":2,\"miss\"}", "(2 of d{\"hit\",\"crit\"})[2]", "draw(1, ts)[1]"];
@@ -166,6 +192,8 @@ const STATEMENTS: &[&str] = &[
     "V = (N + a) / -3 + 0",
     "r = R",
     "w += N % 5 * 0.25",
+    "u = floor(D * 4) % 64 / sqrt(16)",
+    "ds[N % 2 + 1] = floor(D * 2) % 8 * 0.5 - 1",
     "t = T",
     "ts[N % 2 + 1] = T",
     "m[N % 2 + 1][N % 3 + 1] += N % 9",
@@ -194,6 +222,7 @@ const BODIES: &[&str] = &[
 ];
 const PRELUDE: &str = "param p = [0.25, 1.0, 0.001]
 xs = [a, b]; ys = 1..c; m = [[a, 1, 2], [3, b, c]]; r = a / 2.0; w = 0; t = \"hit\"; ts = [t, \"miss\"]
+u = sqrt(b * b); ds = [u, -0.5]
 def twice(n) = n + n
 def flip(n) = n + d2
 def half(x) = floor(x * 4) / 8.0
@@ -205,6 +234,7 @@ output v = V % 1000
 output l = sum(X % 9)
 event e = N > V
 output real = R % 100 + w
+output double = floor(D * 8)
 output label = T
 event row = m[2] > 1
 ";
@@ -306,7 +336,9 @@ impl Writer {
         let body = writer.pick(BODIES);
         let body = writer.fill(body, 3);
         writer.may_act = true;
-        (writer, format!("{PRELUDE}def act(n) {{ {body} }}\n"))
+        // Half of the programs have no doubles, so that fractions can solve them.
+        let exact = if writer.one_in(2) { "def sqrt(x) = real(x)\n" } else { "" };
+        (writer, format!("{exact}{PRELUDE}def act(n) {{ {body} }}\n"))
     }
 
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
@@ -342,6 +374,8 @@ impl Writer {
                 'S' => self.one_of(STATEMENTS, RANDOM_STATEMENTS, depth),
                 'R' if is_leaf => self.pick(&["r", "r", "0.5", "(1/3)", "real(b % 9)"]).into(),
                 'R' => self.one_of(REALS, RANDOM_REALS, depth.min(2)),
+                'D' if is_leaf => self.pick(&["u", "u", "sqrt(0.25)", "ds[2]"]).into(),
+                'D' => self.one_of(DOUBLES, RANDOM_DOUBLES, depth.min(2)),
                 'T' if is_leaf => self.pick(&["t", "\"miss\"", "\"crit\""]).into(),
                 'T' => self.one_of(LABELS, RANDOM_LABELS, depth.min(2)),
                 'J' => self.one_of(JUMPS, JUMPS, depth.clamp(1, 2)),
