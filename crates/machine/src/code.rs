@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use oddsworks_language::dice::{Bounds, Pattern};
-use oddsworks_language::ir::{Fault, Formula, Site, Slot};
+use oddsworks_language::ir::{Double, Fault, Formula, Law, Site, Slot};
 
 use crate::dice::PoolThrower;
 use crate::threshold::Threshold;
@@ -91,6 +91,10 @@ pub enum Op {
     Select,
     /// `[a, b]`, and then the other two operands of a fused select.
     Map(Operator, Fused),
+    /// `[a, b]`, of 64 bits. A result that is a fault lies past its limits.
+    Double(Double),
+    /// `[list]` of doubles, added from its first row to its last.
+    SumDoubles,
     /// `[list]`, joined from its first row to its last.
     Reduce(Operator),
     /// `[list, number, length]`. Counts the entries that compare so with the number.
@@ -125,6 +129,10 @@ pub enum Op {
         coin: usize,
         check: usize,
     },
+    /// `[mask, operands...]`.
+    Law(Law),
+    /// `[mask, ways, all]`, for a coin whose chance is a quotient of doubles.
+    Bernoulli,
     /// `[count]`, which is 0 outside the mask. Deals that far into a deck of so many cards at most.
     Deal(usize),
 

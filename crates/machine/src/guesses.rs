@@ -5,10 +5,10 @@
 
 use oddsworks_language::dice::Bounds;
 use oddsworks_language::ir::{Program, Slot};
-use oddsworks_language::limits::{MAX_ENTRIES, MAX_VALUE};
-use oddsworks_language::ranges::Ranges;
+use oddsworks_language::ranges::{Known, Ranges};
 
 use crate::code::width_for;
+use crate::compile::any_value;
 use crate::probe::Pilot;
 
 /// A byte has room to add a die to this.
@@ -27,17 +27,13 @@ pub struct Guess {
 
 impl Guesses {
     pub fn new(program: &Program, ranges: &Ranges, pilot: &Pilot) -> Self {
-        let limits = [
-            Bounds { min: (-MAX_VALUE).into(), max: MAX_VALUE.into() },
-            Bounds { min: 0, max: MAX_ENTRIES as i128 },
-        ];
-        let slots = ranges.slots.iter().map(|known| known.map(|known| [known.values, known.len]));
-        let measures = ranges.measures.iter().map(|known| Some([known.values, Bounds::only(1)]));
+        let values = |known: &Known| known.values.and(any_value(known.is_double));
+        let slots = ranges.slots.iter().map(|known| known.map(|known| [values(&known), known.len]));
+        let measures = ranges.measures.iter().map(|known| Some([values(known), Bounds::only(1)]));
         debug_assert_eq!(pilot.slots.len(), program.all_slots + program.measures.len());
         let guesses = slots.chain(measures).zip(&pilot.slots).flat_map(|(proved, seen)| {
             [0, 1].map(|part| {
-                let proved =
-                    proved.map_or(Bounds::only(0), |proved| proved[part].and(limits[part]));
+                let proved = proved.map_or(Bounds::only(0), |proved| proved[part]);
                 Guess::around(seen.map_or(Bounds::only(proved.clamp(0)), |seen| seen[part]), proved)
             })
         });

@@ -12,6 +12,7 @@ mod code;
 mod compile;
 pub mod dice;
 mod guesses;
+mod laws;
 mod machine;
 mod notation;
 mod plan;

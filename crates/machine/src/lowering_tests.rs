@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
-use oddsworks_core::input::Source;
+use oddsworks_core::double::decode;
+use oddsworks_core::input::{Source, from_float};
 use oddsworks_language::builtins::BUILTINS;
 use oddsworks_language::ir::{Measure, Measured};
 use oddsworks_language::testing::interpreter::{self, Ending};
@@ -18,10 +19,11 @@ const WAYS: usize = 2_000;
 
 fn spelt(measure: &Measure, value: i64) -> (String, String) {
     let text = match &measure.kind {
-        Measured::Event => value.to_string(),
+        Measured::Event | Measured::Condition => value.to_string(),
         Measured::Output { denominator } => {
             (RBig::from(value) / RBig::from(*denominator)).to_string()
         }
+        Measured::Real => from_float(decode(value)).to_string(),
         Measured::Outcome { labels } => {
             labels.iter().find(|label| label.0 == value).unwrap().1.to_string()
         }
@@ -47,9 +49,12 @@ fn assert_agrees(text: &str, is_traced: bool) -> bool {
     let mut found = BTreeMap::<_, f64>::new();
     for (chance, ending) in trials {
         let ending = match ending {
-            Ok(values) => Ending::Measured(
-                program.measures.iter().zip(values).map(|(it, value)| spelt(it, value)).collect(),
-            ),
+            Ok(values) => {
+                let rows = program.measures.iter().zip(&values);
+                let rows =
+                    rows.filter(|(it, _)| it.kind != Measured::Condition && it.counts_in(&values));
+                Ending::Measured(rows.map(|(it, &value)| spelt(it, value)).collect())
+            }
             Err(End::Rejected) => Ending::Rejected,
             Err(End::Fault(_)) => Ending::Fault,
         };
@@ -79,8 +84,11 @@ proptest! {
 }
 
 #[test]
-fn the_interpreter_agrees_on_every_function() {
-    for (call, _) in BUILTINS.iter().flat_map(|builtin| builtin.examples) {
+fn the_interpreter_agrees_on_every_function_that_it_can_list() {
+    let examples = BUILTINS.iter().flat_map(|builtin| builtin.examples);
+    for (call, _) in
+        examples.filter(|(call, mean)| !mean.contains('.') && !call.contains("binomial"))
+    {
         let call = call.replace('\'', "\"");
         assert!(assert_agrees(&format!("one = d2; require one == 1; output x = {call}"), false));
     }

@@ -3,13 +3,14 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use fearless_simd::Simd;
-use oddsworks_core::engine::Blocks;
+use oddsworks_core::engine::{Blocks, RealSums};
 use oddsworks_core::simd::{CpuPath, Stream, Vectorized};
 use oddsworks_language::ir::{Fault, Program};
 use oddsworks_language::limits::{MAX_REJECTIONS, MAX_STEPS};
 use oddsworks_language::ranges::Ranges;
 
 use crate::ASIDE;
+use crate::code::Register;
 use crate::compile::{ENDED, MEASURES, STARTING, Source, WAITING, compile};
 use crate::guesses::Guesses;
 use crate::plan::Plan;
@@ -36,11 +37,17 @@ pub struct Machine {
 
 /// Some trials that have ended, and have passed every `require`.
 pub trait Ended {
+    /// From now on counts only those in which this condition held, or else all of them.
+    fn given(&mut self, condition: Option<usize>);
+
     /// In how many of them an event happened.
     fn hits(&mut self, measure: usize) -> u64;
 
     /// The sum of a measure over them, and of its squares.
     fn sums(&mut self, measure: usize) -> [i128; 2];
+
+    /// The same for a measure of doubles. There are none where all are 0.
+    fn real_sums(&mut self, measure: usize) -> Option<RealSums>;
 
     /// Calls `add` with the values of a measure, and how many trials have each.
     fn count_values(&mut self, measure: usize, add: &mut dyn FnMut(i64, u64));
@@ -128,7 +135,7 @@ impl Machine {
             has_rejected |= passed < finished;
             if passed > 0 {
                 tile.memory.drop_last(ended, passed.saturating_sub(wanted));
-                listen(tile);
+                listen(&mut Counted { tile, mask: ended });
                 (wanted, rejected, last_pass) = (wanted.saturating_sub(passed), 0, tile.clock);
                 continue;
             }
@@ -188,22 +195,38 @@ impl Vectorized for Job<'_> {
     }
 }
 
-impl<S: Simd> Ended for Tile<S> {
+/// The lanes of a tile that are counted.
+struct Counted<'a, S: Simd> {
+    tile: &'a mut Tile<S>,
+    mask: Register,
+}
+
+impl<S: Simd> Ended for Counted<'_, S> {
+    fn given(&mut self, condition: Option<usize>) {
+        let Tile { code, memory, .. } = self.tile;
+        let held = |condition| memory.both(code.ports[ENDED], code.ports[MEASURES + condition]);
+        self.mask = condition.map_or(code.ports[ENDED], held);
+    }
+
     fn hits(&mut self, measure: usize) -> u64 {
-        self.memory.hits(self.code.ports[ENDED], self.code.ports[MEASURES + measure])
+        self.tile.memory.hits(self.mask, self.tile.code.ports[MEASURES + measure])
     }
 
     fn sums(&mut self, measure: usize) -> [i128; 2] {
-        self.memory.sums(self.code.ports[ENDED], self.code.ports[MEASURES + measure])
+        self.tile.memory.sums(self.mask, self.tile.code.ports[MEASURES + measure])
+    }
+
+    fn real_sums(&mut self, measure: usize) -> Option<RealSums> {
+        self.tile.memory.real_sums(self.mask, self.tile.code.ports[MEASURES + measure])
     }
 
     fn count_values(&mut self, measure: usize, add: &mut dyn FnMut(i64, u64)) {
-        self.memory.count_values(self.code.ports[ENDED], self.code.ports[MEASURES + measure], add)
+        self.tile.memory.count_values(self.mask, self.tile.code.ports[MEASURES + measure], add)
     }
 
     #[cfg(test)]
     fn trials(&mut self) -> Vec<Vec<i64>> {
-        let Tile { code, memory, .. } = self;
+        let Tile { code, memory, .. } = self.tile;
         let ended =
             (0..64 * memory.lines).filter(|&lane| memory.get(code.ports[ENDED], 0, lane) != 0);
         ended

@@ -144,7 +144,10 @@ pub fn sample(program: &Program) -> Vec<Vec<i64>> {
     interpreter.max_steps = SAMPLE_STEPS;
     while passed < SAMPLE_TRIALS && interpreter.max_steps > 0 {
         if interpreter.play(&mut draws).is_ok_and(|passes| passes) {
-            values.iter_mut().zip(&interpreter.measures).for_each(|(all, &value)| all.push(value));
+            for (index, measure) in program.measures.iter().enumerate() {
+                let trial = &interpreter.measures;
+                values[index].extend(measure.counts_in(trial).then_some(trial[index]));
+            }
             passed += 1;
         }
         interpreter.max_steps = interpreter.max_steps.saturating_sub(1 + interpreter.steps);

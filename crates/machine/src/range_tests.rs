@@ -49,6 +49,31 @@ fn tests_on_the_way_bound_a_value() {
     }
 }
 
+#[test]
+fn doubles_and_draws_lie_within_their_bounds() {
+    let draws = [
+        "uniform(-2, 3)",
+        "normal(-1, 2)",
+        "exponential(2)",
+        "(poisson(3) - 1)",
+        "binomial(d9, 0.5)",
+    ];
+    let forms = [
+        "a * b - a / b",
+        "a ^ 2 + b % a + round(a * 1.5)",
+        "abs(a) ^ (b / 3.0) + sqrt(a) ^ 3",
+        "(a * sqrt(1)) ^ (d5 - 3)",
+        "exp(a) - log(b)",
+        "sum(d4 of (a / 7.1 + normal(b, abs(a))))",
+        "poisson(abs(a * b)) + uniform(min(a, b), max(a, b))",
+    ];
+    for ((a, b), form) in
+        draws.iter().flat_map(|a| draws.map(|b| (a, b))).flat_map(|it| forms.map(|form| (it, form)))
+    {
+        check(&format!("a = {a}; b = {b}; output x = {form}"));
+    }
+}
+
 proptest! {
     #![proptest_config(cases(500))]
 

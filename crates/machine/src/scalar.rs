@@ -7,19 +7,27 @@ use std::rc::Rc;
 
 use dashu_ratio::RBig;
 use oddsworks_core::contract::Draws;
+use oddsworks_core::double::{decode, encode};
+use oddsworks_core::stats::normal_quantile;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
 use oddsworks_language::dice::{End, Faces, Pool};
+use oddsworks_language::ir::doubles::OUTPUTS;
 use oddsworks_language::ir::functions::{highest_first, length, position};
 use oddsworks_language::ir::{
-    Binary, Expr, Fault, Function, Loop, Op, Program, Site, Slot, Statement,
+    Binary, Expr, Fault, Function, Law, Loop, Op, Program, Site, Slot, Statement,
 };
 use oddsworks_language::limits::MAX_STEPS;
 
+use crate::laws::{Count, exponential, uniform};
+
 /// What is remembered of pools and chances is dropped at this size, so that memory stays flat.
 const MAX_REMEMBERED: usize = 4_096;
+/// What a draw from a law costs beyond a step, with the lanes of 64 bits that it takes.
+const STEPS_OF_A_LAW: u64 = 60;
+const STEPS_OF_A_DOUBLE: u64 = 10;
 
 type Result<T> = std::result::Result<T, Box<Fault>>;
 
@@ -87,7 +95,7 @@ pub struct Interpreter<'a, W = ()> {
     pub list_steps: u64,
     /// The comparisons so far, and how far apart the sides of the last were.
     comparisons: u32,
-    margin: i64,
+    margin: f64,
     pub measures: Vec<i64>,
     /// For each event, how near it came: by the comparisons that it got through, and then by the
     /// margin of the last.
@@ -117,7 +125,7 @@ impl<'a, W: Watcher> Interpreter<'a, W> {
             list_steps: 0,
             max_steps: MAX_STEPS,
             comparisons: 0,
-            margin: 0,
+            margin: 0.0,
             measures: vec![0; program.measures.len()],
             scores: vec![0.0; program.measures.len()],
         }
@@ -125,7 +133,8 @@ impl<'a, W: Watcher> Interpreter<'a, W> {
 
     /// Plays a trial, and tells whether it passed every `require`.
     pub fn play(&mut self, draws: &mut impl Draws) -> Result<bool> {
-        (self.steps, self.margin) = (0, 0);
+        (self.steps, self.margin) = (0, 0.0);
+        self.measures.fill(0);
         self.run(&self.program.statements, draws)
     }
 
@@ -188,10 +197,14 @@ impl<'a, W: Watcher> Interpreter<'a, W> {
             }
             Statement::Measure { index, value } => {
                 self.comparisons = 0;
-                self.measures[*index] = self.number(value, draws)?;
+                let number = self.number(value, draws)?;
+                if value.is_double && !OUTPUTS.holds(number.into()) {
+                    return Err(Fault::large_output(value.at, number).into());
+                }
+                self.measures[*index] = number;
                 // The logarithm of any margin is less than one comparison's worth.
                 self.scores[*index] =
-                    100.0 * f64::from(self.comparisons) - libm::log1p(self.margin as f64);
+                    100.0 * f64::from(self.comparisons) - libm::log1p(self.margin.min(1e40));
             }
             _ => unreachable!("the other statements store nothing"),
         }
@@ -229,10 +242,9 @@ impl<'a, W: Watcher> Interpreter<'a, W> {
         if self.steps > self.max_steps { Err(Fault::too_many_steps(at).into()) } else { Ok(()) }
     }
 
-    fn note_comparison(&mut self, binary: Binary, a: i64, b: i64) {
-        if binary.is_comparison() {
-            (self.comparisons, self.margin) = (self.comparisons.wrapping_add(1), (a - b).abs());
-        }
+    fn note_comparison(&mut self, side: &Expr, a: i64, b: i64) {
+        let margin = if side.is_double { decode(a) - decode(b) } else { (a - b) as f64 };
+        (self.comparisons, self.margin) = (self.comparisons.wrapping_add(1), margin.abs());
     }
 
     /// Numbers have a way of their own, which allocates nothing.
@@ -254,14 +266,23 @@ impl<'a, W: Watcher> Interpreter<'a, W> {
             Op::Binary(binary) => {
                 let (a, b) = (self.number(&args[0], draws)?, self.number(&args[1], draws)?);
                 // `not`, `and` and `or` compare a truth with 0, which says nothing of how near it was.
-                if !matches!(
-                    args[0].op,
-                    Op::If | Op::Binary(Binary::AtLeast | Binary::Above | Binary::Equal)
-                ) {
-                    self.note_comparison(*binary, a, b);
+                if binary.is_comparison()
+                    && !matches!(
+                        args[0].op,
+                        Op::If | Op::Binary(Binary::AtLeast | Binary::Above | Binary::Equal)
+                    )
+                {
+                    self.note_comparison(&args[0], a, b);
                 }
                 binary.apply(a, b, *at)?
             }
+            Op::Double(double) => {
+                let a = self.number(&args[0], draws)?;
+                let b = args.get(1).map_or(Ok(a), |second| self.number(second, draws))?;
+                self.steps += STEPS_OF_A_DOUBLE;
+                double.apply(a, b, *at)?
+            }
+            Op::Law(law) => self.draw(*law, expr, draws)?,
             Op::Pool(pattern) => {
                 let key = self.key(expr, draws)?;
                 let pool =
@@ -353,6 +374,42 @@ impl<'a, W: Watcher> Interpreter<'a, W> {
     fn key(&mut self, expr: &Expr, draws: &mut impl Draws) -> Result<Vec<i64>> {
         let operands = expr.args.iter().map(|arg| self.number(arg, draws));
         [Ok(expr.id as i64)].into_iter().chain(operands).collect()
+    }
+
+    /// A higher uniform number gives a farther draw, so that a tilt can favour either tail.
+    fn draw(&mut self, law: Law, expr: &Expr, draws: &mut impl Draws) -> Result<i64> {
+        let mut operands = [0.0; 3];
+        for (operand, arg) in operands.iter_mut().zip(&expr.args) {
+            *operand = decode(self.number(arg, draws)?);
+        }
+        let ([a, b, c], place) = (operands, self.places[expr.id]);
+        let mut bits = || {
+            let [high, low] = [place, place + 1].map(|place| draws.rank(place, 1 << 26) as u64);
+            high << 38 | low << 12
+        };
+        // Further tries are not the caller's to steer, since it might never let one be accepted.
+        let count = |law: Count, bits: u64| {
+            let (mut first, mut further) = (Some(bits), Xoshiro256PlusPlus::seed_from_u64(bits));
+            law.draw(|| uniform(first.take().unwrap_or_else(|| further.random())))
+        };
+        let value = match law {
+            Law::Uniform => a + b * uniform(bits()),
+            Law::Normal => {
+                let share = uniform(bits());
+                a + b * normal_quantile(share.min(1.0 - share)).copysign(share - 0.5)
+            }
+            Law::Exponential => a * exponential(uniform(bits())),
+            Law::Binomial if a == 1.0 => draws.coin(place, b / c, (c - b) / c).into(),
+            Law::Binomial => count(Count::binomial(a, b, c), bits()),
+            Law::Poisson => count(Count::poisson(a), bits()),
+        };
+        if !value.is_finite() {
+            return Err(Fault::overflow(expr.at).into());
+        }
+        let number = if law.is_continuous() { encode(value) } else { value as i64 };
+        self.steps += STEPS_OF_A_LAW;
+        self.watcher.drew(expr, [number].into_iter());
+        Ok(number)
     }
 
     /// The cards are in order, so that a tilt can favour the high or the low ones.

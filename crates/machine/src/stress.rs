@@ -15,6 +15,7 @@
 use std::rc::Rc;
 
 use oddsworks_core::contract::Draws;
+use oddsworks_core::double::{decode, encode};
 use oddsworks_language::dice::Bounds;
 use oddsworks_language::ir::{Expr, Op, Program, Site, Statement};
 use oddsworks_language::ranges::Ranges;
@@ -37,7 +38,7 @@ const LONG_TRIALS: f64 = 400.0;
 
 /// How far a measure got from its median.
 pub struct Reach {
-    pub median: i64,
+    pub median: f64,
     pub distance: f64,
 }
 
@@ -74,13 +75,16 @@ type Made = (u64, Vec<i64>);
 /// The trial that is farthest from an output's median.
 struct Record {
     measure: usize,
-    median: i64,
+    /// There is none until its condition has held.
+    median: Option<f64>,
     distance: f64,
     trial: Trial,
 }
 
 struct Stress<'a> {
     interpreter: Interpreter<'a, Pusher>,
+    program: &'a Program,
+    ranges: &'a Ranges,
     tape: Tape,
     steps_left: u64,
     /// What is to blame where the work runs out between trials.
@@ -105,6 +109,8 @@ pub fn of(
     let exprs = Statement::parts(&program.statements);
     let mut stress = Stress {
         interpreter: Interpreter::watched(program, Pusher::new(program)),
+        program,
+        ranges,
         tape: Tape { words: Vec::new(), used: 0, fresh: Xoshiro256PlusPlus::seed_from_u64(0) },
         steps_left: STEPS.max((LONG_TRIALS * steps) as u64),
         last_require: Statement::last_require(&program.statements),
@@ -112,7 +118,7 @@ pub fn of(
         unreached: exprs.filter(|expr| is_worth_pushing(expr, ranges)).collect(),
         reached: Vec::new(),
     };
-    let pushed = stress.play_plain(measures).and_then(|()| stress.push_each(ranges));
+    let pushed = stress.play_plain(measures).and_then(|()| stress.push_each());
     let steps_left = stress.steps_left;
     let reach = |output| {
         stress.steps_left = steps_left;
@@ -130,22 +136,28 @@ impl Stress<'_> {
             }
         }
         for &measure in measures {
-            trials.sort_by_key(|(values, _)| values[measure]);
-            let median = trials[trials.len() / 2].0[measure];
-            let distance = |values: &[i64]| values[measure].abs_diff(median);
-            let (values, trial) =
-                trials.iter().max_by_key(|(values, _)| distance(values)).expect("a trial");
-            self.records.push(Record {
-                measure,
-                median,
-                distance: distance(values) as f64,
-                trial: trial.clone(),
-            });
+            let counted = |(values, trial): &'_ (Vec<_>, Trial)| {
+                Some((self.value(measure, values)?, trial.clone()))
+            };
+            let mut counted = Vec::from_iter(trials.iter().filter_map(counted));
+            counted.sort_by_key(|&(value, _)| encode(value));
+            let median = counted.get(counted.len() / 2).map(|&(value, _)| value);
+            let distances =
+                counted.into_iter().filter_map(|(it, trial)| Some(((it - median?).abs(), trial)));
+            let (distance, trial) = distances.max_by_key(|it| encode(it.0)).unwrap_or_default();
+            self.records.push(Record { measure, median, distance, trial });
         }
         Ok(())
     }
 
-    fn push_each(&mut self, ranges: &Ranges) -> Result<(), Site> {
+    /// The value of a `measure` in a trial that has these `values`, if it counts there.
+    fn value(&self, measure: usize, values: &[i64]) -> Option<f64> {
+        let counts = self.program.measures[measure].counts_in(values);
+        counts.then(|| self.ranges.measures[measure].value(values[measure].into()))
+    }
+
+    fn push_each(&mut self) -> Result<(), Site> {
+        let ranges = self.ranges;
         while let Some((expr, Trial { pushes, words })) = self.reached.pop() {
             let seen = self.interpreter.watcher.seen[expr.id].expect("it was reached");
             let further = beyond(seen, expr, ranges).map(|number| vec![(expr.id, number)]);
@@ -170,7 +182,7 @@ impl Stress<'_> {
         loop {
             let Record { median, distance, ref trial, .. } = self.records[output];
             if distance <= MUCH_FARTHER * reached {
-                return Ok(Reach { median, distance });
+                return Ok(Reach { median: median.unwrap_or(0.0), distance });
             }
             let Trial { pushes, words } = trial.clone();
             reached = distance;
@@ -203,11 +215,17 @@ impl Stress<'_> {
             _ => return Ok(false),
         }
         for output in 0..self.records.len() {
-            let Record { measure, median, distance: farthest, .. } = self.records[output];
-            let distance = self.interpreter.measures[measure].abs_diff(median) as f64;
+            let Record { measure, distance: farthest, .. } = self.records[output];
+            let Some(value) = self.value(measure, &self.interpreter.measures) else { continue };
+            let median = *self.records[output].median.get_or_insert(value);
+            let distance = (value - median).abs();
             if distance > farthest {
-                self.records[output] =
-                    Record { measure, median, distance, trial: self.last_trial(pushes) };
+                self.records[output] = Record {
+                    measure,
+                    median: Some(median),
+                    distance,
+                    trial: self.last_trial(pushes),
+                };
             }
         }
         Ok(true)
@@ -224,7 +242,7 @@ fn is_worth_pushing(expr: &Expr, ranges: &Ranges) -> bool {
     match expr.op {
         _ if expr.is_list() => false,
         Op::If | Op::Let(_) => false,
-        Op::Name(_) | Op::Bound(_) => span == 1.0,
+        Op::Name(_) | Op::Bound(_) => span == 1.0 && !expr.is_double,
         _ => span > 0.0,
     }
 }
@@ -233,9 +251,10 @@ fn is_worth_pushing(expr: &Expr, ranges: &Ranges) -> bool {
 fn beyond(seen: [i64; 2], expr: &Expr, ranges: &Ranges) -> impl Iterator<Item = i64> + use<> {
     let known = ranges.exprs[expr.id].filter(|known| known.step().is_finite());
     let ends = known.into_iter().flat_map(move |known| {
-        let step = known.step() as i128;
-        [i128::from(seen[0]) - step, i128::from(seen[1]) + step]
-            .map(|end| known.values.clamp(end) as i64)
+        let ends = [(seen[0], -known.step()), (seen[1], known.step())].map(|(end, step)| {
+            if known.is_double { encode(decode(end) + step) } else { end + step as i64 }
+        });
+        ends.map(|end| known.values.clamp(end.into()) as i64)
     });
     ends.filter(move |end| !(seen[0]..=seen[1]).contains(end))
 }

@@ -3,15 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use oddsworks_core::engine::Blocks;
+use oddsworks_core::double::decode;
+use oddsworks_core::engine::{Blocks, RealSums};
 use oddsworks_core::simd::CpuPath;
+use oddsworks_core::stats::Bounds;
 use oddsworks_language::ir::{Fault, Program};
+use oddsworks_language::limits::MAX_VALUE;
 use oddsworks_language::ranges::Ranges;
 use oddsworks_language::testing::programs::{self, INPUTS};
 use proptest::prelude::*;
 
 use crate::ways::{self, End};
-use crate::{ASIDE, Machine};
+use crate::{ASIDE, Machine, probe};
 
 pub fn compile(text: &str) -> Arc<Program> {
     oddsworks_language::testing::compile(text)
@@ -31,7 +34,11 @@ pub fn block(machine: &Machine, path: CpuPath, trials: u64) -> Result<Vec<Vec<i6
         for measure in 0..trials[0].len() {
             let mut values = Vec::from_iter(trials.iter().map(|trial| trial[measure]));
             let sum = |power| values.iter().map(|&value| i128::from(value).pow(power)).sum();
-            assert_eq!(ended.sums(measure), [1, 2].map(sum));
+            if values.iter().all(|value| value.abs() <= MAX_VALUE) {
+                assert_eq!(ended.sums(measure), [1, 2].map(sum));
+            } else {
+                assert_real_sums(&ended.real_sums(measure).unwrap(), &values);
+            }
             let mut counted = Vec::new();
             ended.count_values(measure, &mut |value, times| {
                 counted.extend((0..times).map(|_| value))
@@ -44,6 +51,16 @@ pub fn block(machine: &Machine, path: CpuPath, trials: u64) -> Result<Vec<Vec<i6
     })?;
     assert_eq!(all.len() as u64, trials);
     Ok(all)
+}
+
+fn assert_real_sums(sums: &RealSums, codes: &[i64]) {
+    let any = Bounds { scale: 1.0, min: None, max: None, unit: 1.0, has_variance: true };
+    let (moments, Bounds { unit, .. }) = sums.moments(codes.len() as u64, any);
+    for (power, found) in [(1, moments.sum), (2, moments.squares)] {
+        let terms = codes.iter().map(|&code| decode(code).powi(power));
+        let error = found as f64 * unit.powi(power) - terms.clone().sum::<f64>();
+        assert!(error.abs() <= 1e-11 * terms.map(f64::abs).sum::<f64>());
+    }
 }
 
 /// The first outputs of `text` must be its only draws, and the batch must hold every way that they fall.
@@ -135,4 +152,47 @@ fn long_lists_match_the_twin() {
         output a = sum(zs * (1..n)); output b = len(ys); output c = kinds[len(kinds)]
         output d = xs[n / 2 + 1]; output e = sum(filter(xs, xs % 3)[1..n / 3])";
     assert_matches_twin(text, &[150], 4_096);
+}
+
+#[test]
+fn doubles_have_the_bits_of_the_twin_and_its_faults() {
+    for value in [
+        "exp(x) - log(n)",
+        "n ^ x + 10 ^ (x / 7) + (-1.5) ^ (n % 9)",
+        "sqrt(n) % 0.3 + x // 0.7 + round(x * 2) + ceil(x)",
+        "sum(sqrt(1..n) * x) + sum((n % 4) of (1 / x))",
+        "log(x)",
+        "sqrt(x + 3)",
+        "1 / floor(x) ^ 0.5",
+        "exp(n * n) * 0",
+        "exp(n * 2)",
+        "floor(exp(n))",
+    ] {
+        let text = format!("n = d90; output n = n; x = (n - 40.5) / sqrt(61); output y = {value}");
+        assert_matches_twin(&text, &[90], 2_048);
+    }
+}
+
+/// Its results are held to the distribution functions where whole programs are tested.
+#[test]
+fn the_twin_draws_from_the_same_laws() {
+    for draw in [
+        "uniform(-1, 3)",
+        "normal(1, 2)",
+        "exponential(3)",
+        "poisson(exponential(40))",
+        "binomial(d300, uniform(0, 1))",
+        "binomial(1, uniform(0, 0.5))",
+    ] {
+        let program = compile(&format!("output x = {draw}"));
+        let machine = machine(&program).unwrap();
+        assert_one_stream(&machine);
+        let (lanes, twin) =
+            (block(&machine, CpuPath::best(), 50_000).unwrap(), &probe::sample(&program)[0]);
+        for &cut in twin.iter().step_by(100) {
+            let ours = lanes.iter().filter(|trial| trial[0] < cut).count() as f64 / 50_000.0;
+            let theirs = twin.partition_point(|&value| value < cut) as f64 / twin.len() as f64;
+            assert!((ours - theirs).abs() < 0.045, "{draw}");
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Operators on columns, each in the narrowest lanes that its bounds allow. Nothing here checks for faults.
 
 use oddsworks_language::dice::Bounds;
+use oddsworks_language::ir::doubles::FINITE;
 use oddsworks_language::ir::{Binary, Site};
 use oddsworks_language::limits::MAX_VALUE;
 
@@ -12,6 +13,11 @@ pub const MAX_TABULATED: i128 = 128;
 /// A larger table is faster lane by lane than by shuffles.
 const MAX_SHUFFLED_BYTES: usize = 512;
 pub const ANY_VALUE: Bounds = Bounds { min: -MAX_VALUE as i128, max: MAX_VALUE as i128 };
+
+/// All that a whole number or a double can be.
+pub fn any_value(is_double: bool) -> Bounds {
+    if is_double { FINITE } else { ANY_VALUE }
+}
 
 impl Assembler {
     /// A result that is a fault lies past the limit of values, but for a division by zero.
@@ -222,7 +228,7 @@ impl Assembler {
         let bounds = bounds.expect("a number has a value");
         if bounds.count() == 1 {
             return Column::constant(bounds.min);
-        } else if results.windows(2).all(|pair| pair[1] - pair[0] == 1) {
+        } else if results.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1])) {
             return self.binary(Binary::Add, x, Column::constant(bounds.min - min), rows);
         }
         // A table that starts at 0 needs no subtraction.

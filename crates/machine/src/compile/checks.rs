@@ -117,7 +117,10 @@ impl Compiler<'_> {
             self.demand(List::new(divides, len), Bounds::only(1), &[a, b], explain);
         }
         let result = self.code.binary(binary, a, b, rows);
-        self.demand(List::new(result, len), ANY_VALUE, &[a, b], explain)
+        // These two also take the codes of doubles.
+        let limit =
+            if matches!(binary, Binary::Max | Binary::Min) { Bounds::ALL } else { ANY_VALUE };
+        self.demand(List::new(result, len), limit, &[a, b], explain)
     }
 
     /// The length of a list that is about to be made.

@@ -5,7 +5,7 @@ use oddsworks_language::ir::{Binary, Expr, Fault, Function, Op};
 use oddsworks_language::limits::MAX_ENTRIES;
 
 use super::Compiler;
-use super::arithmetic::ANY_VALUE;
+use super::arithmetic::{ANY_VALUE, any_value};
 use super::assembler::{Assembler, Column, Kind, Rows};
 use super::lists::{List, Unordered};
 use super::variables::Variable;
@@ -73,7 +73,11 @@ impl Compiler<'_> {
                 self.demand(Column::ONE, Bounds::only(0), &numbers, explain).into()
             }
             Op::Function(Function::Index) => self.index(expr),
-            Op::Binary(_) | Op::Function(_) => {
+            Op::Law(law) => self.law(*law, expr).into(),
+            Op::Function(Function::Sum) if Self::is_running_sum(expr) => {
+                self.running_sum(expr).into()
+            }
+            Op::Binary(_) | Op::Double(_) | Op::Function(_) => {
                 let operands = Vec::from_iter(args.iter().map(|arg| self.list(arg)));
                 self.folded(expr, &operands).unwrap_or_else(|| self.apply(expr, &operands))
             }
@@ -106,12 +110,17 @@ impl Compiler<'_> {
         let function = match expr.op {
             Op::Function(function) => function,
             Op::Binary(binary) => return self.operate(binary, expr, xs, ys),
+            Op::Double(double) => {
+                let len = self.paired_length(expr, xs, ys);
+                return List::new(self.double(double, [xs.entries, ys.entries], len, at), len);
+            }
             _ => unreachable!("the others work out their own operands"),
         };
         match function {
             Function::Join => self.concatenate(operands, at),
             Function::Range => self.range(xs.entries, ys.entries, at),
             Function::Len => xs.len.into(),
+            Function::Sum if expr.is_double => self.sum_doubles(xs, at).into(),
             Function::Sum => {
                 let sum = self.reduce(Operator::Add, xs.in_any_order());
                 self.demand(sum, ANY_VALUE, &[sum], move |it| Fault::too_large(at, it[0])).into()
@@ -168,22 +177,25 @@ impl Compiler<'_> {
         }
     }
 
+    /// The length of what goes entry by entry through its first operand and its last.
+    fn paired_length(&mut self, expr: &Expr, a: List, b: List) -> Column {
+        match (expr.args[0].is_list(), expr.args[expr.args.len() - 1].is_list()) {
+            (true, true) => self.same_length(a.len, b.len, expr.at),
+            (true, false) => a.len,
+            (false, _) => b.len,
+        }
+    }
+
     fn operate(&mut self, binary: Binary, expr: &Expr, a: List, b: List) -> List {
-        let (len, lists) = match (expr.args[0].is_list(), expr.args[1].is_list()) {
-            (true, true) => (self.same_length(a.len, b.len, expr.at), 2),
-            (true, false) => (a.len, 1),
-            (false, _) => (b.len, 1),
-        };
+        let len = self.paired_length(expr, a, b);
         let entries = self.checked(binary, [a.entries, b.entries], len, expr.at);
         let apply = |code: &mut Assembler, a, b, rows| {
             code.binary(binary, a, b, rows).within(entries.bounds)
         };
-        let forms = match lists {
-            1 if expr.args[0].is_list() => {
-                self.map_entries(a, |code, a, rows| apply(code, a, b.entries, rows))
-            }
-            1 => self.map_entries(b, |code, b, rows| apply(code, a.entries, b, rows)),
-            _ => {
+        let forms = match (expr.args[0].is_list(), expr.args[1].is_list()) {
+            (true, false) => self.map_entries(a, |code, a, rows| apply(code, a, b.entries, rows)),
+            (false, _) => self.map_entries(b, |code, b, rows| apply(code, a.entries, b, rows)),
+            (true, true) => {
                 let (rows, other) = (self.rows(len), b.in_any_order().entries);
                 let unordered = a.unordered.filter(|_| a.matches(b));
                 let unordered = unordered.map(|it| Unordered {
@@ -259,7 +271,8 @@ impl Compiler<'_> {
             return self.sort(rolls);
         }
         let known = self.source.ranges.exprs[item.id];
-        let values = known.map_or(Bounds::only(0), |known| known.values.and(ANY_VALUE));
+        let values =
+            known.map_or(Bounds::only(0), |known| known.values.and(any_value(item.is_double)));
         let lengths =
             Bounds { min: 0, max: (count.bounds.max * self.most(item)).min(MAX_ENTRIES as i128) };
         let (entries, len) =

@@ -5,7 +5,7 @@ use oddsworks_language::ir::{Binary, Expr};
 use oddsworks_language::limits::MAX_ENTRIES;
 
 use super::Compiler;
-use super::arithmetic::ANY_VALUE;
+use super::arithmetic::any_value;
 use super::assembler::{Assembler, Column, Rows, TRUTH};
 use super::lists::{FEW_ROWS, List, Marked};
 use crate::code::{Fused, Op, Operator, width_for};
@@ -209,7 +209,7 @@ impl Compiler<'_> {
         let mut storage = None;
         self.times(count, most.min(MAX_ENTRIES as i128), item, |compiler, turn| {
             let entry = draw(compiler);
-            let each = entry.bounds.and(ANY_VALUE);
+            let each = entry.bounds.and(any_value(item.is_double));
             let sums = each.hull(Bounds::only(0)).times(count.bounds.max as usize);
             let [entries, sum] = *storage.get_or_insert_with(|| {
                 [compiler.scratch_list(each, count.bounds.max), compiler.scratch_list(sums, 1)]

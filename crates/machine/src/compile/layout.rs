@@ -69,7 +69,7 @@ impl Assembler {
 fn is_pure(op: Op) -> bool {
     use Op::*;
     let is_on_lists = matches!(op, Reduce(_) | Count(_) | Longest | Gather(_) | Scatter(..) | Sort);
-    is_on_lists || matches!(op, Copy | Select | Map(..) | LookUp(_))
+    is_on_lists || matches!(op, Copy | Select | Map(..) | Double(_) | SumDoubles | LookUp(_))
 }
 
 impl Value {
@@ -130,8 +130,10 @@ impl Layout {
             let (Op::Copy, Some(out), Some(result)) = (copy.op, copy.out, source.out) else {
                 return false;
             };
-            let is_by_rows =
-                matches!(source.op, Op::Map(..) | Op::Select | Op::LookUp(_) | Op::Roll(_));
+            let is_by_rows = matches!(
+                source.op,
+                Op::Map(..) | Op::Double(_) | Op::Select | Op::LookUp(_) | Op::Roll(_)
+            );
             let can_move = is_by_rows
                 && (copy.args[0], copy.rows, uses[result.value]) == (result, source.rows, 1)
                 && matches!(self.values[result.value].kind, Kind::Result(_))
@@ -288,8 +290,9 @@ impl Layout {
                 continue;
             }
             // An operator on numbers may write over an operand that it is the last to read.
-            let is_in_place =
-                |it: &Instruction| it.rows.count == 1 && matches!(it.op, Op::Map(..) | Op::Select);
+            let is_in_place = |it: &Instruction| {
+                it.rows.count == 1 && matches!(it.op, Op::Map(..) | Op::Double(_) | Op::Select)
+            };
             let is_early = first < last && self.instructions.get(last).is_some_and(is_in_place);
             events.extend([
                 (3 * first + 2, value, true),

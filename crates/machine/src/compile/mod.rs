@@ -9,6 +9,7 @@
 mod arithmetic;
 pub mod assembler;
 mod checks;
+mod doubles;
 mod draws;
 mod entries;
 mod expressions;
@@ -28,6 +29,7 @@ use crate::code::Code;
 use crate::guesses::Guesses;
 use crate::plan::Plan;
 use crate::threshold::Thresholds;
+pub use arithmetic::any_value;
 pub use assembler::TRUTH;
 use assembler::{Assembler, Column, Kind, Rows};
 pub use truths::BITS;

@@ -4,8 +4,9 @@
 use std::slice;
 
 use oddsworks_language::dice::Bounds;
+use oddsworks_language::ir::doubles::OUTPUTS;
 use oddsworks_language::ir::liveness::Slots;
-use oddsworks_language::ir::{self, Binary, Expr, Function, Loop, Site, Slot, Statement};
+use oddsworks_language::ir::{self, Binary, Expr, Fault, Function, Loop, Site, Slot, Statement};
 
 use super::Compiler;
 use super::assembler::{Column, Kind, Rows, Skip, TRUTH};
@@ -55,7 +56,13 @@ impl Compiler<'_> {
             }
             Statement::Measure { index, value } => {
                 let slot = self.source.program.all_slots + index;
-                self.variables[slot] = Variable::Held(self.number(value).into());
+                let (mut number, at) = (self.number(value), value.at);
+                if value.is_double {
+                    number = self.demand(number, OUTPUTS, &[number], move |it| {
+                        Fault::large_output(at, it[0])
+                    });
+                }
+                self.variables[slot] = Variable::Held(number.into());
             }
             Statement::Require(test) => {
                 let holds = self.test(test);

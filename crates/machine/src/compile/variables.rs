@@ -144,6 +144,14 @@ impl Compiler<'_> {
         let mut merged = vec![Variable::Unset; self.variables.len()];
         for slot in self.needed(live) {
             merged[slot] = match (other.variables[slot], self.variables[slot]) {
+                // A conditional measure may be kept for lanes that never set it, so it needs a value there.
+                (Variable::Held(only), Variable::Unset)
+                    if slot >= self.source.program.all_slots =>
+                {
+                    self.mask = mask;
+                    let filler = Column::constant(only.entries.bounds.clamp(0));
+                    Variable::Held(self.choose(test, only, filler.into()))
+                }
                 (Variable::Unset, only) | (only, Variable::Unset) => only,
                 (Variable::Held(a), Variable::Held(b)) => {
                     self.mask = mask;

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use oddsworks_core::simd::look_up;
 use oddsworks_language::dice::Bounds;
+use oddsworks_language::ir::elementary::{to_double, to_whole};
 use oddsworks_language::ir::functions::checked_power;
 use oddsworks_language::limits::MAX_VALUE;
 
@@ -11,14 +12,8 @@ use super::memory::{Line, Mask, Memory, each, for_lines};
 use crate::code::{Fused, LookUp, Operator};
 use crate::dice::Lane;
 
-/// The sum of one of these and a smaller number has that number, rounded, in its low bits.
+/// The sum of this and a smaller number has that number, rounded, in its low bits.
 const SINGLE: f32 = (3 << 22) as f32;
-const DOUBLE: f64 = (3u64 << 51) as f64;
-
-#[inline(always)]
-fn to_double(number: i64) -> f64 {
-    f64::from_bits(DOUBLE.to_bits().wrapping_add_signed(number)) - DOUBLE
-}
 
 /// Floats have vectors for this, and enough bits that no quotient is rounded onto a whole number.
 #[inline(always)]
@@ -29,8 +24,8 @@ fn divide<T: Lane>(a: i64, b: i64) -> i64 {
         return nearest.wrapping_sub((quotient + SINGLE - SINGLE > quotient).into()).into();
     }
     let quotient = to_double(a) / to_double(b);
-    let nearest = (quotient + DOUBLE).to_bits().wrapping_sub(DOUBLE.to_bits());
-    nearest.wrapping_sub((quotient + DOUBLE - DOUBLE > quotient).into()) as i64
+    let nearest = to_whole(quotient);
+    nearest.wrapping_sub((to_double(nearest) > quotient).into())
 }
 
 #[inline(always)]

@@ -25,7 +25,7 @@ const MAX_NARROW_SIDES: i64 = 1_024;
 pub struct Draws<S: Simd> {
     pub random: Generator<S>,
     /// It settles the few lanes that the vector generator leaves open.
-    scalar: Xoshiro256PlusPlus,
+    pub(super) scalar: Xoshiro256PlusPlus,
     pub thresholds: Thresholds,
     supplies: Supplies,
     /// Each key is the number of a pattern, and then the numbers that it was given.

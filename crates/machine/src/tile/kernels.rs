@@ -2,8 +2,10 @@
 
 use fearless_simd::Simd;
 use oddsworks_core::simd::vectorized;
+use oddsworks_language::ir::Double;
 
 use super::arithmetic::{copy, look_up_bytes, look_up_numbers, map, select};
+use super::doubles::{map_doubles, sum_doubles};
 use super::folds::{count, reduce};
 use super::lists::{gather, longest, scatter, sort};
 use super::memory::Memory;
@@ -14,8 +16,8 @@ pub type Kernel<S> = fn(&mut Memory<S>, Work);
 
 /// A kernel that calls `function`, with these constants after its usual arguments.
 macro_rules! kernel {
-    ($function:ident::<$($generic:tt),*>($($constant:expr),*)) => {
-        (|memory, work| vectorized!(memory.simd, $function::<S, $($generic),*>(memory, work, $($constant),*))) as Kernel<S>
+    ($function:ident$(::<$($generic:tt),+>)?($($constant:expr),*)) => {
+        (|memory, work| vectorized!(memory.simd, $function::<S, $($($generic),+)?>(memory, work, $($constant),*))) as Kernel<S>
     };
 }
 
@@ -40,6 +42,10 @@ pub fn of<S: Simd>(instruction: &Instruction, tables: &Tables) -> Option<Kernel<
         Op::Copy => with_width!(first, T => with_width!(out, O => kernel!(copy::<T, O>()))),
         Op::Select => with_width!(out, T => kernel!(select::<T>())),
         Op::Map(operator, fused) => of_map(operator, fused, first, out),
+        Op::Double(double) => with_constant!(double, DOUBLE: Double[
+            Add, Subtract, Multiply, Divide, Remainder, Power, Square, Sqrt, Exp, Log, FromWhole, Floor, Ceil, Round
+        ] => kernel!(map_doubles(DOUBLE))),
+        Op::SumDoubles => kernel!(sum_doubles()),
         Op::Reduce(operator) => with_constant!(operator, OPERATOR: Operator[Add, Min, Max] => {
             with_width!(out, T => kernel!(reduce::<T>(OPERATOR)))
         }),

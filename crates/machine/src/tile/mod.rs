@@ -2,9 +2,11 @@
 
 mod arithmetic;
 mod deal;
+mod doubles;
 mod draws;
 mod folds;
 mod kernels;
+mod laws;
 mod lists;
 mod masks;
 mod memory;
@@ -175,6 +177,8 @@ impl<S: Simd> Tile<S> {
                         return Err(stop(memory, work, &tables.checks[check], 0, lane));
                     }
                 }
+                Op::Law(law) => draws.law(memory, work, law),
+                Op::Bernoulli => draws.bernoulli(memory, work),
                 Op::Deal(cards) => with_width!(mask.width, T => {
                     vectorized!(memory.simd, deal::deal::<S, T>(draws, memory, work, cards))
                 }; 1: i8, _: i16),

@@ -1,15 +1,25 @@
 //! Counts the values in the lanes of a mask.
 
 use fearless_simd::{i32x16, prelude::*};
+use oddsworks_core::double::decode;
+use oddsworks_core::engine::RealSums;
 use oddsworks_core::simd::{lanes_of, vectorized};
 
-use super::memory::{Memory, for_lines};
+use oddsworks_language::ir::elementary::to_whole;
+
+use super::arithmetic::pick;
+use super::memory::{Memory, each, for_lines};
 use crate::code::{Register, with_width};
 use crate::dice::Lane;
 
 /// Up to so many values are counted a value at a time, and up to so many in an array.
 const MAX_COMPARED: u64 = 16;
 const MAX_LISTED: u64 = 4_096;
+/// A double is added up as a whole number of so many bits, in two halves.
+const REAL_BITS: i32 = 50;
+const HALF_BITS: u32 = 25;
+/// No finer step is used, so that an ordinary number is still a double in such steps.
+const LEAST_EXPONENT: i32 = -900;
 
 impl<S: Simd> Memory<S> {
     /// The sum of the `values`, and of their squares.
@@ -25,6 +35,52 @@ impl<S: Simd> Memory<S> {
                 sums
             }),
         }
+    }
+
+    /// The same for doubles, each rounded to the leading bits of the largest.
+    pub fn real_sums(&mut self, mask: Register, codes: Register) -> Option<RealSums> {
+        let [min, max] =
+            with_width!(codes.width, T => vectorized!(self.simd, self.extremes::<T>(mask, codes)));
+        let largest =
+            (min <= max).then(|| decode(max.max(-min))).filter(|&largest| largest > 0.0)?;
+        let exponent = (libm::frexp(largest).1 - REAL_BITS).max(LEAST_EXPONENT);
+        let factor = libm::scalbn(1.0, -exponent);
+        let sums = with_width!(codes.width, T => vectorized!(self.simd, self.scaled_sums::<T>(mask, codes, factor)));
+        Some(RealSums::new(exponent, sums))
+    }
+
+    /// The products of halves are added apart, so that 64 bits hold the sums of a whole tile.
+    #[inline(always)]
+    fn scaled_sums<T: Lane>(&mut self, mask: Register, codes: Register, factor: f64) -> [i128; 2] {
+        let memory = self.shared();
+        let (mask, codes) = (memory.row(mask, 0), memory.row(codes, 0));
+        let (mut sum, [mut lows, mut middles, mut highs]) = (0, [0u64; 3]);
+        for_lines!(line in memory {
+            let (mask, codes) = (mask.get::<i8>(line), codes.get::<T>(line));
+            let values = each!(lane => pick(mask[lane] != 0, to_whole(decode(codes[lane].widen()) * factor), 0));
+            for value in values {
+                let size = value.unsigned_abs();
+                let [high, low] = [size >> HALF_BITS, size % (1 << HALF_BITS)].map(|it| u64::from(it as u32));
+                sum += value;
+                (lows, middles, highs) = (lows + low * low, middles + low * high, highs + high * high);
+            }
+        });
+        let [lows, middles, highs] = [lows, middles, highs].map(i128::from);
+        [sum.into(), lows + (middles << (HALF_BITS + 1)) + (highs << (2 * HALF_BITS))]
+    }
+
+    /// The lanes of `mask` in which `truths` is 1, in the spare row.
+    pub fn both(&mut self, mask: Register, truths: Register) -> Register {
+        let both = Register { width: 1, ..self.spare() };
+        with_width!(truths.width, T => vectorized!(self.simd, {
+            let memory = self.shared();
+            let [out, mask, truths] = [both, mask, truths].map(|it| memory.row(it, 0));
+            for_lines!(line in memory {
+                let (mask, truths) = (mask.get::<i8>(line), truths.get::<T>(line));
+                out.set::<i8>(line, each!(lane => mask[lane] & truths[lane].widen() as i8));
+            });
+        }));
+        both
     }
 
     /// The halves of a square are added apart, so that 32 bits hold the sums of a whole tile.

@@ -1,0 +1,230 @@
+//! The kernels that draw from the laws. A line draws nothing where its mask is empty.
+
+use fearless_simd::prelude::*;
+use oddsworks_core::double::{decode, encode};
+use oddsworks_core::simd::{Generator, lanes_of, vectorized};
+use oddsworks_language::ir::Law;
+use oddsworks_language::ir::elementary::to_whole;
+use rand::Rng;
+
+use super::arithmetic::pick;
+use super::memory::{Line, Memory, each, for_lines};
+use super::{Draws, Work};
+use crate::laws::{Count, Terms, exponential, exponentials, normals, sine, uniform};
+
+/// The search for small counts asks whether it is done once in so many steps.
+const STEPS_OF_A_ROUND: usize = 4;
+
+#[inline(always)]
+fn words<S: Simd, const N: usize>(random: &mut Generator<S>) -> [u64; N] {
+    let mut words = [0; N];
+    for part in words.as_chunks_mut::<8>().0 {
+        *part = *random.word();
+    }
+    words
+}
+
+#[inline(always)]
+fn uniforms<S: Simd>(random: &mut Generator<S>) -> Line<f64> {
+    let words: Line<u64> = words(random);
+    each!(lane => uniform(words[lane]))
+}
+
+/// Draws from a continuous law at its standard place and scale.
+#[inline(always)]
+fn standard<S: Simd>(law: Law, random: &mut Generator<S>) -> Line<f64> {
+    let mut line = [0.0; 64];
+    match law {
+        Law::Exponential => {
+            let words: [u64; 96] = words(random);
+            for lane in 0..32 {
+                let uniforms =
+                    [uniform(words[lane]), uniform(words[32 + lane]), uniform(words[64 + lane])];
+                [line[lane], line[32 + lane]] = exponentials(uniforms);
+            }
+        }
+        Law::Normal => {
+            // Short loops let the CPU overlap more of their turns than one long one.
+            let words: Line<u64> = words(random);
+            for lane in 0..32 {
+                line[lane] = exponential(uniform(words[lane]));
+            }
+            for lane in 32..64 {
+                line[lane] = sine(words[lane]);
+            }
+            for lane in 0..32 {
+                [line[lane], line[32 + lane]] =
+                    normals(line[lane], line[32 + lane], words[32 + lane]);
+            }
+        }
+        _ => line = uniforms(random),
+    }
+    line
+}
+
+/// A bit for each lane that is not 0.
+#[inline(always)]
+fn bits<S: Simd>(simd: S, truths: Line<i8>) -> u64 {
+    fearless_simd::i8x64::load_array(simd, truths).simd_gt(0).to_bitmask()
+}
+
+impl<S: Simd> Draws<S> {
+    pub fn law(&mut self, memory: &mut Memory<S>, work: Work, law: Law) {
+        let simd = memory.simd;
+        match law {
+            Law::Uniform => vectorized!(simd, self.continuous(memory, work, Law::Uniform)),
+            Law::Normal => vectorized!(simd, self.continuous(memory, work, Law::Normal)),
+            Law::Exponential => vectorized!(simd, self.continuous(memory, work, Law::Exponential)),
+            Law::Binomial => vectorized!(simd, self.counts(memory, work, Law::Binomial)),
+            Law::Poisson => vectorized!(simd, self.counts(memory, work, Law::Poisson)),
+        }
+    }
+
+    #[inline(always)]
+    fn continuous(&mut self, memory: &mut Memory<S>, work: Work, law: Law) {
+        let (simd, memory, mut random) = (memory.simd, memory.shared(), self.random);
+        let (out, mask) = (memory.row(work.out(), 0), memory.row(work.arg(0), 0));
+        let (first, second) = (memory.row(work.arg(1), 0), memory.row(work.arg(2), 0));
+        for_lines!(line in memory {
+            if mask.bits(simd, line) == 0 {
+                continue;
+            }
+            let standard = standard(law, &mut random);
+            let (first, second) = (first.get::<i64>(line), second.get::<i64>(line));
+            out.set::<i64>(line, each!(lane => encode(match law {
+                Law::Exponential => decode(first[lane]) * standard[lane],
+                _ => decode(first[lane]) + decode(second[lane]) * standard[lane],
+            })));
+        });
+        self.random = random;
+    }
+
+    #[inline(always)]
+    fn counts(&mut self, memory: &mut Memory<S>, work: Work, law: Law) {
+        let (simd, memory, mut random) = (memory.simd, memory.shared(), self.random);
+        let (out, mask) = (memory.row(work.out(), 0), memory.row(work.arg(0), 0));
+        let rows =
+            [1, 2, 3].map(|arg| memory.row(work.arg(if law == Law::Poisson { 1 } else { arg }), 0));
+        for_lines!(line in memory {
+            let playing = mask.bits(simd, line);
+            if playing == 0 {
+                continue;
+            }
+            let args = [rows[0].get::<i64>(line), rows[1].get(line), rows[2].get(line)];
+            let laws = Laws { law, args: &args };
+            let (lead, mut differing) = (playing.trailing_zeros() as usize % 64, 0);
+            for arg in &args[..if law == Law::Poisson { 1 } else { 3 }] {
+                differing |= bits(simd, each!(lane => (arg[lane] != arg[lead]).into()));
+            }
+            let first = uniforms(&mut random);
+            if differing & playing == 0 && !laws.at(lead).is_large() {
+                out.set(line, invert_one(laws.at(lead), &first));
+                continue;
+            }
+            let large = playing & bits(simd, each!(lane => laws.at(lane).is_large().into()));
+            let mut counts = [0; 64];
+            if large != playing {
+                counts = invert_each(simd, laws, &first, playing & !large);
+            }
+            if large != 0 {
+                let (second, mut is_sure) = (uniforms(&mut random), [0; 64]);
+                for lane in 0..64 {
+                    let count = laws.at(lane);
+                    let proposal = count.propose(first[lane], second[lane]);
+                    let proposed = to_whole(count.result(proposal.count)) as i32;
+                    counts[lane] = pick(count.is_large(), proposed, counts[lane]);
+                    is_sure[lane] = proposal.is_sure.into();
+                }
+                for lane in lanes_of(large & !bits(simd, is_sure)) {
+                    let mut drawn = [first[lane], second[lane]].into_iter();
+                    let uniforms = || drawn.next().unwrap_or_else(|| uniform(self.scalar.next_u64()));
+                    counts[lane] = laws.at(lane).draw(uniforms) as i32;
+                }
+            }
+            out.set(line, counts);
+        });
+        self.random = random;
+    }
+
+    /// Tosses a coin with the chance `ways / all`.
+    pub fn bernoulli(&mut self, memory: &mut Memory<S>, work: Work) {
+        vectorized!(memory.simd, {
+            let (simd, memory, mut random) = (memory.simd, memory.shared(), self.random);
+            let (out, mask) = (memory.row(work.out(), 0), memory.row(work.arg(0), 0));
+            let (ways, all) = (memory.row(work.arg(1), 0), memory.row(work.arg(2), 0));
+            for_lines!(line in memory {
+                if mask.bits(simd, line) != 0 {
+                    let (drawn, ways, all) = (uniforms(&mut random), ways.get(line), all.get(line));
+                    let heads = each!(lane => (drawn[lane] * decode(all[lane]) < decode(ways[lane])).into());
+                    out.set::<i8>(line, heads);
+                }
+            });
+            self.random = random;
+        })
+    }
+}
+
+/// The law in each lane of a line.
+#[derive(Clone, Copy)]
+struct Laws<'a> {
+    law: Law,
+    args: &'a [Line<i64>; 3],
+}
+
+impl Laws<'_> {
+    #[inline(always)]
+    fn at(self, lane: usize) -> Count {
+        let [first, ways, all] = self.args;
+        match self.law {
+            Law::Poisson => Count::poisson(decode(first[lane])),
+            _ => Count::binomial(decode(first[lane]), decode(ways[lane]), decode(all[lane])),
+        }
+    }
+}
+
+/// Counts the values of the distribution function that each of the `uniforms` passes.
+#[inline(always)]
+fn invert_one(law: Count, uniforms: &Line<f64>) -> Line<i32> {
+    // Positive doubles are in the order of their bits, and whole numbers can be compared in any order.
+    let highest = uniforms.iter().fold(0, |highest: i64, it| highest.max(it.to_bits() as i64));
+    let (Terms { first, top, slope }, max) = (law.terms(), law.max());
+    let (mut counts, mut count, mut term, mut total) = ([0.0; 64], 0.0, first, first);
+    while decode(highest) > total && count < max {
+        counts = each!(lane => counts[lane] + pick(uniforms[lane] > total, 1.0, 0.0));
+        count += 1.0;
+        term *= top * (1.0 / count) - slope;
+        total += term;
+    }
+    each!(lane => to_whole(law.result(counts[lane])) as i32)
+}
+
+/// The same with a law for each lane. It is done when the `wanted` lanes are.
+#[inline(always)]
+fn invert_each<S: Simd>(simd: S, laws: Laws, uniforms: &Line<f64>, wanted: u64) -> Line<i32> {
+    let [mut terms, mut tops, mut slopes, mut maxes, mut counts] = [[0.0; 64]; 5];
+    for lane in 0..64 {
+        let Terms { first, top, slope } = laws.at(lane).terms();
+        (terms[lane], tops[lane], slopes[lane], maxes[lane]) =
+            (first, top, slope, laws.at(lane).max());
+    }
+    let (mut totals, mut is_open) = (terms, [0; 64]);
+    for done in (0..).step_by(STEPS_OF_A_ROUND) {
+        let inverses: [f64; STEPS_OF_A_ROUND] =
+            std::array::from_fn(|step| 1.0 / (done + step + 1) as f64);
+        for lane in 0..64 {
+            for inverse in inverses {
+                counts[lane] += pick(uniforms[lane] > totals[lane], 1.0, 0.0);
+                terms[lane] *= tops[lane] * inverse - slopes[lane];
+                totals[lane] += terms[lane];
+            }
+            is_open[lane] = ((uniforms[lane] > totals[lane]) & (counts[lane] < maxes[lane])).into();
+        }
+        if bits(simd, is_open) & wanted == 0 {
+            break;
+        }
+    }
+    each!(lane => {
+        let count = pick(counts[lane] < maxes[lane], counts[lane], maxes[lane]);
+        to_whole(laws.at(lane).result(count)) as i32
+    })
+}
