@@ -17,6 +17,8 @@ pub enum Stop {
     Underflow,
     /// Fractions would be infinite sums.
     Endless,
+    /// Fractions would be those of doubles, and not the true ones.
+    Rounded,
     /// The program has a fault that some trials reach.
     Fault(Box<Fault>),
 }

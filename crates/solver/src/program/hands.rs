@@ -37,7 +37,7 @@ pub fn deal_hands(block: &mut Vec<Statement>, slots: &mut usize) {
                 && *slot == deck
             {
                 let own = hands.iter().find(|it| it.0 == hand).expect("every reading is a hand");
-                *expr = Expr::name(own.1, expr.ty, expr.at);
+                *expr = expr.held_in(own.1);
             }
         });
         deal(block, deck, rest, &hands);
@@ -74,11 +74,11 @@ fn deal(block: &mut Vec<Statement>, deck: Slot, rest: Slot, hands: &[(Hand, Slot
     let Some(position) = block.iter().position(|it| it.target() == Some(deck)) else { return };
     let Statement::Set { value: shuffle, .. } = &block[position] else { return };
     let (cards, at) = (shuffle.args[0].clone(), shuffle.at);
-    let mut left = Expr::name(rest, cards.ty, at);
+    let mut left = cards.held_in(rest);
     let mut statements = vec![Statement::Set { slot: rest, value: cards }];
     for (hand, slot) in hands {
         let value = draw(hand, left.clone(), at);
-        left = Expr::call(Function::Without, vec![left, Expr::name(*slot, value.ty, at)], at);
+        left = Expr::call(Function::Without, vec![left, value.held_in(*slot)], at);
         statements.push(Statement::Set { slot: *slot, value });
     }
     block.splice(position..=position, statements);

@@ -90,7 +90,7 @@ fn bind(expr: &mut Expr, slot: Slot, value: &Expr, is_safe: bool) {
             (Op::Let(slot), vec![value.clone(), expr.clone()])
         }
     };
-    *expr = Expr { ty: expr.ty, ..Expr::new(op, args, expr.at) };
+    *expr = Expr { ty: expr.ty, is_double: expr.is_double, ..Expr::new(op, args, expr.at) };
 }
 
 fn rename(expr: &mut Expr, slot: Slot) {

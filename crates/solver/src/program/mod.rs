@@ -4,6 +4,7 @@
 //! those could not change its first thirteen digits, whatever became of them.
 
 mod blame;
+mod counts;
 mod diagram;
 mod hands;
 mod late;
@@ -25,8 +26,8 @@ mod weight;
 use oddsworks_core::input::from_float;
 use oddsworks_core::number::Number;
 use oddsworks_language::dice::Bounds;
-use oddsworks_language::ir::{Expr, Fault, Op, Program, Statement};
-use oddsworks_language::limits::MAX_VALUE;
+use oddsworks_language::ir::{Expr, Fault, Measured as Kind, Op, Program, Site, Statement};
+use oddsworks_language::limits::{MAX_REAL_OUTPUT, MAX_VALUE};
 
 use crate::budget::{Budget, Result, Stop};
 pub use blame::Blame;
@@ -71,6 +72,12 @@ pub trait Answers<N> {
     /// Tells why some measures were out of reach.
     fn blame(&mut self, _: Blame) {}
 
+    /// Tells that a measure depends on the continuous draw at this place.
+    fn is_continuous(&mut self, _: Site) {}
+
+    /// Tells that no trial meets this condition.
+    fn never_holds(&mut self, _: usize) {}
+
     /// Takes each value with its weight. A chance below `floor` may lack some of its digits.
     /// Tells whether those above it are enough.
     fn distribution(&mut self, index: usize, weights: &[(i64, N)], floor: &N) -> bool;
@@ -90,6 +97,9 @@ pub fn solve<N: Number>(
     budget: &mut Budget,
     answers: &mut dyn Answers<N>,
 ) -> Result<()> {
+    if N::IS_FRACTION && program.has_rounding {
+        return Err(Stop::Rounded);
+    }
     let result = solve_by(Method::Best, program, goals, budget, answers);
     let Err(Stop::Fault(_)) = result else { return result };
     // Only listing can show the values of the variables.
@@ -108,7 +118,14 @@ pub fn solve_by<N: Number>(
 ) -> Result<()> {
     let mut passes = Passes { program, answers, budget, method };
     passes.find_other_faults(goals)?;
-    passes.give_all(goals)
+    let mut goals = Vec::from_iter(goals.iter().copied().filter(|it| it.mean || it.distribution));
+    let given = |goal: &Goal| program.measures[goal.index].given;
+    goals.sort_by_key(given);
+    let (mut groups, mut result) = (goals.chunk_by(|a, b| given(a) == given(b)).peekable(), Ok(()));
+    while let Some(group) = groups.next().filter(|_| !matches!(result, Err(Stop::Fault(_)))) {
+        result = passes.give_all(group, groups.peek().is_some()).and(result);
+    }
+    result
 }
 
 impl<N: Number> Passes<'_, N> {
@@ -139,15 +156,18 @@ impl<N: Number> Passes<'_, N> {
         }
     }
 
-    /// Measures are solved together, but for those with counters, and those that need fewer
+    /// Measures with the same condition are solved together, but for those with counters, and those that need fewer
     /// variables alone. If that is too much, some may still be within reach alone.
-    fn give_all(&mut self, goals: &[Goal]) -> Result<()> {
+    fn give_all(&mut self, goals: &[Goal], has_more: bool) -> Result<()> {
         let program = self.program;
         let (mut plain, mut apart) = (Vec::new(), Vec::new());
-        for mut goal in goals.iter().copied().filter(|goal| goal.mean || goal.distribution) {
+        for mut goal in goals.iter().copied() {
             let (index, measure) = (goal.index, &program.measures[goal.index]);
             let slice = Slice::new(program, &[index]);
-            if slice.counters().is_empty() {
+            if let Some(draw) = slice.continuous_draw() {
+                self.answers.is_continuous(draw);
+                continue;
+            } else if slice.counters().is_empty() {
                 plain.push((self.prepared(slice), goal));
                 continue;
             }
@@ -171,7 +191,8 @@ impl<N: Number> Passes<'_, N> {
             let (slice, goals) = (self.joint(&plain), plain.len());
             let mut unmet = Vec::from_iter(plain.iter().map(|(_, goal)| *goal));
             plain.retain(|(own, _)| own.size() + goals <= slice.size());
-            result = self.give(&slice, &mut unmet, !apart.is_empty() || !plain.is_empty());
+            result =
+                self.give(&slice, &mut unmet, has_more || !apart.is_empty() || !plain.is_empty());
             plain.retain(|(_, goal)| unmet.iter().any(|other| other.index == goal.index));
         }
         apart.append(&mut plain);
@@ -179,7 +200,7 @@ impl<N: Number> Passes<'_, N> {
         while let Some((slice, goal)) =
             apart.pop().filter(|_| !matches!(result, Err(Stop::Fault(_))))
         {
-            result = self.give(&slice, &mut vec![goal], !apart.is_empty()).and(result);
+            result = self.give(&slice, &mut vec![goal], has_more || !apart.is_empty()).and(result);
         }
         result
     }
@@ -193,8 +214,13 @@ impl<N: Number> Passes<'_, N> {
     fn give(&mut self, slice: &Slice, goals: &mut Vec<Goal>, has_more: bool) -> Result<()> {
         let kept_back = if has_more { self.budget.left() / 3 } else { 0 };
         let plan = plan::plan(&slice.statements, &Default::default());
-        let has_output = goals.iter().any(|goal| !self.program.measures[goal.index].is_event());
-        for &tolerance in &TOLERANCES[usize::from(has_output)..] {
+        // The larger a lost trial's value could be, the less may be lost.
+        let depth = |goal: &Goal| match self.program.measures[goal.index].kind {
+            Kind::Event => 0,
+            Kind::Real if goal.mean => 2,
+            _ => 1,
+        };
+        for &tolerance in &TOLERANCES[goals.iter().map(depth).max().unwrap_or(0)..] {
             let allowed = self.budget.left().saturating_sub(kept_back);
             let mut solver = self.solver(slice, allowed, tolerance);
             let mut states = States::<N>::one(&vec![0; slice.slots]);
@@ -216,6 +242,11 @@ impl<N: Number> Passes<'_, N> {
             if goals.is_empty() {
                 return Ok(());
             } else if states.weights.is_empty() && states.lost.is_zero() {
+                if let Some(condition) = self.program.measures[goals[0].index].given {
+                    self.answers.never_holds(condition);
+                    goals.clear();
+                    return Ok(());
+                }
                 return Err(Fault::never_holds(Statement::last_require(&slice.statements)).into());
             } else if N::EXACT {
                 return Err(Stop::Endless);
@@ -240,7 +271,7 @@ impl<N: Number> Passes<'_, N> {
             lost.times(&number(MARGIN)).over(&total.chance)
         };
         let size = total.gain.plus(&total.loss).over(&total.chance);
-        let has_mean = size >= floor.times(&N::whole(largest(self.program, *index)));
+        let has_mean = size >= floor.times(&number(largest(self.program, *index)));
         if goal.mean && has_mean {
             let mean = total.gain.minus(&total.loss).over(&total.chance);
             self.answers.mean(*index, mean, size);
@@ -260,7 +291,7 @@ impl<N: Number> Measured<N> {
 }
 
 /// The largest size that a measure can have, going by its own expression alone, as by a `clamp`.
-fn largest(program: &Program, index: usize) -> i64 {
+fn largest(program: &Program, index: usize) -> f64 {
     fn bounds(expr: &Expr) -> Bounds {
         match &expr.op {
             Op::Number(number) => Bounds::only((*number).into()),
@@ -274,6 +305,9 @@ fn largest(program: &Program, index: usize) -> i64 {
         Statement::Measure { index: own, value } if *own == index => Some(value),
         _ => None,
     });
-    let size = value.map_or(Bounds::ALL, bounds).magnitude().clamp(1, MAX_VALUE.into());
-    if program.measures[index].is_event() { 1 } else { size as i64 }
+    match program.measures[index].kind {
+        Kind::Event => 1.0,
+        Kind::Real => MAX_REAL_OUTPUT,
+        _ => value.map_or(Bounds::ALL, bounds).magnitude().clamp(1, MAX_VALUE.into()) as f64,
+    }
 }

@@ -55,6 +55,8 @@ fn visit_parts(expr: &mut Expr, is_seen: bool, seen: &Slots, visit: Visit) {
     };
     visit(expr, is_seen);
     let sees_args = match (&expr.op, &expr.args[..]) {
+        // How it rounds depends on the order.
+        (Op::Function(Sum), _) if expr.is_double => true,
         (
             Op::Function(Sum | Count | Len | Max | Min | Sets | Sort | Without | Draw | Shuffle),
             _,

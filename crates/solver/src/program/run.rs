@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
+use oddsworks_core::double::decode;
+use oddsworks_core::input::from_float;
 use oddsworks_core::number::{Number, Sum};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -12,6 +14,7 @@ use super::symbolic::Summary;
 use super::values::{Evaluator, LOST, or_lost};
 use super::weight::Weight;
 use crate::budget::{MAX_WORDS, Result, Stop, check_room};
+use oddsworks_language::ir::doubles::OUTPUTS;
 use oddsworks_language::ir::functions::position;
 use oddsworks_language::ir::{Binary, Expr, Site, Slot, Statement};
 
@@ -181,10 +184,9 @@ impl<N: Number> Solver<N> {
         let key = self.key.clone();
         let mut states = States::one(state);
         self.steps(&stretch.steps, &mut states)?;
-        let changes = states
-            .weights
-            .keys()
-            .flat_map(|next| stretch.writes.iter().map(|&slot| next[slot] - state[slot]));
+        let changes = states.weights.keys().flat_map(|next| {
+            stretch.writes.iter().map(|&slot| next[slot].wrapping_sub(state[slot]))
+        });
         let effects = Rc::new(Effects {
             changes: changes.collect(),
             weights: states.weights.into_values().collect(),
@@ -260,15 +262,17 @@ impl<N: Number> Solver<N> {
     pub fn measure(&mut self, index: usize, value: &Expr, states: &States<N>) -> Result<()> {
         let mut chances = IndexMap::<i64, Sum<N>, FxBuildHasher>::default();
         let (mut sums, mut lost) = ([const { Sum::<N>::ZERO }; 3], states.lost.clone());
+        let is_double = value.is_double;
         for (state, weight) in &states.weights {
             for (value, chance) in &*self.values.explained(value, state)? {
                 let weight = weight.times(chance);
                 self.values.budget.spend(3 + weight.work() + 3 * sums[0].total.work())?;
-                if *value == LOST {
+                if *value == LOST || is_double && !OUTPUTS.holds((*value).into()) {
                     lost.add(&weight.chance);
                 } else {
                     chances.entry(*value).or_insert(Sum::ZERO).add(&weight.chance);
-                    let Weight { chance, gain, loss } = weight.then(&reward(*value));
+                    let Weight { chance, gain, loss } =
+                        weight.then(&if is_double { real_reward(*value) } else { reward(*value) });
                     sums.iter_mut()
                         .zip([chance, gain, loss])
                         .for_each(|(sum, term)| sum.add(&term));
@@ -356,6 +360,11 @@ pub fn reward<N: Number>(value: i64) -> Weight<N> {
     Weight { chance: N::ONE, gain: size(value), loss: size(-value) }
 }
 
+fn real_reward<N: Number>(code: i64) -> Weight<N> {
+    let size = |code: i64| N::of(&from_float(decode(code.max(0))));
+    Weight { chance: N::ONE, gain: size(code), loss: size(-code) }
+}
+
 impl<N> Effects<N> {
     /// Makes `next` the `state` after the change at `index`, and tells whether its values are within the limit.
     #[inline]
@@ -363,8 +372,10 @@ impl<N> Effects<N> {
         stretch.dead.iter().for_each(|&slot| next[slot] = 0);
         let changes = &self.changes[index * stretch.writes.len()..];
         stretch.writes.iter().zip(changes).all(|(&slot, change)| {
-            next[slot] = state[slot] + change;
+            next[slot] = state[slot].wrapping_add(*change);
+            // A key had this very value, which may be a double's code, when the change was worked out.
             next[slot].abs() <= oddsworks_language::limits::MAX_VALUE
+                || stretch.key_slots.contains(&slot)
         })
     }
 }

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use oddsworks_language::ir::liveness::{Slots, live_within};
 use oddsworks_language::ir::{
-    self, Binary, Expr, Function, Loop, Op, Program, Slot, Statement, Type,
+    self, Binary, Double, Expr, Function, Loop, Op, Program, Site, Slot, Statement, Type,
 };
 
 use super::hands::{deal_hands, draw_hands};
@@ -25,9 +25,13 @@ pub struct Slice {
 pub const REWARD: Slot = Slot::MAX;
 
 impl Slice {
-    /// It keeps every `require`, and every `while`, which might never end.
+    /// It keeps every `require`. The `measures` have the same condition, which becomes one more.
     pub fn new(program: &Program, measures: &[usize]) -> Self {
-        let mut statements = needed_by(program, &|statement| measures_any(statement, measures));
+        let block = match program.measures[measures[0]].given {
+            Some(condition) => &requiring(&program.statements, condition),
+            None => &program.statements,
+        };
+        let mut statements = needed_by(block, &|statement| measures_any(statement, measures));
         let has_require = |statement: &Statement| {
             Statement::all(std::slice::from_ref(statement))
                 .any(|inner| matches!(inner, Statement::Require(_)))
@@ -35,10 +39,7 @@ impl Slice {
         let mut slots = program.slots;
         for position in 0..statements.iter().rposition(has_require).unwrap_or(0) {
             if let Statement::Measure { index, value } = statements[position].clone() {
-                statements.push(Statement::Measure {
-                    index,
-                    value: Expr::name(slots, Type::Number, value.at),
-                });
+                statements.push(Statement::Measure { index, value: value.held_in(slots) });
                 statements[position] = Statement::Set { slot: slots, value };
                 slots += 1;
             }
@@ -49,7 +50,7 @@ impl Slice {
     /// The statements that may have a fault and that these `measures` do not need, if there are any,
     /// with what they need themselves.
     pub fn of_other_faults(program: &Program, measures: &[usize]) -> Option<Self> {
-        let solved = needed_by(program, &|statement| measures_any(statement, measures));
+        let solved = needed_by(&program.statements, &|statement| measures_any(statement, measures));
         let solved = BTreeSet::from_iter(Statement::all(&solved).map(Statement::id));
         let is_other = |statement: &Statement| {
             let mut parts = statement.expressions().flat_map(Expr::parts);
@@ -57,7 +58,10 @@ impl Slice {
                 && (matches!(statement, Statement::SetEntry { .. }) || parts.any(may_fault))
         };
         let has_any = Statement::all(&program.statements).any(is_other);
-        has_any.then(|| Self { statements: needed_by(program, &is_other), slots: program.slots })
+        has_any.then(|| Self {
+            statements: needed_by(&program.statements, &is_other),
+            slots: program.slots,
+        })
     }
 
     /// The expressions that were added need ids too.
@@ -85,6 +89,10 @@ impl Slice {
         let remainders =
             parts.filter(|it| it.is_list() && matches!(it.op, Op::Binary(Binary::Remainder)));
         remainders.filter_map(|it| it.args[1].as_number()).filter(|&modulus| modulus > 1).max()
+    }
+
+    pub fn continuous_draw(&self) -> Option<Site> {
+        continuous_draw(&self.statements)
     }
 
     pub fn has_loop(&self) -> bool {
@@ -192,6 +200,19 @@ fn measures_any(statement: &Statement, measures: &[usize]) -> bool {
     matches!(statement, Statement::Measure { index, .. } if measures.contains(index))
 }
 
+/// The same statements, for the trials in which the measure `condition` is 1.
+fn requiring(block: &[Statement], condition: usize) -> Vec<Statement> {
+    let rewritten = |statement: &Statement| match statement {
+        Statement::If { test, then, .. }
+            if then.first().is_some_and(|it| measures_any(it, &[condition])) =>
+        {
+            [&[Statement::Require(test.clone())], &then[1..]].concat()
+        }
+        _ => vec![statement.clone()],
+    };
+    block.iter().flat_map(rewritten).collect()
+}
+
 /// Whether the operation can fail, short of passing a limit.
 pub fn may_fault(expr: &Expr) -> bool {
     let is_within = |numbers: &Expr, least: i64, list: &Expr| {
@@ -204,7 +225,10 @@ pub fn may_fault(expr: &Expr) -> bool {
         {
             true
         }
-        Op::Binary(_) => expr.args.iter().all(Expr::is_list),
+        Op::Double(
+            Double::Divide | Double::Remainder | Double::Power | Double::Sqrt | Double::Log,
+        ) => true,
+        Op::Binary(_) | Op::Double(_) => expr.args.len() > 1 && expr.args.iter().all(Expr::is_list),
         Op::Function(Function::Index) => !is_within(&expr.args[1], 1, &expr.args[0]),
         Op::Function(Function::Draw) => !is_within(&expr.args[0], 0, &expr.args[1]),
         Op::Function(Function::Max | Function::Min) => expr.args[0].ty.known_len() < Some(1),
@@ -218,12 +242,24 @@ pub fn may_fault(expr: &Expr) -> bool {
     }
 }
 
-/// The statements that are `wanted`, and all that they depend on.
-fn needed_by(program: &Program, is_wanted: Wanted) -> Vec<Statement> {
+fn continuous_draw(block: &[Statement]) -> Option<Site> {
+    Statement::parts(block).find(|part| part.op.is_continuous()).map(|draw| draw.at)
+}
+
+/// The statements that are `wanted`, and all that they depend on. Each `while` is wanted too, since it
+/// might never end, unless that brings in a continuous draw.
+fn needed_by(block: &[Statement], is_wanted: Wanted) -> Vec<Statement> {
+    let may_not_end =
+        |it: &Statement| matches!(it, Statement::While(Loop { is_counted: false, .. }));
+    let with_loops = closure(block, &|statement| is_wanted(statement) || may_not_end(statement));
+    if continuous_draw(&with_loops).is_none() { with_loops } else { closure(block, is_wanted) }
+}
+
+fn closure(block: &[Statement], is_wanted: Wanted) -> Vec<Statement> {
     let mut needed = BTreeSet::new();
     loop {
         let known = needed.len();
-        let kept = keep(&program.statements, is_wanted, &mut needed);
+        let kept = keep(block, is_wanted, &mut needed);
         if needed.len() == known {
             return kept;
         }
@@ -244,7 +280,7 @@ fn keep(block: &[Statement], is_wanted: Wanted, needed: &mut BTreeSet<Slot>) -> 
                 Statement::If { test: test.clone(), then, otherwise }
             }
             Statement::While(repeat) => match keep(&repeat.body, is_wanted, needed) {
-                body if body.is_empty() && repeat.is_counted && !is_wanted(statement) => continue,
+                body if body.is_empty() && !is_wanted(statement) => continue,
                 body => Statement::While(Loop { body, test: repeat.test.clone(), ..*repeat }),
             },
             _ if is_wanted(statement) => statement.clone(),
@@ -327,6 +363,6 @@ fn is_never_negative(expr: &Expr) -> bool {
         Op::Function(function) => {
             matches!(function, Function::Count | Function::Len | Function::Abs | Function::Chance)
         }
-        op => matches!(op, Op::Chance(_)),
+        op => matches!(op, Op::Chance(_) | Op::Law(_)),
     }
 }

@@ -8,6 +8,7 @@ use oddsworks_core::number::Number;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::blame::Blame;
+use super::counts;
 use super::method::Choices;
 use super::symbolic::Symbolic;
 use super::ways;
@@ -188,6 +189,9 @@ impl<N: Number> Evaluator<N> {
             (Op::Binary(binary), &[a, b]) if !expr.is_list() => {
                 return or_lost(binary.apply(a, b, expr.at));
             }
+            (Op::Double(double), &[a, ..]) if !expr.is_list() => {
+                return or_lost(double.apply(a, values[values.len() - 1], expr.at));
+            }
             (Op::Function(Function::Len), &[list]) => {
                 return Ok(self.lists[list as usize].len() as i64);
             }
@@ -288,7 +292,9 @@ impl<N: Number> Evaluator<N> {
                 self.foresee_pool(expr, state)?;
                 self.rolls(expr, state, &mut |_, item| Ok(item), Self::merge)
             }
-            Op::Function(function @ (Function::Sum | Function::Count)) if is_rolls(&args[0]) => {
+            Op::Function(function @ (Function::Sum | Function::Count))
+                if is_rolls(&args[0]) && !expr.is_double =>
+            {
                 self.total(&args[0], *function == Function::Count, state)
             }
             _ => {
@@ -372,6 +378,8 @@ impl<N: Number> Evaluator<N> {
             (Op::Pool(pattern), _) => {
                 self.roll(&Expr::roll(pattern.pool_at(values, expr.at)?.into(), expr.at))
             }
+            (Op::Law(law), _) if law.is_continuous() => Err(Stop::OutOfReach),
+            (Op::Law(law), _) => counts::outcomes(*law, values, self.tolerance, &mut self.budget),
             (Op::Chance(formula), _) => Ok(coin(formula.chance(values, expr.at)?)),
             (Op::Function(Function::Chance), &[ways, all]) => {
                 match all > 0 && (0..=all).contains(&ways) {

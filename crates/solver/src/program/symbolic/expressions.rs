@@ -58,6 +58,7 @@ impl<N: Number> Symbolic<'_, N> {
     pub(super) fn value(&mut self, expr: &Expr) -> Result<Value> {
         if expr.is_random
             && !expr.is_list()
+            && !expr.is_double
             && let Some(outcomes) = self.plain_outcomes(expr)?
         {
             return self.pick(&outcomes).map(Value::Number);
@@ -68,7 +69,9 @@ impl<N: Number> Symbolic<'_, N> {
     pub(super) fn operate(&mut self, expr: &Expr) -> Result<Value> {
         self.all.spend(2)?;
         let args = &expr.args[..];
-        if args.iter().any(Expr::is_list)
+        if args.iter().chain([expr]).any(|part| part.is_double) {
+            return Err(Stop::OutOfReach);
+        } else if args.iter().any(Expr::is_list)
             && let Some(value) = self.side_by_side(expr)?
         {
             return Ok(value);
