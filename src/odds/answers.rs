@@ -9,11 +9,12 @@ use oddsworks_core::error::Error;
 use oddsworks_core::input::{from_float, to_float};
 use oddsworks_core::rows::Estimand;
 use oddsworks_core::stats::{Estimate, IntervalCache};
-use oddsworks_core::text::{counted, outwards, printable, rounded, rounded_fraction};
+use oddsworks_core::study::Finding;
+use oddsworks_core::text::{counted, decimal, outwards, printable, rounded, rounded_fraction};
 use oddsworks_report::Grid;
 
 use super::bars;
-use super::distribution::Described;
+use super::distribution::{Described, Percentile};
 
 const ERROR_RATE: f64 = 0.05;
 /// The decimals of a distribution's chances, as text.
@@ -39,15 +40,22 @@ pub struct Answer {
     value: RBig,
     /// It is `None` for an exact value. An end is infinite where there is none.
     interval: Option<[f64; 2]>,
+    /// The trials that count for it, if it is simulated.
+    trials: Option<u64>,
 }
 
 impl Answer {
     pub(super) fn exact(row: &Estimand, value: RBig) -> Self {
-        Self { row: row.clone(), value, interval: None }
+        Self { row: row.clone(), value, interval: None, trials: None }
     }
 
-    pub(super) fn simulated(row: &Estimand, Estimate { value, low, high, .. }: Estimate) -> Self {
-        Self { row: row.clone(), value: from_float(value), interval: Some([low, high]) }
+    pub(super) fn found(finding: &Finding) -> Self {
+        Self::simulated(&finding.estimand, finding.estimate, finding.trials)
+    }
+
+    fn simulated(row: &Estimand, Estimate { value, low, high, .. }: Estimate, trials: u64) -> Self {
+        let (interval, trials) = (Some([low, high]), Some(trials));
+        Self { row: row.clone(), value: from_float(value), interval, trials }
     }
 
     /// `event`, `outcome` or `output`, or a part of an output's distribution.
@@ -65,9 +73,9 @@ impl Answer {
         &self.row.target
     }
 
-    /// The chance or the mean.
+    /// The chance or the mean. It is NaN if the row's condition never held.
     pub fn value(&self) -> f64 {
-        to_float(&self.value)
+        if self.trials == Some(0) { f64::NAN } else { to_float(&self.value) }
     }
 
     /// The 95% interval of a simulated value, with infinite ends if it has none. An exact one gives `None`.
@@ -98,7 +106,7 @@ impl Odds {
             "metric", "subject", "target", "method", "value", "ci_low", "ci_high", "trials",
         ]);
         for (position, answer) in self.answers().into_iter().enumerate() {
-            let Answer { row, value, interval } = &answer;
+            let Answer { row, value, interval, trials } = &answer;
             let value = match interval {
                 None if self.fractions && answer.metric() != "output_deviation" => {
                     value.to_string()
@@ -107,6 +115,7 @@ impl Odds {
                     value,
                     if position < self.answers.len() { self.digits } else { DIGITS },
                 ),
+                Some(_) if *trials == Some(0) => String::new(),
                 Some(_) => oddsworks_report::number(answer.value()),
             };
             let [low, high] = [0, 1].map(|end| {
@@ -115,7 +124,7 @@ impl Odds {
                     .filter(|end| end.is_finite())
                     .map(oddsworks_report::number)
             });
-            let trials = interval.and(self.trials).map(|trials| trials.to_string());
+            let trials = trials.map(|trials| trials.to_string());
             let method = if interval.is_some() { "simulated" } else { "exact" };
             grid.push(
                 [&*row.metric, &row.subject, &row.target, method],
@@ -127,16 +136,16 @@ impl Odds {
 
     /// The rows of the distribution of the output `mean`.
     fn parts(&self, mean: &Estimand, described: &Described) -> Vec<Answer> {
-        let Described { unit, listed, floor, deviation, percentiles, is_exact, .. } = described;
+        let Described { unit, listed, floor, deviation, percentiles, trials, .. } = described;
         let row = |part: &str, target: &str| {
             Estimand::chance(format!("output_{part}")).subject(mean.subject.clone()).target(target)
         };
-        let trials = self.trials.filter(|_| !is_exact);
+        let trials = *trials;
         let mut intervals = IntervalCache::default();
         let mut chance = |row: Estimand, chance: &RBig| match trials {
             Some(trials) => {
                 let hits = to_float(&(chance * RBig::from(trials))) as u64;
-                Answer::simulated(&row, intervals.chance(hits, trials, ERROR_RATE))
+                Answer::simulated(&row, intervals.chance(hits, trials, ERROR_RATE), trials)
             }
             None => Answer::exact(&row, chance.clone()),
         };
@@ -159,12 +168,12 @@ impl Odds {
             row: row("deviation", ""),
             value: from_float(it),
             interval,
+            trials,
         }));
-        for (percent, values) in
-            PERCENTILES.iter().zip(percentiles).filter(|(_, values)| values.count() == 1)
-        {
+        for (percent, percentile) in PERCENTILES.iter().zip(percentiles) {
+            let Percentile::Is(value) = percentile.clone() else { continue };
             let row = row("quantile", &rounded(f64::from(*percent) / 100.0, 2));
-            answers.push(Answer { row, value: unit * RBig::from(values.min), interval });
+            answers.push(Answer { row, value, interval, trials });
         }
         answers
     }
@@ -180,13 +189,16 @@ impl Odds {
         grid.aligned("")
     }
 
-    fn line(&self, Answer { row, value, interval }: &Answer) -> [String; 3] {
+    fn line(&self, Answer { row, value, interval, trials }: &Answer) -> [String; 3] {
         let question = match &*row.metric {
             "event" => format!("chance of {}", row.subject),
             "outcome" => format!("chance of {} = {}", row.subject, row.target),
             _ => format!("mean of {}", row.subject),
         };
-        let (value, method) = match *interval {
+        let (value, mut method) = match *interval {
+            Some(_) if *trials == Some(0) => {
+                return [question, "none".into(), "its condition never held".into()];
+            }
             None if self.fractions => (value.to_string(), "exact".into()),
             None => (rounded_fraction(value, DIGITS), "exact".into()),
             Some([low, high]) if low.is_finite() && high.is_finite() => {
@@ -200,26 +212,32 @@ impl Odds {
                     format!("simulated, 95% interval {low} to {high}"),
                 )
             }
-            Some(_) if self.trials == Some(1) => (
+            Some(_) if *trials == Some(1) => (
                 rounded(to_float(value), 15),
                 "simulated, from too few trials for an interval".into(),
             ),
             Some(_) => (rounded(to_float(value), 2), "simulated, with no interval".into()),
         };
+        if let Some(trials) = trials.filter(|_| row.given.is_some()) {
+            method +=
+                &format!(", from the {} in which its condition held", counted(trials, "trial"));
+        }
         [question, value, method]
     }
 
     fn drawing(&self, mean: &Answer, described: &Described) -> String {
-        let Described { unit, drawn, floor, deviation, percentiles, is_exact, .. } = described;
+        let Described { unit, drawn, floor, deviation, percentiles, trials, .. } = described;
         let deviation =
             deviation.map(|it| format!(", standard deviation {it:.PLACES$}")).unwrap_or_default();
-        let percentile =
-            |(percent, values): (&i32, &_)| format!("{percent}% {}", bars::label(*values, unit));
+        let percentile = |(percent, percentile): (&i32, &_)| match percentile {
+            Percentile::Is(value) => format!("{percent}% {}", decimal(to_float(value))),
+            Percentile::Among(values) => format!("{percent}% {}", bars::label(*values, unit)),
+        };
         format!(
             "{}: mean {}{deviation}, {}\n  percentiles: {}\n{}",
             printable(mean.subject()),
             self.number(&mean.value),
-            if *is_exact { "exact" } else { "simulated" },
+            if trials.is_none() { "exact" } else { "simulated" },
             Vec::from_iter(PERCENTILES.iter().zip(percentiles).map(percentile)).join(", "),
             bars::draw(drawn, unit, floor, |chance| self.number(chance)),
         )

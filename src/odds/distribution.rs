@@ -2,15 +2,17 @@
 
 use dashu_ratio::RBig;
 use oddsworks_core::contract::{Exact, PERCENTILES, Reach, Scalar, Setup, quantile};
+use oddsworks_core::engine::Histogram;
 use oddsworks_core::error::Result;
 use oddsworks_core::input::to_float;
-use oddsworks_core::stats::Moments;
 use oddsworks_core::study::Outcome;
 use oddsworks_games::Budget;
 use oddsworks_games::distribution::{Band, Distribution, Totals};
 use oddsworks_games::program::distribution as solver;
 use oddsworks_language::dice::Bounds;
 use oddsworks_language::ir::Program;
+
+use super::reals;
 
 /// A CSV lists ranges where more values than this occur.
 const MAX_LISTED: usize = 10_000;
@@ -23,9 +25,16 @@ pub struct Described {
     /// A chance below this may be inaccurate.
     pub floor: RBig,
     pub deviation: Option<f64>,
-    /// The values that each of the `PERCENTILES` is among.
-    pub percentiles: [Bounds; 3],
-    pub is_exact: bool,
+    /// At each of the `PERCENTILES`.
+    pub percentiles: [Percentile; 3],
+    /// There are none if it is exact.
+    pub trials: Option<u64>,
+}
+
+#[derive(Clone)]
+pub enum Percentile {
+    Is(RBig),
+    Among(Bounds),
 }
 
 pub struct Output<'a> {
@@ -45,7 +54,8 @@ impl Output<'_> {
     ) -> Result<Option<Described>> {
         let index = self.program.measures.iter().position(|measure| *measure.name == *self.name);
         let index = index.expect("a row has its measure");
-        let unit = game.named_rows().distributions[0].axes[self.position].unit();
+        let axis = &game.named_rows().distributions[0].axes[self.position];
+        let unit = axis.unit();
         let horizon = Exact::<f64>::survey(game.game().layout()).horizon("output", self.position);
         let horizon = horizon.and_then(|horizon| horizon.try_into().ok());
         let budget = || Budget::new(Budget::for_programs().left() / if has_mean { 1 } else { 10 });
@@ -53,6 +63,9 @@ impl Output<'_> {
         // Only the whole distribution has a deviation, but one that stops at a horizon is cheaper.
         let whole =
             solver::in_floats(self.program, index, None, &mut Budget::new(budget().left() / 4));
+        if axis.is_double {
+            return Ok(whole.map(|whole| reals::solved(&whole, axis)));
+        }
         let deviation = whole.as_ref().and_then(solver::deviation);
         if fractions {
             let horizon = horizon.filter(|_| whole.is_none_or(|whole| whole.floor > 0.0));
@@ -71,14 +84,19 @@ impl Output<'_> {
 
 impl Described {
     /// `deviation` is in steps of `unit`.
-    fn of<N: Scalar>(distribution: &Distribution<N>, unit: RBig, deviation: Option<f64>) -> Self {
+    pub fn of<N: Scalar>(
+        distribution: &Distribution<N>,
+        unit: RBig,
+        deviation: Option<f64>,
+    ) -> Self {
         let Distribution { totals, window, floor } = distribution;
         let weights = Vec::from_iter(totals.iter().map(|(value, weight)| (value, weight.clone())));
         let percentile = |percent: i32| {
             let value = quantile(&weights, &(RBig::from(percent) / RBig::from(100)));
-            value
-                .filter(|&value| value < window.max)
-                .map_or(Bounds::at_least(window.max), Bounds::only)
+            match value.filter(|&value| value < window.max) {
+                Some(value) => Percentile::Is(&unit * RBig::from(value)),
+                None => Percentile::Among(Bounds::at_least(window.max)),
+            }
         };
         Self {
             drawn: distribution.drawn(),
@@ -91,28 +109,42 @@ impl Described {
             deviation: deviation.map(|deviation| deviation * to_float(&unit)),
             percentiles: PERCENTILES.map(percentile),
             unit,
-            is_exact: true,
+            trials: None,
         }
     }
 
-    /// The trials of the output in this `row`, which has this `position` among the outputs.
-    pub fn simulated(outcome: &Outcome, row: usize, position: usize) -> Self {
-        let Outcome { counts, trials, .. } = outcome;
-        let bins = Vec::from_iter(counts.histograms[position].bins());
+    /// The trials of the output in this `row`, which has this `position` among the outputs. There may
+    /// be none.
+    pub fn simulated(outcome: &Outcome, row: usize, position: usize) -> Option<Self> {
+        let mean = Some(&outcome.findings[row]).filter(|mean| mean.trials > 0)?;
+        let axis = &outcome.rows.distributions[0].axes[position];
+        let described = match axis.is_double {
+            true => reals::simulated(outcome, mean, position, axis),
+            false => Self::of_histogram(&outcome.counts.histograms[position], axis.unit()),
+        };
+        let deviation = mean.estimate.std_error * (mean.trials as f64).sqrt();
+        let deviation = Some(deviation).filter(|deviation| deviation.is_finite());
+        Some(Self { deviation, trials: Some(mean.trials), ..described })
+    }
+
+    fn of_histogram(histogram: &Histogram, unit: RBig) -> Self {
+        let bins = Vec::from_iter(histogram.bins());
         let totals = Totals::of(bins.iter().map(|bin| (bin.min, RBig::from(bin.trials))));
-        let moments =
-            Moments { trials: *trials, sum: counts.sum(row), squares: counts.squares(row) };
-        let deviation =
-            outcome.findings[row].estimate.std_error.is_finite().then(|| moments.variance().sqrt());
-        let unit = outcome.rows.distributions[0].axes[position].unit();
         let mut described =
-            Self::of(&Distribution::new(totals, Bounds::ALL, RBig::ZERO), unit, deviation);
+            Self::of(&Distribution::new(totals, Bounds::ALL, RBig::ZERO), unit, None);
         // A bin is known by its first value, and may hold later ones.
-        let bands =
-            described.drawn.iter_mut().chain(&mut described.listed).map(|band| &mut band.values);
-        for values in bands.chain(&mut described.percentiles) {
-            values.max = bins[bins.partition_point(|bin| bin.min < values.max)].max;
+        let last_of = |first: i128| bins[bins.partition_point(|bin| bin.min < first)].max;
+        for band in described.drawn.iter_mut().chain(&mut described.listed) {
+            band.values.max = last_of(band.values.max);
         }
-        Self { is_exact: false, ..described }
+        for percentile in &mut described.percentiles {
+            if let Percentile::Is(value) = percentile
+                && let Ok(min) = i128::try_from((&*value / &described.unit).floor())
+                && last_of(min) > min
+            {
+                *percentile = Percentile::Among(Bounds { min, max: last_of(min) });
+            }
+        }
+        described
     }
 }

@@ -4,6 +4,7 @@ mod answers;
 pub(crate) mod bars;
 mod distribution;
 mod question;
+mod reals;
 mod trace;
 
 use std::ops::ControlFlow;
@@ -74,7 +75,7 @@ impl Question {
         let simulated = || outcome.as_ref().expect("a row that is not exact was simulated");
         let answer = |(row, exact): (usize, Option<RBig>)| match exact {
             Some(value) => Answer::exact(&rows[row], value),
-            None => Answer::simulated(&rows[row], simulated().findings[row].estimate),
+            None => Answer::found(&simulated().findings[row]),
         };
         let mut warnings = program.warnings.clone();
         warnings.extend(blame.map(|blame| blame.about("the solver gave up").help(FEWER_STATES)));
@@ -87,10 +88,15 @@ impl Question {
         }
         let answers = Vec::from_iter(exact.into_iter().enumerate().map(answer));
         let described = |(position, (solved, row)): (usize, (Option<Described>, usize))| {
-            (row, solved.unwrap_or_else(|| Described::simulated(simulated(), row, position)))
+            Some((row, solved.or_else(|| Described::simulated(simulated(), row, position))?))
         };
         Ok(Odds {
-            distributions: solved.into_iter().zip(outputs).enumerate().map(described).collect(),
+            distributions: solved
+                .into_iter()
+                .zip(outputs)
+                .enumerate()
+                .filter_map(described)
+                .collect(),
             answers,
             trials: outcome.map(|outcome| outcome.trials),
             fractions: self.fractions,
@@ -108,7 +114,7 @@ impl Question {
     ) -> Result<String> {
         let setup = program::setup(&Arc::new(self.compile(false)?), false)?;
         let Outcome { findings, .. } = self.clone().trials(trials).simulate(setup, play)?;
-        let answers = findings.iter().map(|it| Answer::simulated(&it.estimand, it.estimate));
+        let answers = findings.iter().map(Answer::found);
         let odds = Odds {
             answers: answers.collect(),
             distributions: Vec::new(),

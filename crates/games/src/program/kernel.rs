@@ -5,7 +5,7 @@ use oddsworks_core::contract::{Attempt, Kernel, Question, Scores, Tiltable};
 use oddsworks_core::engine::Blocks;
 use oddsworks_core::error::Result;
 use oddsworks_core::simd::{CpuPath, Generator};
-use oddsworks_language::ir::{Program, Statement};
+use oddsworks_language::ir::{Measured, Program, Statement};
 use oddsworks_language::{Given, Options, Text};
 use oddsworks_machine::Ended;
 use oddsworks_machine::scalar::Interpreter;
@@ -42,9 +42,24 @@ impl ProgramGame {
     }
 
     fn count(&self, ended: &mut dyn Ended, scores: &mut Scores) {
-        let Rows { event, output, each, .. } = &self.rows;
-        for (index, &row) in each.iter().enumerate() {
+        let Rows { event, output, each, conditions, .. } = &self.rows;
+        for (index, (&row, measure)) in each.iter().zip(&self.program.measures).enumerate() {
+            ended.given(measure.given);
+            if let Some((condition, given)) = conditions[index].zip(measure.given) {
+                scores.add_held(condition, ended.hits(given));
+            }
             match row {
+                Row::Output(row) if measure.kind == Measured::Real => {
+                    if let Some(sums) = output.has_mean().then(|| ended.real_sums(index)).flatten()
+                    {
+                        scores.add_real_sums(*output, row, &sums);
+                    }
+                    if output.has_distribution() {
+                        ended.count_values(index, &mut |code, trials| {
+                            scores.add_to_distribution(*output, row, code.into(), trials)
+                        })
+                    }
+                }
                 Row::Event(row) => scores.add_hits(*event, row, ended.hits(index)),
                 Row::Output(row) if output.has_distribution() => ended
                     .count_values(index, &mut |value, trials| {
@@ -74,15 +89,22 @@ impl ProgramGame {
         let mut statements = Statement::all(&program.statements);
         Tiltable {
             is_reached: label.is_none()
+                && program.measures[index].given.is_none()
                 && threshold::is_one(program, index, question.is_for_one_value()),
-            can_reject: statements.any(|statement| matches!(statement, Statement::Require(_))),
+            can_reject: program.measures[index].given.is_some()
+                || statements.any(|statement| matches!(statement, Statement::Require(_))),
             player: Box::new(move |draws, work| {
                 let passed = interpreter.play(draws);
                 *work += interpreter.steps / 2;
                 let value = interpreter.measures[index];
                 Ok(match self.rows.each[index] {
                     _ if !passed.map_err(|fault| program.error(*fault))? => Attempt::Rejected,
-                    Row::Output(_) => question.judge(value),
+                    _ if !program.measures[index].counts_in(&interpreter.measures) => {
+                        Attempt::Rejected
+                    }
+                    Row::Output(_) => {
+                        question.judge(self.ranges.measures[index].value(value.into()))
+                    }
                     _ if value == label.unwrap_or(1) => Attempt::Hit,
                     _ => Attempt::Miss { score: interpreter.scores[index] },
                 })

@@ -42,15 +42,18 @@ impl ProgramGame {
 /// The program as a game that measures all that it can. Distributions come after the other rows.
 pub fn setup(program: &Arc<Program>, has_distributions: bool) -> Result<Setup> {
     let metric = |kind: &Measured| match kind {
-        Measured::Event => "event",
-        Measured::Outcome { .. } => "outcome",
-        Measured::Output { .. } => "output",
+        Measured::Event => Some("event"),
+        Measured::Outcome { .. } => Some("outcome"),
+        Measured::Output { .. } | Measured::Real => Some("output"),
+        Measured::Condition => None,
     };
-    let metrics = program.measures.iter().map(|measure| metric(&measure.kind));
+    let metrics = program.measures.iter().filter_map(|measure| metric(&measure.kind));
     let metrics = Vec::from_iter(metrics.chain(has_distributions.then_some("output_at_least")));
     measuring(&metrics, |layout| ProgramGame::new(program.clone(), layout))
 }
 
+#[cfg(test)]
+mod law_tests;
 #[cfg(test)]
 mod method_tests;
 #[cfg(test)]

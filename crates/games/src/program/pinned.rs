@@ -22,6 +22,15 @@ fn the_examples() {
 }
 
 #[test]
+fn the_laws_and_the_functions_of_doubles() {
+    let text = "x = normal(0, 1); y = exponential(2); u = uniform(0, 3); event e = chance(u / 3)
+        output a = exp(x) + log(y) + u ^ x % 7 + sqrt(y) given x > -1; output b = round(x * y)
+        output c = poisson(40 * u) + poisson(2) + binomial(300, u / 3); output d = sum(3 of normal(y, u))";
+    let keys = format!("program = '''{text}'''\nmetrics = ['event', 'output', 'output_quantile']");
+    assert_pinned("program", &keys, 125_003, "271aa42fd5e86530");
+}
+
+#[test]
 fn a_rare_event() {
     assert_pinned(
         "program",

@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 use oddsworks_core::error::Result;
 use oddsworks_core::rows::{Chances, Labels, Layout, Means};
-use oddsworks_language::ir::{Measured, Program};
+use oddsworks_language::ir::{Measure, Measured, Program};
 use oddsworks_language::ranges::Ranges;
 
 use super::spread;
@@ -15,6 +15,8 @@ pub struct Rows {
     pub outputs: Vec<usize>,
     /// Where each measure is counted.
     pub each: Vec<Row>,
+    /// By measure, the position of its condition among those of the layout.
+    pub conditions: Vec<Option<usize>>,
 }
 
 #[derive(Clone, Copy)]
@@ -23,6 +25,8 @@ pub enum Row {
     Output(usize),
     /// It has a row for each of its labels.
     Outcome(Chances),
+    /// A condition has none.
+    None,
 }
 
 impl Rows {
@@ -33,7 +37,7 @@ impl Rows {
             )
         };
         let events = of_kind(|kind| matches!(kind, Measured::Event));
-        let outputs = of_kind(|kind| matches!(kind, Measured::Output { .. }));
+        let outputs = of_kind(|kind| matches!(kind, Measured::Output { .. } | Measured::Real));
         let outcomes = of_kind(|kind| matches!(kind, Measured::Outcome { .. }));
         for (metric, measures) in [("event", &events), ("outcome", &outcomes), ("output", &outputs)]
         {
@@ -45,7 +49,7 @@ impl Rows {
             Labels::each(measures.iter().map(|&index| program.measures[index].name.clone()))
         };
 
-        let mut each = vec![Row::Event(0); program.measures.len()];
+        let mut each = vec![Row::None; program.measures.len()];
         events.iter().enumerate().for_each(|(row, &index)| each[index] = Row::Event(row));
         outputs.iter().enumerate().for_each(|(row, &index)| each[index] = Row::Output(row));
         let event = layout.chances("event", || labels(&events))?;
@@ -67,7 +71,9 @@ impl Rows {
             || labels(&outputs),
             |_| spreads.next().expect("one for each"),
         )?;
-        Ok(Self { event, output, outputs, each })
+        let condition = |it: &Measure| it.given.map(|_| layout.condition(it.name.clone()));
+        let conditions = program.measures.iter().map(condition).collect();
+        Ok(Self { event, output, outputs, each, conditions })
     }
 }
 

@@ -37,13 +37,14 @@ proptest! {
                 (Measured::Outcome { labels }, _) => f64::from(labels.contains(&(value, estimand.target.clone()))),
                 (Measured::Output { denominator }, "output") => value as f64 / *denominator as f64,
                 (Measured::Output { denominator }, _) => f64::from(value == denominator * estimand.target.parse::<i64>().unwrap()),
+                (Measured::Real | Measured::Condition, _) => unreachable!("no random program has one"),
             };
             let terms = passed.iter().map(|(chance, values)| chance * score(values[index[&*estimand.subject]]));
             let expected = terms.sum::<f64>() / total;
             let found = [floats[row], fractions[row].as_ref().map(|value| value.to_f64().value())];
             let is_right = |value: f64| is_close(value, expected) || value.abs() + expected.abs() < 1e-13;
             prop_assert!(
-                found.iter().all(|value| value.is_some_and(is_right)),
+                found[..if program.has_rounding { 1 } else { 2 }].iter().all(|value| value.is_some_and(is_right)),
                 "{} {} {}: {found:?} for {expected}\n{text}", estimand.metric, estimand.subject, estimand.target
             );
         }

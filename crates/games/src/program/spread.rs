@@ -4,11 +4,13 @@
 
 use std::collections::BTreeSet;
 
+use oddsworks_core::double::{decode, encode};
 use oddsworks_core::error::Error;
 use oddsworks_core::rows::{MAX_POSSIBLE_VALUES, Spread};
 use oddsworks_language::dice::Bounds;
-use oddsworks_language::ir::{Program, Site, Statement};
-use oddsworks_language::ranges::Ranges;
+use oddsworks_language::ir::doubles::FINITE;
+use oddsworks_language::ir::{Measured, Program, Site, Statement};
+use oddsworks_language::ranges::{Known, Ranges};
 
 use super::kernel::{probe, stress, ways};
 use super::rows::unit;
@@ -29,17 +31,22 @@ pub fn unplayed(
     outputs: &[usize],
     has_distribution: bool,
 ) -> Vec<Spread> {
-    let is_wide =
-        has_distribution && outputs.iter().any(|&index| ranges.measures[index].span() >= NARROW);
+    let is_wide = |&index: &usize| {
+        ranges.measures[index].is_double || ranges.measures[index].span() >= NARROW
+    };
+    let is_wide = has_distribution && outputs.iter().any(is_wide);
     let all = is_wide.then(|| ways::every_trial(program, FEW_WAYS)).flatten();
     let sample = (is_wide && all.is_none()).then(|| probe::sample(program));
     let spread = |&index: &usize| {
         let known = ranges.measures[index];
+        let measure = &program.measures[index];
         let mut seen = sample.as_ref().map_or(Vec::new(), |sample| sample[index].clone());
-        seen.extend(
-            all.iter().flatten().filter_map(|(_, ending)| Some(ending.as_ref().ok()?[index])),
-        );
+        let endings = all.iter().flatten().filter_map(|(_, ending)| ending.as_ref().ok());
+        seen.extend(endings.filter(|trial| measure.counts_in(trial)).map(|trial| trial[index]));
         seen.sort_unstable();
+        if measure.kind == Measured::Real {
+            return of_doubles(known, &seen);
+        }
         let near_zero =
             [-NARROW, NARROW].map(|end| known.values.clamp(known.values.clamp(0) + end as i128));
         let bulk = spread::bulk(known.values, &seen)
@@ -56,6 +63,22 @@ pub fn unplayed(
     outputs.iter().map(spread).collect()
 }
 
+/// The spread of a real output, whose ascending codes were `seen` in a sample.
+fn of_doubles(known: Known, seen: &[i64]) -> Spread {
+    let bounds = known.values;
+    let bulk = match seen {
+        [] => [-1.0, 1.0].map(|end| bounds.clamp(encode(end).into())),
+        [first, .., last] | [first @ last] => {
+            let median = decode(seen[seen.len() / 2]);
+            let further = |end: f64| bounds.clamp(encode(end + (end - median) / 4.0).into());
+            [first, last].map(|&end| further(decode(end)))
+        }
+    };
+    let spread = Spread::between(FINITE.clamp(bounds.min), FINITE.clamp(bounds.max));
+    let spread = spread.unbounded(bounds.is_open_below(), bounds.is_open_above());
+    spread.bulk(bulk[0], bulk[1]).of_doubles(known.span())
+}
+
 /// The same with scales that hold, or with the reason why none does. A trial takes so many `steps`.
 pub fn stressed(program: &Program, ranges: &Ranges, outputs: &[usize], steps: f64) -> Vec<Spread> {
     let roll = |index: usize| {
@@ -68,7 +91,9 @@ pub fn stressed(program: &Program, ranges: &Ranges, outputs: &[usize], steps: f6
     };
     let needs_stress = |&index: &usize| {
         let known = ranges.measures[index];
-        known.span() > NARROW && known.step() < known.span() && roll(index).is_none()
+        (known.is_double || known.span() > NARROW)
+            && known.step() < known.span()
+            && roll(index).is_none()
     };
     let tried = Vec::from_iter(outputs.iter().copied().filter(needs_stress));
     let found = stress::of(program, ranges, &tried, steps);
@@ -79,7 +104,8 @@ pub fn stressed(program: &Program, ranges: &Ranges, outputs: &[usize], steps: f6
             (Some(roll), _) => spread.scale(spread::scale_of_roll(roll).min(known.span())),
             (_, Some(Ok(reach))) => {
                 let scale = known.step().max(MARGIN * reach.distance).min(known.span());
-                spread.scale(scale).largest(reach.median.abs() as f64 + scale)
+                let largest = if known.is_double { 0.0 } else { reach.median.abs() + scale };
+                spread.scale(scale).largest(largest)
             }
             _ if known.span().is_finite() => spread,
             (_, Some(Err(at))) => {

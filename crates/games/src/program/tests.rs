@@ -5,6 +5,7 @@ use oddsworks_core::simd::CpuPath;
 use proptest::prelude::*;
 
 use crate::audits::{self, audit_at_length, audit_edge, audit_on_every_path};
+use oddsworks_language::builtins;
 use oddsworks_language::testing::programs;
 
 macro_rules! example {
@@ -156,16 +157,31 @@ fn expressions_mean_what_the_manual_says() {
 #[test]
 fn every_function_gives_its_examples_in_each_back_end_and_is_in_the_manual() {
     let manual = include_str!("../../../../docs/programs.md");
-    for builtin in oddsworks_language::builtins::BUILTINS {
+    for builtin in builtins::BUILTINS {
         assert!(manual.contains(&format!("`{}(", builtin.name)), "{}", builtin.name);
         assert!(!builtin.examples.is_empty() && builtin.help.starts_with(builtin.name));
         for (call, mean) in builtin.examples {
             assert!(call.contains(builtin.name), "{call}");
             for one in ["param one = 1", "one = d2; require one == 1"] {
                 let text = format!("{one}\noutput x = {call}");
-                let config = Config::parse(&config(&text, "")).unwrap();
-                let exact = config.experiments()[0].setup.all_exact::<dashu_ratio::RBig>().unwrap();
-                assert_eq!(exact.values[0].clone().unwrap().to_string(), *mean, "{text}");
+                if let builtins::Meaning::Law(law) = builtin.meaning
+                    && law.is_continuous()
+                {
+                    let found =
+                        audits::play(&keys(&text, "confidence = 0.9999"), 50_000, CpuPath::best());
+                    assert!(
+                        found.rows().next().unwrap().interval().contains(&mean.parse().unwrap()),
+                        "{text}"
+                    );
+                    continue;
+                } else if mean.contains('.') {
+                    assert_close(&exact(&text, ""), &[mean.parse().unwrap()]);
+                } else {
+                    let config = Config::parse(&config(&text, "")).unwrap();
+                    let exact =
+                        config.experiments()[0].setup.all_exact::<dashu_ratio::RBig>().unwrap();
+                    assert_eq!(exact.values[0].clone().unwrap().to_string(), *mean, "{text}");
+                }
                 audit_on_every_path(&keys(&text, ""), 2_000);
             }
         }
@@ -217,7 +233,7 @@ proptest! {
 
     #[test]
     fn words_of_the_language_in_any_order_never_panic(
-        text in "(param |def |if |then |else |while |for | in |event |output |require | of |chance|sum|x|x = |d|d6|kh|[.][.]|0[.]5|[0-2é≥!<=>+*/%#,;(){}\\[\\] \n-]){0,24}",
+        text in "(param |def |if |then |else |while |for | in |event |output |require | of |chance|sum|sqrt|normal|poisson| given |[\\^]|x|x = |d|d6|kh|[.][.]|0[.]5|[0-2é≥!<=>+*/%#,;(){}\\[\\] \n-]){0,24}",
     ) {
         read_noise(&text)?;
     }

@@ -251,6 +251,7 @@ impl Reader {
             _ if !expr.op.draws() && args.iter().all(|arg| matches!(arg, Shape::Fixed)) => {
                 Shape::Fixed
             }
+            _ if expr.is_double => Shape::Other,
             (Op::Roll(pool), _) => of_pool(expr, pool),
             (Op::Chance(formula), _) if constants.len() == args.len() => Shape::coin(
                 expr,

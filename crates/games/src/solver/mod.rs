@@ -27,7 +27,7 @@ pub fn within<N: Scalar>(
     }
     let (mut found, mut small) = (exact.blank(), budget.at_most(SURVEY_WORK));
     answer(&mut found, &mut small);
-    let is_done = small.left() > 0 && found.reach.beyond.is_none();
+    let is_done = small.left() > 0 && found.is_settled();
     let work = if is_done { SURVEY_WORK - small.left() } else { budget.left() };
     if is_done {
         // A fault is an answer too.

@@ -4,7 +4,7 @@ use dashu_ratio::RBig;
 use oddsworks_core::input::to_float;
 use oddsworks_core::number::Number;
 use oddsworks_language::dice::Bounds;
-use oddsworks_language::ir::Program;
+use oddsworks_language::ir::{Measured, Program};
 use oddsworks_language::ranges::Ranges;
 use oddsworks_solver::Budget;
 use oddsworks_solver::program::{Answers, Goal, solve};
@@ -57,6 +57,9 @@ fn solved<N: Number>(
     solve(program, &[Goal { index, mean: false, distribution: true, horizon }], budget, &mut found)
         .ok()?;
     let (totals, floor) = found.0?;
+    if program.measures[index].kind == Measured::Real {
+        return Some(Distribution::new(totals, Bounds::ALL, floor));
+    }
     // With no trial lost, the values that were found are all that there are.
     let bounds = Ranges::of(program).measures[index].values;
     let extent = if floor.is_zero() { Bounds::only(0) } else { bounds };

@@ -5,7 +5,7 @@ pub mod distribution;
 use oddsworks_core::contract::{DIGITS, Exact, Scalar};
 use oddsworks_core::error::Error;
 use oddsworks_core::text::{grouped, listed};
-use oddsworks_language::ir::Program;
+use oddsworks_language::ir::{Program, Site};
 use oddsworks_solver::program::{Answers, Blame, Goal, solve};
 use oddsworks_solver::{Budget, Stop};
 
@@ -35,6 +35,9 @@ pub fn answer<N: Scalar>(game: &ProgramGame, exact: &mut Exact<N>) {
                 let help = "leave out --fractions, or bound the loops and `cap` the explosions";
                 exact.refuse("a program with endless states, in fractions,", help);
             }
+            Err(Stop::Rounded) => {
+                exact.refuse("a program with doubles, in fractions,", "leave out --fractions")
+            }
             Err(Stop::OutOfReach) if N::EXACT => {
                 exact.refuse(
                     "so many states of this program, in fractions,",
@@ -57,6 +60,7 @@ fn fill<N: Scalar>(
     let goal = |(index, row): (usize, &Row)| {
         let (mean, distribution, horizon) = match *row {
             Row::Event(_) => (event.is_measured(), false, None),
+            Row::None => (false, false, None),
             Row::Outcome(rows) => (false, rows.is_measured(), None),
             Row::Output(row) => {
                 (output.has_mean(), output.has_distribution(), exact.horizon(output, row))
@@ -102,12 +106,29 @@ impl<N: Scalar> Answers<N> for Filling<'_, N> {
                 self.exact.cancels(rows.output, row, &size.times(&unit));
                 self.exact.mean(rows.output, row, mean.times(&unit))
             }
-            Row::Outcome(_) => unreachable!("labels have no mean"),
+            _ => unreachable!("only events and outputs have means"),
         }
     }
 
     fn blame(&mut self, blame: Blame) {
         self.exact.blame.get_or_insert_with(|| explained(&self.game.program, &blame));
+    }
+
+    fn is_continuous(&mut self, draw: Site) {
+        self.exact.leave_out(
+            "rows that depend on a continuous draw",
+            "`oddsworks run` estimates them",
+            self.game.program.debug.place(draw.byte),
+        );
+    }
+
+    fn never_holds(&mut self, condition: usize) {
+        let place = self.game.program.debug.place(self.game.program.measures[condition].at);
+        self.exact.leave_out(
+            "rows whose condition never holds",
+            "give them a condition that can hold",
+            place,
+        );
     }
 
     fn may_miss_values(&mut self) {
@@ -129,7 +150,7 @@ impl<N: Scalar> Answers<N> for Filling<'_, N> {
                     |label| weight(label).map_or(N::ZERO, |(_, weight)| weight.over(&total));
                 exact.chances(rows, rows::labels(program, index).map(chance))
             }
-            Row::Event(_) => unreachable!("an event has only its chance"),
+            _ => unreachable!("only outputs have distributions"),
         })
     }
 }
