@@ -27,6 +27,7 @@ mod ranges;
 mod rare;
 mod reach;
 mod readable;
+mod reals;
 mod recipes;
 mod reference;
 mod report;

@@ -67,6 +67,9 @@ fn ordinary_programs_keep_students_interval() {
         "a = 0; b = 0; while abs(a - b) < 2 { if chance(0.55) { a += 1 } else { b += 1 } }; output n = a + b",
         "hp = 30; n = 0; while hp > 0 { hp += d4 - d8; n += 1 }; output n = n * chance(0.3)",
         "c = 6 of 0; n = 0; while min(c) < 3 { c[d6] += 1; n += 1 }; output n = n; output most = max(c)",
+        "output z = normal(0, 1); output u = uniform(0, 1e-3); output e = exponential(9)",
+        "output sum = sum(50 of normal(1, 2)); output count = poisson(500) + binomial(1e6, 0.3)",
+        "t = 0; n = 0; while t < 10 { t += exponential(1); n += 1 }; output n = n; output t = t",
     ];
     for text in
         ["risk", "fight", "sixes", "pools"].map(example).iter().map(String::as_str).chain(others)

@@ -110,6 +110,14 @@ fn format_3_merges_to_its_own_rows() {
 }
 
 #[test]
+fn format_4_merges_to_its_own_rows() {
+    let sample = "format-4";
+    let sandbox = with_sample(sample);
+    sandbox.run(&format!("merge {sample} --out merged")).exits(0);
+    assert_eq!(found(&sandbox, "merged"), stored(sample, "estimates.csv"));
+}
+
+#[test]
 fn programs_that_are_now_refused_or_read_differently_merge_as_they_were_stored() {
     let sample = "format-2-programs";
     let sandbox = with_sample(sample);
