@@ -251,7 +251,7 @@ fn percolation(rng: &mut Gen) -> [u64; 1] {
     [wet.contains(&true).into()]
 }
 
-pub fn play(trials: u64, name: &str) -> Vec<[u64; 2]> {
+pub fn play(trials: u64, name: &str) -> Vec<[f64; 2]> {
     let cards = |count: u32, face: fn(u32) -> u32| {
         move || Vec::from_iter((0..count).map(|it| face(it) as u8))
     };

@@ -2,13 +2,14 @@
 //! of each event and output in the program's order, then their standard errors.
 
 use std::collections::VecDeque;
+use std::ops::{Add, Mul};
 use std::time::Instant;
 
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
 
-use crate::{CHUNK, Gen, assorted, parse};
+use crate::{CHUNK, Gen, assorted, laws, parse};
 
 const BOARD: [u8; 100] = [
     38, 2, 3, 14, 5, 6, 7, 8, 31, 10, 11, 12, 13, 14, 15, 6, 17, 18, 19, 20, 42, 22, 23, 24, 25,
@@ -243,31 +244,49 @@ fn two_against_two(together: bool, rng: &mut Gen) -> [u64; 3] {
 }
 
 /// Tallies the sum of each thing that `play` returns, and of its square. `start` makes its scratch.
-pub fn means<S, const N: usize>(
+/// What a trial measures.
+pub trait Value: Copy + Default + Send + Sync + Add<Output = Self> + Mul<Output = Self> {
+    fn real(self) -> f64;
+}
+
+impl Value for u64 {
+    fn real(self) -> f64 {
+        self as f64
+    }
+}
+
+impl Value for f64 {
+    fn real(self) -> f64 {
+        self
+    }
+}
+
+pub fn means<S, T: Value, const N: usize>(
     trials: u64,
     start: impl Fn() -> S + Sync,
-    play: impl Fn(&mut S, &mut Gen) -> [u64; N] + Sync,
-) -> Vec<[u64; 2]> {
+    play: impl Fn(&mut S, &mut Gen) -> [T; N] + Sync,
+) -> Vec<[f64; 2]> {
+    let none = [[T::default(); 2]; N];
     let chunk = |chunk: u64| {
-        let (mut sums, mut state, mut rng) = ([[0; 2]; N], start(), Gen::seed_from_u64(chunk));
+        let (mut sums, mut state, mut rng) = (none, start(), Gen::seed_from_u64(chunk));
         for _ in 0..CHUNK.min(trials - chunk * CHUNK) {
             for (sums, value) in sums.iter_mut().zip(play(&mut state, &mut rng)) {
-                sums[0] += value;
-                sums[1] += value * value;
+                *sums = [sums[0] + value, sums[1] + value * value];
             }
         }
         sums
     };
-    let add = |a: [[u64; 2]; N], b: [[u64; 2]; N]| {
+    let add = |a: [[T; 2]; N], b: [[T; 2]; N]| {
         std::array::from_fn(|i| [a[i][0] + b[i][0], a[i][1] + b[i][1]])
     };
-    (0..trials.div_ceil(CHUNK)).into_par_iter().map(chunk).reduce(|| [[0; 2]; N], add).to_vec()
+    let sums = (0..trials.div_ceil(CHUNK)).into_par_iter().map(chunk).reduce(|| none, add);
+    sums.map(|sums| sums.map(T::real)).to_vec()
 }
 
-pub fn simple<const N: usize>(
+pub fn simple<T: Value, const N: usize>(
     trials: u64,
-    play: impl Fn(&mut Gen) -> [u64; N] + Sync,
-) -> Vec<[u64; 2]> {
+    play: impl Fn(&mut Gen) -> [T; N] + Sync,
+) -> Vec<[f64; 2]> {
     means(trials, || (), |(), rng| play(rng))
 }
 
@@ -305,12 +324,12 @@ pub fn play(trials: u64, args: &[&str]) {
             let together = parse::<u8>(together) != 0;
             simple(trials, |rng| two_against_two(together, rng))
         }
-        [name] => assorted::play(trials, name),
+        [name] => laws::play(trials, name).unwrap_or_else(|| assorted::play(trials, name)),
         _ => panic!("unknown workload"),
     };
     let (seconds, n) = (start.elapsed().as_secs_f64(), trials as f64);
-    let means = Vec::from_iter(sums.iter().map(|sums| sums[0] as f64 / n));
-    let error = |(sums, mean): (&[u64; 2], &f64)| ((sums[1] as f64 / n - mean * mean) / n).sqrt();
+    let means = Vec::from_iter(sums.iter().map(|sums| sums[0] / n));
+    let error = |(sums, mean): (&[f64; 2], &f64)| ((sums[1] / n - mean * mean) / n).sqrt();
     let errors = Vec::from_iter(sums.iter().zip(&means).map(error));
     println!("{seconds:.6}\n{means:?}\n{errors:?}");
 }
