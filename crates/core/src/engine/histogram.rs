@@ -4,6 +4,8 @@
 //! keep as many leading bits as leave that many bins, which is a log-linear histogram. The result
 //! depends only on the values, and not on their order or on how the trials were divided.
 
+use std::hash::{Hash, Hasher};
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -94,7 +96,19 @@ impl Histogram {
 #[derive(Debug)]
 pub struct Recorder {
     bits: u32,
-    bins: FxHashMap<i128, u64>,
+    bins: FxHashMap<Key, u64>,
+}
+
+/// Truncated values differ only in their high bits, which a multiplying hash would not bring down.
+#[derive(Debug, PartialEq, Eq)]
+struct Key(i128);
+
+impl Hash for Key {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let folded = (self.0 ^ (self.0 >> 64)) as u64;
+        state.write_u64(folded ^ (folded >> 32));
+    }
 }
 
 impl Default for Recorder {
@@ -106,7 +120,7 @@ impl Default for Recorder {
 impl Recorder {
     #[inline]
     pub fn add(&mut self, value: i128, trials: u64) {
-        *self.bins.entry(truncated(value, self.bits)).or_default() += trials;
+        *self.bins.entry(Key(truncated(value, self.bits))).or_default() += trials;
         if self.bins.len() > MAX_RECORDED {
             self.drop_bits();
         }
@@ -115,11 +129,15 @@ impl Recorder {
     #[cold]
     fn drop_bits(&mut self) {
         let Histogram { bits, bins, .. } = std::mem::take(self).finish();
-        *self = Self { bits, bins: bins.into_iter().collect() };
+        *self = Self {
+            bits,
+            bins: bins.into_iter().map(|(value, trials)| (Key(value), trials)).collect(),
+        };
     }
 
     pub fn finish(self) -> Histogram {
-        let bins = self.bins.into_iter().filter(|&(_, trials)| trials > 0).collect();
+        let filled = self.bins.into_iter().filter(|&(_, trials)| trials > 0);
+        let bins = filled.map(|(Key(value), trials)| (value, trials)).collect();
         Histogram { bits: self.bits, bins, ranges: Vec::new() }.compacted()
     }
 }
