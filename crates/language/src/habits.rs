@@ -2,7 +2,7 @@
 //! works here.
 
 use crate::lex::word as word_at;
-use crate::parse::KEYWORDS;
+use crate::parse::{KEYWORDS, LATER_WORDS};
 
 pub const BRACES: &str = "a block goes in braces, with no colon, like: if x > 0 { y = 1 }";
 const MEASURING: &str =
@@ -133,9 +133,7 @@ fn starting(table: Table, text: &str) -> Option<&'static str> {
 /// Help for a word that the program does not know.
 pub fn word(word: &str) -> Option<String> {
     let lower = word.to_lowercase();
-    if lower != word
-        && (KEYWORDS.contains(&&*lower) || ["break", "continue", "return"].contains(&&*lower))
-    {
+    if lower != word && (KEYWORDS.contains(&&*lower) || LATER_WORDS.contains(&&*lower)) {
         return Some(format!("write `{lower}`: the words of the language are in lower case"));
     } else if let Some((_, help)) = WORDS.iter().find(|(words, _)| words.contains(&&*lower)) {
         return Some((*help).into());

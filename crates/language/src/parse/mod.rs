@@ -2,6 +2,7 @@
 
 mod commas;
 mod expressions;
+mod notation;
 mod pools;
 mod statements;
 
@@ -15,11 +16,13 @@ use crate::lex::{self, Dialect, Kind, Token};
 use crate::syntax::{Block, Expr, ExprKind, Span};
 use crate::{Text, habits, limits};
 
-/// These cannot be names. Words that were added later can, so that older programs keep working.
+/// These cannot be names.
 pub const KEYWORDS: &[&str] = &[
     "param", "def", "if", "then", "else", "while", "for", "in", "require", "event", "output",
     "and", "or", "not", "of", "true", "false",
 ];
+/// These can, so that programs from before them keep working.
+pub const LATER_WORDS: &[&str] = &["break", "continue", "return", "given"];
 
 struct Parser<'a> {
     text: &'a Text,

@@ -18,7 +18,8 @@ const CHANGES: [(&str, Operator); 6] = [
 
 impl<'a> Parser<'a> {
     pub(super) fn program(&mut self) -> Result<Block<'a>> {
-        let statements = self.statements()?;
+        let statement = if self.is_all_notation() { Self::bare_roll } else { Self::statement };
+        let statements = self.statements(statement)?;
         match self.peek() {
             Kind::End => Ok(statements),
             _ => Err(self.error("this `}` closes no block").help("remove it")),
@@ -26,7 +27,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads up to a `}` or the end of the text.
-    fn statements(&mut self) -> Result<Block<'a>> {
+    fn statements(&mut self, read: fn(&mut Self) -> Result<Statement<'a>>) -> Result<Block<'a>> {
         let mut block = Vec::new();
         loop {
             while self.is_at(";") || *self.peek() == Kind::LineEnd {
@@ -35,7 +36,7 @@ impl<'a> Parser<'a> {
             if self.is_at_end_of_statement() {
                 return Ok(block);
             }
-            block.push(self.statement()?);
+            block.push(read(self)?);
             if self.is_at(",") && self.is_between_digits(self.next) {
                 return Err(self.doubtful_comma(self.next));
             } else if !self.is_at_end_of_statement() {
@@ -57,7 +58,7 @@ impl<'a> Parser<'a> {
             return Err(if is_habit { error } else { self.unexpected("`{`") });
         }
         self.blocks = self.within(&limits::BLOCK_NESTING, self.blocks + 1, opening)?;
-        let block = self.statements()?;
+        let block = self.statements(Self::statement)?;
         self.blocks -= 1;
         match self.eat("}") {
             true => Ok(block),
