@@ -48,6 +48,8 @@ pub struct Config {
     pub(crate) games: Games,
     notes: Vec<String>,
     warnings: Vec<String>,
+    /// The same warnings, with their places.
+    pub(crate) slips: Vec<Error>,
     pub(crate) snapshot: Snapshot,
     /// The canonical paths of the files that it was read from.
     pub(crate) paths: Vec<PathBuf>,
@@ -149,6 +151,7 @@ impl From<Vec<Experiment>> for Config {
             games: Games::default(),
             notes: Vec::new(),
             warnings: Vec::new(),
+            slips: Vec::new(),
             snapshot: Snapshot::default(),
             paths: Vec::new(),
         }
@@ -269,7 +272,8 @@ impl Games {
             experiments: reader.experiments,
             games: self.clone(),
             notes: inputs.notes(),
-            warnings: inputs.warnings(),
+            warnings: inputs.warnings().iter().map(Error::on_one_line).collect(),
+            slips: inputs.warnings(),
             paths: inputs.paths().iter().flat_map(|path| path.canonicalize()).collect(),
             snapshot: Snapshot {
                 name,

@@ -121,6 +121,12 @@ impl Error {
         (&self.0.message, self.0.help.as_deref())
     }
 
+    /// Its message, its note and its fix, for where its place is shown in another way.
+    #[doc(hidden)]
+    pub fn without_place(&self) -> Self {
+        Self(Box::new(Details { place: None, ..(*self.0).clone() }))
+    }
+
     /// Its place, its message and its fix, without the excerpt.
     #[doc(hidden)]
     pub fn on_one_line(&self) -> String {

@@ -23,7 +23,7 @@ struct State {
     /// The parsed values, by their type and what they were read from.
     readings: HashMap<(TypeId, String), Arc<dyn Any + Send + Sync>>,
     notes: Vec<String>,
-    warnings: Vec<String>,
+    warnings: Vec<Error>,
     noted: HashSet<String>,
 }
 
@@ -41,7 +41,10 @@ impl Inputs {
         if let Some(text) = self.text_of(written) {
             return Ok(Source::new(written, &text));
         }
-        let unstored = || Error::input("the snapshot lacks this file");
+        let unstored = || {
+            let help = "write what it holds into the config";
+            Error::input(format!("there is no file `{written}` here")).help(help)
+        };
         let path = self.folder.as_ref().ok_or_else(unstored)?.join(written);
         let source = Source::open(&path, limits::INPUT_MEBIBYTES).map_err(|error| {
             if path.exists() { error } else { error.help("paths are relative to the config") }
@@ -79,14 +82,14 @@ impl Inputs {
         }
     }
 
-    pub fn warn(&self, warning: String) {
+    pub fn warn(&self, warning: &Error) {
         let mut state = self.state();
-        if state.noted.insert(warning.clone()) {
-            state.warnings.push(warning);
+        if state.noted.insert(warning.on_one_line()) {
+            state.warnings.push(warning.clone());
         }
     }
 
-    pub fn warnings(&self) -> Vec<String> {
+    pub fn warnings(&self) -> Vec<Error> {
         self.state().warnings.clone()
     }
 

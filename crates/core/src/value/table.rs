@@ -100,7 +100,7 @@ impl Table {
     /// Tells the user of what is probably a slip.
     #[doc(hidden)]
     pub fn warn(&self, warning: &Error) {
-        self.place.origin.inputs.warn(warning.on_one_line());
+        self.place.origin.inputs.warn(warning);
     }
 
     /// Refuses `key` unless `partner` is given too.
