@@ -16,7 +16,7 @@ use oddsworks_report::Grid;
 use super::bars;
 use super::distribution::{Described, Percentile};
 
-const ERROR_RATE: f64 = 0.05;
+pub(super) const ERROR_RATE: f64 = 0.05;
 /// The decimals of a distribution's chances, as text.
 const PLACES: usize = 4;
 
@@ -27,6 +27,7 @@ pub struct Odds {
     pub(super) distributions: Vec<(usize, Described)>,
     /// It is `None` where nothing was simulated.
     pub(super) trials: Option<u64>,
+    pub(super) is_solving: bool,
     pub(super) fractions: bool,
     /// The right digits of the exact answers.
     pub(super) digits: usize,
@@ -189,7 +190,7 @@ impl Odds {
         grid.aligned("")
     }
 
-    fn line(&self, Answer { row, value, interval, trials }: &Answer) -> [String; 3] {
+    pub(super) fn line(&self, Answer { row, value, interval, trials }: &Answer) -> [String; 3] {
         let question = match &*row.metric {
             "event" => format!("chance of {}", row.subject),
             "outcome" => format!("chance of {} = {}", row.subject, row.target),
@@ -225,22 +226,39 @@ impl Odds {
         [question, value, method]
     }
 
-    fn drawing(&self, mean: &Answer, described: &Described) -> String {
-        let Described { unit, drawn, floor, deviation, percentiles, trials, .. } = described;
+    /// Two lines, with its mean and its deviation, and with its percentiles.
+    pub(super) fn summary(&self, mean: &Answer, described: &Described) -> [String; 2] {
+        let Described { unit, deviation, percentiles, trials, .. } = described;
         let deviation =
             deviation.map(|it| format!(", standard deviation {it:.PLACES$}")).unwrap_or_default();
         let percentile = |(percent, percentile): (&i32, &_)| match percentile {
             Percentile::Is(value) => format!("{percent}% {}", decimal(to_float(value))),
             Percentile::Among(values) => format!("{percent}% {}", bars::label(*values, unit)),
         };
-        format!(
-            "{}: mean {}{deviation}, {}\n  percentiles: {}\n{}",
-            printable(mean.subject()),
-            self.number(&mean.value),
-            if trials.is_none() { "exact" } else { "simulated" },
-            Vec::from_iter(PERCENTILES.iter().zip(percentiles).map(percentile)).join(", "),
-            bars::draw(drawn, unit, floor, |chance| self.number(chance)),
-        )
+        let method = if trials.is_none() { "exact" } else { "simulated" };
+        let percentiles = Vec::from_iter(PERCENTILES.iter().zip(percentiles).map(percentile));
+        [
+            format!("mean {}{deviation}, {method}", self.number(&mean.value)),
+            format!("percentiles: {}", percentiles.join(", ")),
+        ]
+    }
+
+    fn drawing(&self, mean: &Answer, described: &Described) -> String {
+        let Described { unit, drawn, floor, .. } = described;
+        let [moments, percentiles] = self.summary(mean, described);
+        let bars = bars::draw(drawn, unit, floor, |chance| self.number(chance));
+        format!("{}: {moments}\n  {percentiles}\n{bars}", printable(mean.subject()))
+    }
+
+    /// Says what the simulated rows rest on, if there are any.
+    pub(super) fn basis(&self) -> Option<String> {
+        let trials = counted(self.trials?, "trial");
+        Some(match self.is_solving {
+            true => format!("The solver has not answered yet. The rows rest on {trials}."),
+            false => {
+                format!("The solver does not reach the simulated rows. They rest on {trials}.")
+            }
+        })
     }
 }
 
@@ -250,13 +268,7 @@ impl Display for Odds {
         for (mean, described) in &self.distributions {
             write!(f, "\n{}", self.drawing(&self.answers[*mean], described))?;
         }
-        self.trials.iter().try_for_each(|&trials| {
-            writeln!(
-                f,
-                "The solver does not reach the simulated rows. They rest on {}.",
-                counted(trials, "trial")
-            )
-        })
+        self.basis().iter().try_for_each(|basis| writeln!(f, "{basis}"))
     }
 }
 

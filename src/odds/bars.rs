@@ -20,8 +20,12 @@ pub fn to_places(value: &RBig, places: usize) -> String {
 }
 
 /// A floor of chances, rounded up to a power of ten.
+pub fn floor_power(floor: &RBig) -> f64 {
+    libm::exp10(libm::log10(to_float(floor)).ceil())
+}
+
 pub fn floor_text(floor: &RBig) -> String {
-    rounded(libm::exp10(libm::log10(to_float(floor)).ceil()), 1)
+    rounded(floor_power(floor), 1)
 }
 
 /// The ends of a band that it has, in steps of `unit`.

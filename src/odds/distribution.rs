@@ -17,9 +17,12 @@ use super::reals;
 /// A CSV lists ranges where more values than this occur.
 const MAX_LISTED: usize = 10_000;
 
+#[derive(Clone)]
 pub struct Described {
     /// What 1 stands for in the values of the bands.
     pub unit: RBig,
+    /// Whether a band holds every real up to its last value, and not that value itself.
+    pub is_real: bool,
     pub drawn: Vec<Band>,
     pub listed: Vec<Band>,
     /// A chance below this may be inaccurate.
@@ -109,6 +112,7 @@ impl Described {
             deviation: deviation.map(|deviation| deviation * to_float(&unit)),
             percentiles: PERCENTILES.map(percentile),
             unit,
+            is_real: false,
             trials: None,
         }
     }

@@ -74,7 +74,7 @@ impl Question {
         Self { seed, ..self }
     }
 
-    pub(super) fn compile(&self, is_traced: bool) -> Result<Program> {
+    pub(crate) fn compile(&self, is_traced: bool) -> Result<Program> {
         let given = |(place, text): &(&str, String)| {
             Given::assignment(&Text::all(&Source::new(*place, text)))
         };

@@ -77,5 +77,5 @@ fn banded<N: oddsworks_core::contract::Scalar>(
         Described::of(&Distribution::new(totals, Bounds { min, max }, floor), step, None);
     let bands = described.drawn.iter_mut().chain(&mut described.listed);
     bands.for_each(|band| band.values = band.values.plus(Bounds { min: 0, max: 1 }));
-    described
+    Described { is_real: true, ..described }
 }

@@ -25,6 +25,7 @@ pub struct Distribution<N> {
 }
 
 /// Neighbouring values, with the chance of any of them, and of the first or more.
+#[derive(Clone)]
 pub struct Band {
     /// An end that is open is that of an endless tail.
     pub values: Bounds,

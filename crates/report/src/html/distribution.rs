@@ -10,7 +10,7 @@ use crate::pick::{left_out, pick};
 use crate::view::{MetricView, RowView};
 use crate::wording::Wording;
 
-const MAX_CURVES: usize = 8;
+pub const MAX_CURVES: usize = 8;
 
 /// `quantiles` are those of each distribution to draw.
 pub fn figure(quantiles: MetricView, wording: &Wording) -> Option<Figure> {

@@ -10,6 +10,7 @@ mod over_points;
 mod point;
 mod prose;
 mod section;
+pub mod sheet;
 mod sweep;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};

@@ -107,7 +107,7 @@ pub fn badge(summary: &Summary) -> Markup {
     }
 }
 
-fn table(Table { title, header, lines, note }: &Table) -> Markup {
+pub fn table(Table { title, header, lines, note }: &Table) -> Markup {
     let names = lines.first().map_or(0, |line| line.names.len());
     let cell = |text: &str| printable(&shortened(text, MAX_CELL_CHARACTERS)).into_owned();
     html! {
