@@ -159,9 +159,7 @@ impl Task {
             Self::Converge(study) => converge(&study, engine).map(Results::Convergence),
             Self::Shard { shard, elsewhere } => {
                 let rounds = rounds_in(&elsewhere, experiments)?;
-                let requests = rounds.requests();
-                let missing: Vec<_> =
-                    requests.iter().flat_map(|request| request.missing_from(&elsewhere)).collect();
+                let missing = rounds.missing_from(&elsewhere);
                 engine.play(&shard.share(&missing)).map(|_| Results::Shard(shard))
             }
         }
@@ -181,7 +179,7 @@ pub(super) fn play_pilots(experiments: &[Experiment], engine: &Engine) -> Result
     }
 }
 
-fn rounds_in<'a>(ledger: &Ledger, experiments: &'a [Experiment]) -> Result<Rounds<'a>> {
+pub(super) fn rounds_in<'a>(ledger: &Ledger, experiments: &'a [Experiment]) -> Result<Rounds<'a>> {
     Rounds::after(experiments, |request| ledger.total(request.series.key(), &request.trials).ok())
 }
 

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use oddsworks_core::engine::{Progress, Shard};
+use oddsworks_core::error::Error;
 use oddsworks_core::study::{Convergence, Outcome, Verdict};
 use oddsworks_report::{self as report, html};
 
@@ -113,6 +114,11 @@ impl Report {
             Results::Convergence(studies) => html::convergence_page(studies, snapshot),
             Results::Shard(_) => String::new(),
         }
+    }
+
+    /// What is probably a slip in the config's programs.
+    pub(crate) fn slips(&self) -> &[Error] {
+        &self.config.slips
     }
 
     pub(crate) fn shard(&self) -> Option<Shard> {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+use std::str::Lines;
 
 use oddsworks_core::engine::{Counts, Ledger, Piece, SeriesId};
 use oddsworks_core::error::{Error, Result};
@@ -82,16 +83,35 @@ pub fn write(out: &mut impl Write, manifest: &Manifest, ledger: &Ledger) -> io::
         out.write_all(line).map(|()| line.clear())
     };
     end_line(&mut line)?;
-    for (key, &Piece { ref trials, ragged, sealed, ref counts }) in ledger.pieces() {
-        let key = format!("{key:032x}");
-        let counts = Cow::Borrowed(&**counts);
-        serde_json::to_writer(
-            &mut line,
-            &Record { key, from: trials.start, to: trials.end, ragged, sealed, counts },
-        )?;
+    for record in records(ledger) {
+        serde_json::to_writer(&mut line, &record)?;
         end_line(&mut line)?;
     }
     out.write_all(checksum_line(hash).as_bytes())
+}
+
+/// Counts alone, to hand to another worker.
+pub fn to_lines(ledger: &Ledger) -> String {
+    let line = |record| serde_json::to_string(&record).expect("plain data") + "\n";
+    records(ledger).map(line).collect()
+}
+
+fn records(ledger: &Ledger) -> impl Iterator<Item = Record<'_>> {
+    ledger.pieces().map(|(key, &Piece { ref trials, ragged, sealed, ref counts })| {
+        let (key, counts) = (format!("{key:032x}"), Cow::Borrowed(&**counts));
+        Record { key, from: trials.start, to: trials.end, ragged, sealed, counts }
+    })
+}
+
+pub fn from_lines(lines: Lines) -> Option<Ledger> {
+    let mut ledger = Ledger::default();
+    for line in lines {
+        let Record { key, from, to, ragged, sealed, counts } = serde_json::from_str(line).ok()?;
+        let trials = (from < to).then_some(from..to)?;
+        let piece = Piece { trials, ragged, sealed, counts: counts.into_owned().into() };
+        ledger.insert(SeriesId::from_str_radix(&key, 16).ok()?, piece);
+    }
+    Some(ledger)
 }
 
 fn checksum_line(hash: Sha256) -> String {
@@ -135,15 +155,9 @@ fn decode(bytes: &[u8]) -> Result<Contents> {
 }
 
 fn parse(body: &[u8], version: u32) -> Option<Contents> {
-    let mut lines = str::from_utf8(body).ok()?.lines().skip(1);
-    let header = lines.next()?;
-    let mut ledger = Ledger::default();
-    for line in lines {
-        let Record { key, from, to, ragged, sealed, counts } = serde_json::from_str(line).ok()?;
-        let trials = (from < to).then_some(from..to)?;
-        let piece = Piece { trials, ragged, sealed, counts: counts.into_owned().into() };
-        ledger.insert(SeriesId::from_str_radix(&key, 16).ok()?, piece);
-    }
+    let mut lines = str::from_utf8(body).ok()?.lines();
+    let header = lines.nth(1)?;
+    let ledger = from_lines(lines)?;
     if version == 1 {
         return Some(Contents::Format1(serde_json::from_str(header).ok()?, ledger));
     }

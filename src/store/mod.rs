@@ -11,6 +11,6 @@ mod resume;
 mod written;
 
 pub use folder::{Folder, Kind};
-pub use format::{FORMAT_VERSION, Manifest, ShardsDone, Stored};
+pub use format::{FORMAT_VERSION, Manifest, ShardsDone, Stored, from_lines, to_lines};
 pub use merge::Gathered;
 pub use reports::Retired;

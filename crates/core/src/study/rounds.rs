@@ -11,7 +11,7 @@ use super::outcome::Stop;
 use super::search::Search;
 use super::stopping::Single;
 use super::{Experiment, Outcome};
-use crate::engine::{Counts, Engine, Request};
+use crate::engine::{Counts, Engine, Ledger, Request};
 use crate::error::Result;
 use crate::parallel;
 
@@ -90,5 +90,10 @@ impl<'a> Rounds<'a> {
     /// What the next round should play. It is empty once every experiment has stopped.
     pub fn requests(&self) -> Vec<Request<'_>> {
         self.0.iter().flat_map(|rule| rule.requests()).collect()
+    }
+
+    /// The parts of the next round that `ledger` lacks.
+    pub fn missing_from(&self, ledger: &Ledger) -> Vec<Request<'_>> {
+        self.requests().iter().flat_map(|request| request.missing_from(ledger)).collect()
     }
 }
