@@ -36,6 +36,8 @@ mod cluster;
 mod config;
 mod estimates;
 mod games;
+#[doc(hidden)]
+pub mod live;
 mod odds;
 mod runner;
 mod store;

@@ -15,6 +15,7 @@ mod honesty;
 mod knockout;
 mod ladders;
 mod library;
+mod live;
 mod long_runs;
 mod means;
 mod named_cases;

@@ -12,7 +12,7 @@ const LAYERS: [(&str, &str); 2] = [
         "crates/core/src",
         "text parallel error limits input number double wide stats simd engine value rows contract study",
     ),
-    ("src", "games config estimates store runner odds cluster cli"),
+    ("src", "games config estimates store runner odds live cluster cli"),
 ];
 
 /// A source file without its comments, tests and declarations of modules.

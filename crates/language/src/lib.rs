@@ -31,6 +31,7 @@ use oddsworks_core::error::{Error, Result};
 pub use given::{Given, PARAMS, Setting, read_params};
 use ir::{Expr, Program};
 use lex::Dialect;
+pub use parse::{KEYWORDS, LATER_WORDS};
 use text::Sources;
 pub use text::Text;
 
@@ -71,6 +72,10 @@ pub fn compile_die(text: &Text, given: &[Given]) -> Result<Expr> {
 
 /// The passes recurse as deep as the text nests, which the caller's stack may not hold.
 fn with_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    // A browser's WebAssembly starts no threads, and is linked with a deep stack instead.
+    if cfg!(target_family = "wasm") {
+        return work();
+    }
     thread::scope(|scope| {
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let thread =
