@@ -2,7 +2,8 @@
 
 use std::fmt::{Debug, Write};
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+
+use web_time::Instant;
 
 use dashu_ratio::RBig;
 

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
 
 use rayon::prelude::*;
+use web_time::Instant;
 
 use super::{Counts, Ledger, Piece, Played, Progress, Series, SeriesId};
 use crate::error::{Error, Result};

@@ -137,6 +137,14 @@ pub fn multiply_fractions<S: Simd>(a: S::i16s, b: S::i16s) -> S::i16s {
             return S::u8s::from_slice(a.token(), &product).bitcast();
         }
     }
+    #[cfg(target_feature = "simd128")]
+    if let (Some(&left), Some(&right)) =
+        (a.as_slice().first_chunk::<8>(), b.as_slice().first_chunk::<8>())
+    {
+        let product =
+            std::arch::wasm32::i16x8_q15mulr_sat(bytemuck::cast(left), bytemuck::cast(right));
+        return S::i16s::from_slice(a.token(), &bytemuck::cast::<_, [i16; 8]>(product));
+    }
     let mut product = a;
     for (product, &b) in product.as_mut_slice().iter_mut().zip(b.as_slice()) {
         *product = ((i32::from(*product) * i32::from(b) + (1 << 14)) >> 15) as i16;

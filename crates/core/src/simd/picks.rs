@@ -150,7 +150,27 @@ pub fn multiply_high<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
             return x86::multiply_high_sse2(sse2, *a, *b).simd_into(a.simd);
         }
     }
+    #[cfg(target_feature = "simd128")]
+    return wasm::multiply_high(*a, *b).simd_into(a.simd);
+    #[cfg(not(target_feature = "simd128"))]
     u16x32::from_fn(a.simd, |lane| ((u32::from(a[lane]) * u32::from(b[lane])) >> 16) as u16)
+}
+
+#[cfg(target_feature = "simd128")]
+mod wasm {
+    use std::arch::wasm32::*;
+
+    use bytemuck::cast;
+
+    #[inline(always)]
+    pub fn multiply_high(a: [u16; 32], b: [u16; 32]) -> [u16; 32] {
+        let high = |a, b| {
+            let halves = [u32x4_extmul_low_u16x8(a, b), u32x4_extmul_high_u16x8(a, b)];
+            u16x8_shuffle::<1, 3, 5, 7, 9, 11, 13, 15>(halves[0], halves[1])
+        };
+        let [a, b]: [[v128; 4]; 2] = cast([a, b]);
+        cast([high(a[0], b[0]), high(a[1], b[1]), high(a[2], b[2]), high(a[3], b[3])])
+    }
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -6,7 +6,8 @@ mod draws;
 mod pilot;
 
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+
+use web_time::Instant;
 
 use rand::RngExt;
 
