@@ -90,7 +90,10 @@ export class Run {
     this.listener.outlined(outline);
     if (this.isReport) return this.play(first);
 
-    await Promise.all([this.solve(), this.play(first)]);
+    const solving = this.solve();
+    // What cannot be played may still be solved, and that ends the run with no error.
+    const playing = this.play(first).finally(() => solving);
+    await Promise.all([solving, playing]);
   }
 
   private async solve(): Promise<void> {

@@ -82,6 +82,12 @@ test("an interval narrows until Stop, and the CSV is the command's", async ({ pa
   expect(await download(page, "odds.csv")).toBe(command(["odds", "-", ...flags], QUEUE));
 });
 
+test("a program that cannot be played is still solved", async ({ page }) => {
+  await open(page, "require chance(1e-12)\noutput x = 40d100kh20");
+  await expect(row(page, "mean of x")).toContainText("exact");
+  await expect(page.locator("#problems")).toBeEmpty();
+});
+
 test("numbers come while the solver works, and Stop ends both", async ({ page }) => {
   await open(
     page,
