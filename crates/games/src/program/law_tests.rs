@@ -33,8 +33,10 @@ const COUNTS: [&str; 16] = [
     "chance(sqrt(d9) / 3)",
 ];
 
+type Law = dyn ContinuousCDF<f64, f64>;
+
 /// A continuous draw, with its law.
-fn continuous() -> Vec<(&'static str, Box<dyn ContinuousCDF<f64, f64>>)> {
+fn continuous() -> Vec<(&'static str, Box<Law>)> {
     vec![
         ("uniform(-2, 5)", Box::new(Uniform::new(-2.0, 5.0).unwrap())),
         ("normal(3, 0.5)", Box::new(Normal::new(3.0, 0.5).unwrap())),
@@ -46,7 +48,7 @@ fn continuous() -> Vec<(&'static str, Box<dyn ContinuousCDF<f64, f64>>)> {
 }
 
 /// Holds the tails at a hundred even steps, and out to 10^-10 on both sides, to `law`.
-fn assert_follows(draw: &str, law: &dyn ContinuousCDF<f64, f64>, trials: u64) {
+fn assert_follows(draw: &str, law: &Law, trials: u64) {
     let far = (5..=20).map(|half_digits| 10f64.powf(-f64::from(half_digits) / 2.0));
     let levels = (1..100).map(|it| f64::from(it) / 100.0).chain(far.flat_map(|it| [it, 1.0 - it]));
     let values = Vec::from_iter(levels.map(|level| law.inverse_cdf(level)));
