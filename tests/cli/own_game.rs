@@ -85,8 +85,7 @@ fn its_means_have_percentiles_whichever_part_and_values_are_asked_for() {
         let summary = sandbox.ok("run c.toml --out out");
         let words = Vec::from_iter(summary.split_whitespace()).join(" ");
         assert!(
-            words.contains("is 2; the 5th percentile is 1, and the 95th is 9")
-                && summary.lines().count() < 20,
+            words.contains("are 1 at 5%, 2 at 50% and 9 at 95%") && summary.lines().count() < 20,
             "{summary}"
         );
         assert!(sandbox.read("out/report.html").contains("rolls: distribution"));
