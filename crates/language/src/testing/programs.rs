@@ -123,7 +123,7 @@ const DOUBLES: &[&str] = &[
     "(D + D)",
     "(N % 9 - D)",
     "(D * (N % 5))",
-    "(D / -2)",
+    "(D / -2.0)",
     "(D % 1.5)",
     "(floor(D) % 5 * sqrt(1)) ^ 2",
     "(if N then D else 0.25)",
