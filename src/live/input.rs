@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use oddsworks_core::error::Result;
+use oddsworks_core::text::outer_items;
 use oddsworks_core::value::Snapshot;
 use serde::{Deserialize, Serialize};
 
@@ -82,7 +83,10 @@ impl Input {
                 let [from, to, step] = [from, to, step].map(literal);
                 format!("{{ from = {from}, to = {to}, step = {step} }}")
             }
-            None => format!("[{}]", Vec::from_iter(split(values).map(literal)).join(", ")),
+            None => {
+                let items = outer_items(values).filter(|item| !item.is_empty());
+                format!("[{}]", Vec::from_iter(items.map(literal)).join(", "))
+            }
         };
         let mut text = format!(
             "trials = 1e5\n[[experiment]]\nname = {}\ngame = \"program\"\nprogram_file = \"{NAME}\"\nsweep.{} = {values}\n",
@@ -94,16 +98,6 @@ impl Input {
         }
         text
     }
-}
-
-/// Splits at the commas that are outside brackets.
-fn split(values: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
-    let items = values.split(move |letter| {
-        depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
-        letter == ',' && depth == 0
-    });
-    items.filter(|item| !item.trim().is_empty())
 }
 
 /// A whole number as it is, and anything else as a text, which the config's reader parses.

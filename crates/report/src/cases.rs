@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use oddsworks_core::study::Swept;
+use oddsworks_core::text::outer_items;
 
 /// The table whose entries are a game's own parameters, so that their names alone are clear.
 const PARAMETERS: &str = "params.";
@@ -44,10 +45,5 @@ fn settings(case: &[&Swept]) -> Vec<String> {
 /// What lies between the outermost commas of a table.
 pub fn entries(cell: &str) -> Option<Vec<String>> {
     let inside = cell.strip_prefix('{')?.strip_suffix('}')?;
-    let mut depth = 0;
-    let is_divider = |character: char| {
-        depth += i32::from("{[(".contains(character)) - i32::from("}])".contains(character));
-        character == ',' && depth == 0
-    };
-    Some(inside.split(is_divider).map(|entry| entry.trim().into()).collect())
+    Some(outer_items(inside).map(String::from).collect())
 }

@@ -4,7 +4,7 @@ mod format;
 mod names;
 
 pub use format::{counted, decimal, duration, grouped, outwards, rounded, rounded_fraction};
-pub use names::{letters, listed, printable, shortened, width};
+pub use names::{letters, listed, outer_items, printable, shortened, width};
 
 /// Okabe and Ito's palette, which colour-blind readers can tell apart, with grey for its yellow.
 pub const COLOURS: [&str; 8] =

@@ -49,6 +49,16 @@ pub fn width(text: &str) -> usize {
     UnicodeWidthStr::width(text)
 }
 
+/// What lies between the commas of `text` that are outside any brackets, trimmed.
+pub fn outer_items(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let is_divider = move |character: char| {
+        depth += i32::from("{[(".contains(character)) - i32::from("}])".contains(character));
+        character == ',' && depth == 0
+    };
+    text.split(is_divider).map(str::trim)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
