@@ -16,7 +16,7 @@ use oddsworks_report::Grid;
 use super::bars;
 use super::distribution::{Described, Percentile};
 
-pub(super) const ERROR_RATE: f64 = 0.05;
+const ERROR_RATE: f64 = 0.05;
 /// The decimals of a distribution's chances, as text.
 const PLACES: usize = 4;
 
@@ -145,8 +145,7 @@ impl Odds {
         let mut intervals = IntervalCache::default();
         let mut chance = |row: Estimand, chance: &RBig| match trials {
             Some(trials) => {
-                let hits = to_float(&(chance * RBig::from(trials))) as u64;
-                Answer::simulated(&row, intervals.chance(hits, trials, ERROR_RATE), trials)
+                Answer::simulated(&row, of_share(chance, trials, &mut intervals), trials)
             }
             None => Answer::exact(&row, chance.clone()),
         };
@@ -260,6 +259,12 @@ impl Odds {
             }
         })
     }
+}
+
+/// The estimate of a chance that came up in this `share` of the `trials`.
+pub(super) fn of_share(share: &RBig, trials: u64, intervals: &mut IntervalCache) -> Estimate {
+    let hits = to_float(&(share * RBig::from(trials))) as u64;
+    intervals.chance(hits, trials, ERROR_RATE)
 }
 
 impl Display for Odds {

@@ -6,7 +6,7 @@ use oddsworks_core::stats::IntervalCache;
 use oddsworks_games::distribution::{Band, FOLDED_TAIL};
 use oddsworks_report::html::sheet::{Chance, Sheet, Spread, Step};
 
-use super::answers::ERROR_RATE;
+use super::answers::of_share;
 use super::distribution::Described;
 use super::{Odds, bars};
 
@@ -33,10 +33,7 @@ impl Odds {
 fn steps(Described { unit, drawn, floor, trials, .. }: &Described) -> Vec<Step> {
     let mut intervals = IntervalCache::default();
     let mut chance = |chance: &RBig| match *trials {
-        Some(trials) => {
-            let hits = to_float(&(chance * RBig::from(trials))) as u64;
-            Chance::Simulated(intervals.chance(hits, trials, ERROR_RATE))
-        }
+        Some(trials) => Chance::Simulated(of_share(chance, trials, &mut intervals)),
         None if chance < floor => Chance::Below(bars::floor_power(floor)),
         None => Chance::Exact(to_float(chance)),
     };
