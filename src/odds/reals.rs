@@ -20,7 +20,8 @@ const SIMULATED_DIGITS: usize = 5;
 pub fn solved(found: &Distribution<f64>, axis: &Axis) -> Described {
     let (codes, cuts) =
         (Vec::from_iter(found.totals.iter().map(|(code, it)| (code, *it))), cuts(axis));
-    let band = |code: i128| cuts.partition_point(|cut| i128::from(encode(to_float(cut))) <= code);
+    let starts = Vec::from_iter(cuts.iter().map(|cut| i128::from(encode(to_float(cut)))));
+    let band = |code: i128| starts.partition_point(|&start| start <= code);
     let mut weights = vec![0.0; cuts.len() + 1];
     codes.iter().for_each(|&(code, weight)| weights[band(code)] += weight);
 
