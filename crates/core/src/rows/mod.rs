@@ -19,4 +19,4 @@ pub use groups::{Axis, Content, Distribution, Group, MetricText, Part, Rows, val
 pub use labels::{Labels, Shape};
 pub use layout::{Chances, Handle, Layout, Means, Ranges, SCENARIO_TRIALS};
 pub use metric::Metric;
-pub use spread::{MAX_POSSIBLE_VALUES, Spread, round_step};
+pub use spread::{MAX_POSSIBLE_VALUES, Spread};

@@ -203,7 +203,7 @@ impl Spread {
 }
 
 /// The least of 1, 2 and 5 times a power of ten that cuts a range of reals into so many `parts` at most.
-pub fn round_step([from, to]: [f64; 2], parts: f64) -> RBig {
+fn round_step([from, to]: [f64; 2], parts: f64) -> RBig {
     // A finer step would be lost in the digits that are written.
     let size = if from == 0.0 && to == 0.0 { 1.0 } else { from.abs().max(to.abs()) };
     let least =
