@@ -45,8 +45,8 @@ pub struct Progress {
 
 #[derive(Serialize)]
 pub struct Shown {
-    /// A config's whole report, or a part of a page for a program.
-    pub html: String,
+    /// A program's answers, as a part of a page. A config's report is among the files instead.
+    pub html: Option<String>,
     /// The name and the text of each file to download.
     pub files: Vec<(&'static str, String)>,
     pub warnings: Vec<Problem>,
@@ -119,7 +119,7 @@ impl Session {
         let Some((posed, solved)) = &self.program else { return Ok(report.map(of_config)) };
         let odds = posed.odds(solved, report.as_ref());
         Ok(Some(Shown {
-            html: odds.html(),
+            html: Some(odds.html()),
             files: vec![("odds.csv", odds.to_csv())],
             warnings: odds.warnings().iter().map(Problem::of).collect(),
         }))
@@ -132,10 +132,9 @@ fn of_config(report: Report) -> Shown {
         write(&mut bytes).expect("writing to memory");
         String::from_utf8(bytes).expect("a CSV is text")
     };
-    let html = report.html();
     let mut files = vec![("estimates.csv", text(&|out| report.write_csv(out)))];
     let tables = report.extra_tables().into_iter();
     files.extend(tables.map(|(name, write)| (name, text(&|out| write(&report, out)))));
-    files.push(("report.html", html.clone()));
-    Shown { html, files, warnings: report.slips().iter().map(Problem::of).collect() }
+    files.push(("report.html", report.html()));
+    Shown { html: None, files, warnings: report.slips().iter().map(Problem::of).collect() }
 }

@@ -39,7 +39,7 @@ fn any_number_of_workers_gives_the_rows_of_a_run() {
 fn a_program_has_estimates_before_the_solver_and_then_the_answers_of_odds() {
     let text = "event six = d6 == 6\noutput x = normal(0, 1)";
     let mut session = played(&input(text), 2, 3);
-    let early = session.show().unwrap().unwrap().html;
+    let early = session.show().unwrap().unwrap().html.unwrap();
     assert!(!early.contains("exact<") && early.contains("has not answered yet"), "{early}");
     assert!(!session.solve().unwrap());
     let question = Question::new(text).distribution(true).trials(10_000);
@@ -52,7 +52,7 @@ fn a_table_has_exactly_at_least_and_at_most() {
     let mut session = Session::open(&input("2d4")).unwrap();
     assert!(session.solve().unwrap());
     let cells = ["12.5%", "93.75%", "18.75%"].map(|it| format!("<td class=\"number\">{it}</td>"));
-    assert!(shown(session).html.contains(&format!(">3</td>{}", cells.concat())));
+    assert!(shown(session).html.unwrap().contains(&format!(">3</td>{}", cells.concat())));
 }
 
 #[test]

@@ -81,8 +81,8 @@ const listener: Listener = {
   progressed(text) {
     status.textContent = text;
   },
-  shown(shown, isReport) {
-    showResults(shown, isReport);
+  shown(shown) {
+    showResults(shown);
     warnings = shown.warnings;
     showProblems();
   },

@@ -19,7 +19,7 @@ export interface Progress {
 }
 
 export interface Shown {
-  html: string;
+  html: string | null;
   files: [name: string, text: string][];
   warnings: Problem[];
 }

@@ -12,7 +12,7 @@ function addressOf(name: string, text: string): string {
   return URL.createObjectURL(new Blob([text], { type }));
 }
 
-export function showResults({ html, files }: Shown, isReport: boolean): void {
+export function showResults({ html, files }: Shown): void {
   for (const link of downloads.querySelectorAll("a")) URL.revokeObjectURL(link.href);
   const links = files.map(([name, text]) =>
     make("a", { download: name, href: addressOf(name, text) }, `↓ ${name}`),
@@ -20,7 +20,7 @@ export function showResults({ html, files }: Shown, isReport: boolean): void {
   const report = links.find((link) => link.download === "report.html")?.href;
   // Changing only what differs keeps the focus, and how far each table is scrolled.
   morphdom(downloads, make("span", {}, ...links), { childrenOnly: true });
-  if (isReport && report) {
+  if (report) {
     const frame = make("iframe", { title: "Report", src: report });
     frame.sandbox.add("allow-downloads", "allow-same-origin");
     results.replaceChildren(frame);

@@ -14,7 +14,7 @@ const PLAYING_MS = 60_000;
 export interface Listener {
   outlined(outline: Outline): void;
   progressed(text: string): void;
-  shown(shown: Shown, isReport: boolean): void;
+  shown(shown: Shown): void;
   warned(problem: Problem): void;
   ended(error?: Problem): void;
 }
@@ -31,7 +31,6 @@ export class Run {
   private readonly stopping = new AbortController();
   /** The solver takes over from the first player, since only it has the exact values. */
   private showing: Member;
-  private isReport = false;
 
   constructor(
     private input: Input,
@@ -86,9 +85,8 @@ export class Run {
     const outline = await first.worker.call((engine) => engine.outline(this.input));
     this.stopping.signal.throwIfAborted();
     this.input = declared(this.input, outline);
-    this.isReport = outline.config || this.input.sweep !== null;
     this.listener.outlined(outline);
-    if (this.isReport) return this.play(first);
+    if (outline.config || this.input.sweep) return this.play(first);
 
     const solving = this.solve();
     // What cannot be played may still be solved, and that ends the run with no error.
@@ -142,7 +140,7 @@ export class Run {
   private async show(): Promise<void> {
     const member = this.showing;
     const shown = await this.ask(member, (engine) => engine.show());
-    if (shown && member === this.showing) this.listener.shown(shown, this.isReport);
+    if (shown && member === this.showing) this.listener.shown(shown);
   }
 }
 
