@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Counts, RealSums, Recorder};
+use crate::engine::{Counts, RealSums};
 use crate::error::Error;
-use crate::rows::Buckets;
-use crate::rows::tails;
-use crate::rows::{Chances, Handle, Layout, Means};
+use crate::rows::{Chances, Handle, Layout, Means, Recorder, tails};
 
 /// What has happened in the trials of a [`Batch`](super::Batch).
 ///
@@ -16,19 +14,17 @@ use crate::rows::{Chances, Handle, Layout, Means};
 pub struct Scores {
     layout: Arc<Layout>,
     counts: Counts,
-    /// The bucket counts and the histogram for each of the layout's `cuts`.
-    distributions: Vec<(Buckets, Recorder)>,
+    /// One for each of the layout's `cuts`.
+    distributions: Vec<Recorder>,
     pub(super) fault: Option<Error>,
 }
 
 impl Scores {
     pub(super) fn new(layout: &Arc<Layout>) -> Self {
-        let distributions =
-            layout.cuts.iter().map(|cuts| (Buckets::new(&cuts.cuts), Recorder::default()));
         Self {
             layout: layout.clone(),
             counts: Counts::new(layout.rows.counts()),
-            distributions: distributions.collect(),
+            distributions: layout.cuts.iter().map(|cuts| Recorder::new(&cuts.cuts)).collect(),
             fault: None,
         }
     }
@@ -61,9 +57,7 @@ impl Scores {
     #[doc(hidden)]
     pub fn add_to_distribution(&mut self, metric: Means, row: usize, value: i128, trials: u64) {
         if let Some(distribution) = metric.distribution {
-            let (buckets, histogram) = &mut self.distributions[distribution.at(row)];
-            buckets.add(value, trials);
-            histogram.add(value, trials);
+            self.distributions[distribution.at(row)].add(value, trials);
         }
     }
 
@@ -80,7 +74,7 @@ impl Scores {
         self.counts.add_held(condition, trials);
     }
 
-    /// Notes the `sum` of some trials' values and of their `squares`, for a mean with no distribution.
+    /// Notes the `sum` of some trials' values and of their `squares`, for a mean alone.
     #[doc(hidden)]
     pub fn add_sums(&mut self, metric: Means, row: usize, sum: i128, squares: i128) {
         if let Some(rows) = metric.rows {
@@ -97,7 +91,7 @@ impl Scores {
     }
 
     pub(super) fn add_to_histogram(&mut self, histogram: usize, value: i128) {
-        self.distributions[histogram].1.add(value, 1);
+        self.distributions[histogram].add(value, 1);
     }
 
     /// Ends the run with `fault`. Nothing that this batch has counted is kept.
@@ -106,13 +100,12 @@ impl Scores {
     }
 
     pub(super) fn into_counts(mut self) -> Counts {
-        for (cuts, (Buckets { buckets, .. }, histogram)) in
-            self.layout.cuts.iter().zip(self.distributions)
-        {
+        for (cuts, recorder) in self.layout.cuts.iter().zip(self.distributions) {
+            let (buckets, histogram) = recorder.finish();
             for (row, hits) in cuts.rows(&buckets, &tails(&buckets, |a, b| a + b)) {
                 self.counts.add_hits(row, hits.copied().unwrap_or(0));
             }
-            self.counts.histograms.push(histogram.finish());
+            self.counts.histograms.push(histogram);
         }
         self.counts
     }

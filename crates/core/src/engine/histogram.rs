@@ -4,14 +4,9 @@
 //! keep as many leading bits as leave that many bins, which is a log-linear histogram. The result
 //! depends only on the values, and not on their order or on how the trials were divided.
 
-use std::hash::{Hash, Hasher};
-
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub const MAX_BINS: usize = 4_096;
-/// A `Recorder` holds this many values before it drops bits, so that it seldom has to.
-const MAX_RECORDED: usize = 4 * MAX_BINS;
 const ALL_BITS: u32 = 127;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,25 +52,42 @@ impl Histogram {
         *self = sum.compacted();
     }
 
+    /// Adds some values, each with its trials.
+    pub(crate) fn add_values(&mut self, values: impl IntoIterator<Item = (i128, u64)>) {
+        self.bins.extend(values);
+        *self = std::mem::take(self).compacted();
+    }
+
     /// Returns the bins in no particular order.
     pub fn bins(&self) -> impl Iterator<Item = Bin> {
-        let bin = |&(end, trials): &(i128, u64)| {
-            let other_end = end ^ dropped_bits(end, self.bits);
-            Bin { min: end.min(other_end), max: end.max(other_end), trials }
-        };
-        self.bins.iter().map(bin).chain(self.ranges.iter().copied())
+        let bins = self.bins.iter().map(|&(end, trials)| self.bin(end, trials));
+        bins.chain(self.ranges.iter().copied())
+    }
+
+    /// The bin that `value` falls in, with so many `trials`.
+    pub(crate) fn bin(&self, value: i128, trials: u64) -> Bin {
+        let dropped = dropped_bits(value, self.bits);
+        Bin { min: value & !dropped, max: value | dropped, trials }
+    }
+
+    pub(crate) fn bits(&self) -> u32 {
+        self.bits
     }
 
     /// Sorts the bins, and joins them until they are few enough.
     fn compacted(mut self) -> Self {
         self.bins.sort_by_key(|&(value, _)| value);
-        let fits = |bits: &u32| {
-            self.bins.chunk_by(|a, b| truncated(a.0, *bits) == truncated(b.0, *bits)).count()
-                <= MAX_BINS
-        };
-        if !fits(&self.bits) {
-            self.bits = Vec::from_iter(1..self.bits).partition_point(fits) as u32;
+        // Each further bit tells some more neighbours apart, and so makes that many more bins.
+        let mut gains = [0; ALL_BITS as usize + 1];
+        for pair in self.bins.windows(2).filter(|pair| pair[0].0 != pair[1].0) {
+            gains[shared_bits(pair[0].0, pair[1].0) as usize] += 1;
         }
+        let mut bins = 1;
+        let fitting = gains.iter().take_while(|&gain| {
+            bins += gain;
+            bins <= MAX_BINS
+        });
+        self.bits = self.bits.min(fitting.count() as u32);
         self.bins.iter_mut().for_each(|(value, _)| *value = truncated(*value, self.bits));
         self.bins.dedup_by(|next, bin| {
             bin.1 += if next.0 == bin.0 { next.1 } else { 0 };
@@ -92,64 +104,21 @@ impl Histogram {
     }
 }
 
-/// Builds a histogram a value at a time.
-#[derive(Debug)]
-pub struct Recorder {
-    bits: u32,
-    bins: FxHashMap<Key, u64>,
+/// The number of bits in `value`. A negative value is the mirror image of its complement.
+fn length(value: i128) -> u32 {
+    i128::BITS - (value ^ (value >> 127)).leading_zeros()
 }
 
-/// Truncated values differ only in their high bits, which a multiplying hash would not bring down.
-#[derive(Debug, PartialEq, Eq)]
-struct Key(i128);
-
-impl Hash for Key {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        let folded = (self.0 ^ (self.0 >> 64)) as u64;
-        state.write_u64(folded ^ (folded >> 32));
-    }
+/// The leading bits in which two values agree. They have none if their signs or lengths differ.
+fn shared_bits(a: i128, b: i128) -> u32 {
+    length(a).saturating_sub(i128::BITS - (a ^ b).leading_zeros())
 }
 
-impl Default for Recorder {
-    fn default() -> Self {
-        Self { bits: ALL_BITS, bins: FxHashMap::default() }
-    }
-}
-
-impl Recorder {
-    #[inline]
-    pub fn add(&mut self, value: i128, trials: u64) {
-        *self.bins.entry(Key(truncated(value, self.bits))).or_default() += trials;
-        if self.bins.len() > MAX_RECORDED {
-            self.drop_bits();
-        }
-    }
-
-    #[cold]
-    fn drop_bits(&mut self) {
-        let Histogram { bits, bins, .. } = std::mem::take(self).finish();
-        *self = Self {
-            bits,
-            bins: bins.into_iter().map(|(value, trials)| (Key(value), trials)).collect(),
-        };
-    }
-
-    pub fn finish(self) -> Histogram {
-        let filled = self.bins.into_iter().filter(|&(_, trials)| trials > 0);
-        let bins = filled.map(|(Key(value), trials)| (value, trials)).collect();
-        Histogram { bits: self.bits, bins, ranges: Vec::new() }.compacted()
-    }
-}
-
-/// A mask of what follows the leading `bits`. A negative value is the mirror image of its complement.
-#[inline]
+/// A mask of what follows the leading `bits`.
 fn dropped_bits(value: i128, bits: u32) -> i128 {
-    let length = i128::BITS - (value ^ (value >> 127)).leading_zeros();
-    (1 << length.saturating_sub(bits).min(126)) - 1
+    (1 << length(value).saturating_sub(bits).min(126)) - 1
 }
 
-#[inline]
 fn truncated(value: i128, bits: u32) -> i128 {
     let dropped = dropped_bits(value, bits);
     if value < 0 { value | dropped } else { value & !dropped }
@@ -163,9 +132,7 @@ mod tests {
     use super::*;
 
     fn of(values: &[i128]) -> Histogram {
-        let mut recorder = Recorder::default();
-        values.iter().for_each(|&value| recorder.add(value, 1));
-        recorder.finish()
+        Histogram::of_bins(values.iter().map(|&value| Bin { min: value, max: value, trials: 1 }))
     }
 
     #[test]
@@ -192,7 +159,9 @@ mod tests {
 
             values.sort_unstable();
             let below = |value: i128| values.partition_point(|&other| other < value) as u64;
+            let bins_with = |bits| values.chunk_by(|&a, &b| truncated(a, bits) == truncated(b, bits)).count();
             prop_assert!(sum.bins().count() <= MAX_BINS);
+            prop_assert!(sum.bits == ALL_BITS || bins_with(sum.bits + 1) > MAX_BINS);
             for Bin { min, max, trials } in sum.bins() {
                 prop_assert_eq!(below(max + 1) - below(min), trials);
                 prop_assert!((max - min) * 100 <= min.abs());

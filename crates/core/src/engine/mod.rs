@@ -11,7 +11,7 @@ mod shard;
 mod weights;
 
 pub use counts::Counts;
-pub use histogram::{Bin, Histogram, MAX_BINS, Recorder};
+pub use histogram::{Bin, Histogram, MAX_BINS};
 pub use ledger::{Ledger, Piece, SeriesId};
 pub use model::{Blocks, Identity, Model, Played, Purpose, Series, block_size};
 pub use play::{Engine, Request};

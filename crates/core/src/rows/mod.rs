@@ -1,6 +1,5 @@
 //! The rows of an experiment: which there are, what they are called, and where each is counted.
 
-mod buckets;
 mod cuts;
 mod estimand;
 mod groups;
@@ -8,9 +7,9 @@ mod keys;
 mod labels;
 mod layout;
 mod metric;
+mod recorder;
 mod spread;
 
-pub(crate) use buckets::Buckets;
 pub(crate) use cuts::tails;
 pub use cuts::{Cuts, FARTHEST};
 pub use estimand::{Estimand, Kind};
@@ -19,4 +18,5 @@ pub use groups::{Axis, Content, Distribution, Group, MetricText, Part, Rows, val
 pub use labels::{Labels, Shape};
 pub use layout::{Chances, Handle, Layout, Means, Ranges, SCENARIO_TRIALS};
 pub use metric::Metric;
+pub(crate) use recorder::Recorder;
 pub use spread::{MAX_POSSIBLE_VALUES, Spread};

@@ -49,25 +49,25 @@ impl ProgramGame {
                 scores.add_held(condition, ended.hits(given));
             }
             match row {
-                Row::Output(row) if measure.kind == Measured::Real => {
-                    if let Some(sums) = output.has_mean().then(|| ended.real_sums(index)).flatten()
-                    {
-                        scores.add_real_sums(*output, row, &sums);
+                Row::Event(row) => scores.add_hits(*event, row, ended.hits(index)),
+                Row::Output(row) => {
+                    match measure.kind {
+                        _ if !output.has_mean() => {}
+                        Measured::Real => {
+                            if let Some(sums) = ended.real_sums(index) {
+                                scores.add_real_sums(*output, row, &sums);
+                            }
+                        }
+                        _ => {
+                            let [sum, squares] = ended.sums(index);
+                            scores.add_sums(*output, row, sum, squares);
+                        }
                     }
                     if output.has_distribution() {
-                        ended.count_values(index, &mut |code, trials| {
-                            scores.add_to_distribution(*output, row, code.into(), trials)
+                        ended.count_values(index, &mut |value, trials| {
+                            scores.add_to_distribution(*output, row, value.into(), trials)
                         })
                     }
-                }
-                Row::Event(row) => scores.add_hits(*event, row, ended.hits(index)),
-                Row::Output(row) if output.has_distribution() => ended
-                    .count_values(index, &mut |value, trials| {
-                        scores.add_value(*output, row, value.into(), trials)
-                    }),
-                Row::Output(row) if output.is_measured() => {
-                    let [sum, squares] = ended.sums(index);
-                    scores.add_sums(*output, row, sum, squares)
                 }
                 Row::Outcome(rows) if rows.is_measured() => {
                     ended.count_values(index, &mut |value, trials| {
