@@ -24,10 +24,10 @@ pub fn exponential(uniform: f64) -> f64 {
     -quick_log(uniform)
 }
 
-/// Two independent ones for one logarithm: their sum has a gamma law, and is split evenly at random.
+/// Two independent ones for one logarithm. That of a product of two uniform numbers is their `sum`,
+/// of which each has a uniform `share`.
 #[inline(always)]
-pub fn exponentials([first, second, share]: [f64; 3]) -> [f64; 2] {
-    let sum = exponential(first * second);
+pub fn exponentials(sum: f64, share: f64) -> [f64; 2] {
     let (one, other) = (sum * share, sum * (1.0 - share));
     [
         pick(one < MAX_EXPONENTIAL, one, MAX_EXPONENTIAL),

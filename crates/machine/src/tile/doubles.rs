@@ -20,10 +20,16 @@ pub fn map_doubles<S: Simd>(memory: &mut Memory<S>, work: Work, double: Double) 
         let out = memory.row(work.out(), row);
         let (a, b) = (memory.row(work.arg(0), row), memory.row(work.arg(1), row));
         for_lines!(line in memory {
+            if !matches!(double, Double::Power | Double::Exp | Double::Log) {
+                for part in 0..8 {
+                    let (a, b) = (a.eighth(line, part), b.eighth(line, part));
+                    out.set_eighth(line, part, each!(lane in 8 => double.unchecked(a[lane], b[lane])));
+                }
+                continue;
+            }
             let (a, b) = (a.get::<i64>(line), b.get::<i64>(line));
             // A constant, or what follows from the counter of a loop, is the same in every lane.
-            let is_slow = matches!(double, Double::Power | Double::Exp | Double::Log);
-            out.set::<i64>(line, match is_slow && is_same(&a) {
+            out.set::<i64>(line, match is_same(&a) {
                 true if is_same(&b) => [double.unchecked(a[0], b[0]); 64],
                 true if double == Double::Power => each!(lane => double.unchecked(a[0], b[lane])),
                 _ => each!(lane => double.unchecked(a[lane], b[lane])),

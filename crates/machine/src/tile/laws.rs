@@ -16,50 +16,59 @@ use crate::laws::{Count, Terms, exponential, exponentials, normals, sine, unifor
 const STEPS_OF_A_ROUND: usize = 4;
 
 #[inline(always)]
-fn words<S: Simd, const N: usize>(random: &mut Generator<S>) -> [u64; N] {
-    let mut words = [0; N];
-    for part in words.as_chunks_mut::<8>().0 {
-        *part = *random.word();
+fn eight_uniforms<S: Simd>(random: &mut Generator<S>) -> [f64; 8] {
+    let word = *random.word();
+    each!(lane in 8 => uniform(word[lane]))
+}
+
+#[inline(always)]
+fn fill<S: Simd>(uniforms: &mut [f64], random: &mut Generator<S>) {
+    for part in uniforms.as_chunks_mut().0 {
+        *part = eight_uniforms(random);
     }
-    words
 }
 
 #[inline(always)]
 fn uniforms<S: Simd>(random: &mut Generator<S>) -> Line<f64> {
-    let words: Line<u64> = words(random);
-    each!(lane => uniform(words[lane]))
+    let mut line = [0.0; 64];
+    fill(&mut line, random);
+    line
 }
 
-/// Draws from a continuous law at its standard place and scale.
+/// Fills a `line` from a continuous law at its standard place and scale. Short loops keep their
+/// values in registers, and let the CPU overlap more of their turns than one long one.
 #[inline(always)]
-fn standard<S: Simd>(law: Law, random: &mut Generator<S>) -> Line<f64> {
-    let mut line = [0.0; 64];
+fn standard<S: Simd>(law: Law, line: &mut Line<f64>, random: &mut Generator<S>) {
+    let (ones, others) = line.split_at_mut(32);
+    fill(ones, random);
     match law {
         Law::Exponential => {
-            let words: [u64; 96] = words(random);
+            for part in ones.as_chunks_mut::<8>().0 {
+                let factors = eight_uniforms(random);
+                *part = each!(lane in 8 => part[lane] * factors[lane]);
+            }
+            for one in ones.iter_mut() {
+                *one = exponential(*one);
+            }
+            fill(others, random);
             for lane in 0..32 {
-                let uniforms =
-                    [uniform(words[lane]), uniform(words[32 + lane]), uniform(words[64 + lane])];
-                [line[lane], line[32 + lane]] = exponentials(uniforms);
+                [ones[lane], others[lane]] = exponentials(ones[lane], others[lane]);
             }
         }
         Law::Normal => {
-            // Short loops let the CPU overlap more of their turns than one long one.
-            let words: Line<u64> = words(random);
-            for lane in 0..32 {
-                line[lane] = exponential(uniform(words[lane]));
+            for one in ones.iter_mut() {
+                *one = exponential(*one);
             }
-            for lane in 32..64 {
-                line[lane] = sine(words[lane]);
+            let mut words = [0; 32];
+            for part in words.as_chunks_mut().0 {
+                *part = *random.word();
             }
             for lane in 0..32 {
-                [line[lane], line[32 + lane]] =
-                    normals(line[lane], line[32 + lane], words[32 + lane]);
+                [ones[lane], others[lane]] = normals(ones[lane], sine(words[lane]), words[lane]);
             }
         }
-        _ => line = uniforms(random),
+        _ => fill(others, random),
     }
-    line
 }
 
 /// A bit for each lane that is not 0.
@@ -85,16 +94,19 @@ impl<S: Simd> Draws<S> {
         let (simd, memory, mut random) = (memory.simd, memory.shared(), self.random);
         let (out, mask) = (memory.row(work.out(), 0), memory.row(work.arg(0), 0));
         let (first, second) = (memory.row(work.arg(1), 0), memory.row(work.arg(2), 0));
+        let mut drawn = [0.0; 64];
         for_lines!(line in memory {
             if mask.bits(simd, line) == 0 {
                 continue;
             }
-            let standard = standard(law, &mut random);
-            let (first, second) = (first.get::<i64>(line), second.get::<i64>(line));
-            out.set::<i64>(line, each!(lane => encode(match law {
-                Law::Exponential => decode(first[lane]) * standard[lane],
-                _ => decode(first[lane]) + decode(second[lane]) * standard[lane],
-            })));
+            standard(law, &mut drawn, &mut random);
+            for (part, drawn) in drawn.as_chunks::<8>().0.iter().enumerate() {
+                let (first, second) = (first.eighth(line, part), second.eighth(line, part));
+                out.set_eighth(line, part, each!(lane in 8 => encode(match law {
+                    Law::Exponential => decode(first[lane]) * drawn[lane],
+                    _ => decode(first[lane]) + decode(second[lane]) * drawn[lane],
+                })));
+            }
         });
         self.random = random;
     }

@@ -6,7 +6,7 @@
 
 use std::cell::Cell;
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::{cast, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 
 use crate::buffer::Buffer;
@@ -51,10 +51,11 @@ pub struct At {
 
 /// A line with `value` in each `lane`. A closure might not be inlined, and would then lose its vectors.
 macro_rules! each {
-    ($lane:ident => $value:expr) => {{
-        let mut line = [Default::default(); 64];
+    ($lane:ident => $value:expr) => { each!($lane in 64 => $value) };
+    ($lane:ident in $lanes:literal => $value:expr) => {{
+        let mut line = [Default::default(); $lanes];
         #[allow(clippy::needless_range_loop)]
-        for $lane in 0..64 {
+        for $lane in 0..$lanes {
             line[$lane] = $value;
         }
         line
@@ -181,6 +182,17 @@ impl<'a> Row<'a> {
         for (unit, part) in self.units::<T>(at).iter().zip(line.chunks_exact(64 / size_of::<T>())) {
             unit.set(bytemuck::pod_read_unaligned(cast_slice(part)));
         }
+    }
+
+    /// An eighth of a line of 64 bits. A whole one does not fit the registers of the narrower paths.
+    #[inline(always)]
+    pub fn eighth(self, at: At, part: usize) -> [i64; 8] {
+        cast(self.units::<i64>(at)[part].get())
+    }
+
+    #[inline(always)]
+    pub fn set_eighth(self, at: At, part: usize, lanes: [i64; 8]) {
+        self.units::<i64>(at)[part].set(cast(lanes));
     }
 
     /// One of the vectors of a line, which has one for each byte of `T`.
