@@ -34,9 +34,22 @@ const WORDS: Table = &[
     (&["elif", "elsif", "elseif"], "write: else if"),
     (&["pass", "end", "then"], BRACES),
     (&["range"], "write 1..n, which includes both ends"),
+    (&["randint", "randrange", "roll"], "roll a die, like d6 or d(n), or write chance(0.5)"),
     (
-        &["randint", "randrange", "rand", "random", "roll"],
-        "roll a die, like d6 or d(n), or write chance(0.5)",
+        &["rand", "random", "runif"],
+        "write uniform(0, 1) for a real number, d6 for a whole one, or chance(0.5) for a coin",
+    ),
+    (&["gauss", "gaussian", "randn", "rnorm"], "write normal(mean, sd)"),
+    (&["expovariate", "rexp"], "write exponential(mean), where the mean is 1 over the rate"),
+    (&["bernoulli"], "write chance(0.5)"),
+    (
+        &["ln", "log2", "log10"],
+        "log(x) is the natural logarithm: for another base, write log(x) / log(10)",
+    ),
+    (&["pi"], "set it first: pi = 3.141592653589793"),
+    (
+        &["sin", "cos", "tan"],
+        "there is no trigonometry: for a random direction, divide two normals by sqrt(x ^ 2 + y ^ 2)",
     ),
     (&["choice", "sample"], "write xs[d(len(xs))] for one entry, or draw(n, xs) for several"),
     (
@@ -55,7 +68,10 @@ const WORDS: Table = &[
     (&["append", "push"], "to add an entry, write: xs = [xs, x]"),
     (&["length", "size"], "write len(xs)"),
     (&["absolute"], "write abs(x)"),
-    (&["mean", "average"], "every `output` is averaged over the trials"),
+    (
+        &["mean", "average"],
+        "every `output` is averaged over the trials\nfor the mean of a list, write sum(xs) / real(len(xs))",
+    ),
     (
         &["given"],
         "`given` follows an event or an output, like: output turns = n given won\nto count only some trials for every row, write a line like: require won",

@@ -116,7 +116,7 @@ impl Fault {
     }
 
     pub fn chance(at: Site, chance: &str) -> Self {
-        let help = "write chance(0.45) or chance(45, 100) for 45%";
+        let help = "for 45 in 100, write 45% or 0.45";
         Self::new(at, format!("a chance lies between 0 and 1, and this one is {chance}"), help)
     }
 
