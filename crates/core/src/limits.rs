@@ -114,6 +114,9 @@ pub fn check_real(what: &str, value: f64, range: RangeInclusive<f64>, help: &str
         return Ok(value);
     }
     let (min, max) = range.into_inner();
-    let given = crate::text::decimal(value);
-    Err(Error::input(format!("{what} must be from {min} to {max}, not {given}")).help(help))
+    let message = match value.is_nan() {
+        true => format!("{what} must be a number from {min} to {max}"),
+        false => format!("{what} must be from {min} to {max}, not {}", crate::text::decimal(value)),
+    };
+    Err(Error::input(message).help(help))
 }
