@@ -159,14 +159,22 @@ pub fn stated(row: RowView) -> String {
 
 /// Like `stated`, with the margin of a wider `interval`.
 pub fn stated_within(row: RowView, interval: Estimate) -> String {
-    let finding = row.finding;
+    stated_with(row.finding, interval, &own_trials(row))
+}
+
+/// The words that follow the estimate of a conditional row. Other rows have none.
+pub fn own_trials(row: RowView) -> String {
+    match row.has_own_trials() {
+        true => format!(" in the {} that met its condition", counted(row.finding.trials, "trial")),
+        false => String::new(),
+    }
+}
+
+/// Like `stated_within`, with a `remark` after the estimate.
+pub fn stated_with(finding: &Finding, interval: Estimate, remark: &str) -> String {
     let simulated = match finding.trials {
         0 => "unknown, since its condition never held".into(),
-        trials if row.has_own_trials() => {
-            let trials = counted(trials, "trial");
-            format!("{} in the {trials} that met its condition", with_margin(finding, interval))
-        }
-        _ => with_margin(finding, interval),
+        _ => with_margin(finding, interval) + remark,
     };
     exact(finding).map_or(simulated.clone(), |exact| checked(exact, &simulated))
 }

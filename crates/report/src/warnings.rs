@@ -54,13 +54,7 @@ pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
             counted(failing.trials, "trial")
         ))
     });
-    let unsolved = outcomes.iter().filter_map(|outcome| {
-        let beyond = outcome.out_of_reach.as_ref()?;
-        let title = outcome.experiment.title();
-        Some(format!(
-            "`{title}`: {beyond}, so those rows are unchecked; `exact = false` silences this"
-        ))
-    });
+    let sweeps = outcomes.chunk_by(|a, b| a.experiment.name == b.experiment.name);
     let unbounded = outcomes.iter().flat_map(|outcome| {
         let rows =
             outcome.findings.iter().enumerate().filter(|(_, it)| !it.estimand.has_variance());
@@ -73,15 +67,31 @@ pub fn warnings(outcomes: &[&Outcome]) -> Vec<String> {
     });
     let capped =
         outcomes.iter().filter_map(|outcome| untrusted(outcome).or_else(|| shortfall(outcome)));
-    let sweeps = outcomes.chunk_by(|a, b| a.experiment.name == b.experiment.name);
-    let capped = capped.chain(sweeps.filter_map(unchosen)).chain(searches.filter_map(unfound));
+    let capped =
+        capped.chain(sweeps.clone().filter_map(unchosen)).chain(searches.filter_map(unfound));
     [
         the_first_few(mismatches.chain(differences).chain(crossings).chain(failing)),
-        the_first_few(unsolved),
+        the_first_few(sweeps.flat_map(unsolved)),
         the_first_few(unbounded),
         the_first_few(capped),
     ]
     .concat()
+}
+
+/// Neighbouring points that are out of reach for the same reason share a warning.
+fn unsolved(sweep: &[&Outcome]) -> impl Iterator<Item = String> {
+    sweep.chunk_by(|a, b| a.out_of_reach == b.out_of_reach).filter_map(|points| {
+        let beyond = points[0].out_of_reach.as_ref()?;
+        let title = match points.len() - 1 {
+            0 => format!("`{}`", points[0].experiment.title()),
+            more => {
+                format!("`{}` and {}", points[0].experiment.title(), counted(more, "more point"))
+            }
+        };
+        Some(format!(
+            "{title}: {beyond}, so those rows are unchecked; `exact = false` silences this"
+        ))
+    })
 }
 
 fn untrusted(outcome: &Outcome) -> Option<String> {

@@ -5,7 +5,7 @@ use oddsworks_core::text::{counted, listed};
 
 use super::ranking::{Rank, Ranking};
 use super::{Contests, a_few, derivatives};
-use crate::digits::{Unit, brief, stated};
+use crate::digits::{Unit, brief, own_trials, stated, stated_with};
 use crate::pick::pick;
 use crate::quantity::narrowed;
 use crate::range::RangeView;
@@ -66,9 +66,12 @@ fn of_quantiles(rows: &[RowView], wording: &Wording) -> String {
     if !rows[0].has_estimate() && rows[0].finding.exact.is_none() {
         return format!("{start} {}.", stated(rows[0]));
     }
-    let each = |&row: &RowView| format!("{} at {}", stated(row), level(row));
+    let each = |&row: &RowView| {
+        format!("{} at {}", stated_with(row.finding, row.finding.estimate, ""), level(row))
+    };
     let each = pick(rows, MAX_LEVELS, |_| false).into_iter().map(each);
-    format!("{start} {}.", listed(&Vec::from_iter(each)))
+    let trials = if rows[0].has_estimate() { own_trials(rows[0]) } else { String::new() };
+    format!("{start} {}{trials}.", listed(&Vec::from_iter(each)))
 }
 
 /// Names the leaders, as in `Ana is likeliest to win`, unless all are level.

@@ -216,3 +216,18 @@ fn a_margin_says_that_it_leaves_out_uncertain_skills() {
         margins.contains("simulation's error alone") && margins.contains("doubt about the skills")
     );
 }
+
+#[test]
+fn the_quantiles_of_a_conditional_row_give_its_trials_once() {
+    let keys = "metrics = 'output_quantile'; program = 'output a = normal(0, 1) given d6 > 3'";
+    let text = crate::summary(&played(&format!("game = 'program'; trials = 1e3; {keys}")));
+    assert_eq!(text.replace("\n    ", " ").matches("that met its condition").count(), 1, "{text}");
+}
+
+#[test]
+fn points_that_are_unsolved_for_one_reason_share_a_warning() {
+    let keys = "sweep.'params.n' = [1, 2, 3]; program = \"param n = 1\\noutput a = normal(n, 1)\"";
+    let points = played(&format!("game = 'program'; trials = 100; {keys}"));
+    let warnings = crate::warnings::warnings(&Vec::from_iter(&points));
+    assert!(matches!(&warnings[..], [only] if only.contains("and 2 more points")), "{warnings:?}");
+}
