@@ -270,7 +270,12 @@ fn ends(finding: &Finding, interval: Estimate) -> String {
     let unit = Unit::of(finding);
     let end = |end: f64, round: fn(f64) -> f64| {
         let room = if unit == Unit::Percent { end.min(1.0 - end) } else { end.abs() };
-        let place = if room > 0.0 { place(finding).min(magnitude(room)) } else { place(finding) };
+        let place = match finding.untrusted() {
+            _ if room <= 0.0 => place(finding),
+            // Such ends may be many powers of ten apart.
+            Some(_) => magnitude(room) - 2,
+            None => place(finding).min(magnitude(room)),
+        };
         unit.bare(round(end / 10f64.powi(place)) * 10f64.powi(place), place) + unit.sign()
     };
     format!("{} to {}", end(interval.low, f64::floor), end(interval.high, f64::ceil))
