@@ -93,6 +93,25 @@ fn an_event_that_is_no_threshold_is_only_at_least_its_estimate() {
 }
 
 #[test]
+fn a_lower_end_is_near_in_the_tail_of_a_law_and_holds_past_the_last_bit_of_a_draw() {
+    for (test, least, chance) in [
+        ("normal(0, 1) > 6", 7e-10, 9.866e-10),
+        ("poisson(3) > 20", 8e-12, 1.179e-11),
+        ("sum(10 of exponential(1)) > 60", 1e-16, 2.852e-16),
+        ("poisson(20) > 75", 0.0, 1.114e-21),
+        ("uniform(0, 1) < 1.2e-16", 0.0, 1.2e-16),
+        ("exponential(1) > 36.7", 0.0, 1.152e-16),
+        ("normal(0, 1) < -8.2", 0.0, 1.202e-16),
+    ] {
+        let keys = format!("trials = 20_000\n{}", program(&format!("event e = {test}")));
+        let sandbox = Sandbox::with(&config(&keys));
+        sandbox.run("run c.toml --out out").exits(4);
+        let low = number(&rows(&sandbox.read("out/estimates.csv"))[0], "ci_low");
+        assert!((least..1.05 * chance).contains(&low), "{test}: {low}");
+    }
+}
+
+#[test]
 fn intervals_cover_over_many_seeds() {
     let keys = format!(
         "{}\ntrials = 20_000\nsweep.seed = {{ from = 1, to = 200 }}",

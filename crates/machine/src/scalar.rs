@@ -28,6 +28,8 @@ const MAX_REMEMBERED: usize = 4_096;
 /// What a draw from a law costs beyond a step, with the lanes of 64 bits that it takes.
 const STEPS_OF_A_LAW: u64 = 60;
 const STEPS_OF_A_DOUBLE: u64 = 10;
+/// So near either end of a law, its 52 bits and its rounding change the chances by a large share.
+const FAR_TAIL: f64 = 1.0 / (1u64 << 44) as f64;
 
 type Result<T> = std::result::Result<T, Box<Fault>>;
 
@@ -100,6 +102,8 @@ pub struct Interpreter<'a, W = ()> {
     /// For each event, how near it came: by the comparisons that it got through, and then by the
     /// margin of the last.
     pub scores: Vec<f64>,
+    /// Whether a draw of this trial came from the `FAR_TAIL` of its law.
+    pub is_far_out: bool,
 }
 
 impl<'a> Interpreter<'a> {
@@ -128,12 +132,13 @@ impl<'a, W: Watcher> Interpreter<'a, W> {
             margin: 0.0,
             measures: vec![0; program.measures.len()],
             scores: vec![0.0; program.measures.len()],
+            is_far_out: false,
         }
     }
 
     /// Plays a trial, and tells whether it passed every `require`.
     pub fn play(&mut self, draws: &mut impl Draws) -> Result<bool> {
-        (self.steps, self.margin) = (0, 0.0);
+        (self.steps, self.margin, self.is_far_out) = (0, 0.0, false);
         self.measures.fill(0);
         self.run(&self.program.statements, draws)
     }
@@ -384,8 +389,9 @@ impl<'a, W: Watcher> Interpreter<'a, W> {
         }
         let ([a, b, c], place) = (operands, self.places[expr.id]);
         let mut bits = || {
-            let [high, low] = [place, place + 1].map(|place| draws.rank(place, 1 << 26) as u64);
-            high << 38 | low << 12
+            let bits = draws.bits(place);
+            self.is_far_out |= !(FAR_TAIL..1.0 - FAR_TAIL).contains(&uniform(bits));
+            bits
         };
         // Further tries are not the caller's to steer, since it might never let one be accepted.
         let count = |law: Count, bits: u64| {

@@ -131,6 +131,6 @@ fn a_rare_win() {
     pin(
         &format!("players = [0.05, 0.6, 0.6, 0.6, 0.6]; {focus}; rare = true"),
         2_503,
-        "dc066e8f8f4a8b29",
+        "c50a2de1616184eb",
     );
 }

@@ -102,6 +102,9 @@ impl ProgramGame {
                     _ if !program.measures[index].counts_in(&interpreter.measures) => {
                         Attempt::Rejected
                     }
+                    // Such a trial may be far likelier here than under the true law. Laws give only a
+                    // lower end, which holds without it.
+                    _ if interpreter.is_far_out => Attempt::Miss { score: f64::NEG_INFINITY },
                     Row::Output(_) => {
                         question.judge(self.ranges.measures[index].value(value.into()))
                     }

@@ -36,6 +36,6 @@ fn a_rare_event() {
         "program",
         "program = 'event high = 10d6 >= 54'; rare = true",
         12_503,
-        "def615e0dc9a0f59",
+        "795712742470ca6d",
     );
 }

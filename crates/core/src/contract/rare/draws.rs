@@ -17,6 +17,12 @@ pub trait Draws {
 
     /// A uniform pick from `0..count`.
     fn rank(&mut self, place: usize, count: usize) -> usize;
+
+    /// A uniform number in the high 52 bits. It takes the next place too.
+    fn bits(&mut self, place: usize) -> u64 {
+        let [high, low] = [place, place + 1].map(|place| self.rank(place, 1 << 26) as u64);
+        high << 38 | low << 12
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -148,6 +154,15 @@ impl Draws for TiltedDraws<'_> {
         // The class is a coin toss to the branch predictor.
         std::hint::select_unpredictable(class.is_multiple_of(2), distance, count - 1 - distance)
     }
+
+    /// One coin picks an end, and another halves the distance to it for each of its heads. So two
+    /// factors reach any depth of a tail.
+    fn bits(&mut self, place: usize) -> u64 {
+        let is_high = self.coin(place, 0.5, 0.5);
+        let halvings = (0..51).take_while(|_| self.coin(place + 1, 0.5, 0.5)).count();
+        let distance = (1 << 62 | self.rng.random::<u64>() >> 2) >> halvings;
+        if is_high { !distance } else { distance }
+    }
 }
 
 /// The ranks in a class, counted from its own end.
@@ -187,6 +202,25 @@ mod tests {
                 weights[rank] += libm::exp(-draws.log_ratio(0)) / 5_000.0;
             }
             assert!(weights.iter().all(|weight| (weight - 1.0).abs() < 0.12), "{weights:?}");
+        }
+    }
+
+    #[test]
+    fn weights_undo_a_tilt_of_a_uniform_number() {
+        let tilts = [Tilt { factors: vec![vec![1.0, 2.0], vec![1.0, 9.0]], horizon: 100 }];
+        let mut draws = TiltedDraws::new(&tilts, Xoshiro256PlusPlus::seed_from_u64(1));
+        let mut draw = || {
+            draws.start(0);
+            (draws.bits(0), libm::exp(-draws.log_ratio(0)) / 1e5)
+        };
+        let drawn = Vec::from_iter((0..100_000).map(|_| draw()));
+        for share in [0.7, 0.3, 1e-3, 1e-12] {
+            let distance = (share * u64::MAX as f64) as u64;
+            for end in [0, u64::MAX] {
+                let near = drawn.iter().filter(|(bits, _)| bits ^ end < distance);
+                let weight: f64 = near.map(|(_, weight)| weight).sum();
+                assert!((weight / share - 1.0).abs() < 0.2, "{weight} for {share}");
+            }
         }
     }
 }

@@ -24,7 +24,7 @@ use pilot::Mixture;
 const COST_FACTOR: f64 = 50.0;
 const BLOCK_SIZE: u64 = 1_000;
 /// It is added to the version of the game. Raise it when the tilts change.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// The event of one row.
 #[derive(Debug, Clone)]
