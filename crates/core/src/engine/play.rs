@@ -1,5 +1,6 @@
 //! Spreads the missing blocks of many series over one thread pool.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -47,6 +48,8 @@ struct State {
     ledger: Ledger,
     /// The finished pieces of each gap that is being played.
     open: Vec<(SeriesId, Vec<Piece>)>,
+    /// How far each series has been asked for. A later look takes those trials again, which is no reuse.
+    asked: HashMap<SeriesId, u64>,
     progress: Progress,
 }
 
@@ -130,10 +133,10 @@ impl Engine {
             let request = &requests[index];
             let key = keys[index];
             let cover = planned.cover(key, &request.trials);
-            let stored =
-                cover.pieces.iter().filter(|piece| !Arc::ptr_eq(&piece.counts, &no_counts));
-            state.progress.reused +=
-                stored.map(|piece| u128::from(length(&piece.trials))).sum::<u128>();
+            let asked = state.asked.entry(key).or_default();
+            let from = std::mem::replace(asked, request.trials.end.max(*asked));
+            let new = |piece: &Piece| piece.trials.end.saturating_sub(piece.trials.start.max(from));
+            state.progress.reused += u128::from(cover.pieces.iter().copied().map(new).sum::<u64>());
 
             // The ragged end stays a piece of its own, so that a longer run can use the rest.
             let whole_end = request.trials.end - request.trials.end % request.series.block_size();
@@ -287,5 +290,7 @@ mod tests {
         let second = Engine::new(CpuPath::portable(), first.snapshot());
         play(&second, &[80_000]);
         assert_eq!((second.progress().reused, second.progress().played), (50_000, 30_000));
+        play(&second, &[90_000]);
+        assert_eq!((second.progress().reused, second.progress().played), (50_000, 40_000));
     }
 }
