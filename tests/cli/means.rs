@@ -35,9 +35,11 @@ fn least_coverage(seeds: usize, trials: &str) -> f64 {
             let mean = mean.parse().unwrap_or_else(|_| number(row, "exact"));
             (number(row, "ci_low")..=number(row, "ci_high")).contains(&mean)
         };
-        let shares = found
-            .chunks(seeds)
-            .map(|rows| rows.iter().filter(covers).count() as f64 / seeds as f64);
+        // A condition that held once or never gives no interval.
+        let shares = found.chunks(seeds).map(|rows| {
+            let played = Vec::from_iter(rows.iter().filter(|row| number(row, "trials") > 1.0));
+            played.iter().copied().filter(covers).count() as f64 / played.len() as f64
+        });
         let least = shares.fold(1.0, f64::min);
         println!("{least} {name}");
         least
