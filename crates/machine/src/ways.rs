@@ -2,7 +2,7 @@
 
 use oddsworks_core::contract::Draws;
 
-use crate::scalar::Interpreter;
+use crate::scalar::{Interpreter, Plain};
 use oddsworks_language::ir::{Fault, Program};
 
 const STEPS_OF_A_WAY: u64 = 1_000;
@@ -14,16 +14,33 @@ pub enum End {
 }
 
 /// Follows `choices`, and after them takes the first way, leaving the others to be played.
-struct Path<'a> {
-    choices: Vec<usize>,
+struct Path {
+    /// Each draw's way, and how many it has.
+    choices: Vec<(usize, usize)>,
     made: usize,
     chance: f64,
-    unplayed: &'a mut Vec<Vec<usize>>,
-    /// No more than so many are listed.
+    /// The ways that have been played or are left to be. No more than the `limit` are wanted.
+    ways: usize,
     limit: usize,
+    /// Past the limit the trial only has to end, which its first way may never do.
+    plain: Plain,
 }
 
-impl Draws for Path<'_> {
+impl Path {
+    /// Goes back to the start, to take the next way if there is one.
+    fn turn(&mut self) -> bool {
+        (self.made, self.chance) = (0, 1.0);
+        while let Some((way, count)) = self.choices.pop() {
+            if way + 1 < count {
+                self.choices.push((way + 1, count));
+                return true;
+            }
+        }
+        false
+    }
+}
+
+impl Draws for Path {
     fn coin(&mut self, place: usize, heads: f64, tails: f64) -> bool {
         if heads == 0.0 || tails == 0.0 {
             return tails == 0.0;
@@ -33,16 +50,17 @@ impl Draws for Path<'_> {
         is_heads
     }
 
-    fn rank(&mut self, _: usize, count: usize) -> usize {
+    fn rank(&mut self, place: usize, count: usize) -> usize {
+        if self.ways > self.limit {
+            return self.plain.rank(place, count);
+        }
         if self.made == self.choices.len() {
-            let room = self.limit.saturating_sub(self.unplayed.len());
-            self.unplayed
-                .extend((1..count).take(room).map(|other| [&self.choices[..], &[other]].concat()));
-            self.choices.push(0);
+            self.ways += count - 1;
+            self.choices.push((0, count));
         }
         self.made += 1;
         self.chance /= count as f64;
-        self.choices[self.made - 1]
+        self.choices[self.made - 1].0
     }
 }
 
@@ -51,22 +69,22 @@ type Trial = (f64, Result<Vec<i64>, End>);
 
 /// Every trial that can happen, unless there are more than `limit`, or they are long.
 pub fn every_trial(program: &Program, limit: usize) -> Option<Vec<Trial>> {
-    let (mut unplayed, mut trials) = (vec![Vec::new()], Vec::new());
-    let mut interpreter = Interpreter::new(program);
+    let mut path =
+        Path { choices: Vec::new(), made: 0, chance: 1.0, ways: 1, limit, plain: Plain::new(0) };
+    let (mut interpreter, mut trials) = (Interpreter::new(program), Vec::new());
     interpreter.max_steps = STEPS_OF_A_WAY * limit as u64;
-    while let Some(choices) = unplayed.pop() {
-        let mut path = Path { choices, made: 0, chance: 1.0, unplayed: &mut unplayed, limit };
+    loop {
         let ending = interpreter.play(&mut path);
         interpreter.max_steps = interpreter.max_steps.checked_sub(interpreter.steps)?;
         let ending = match ending {
+            _ if path.ways > limit => return None,
             Ok(true) => Ok(interpreter.measures.clone()),
             Ok(false) => Err(End::Rejected),
             Err(fault) => Err(End::Fault(*fault)),
         };
         trials.push((path.chance, ending));
-        if trials.len() + unplayed.len() > limit {
-            return None;
+        if !path.turn() {
+            return Some(trials);
         }
     }
-    Some(trials)
 }
