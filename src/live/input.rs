@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use oddsworks_core::error::Result;
-use oddsworks_core::text::outer_items;
 use oddsworks_core::value::Snapshot;
 use serde::{Deserialize, Serialize};
 
+use super::sweep;
 use crate::config::Config;
 use crate::games::Games;
 use crate::odds::Question;
@@ -67,46 +67,12 @@ impl Input {
                 (NAME, self.text.clone(), files)
             }
             Some((name, values)) => {
-                ("sweep", self.sweeping(name, values), [(NAME.into(), self.text.clone())].into())
+                let config = sweep::config(name, values, &self.values)?;
+                (sweep::NAME, config, [(NAME.into(), self.text.clone())].into())
             }
             None => return Ok(None),
         };
         let snapshot = Snapshot { name: name.into(), text, files, ..Snapshot::default() };
         Games::default().restore(&snapshot).map(Some)
     }
-
-    /// `values` are a list with commas, or a range like `1..10` or `0..1 step 0.1`.
-    fn sweeping(&self, name: &str, values: &str) -> String {
-        let values = match values.split_once("..") {
-            Some((from, rest)) => {
-                let (to, step) = rest.split_once("step").unwrap_or((rest, "1"));
-                let [from, to, step] = [from, to, step].map(literal);
-                format!("{{ from = {from}, to = {to}, step = {step} }}")
-            }
-            None => {
-                let items = outer_items(values).filter(|item| !item.is_empty());
-                format!("[{}]", Vec::from_iter(items.map(literal)).join(", "))
-            }
-        };
-        let mut text = format!(
-            "trials = 1e5\n[[experiment]]\nname = {}\ngame = \"program\"\nprogram_file = \"{NAME}\"\nsweep.{} = {values}\n",
-            quoted(name),
-            quoted(&format!("params.{name}"))
-        );
-        for (name, value) in self.values.iter().filter(|(other, _)| *other != name) {
-            text += &format!("params.{} = {}\n", quoted(name), quoted(value));
-        }
-        text
-    }
-}
-
-/// A whole number as it is, and anything else as a text, which the config's reader parses.
-fn literal(value: &str) -> String {
-    let value = value.trim();
-    value.parse::<i64>().map_or_else(|_| quoted(value), |whole| whole.to_string())
-}
-
-/// TOML's strings have the escapes of JSON's.
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
 }

@@ -5,6 +5,7 @@
 
 mod input;
 mod problem;
+mod sweep;
 mod vocabulary;
 
 use std::io::{self, Write};

@@ -4,6 +4,7 @@ use oddsworks_core::error::Error;
 use serde::Serialize;
 
 use super::input::NAME;
+use super::sweep;
 
 #[derive(Serialize)]
 pub struct Problem {
@@ -15,12 +16,15 @@ pub struct Problem {
 
 impl Problem {
     pub fn of(error: &Error) -> Self {
-        match error.place().filter(|place| place.file == NAME) {
-            Some(place) => Self {
+        match error.place() {
+            Some(place) if place.file == NAME => Self {
                 place: Some([place.line, place.column]),
                 text: error.without_place().to_string(),
             },
-            None => Self { place: None, text: error.to_string() },
+            Some(place) if place.file == sweep::NAME => {
+                Self { place: None, text: error.without_place().note(sweep::FORMS).to_string() }
+            }
+            _ => Self { place: None, text: error.to_string() },
         }
     }
 }

@@ -59,10 +59,27 @@ fn a_table_has_exactly_at_least_and_at_most() {
 fn a_sweep_takes_a_range_or_a_list() {
     let text = "param p = 0.5\nparam roll() = d6\nevent hit = chance(p) and roll() > 2";
     for (name, values, points) in
-        [("p", " 0 .. 1 step 25% ", 5), ("p", "0.1,1/3,", 2), ("roll", "d4, d{1, 9}, 2d6", 3)]
+        [("p", " 0 .. 1 step 25% ", 5), ("p", "0.1,1/3,", 2), ("roll", "d{1..3}, d{1, 9}, 2d6", 3)]
     {
         let input = Input { sweep: Some((name.into(), values.into())), ..input(text) };
         assert_eq!(shown(played(&input, 1, 1)).files[0].1.lines().count(), 1 + points, "{values}");
+    }
+}
+
+#[test]
+fn a_doubtful_sweep_is_refused_in_the_words_of_its_field() {
+    let text = "param n = 1.0\noutput x = n * d6";
+    for (values, cause) in [
+        ("0.1..0.9", "give a `step`"),
+        ("0...1 step 0.1", "two dots"),
+        ("0,25", "decimal mark"),
+        ("1,000,000", "thousands mark"),
+        ("1,5, 2,5", "decimal mark"),
+        ("1 to 5", "like 1..10"),
+    ] {
+        let input = Input { sweep: Some(("n".into(), values.into())), ..input(text) };
+        let told = Problem::of(&Session::open(&input).err().unwrap()).text;
+        assert!(told.contains(cause) && !told.contains("params."), "{told}");
     }
 }
 
