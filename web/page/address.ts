@@ -25,10 +25,13 @@ export function encode({ text, values, sweep, over }: Saved): string {
   return `#${fields}`;
 }
 
+/** An address with no `text` is all text, so that a damaged link is seen and not replaced. */
 export function decode(hash: string): Saved | undefined {
-  const fields = new URLSearchParams(hash.slice(1));
+  const form = hash.slice(1);
+  if (!form) return undefined;
+  const fields = new URLSearchParams(form);
   const text = fields.get("text");
-  if (text === null) return undefined;
+  if (text === null) return decode(`#text=${form.replace(/[+&]/g, encodeURIComponent)}`);
   const set = [...fields].filter(([key]) => key.startsWith(SET));
   return {
     text,

@@ -10,6 +10,13 @@ test("the links of earlier releases open", async ({ page }) => {
   await expect(page.frameLocator("iframe").locator(".answers")).toContainText("75%");
 });
 
+test("an address with no fields is the text itself", async ({ page }) => {
+  await page.goto("#d20+5 >= 15");
+  await expect(row(page, "chance of d20+5 >= 15")).toContainText("0.55");
+  await page.goto("#text%3Dd6");
+  await expect(editor(page)).toContainText("text=d6");
+});
+
 test("a reload loses nothing", async ({ page }) => {
   await page.goto("");
   await retype(page, "# 50% & more + ünï #2\nparam n = 2\noutput x = (n)d6");
