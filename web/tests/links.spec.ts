@@ -75,6 +75,22 @@ test("running out of memory is a message, and the page carries on", async ({ pag
   await expect(row(page, "mean of d4")).toContainText("2.5");
 });
 
+test("running out of stack is a message, and the page carries on", async ({ page }) => {
+  // No program within the limits fills the stack, so the worker is given an engine that does.
+  await page.route("**/worker-*.js", async (route) => {
+    const overflow = `{
+      const encode = JSON.stringify;
+      JSON.stringify = (it) => (it?.text === "d7" ? JSON.stringify(it) + 1 : encode(it));
+    }`;
+    const response = await route.fetch();
+    await route.fulfill({ response, body: overflow + (await response.text()) });
+  });
+  await open(page, "d7");
+  await expect(page.locator("#problems")).toContainText("ran out of stack");
+  await retype(page, "d4");
+  await expect(row(page, "mean of d4")).toContainText("2.5");
+});
+
 test("a program at the limits of depth is answered", async ({ page }) => {
   const calls = Array.from({ length: 40 }, (_, at) => `def f${at + 1}(x) = 1 + (1 + f${at}(x))`);
   await open(page, `def f0(x) = x\n${calls.join("\n")}\noutput x = f40(d6)${" + d2".repeat(190)}`);
