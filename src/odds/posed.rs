@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dashu_ratio::RBig;
 use oddsworks_core::contract::{DIGITS, Setup};
 use oddsworks_core::error::{Error, Result};
-use oddsworks_core::study::{Experiment, Outcome};
+use oddsworks_core::study::{Experiment, Finding, Outcome};
 use oddsworks_games::program;
 use oddsworks_language::ir::Program;
 
@@ -113,9 +113,16 @@ impl Posed {
         warnings.extend(blame.map(|blame| blame.about("the solver gave up").help(FEWER_STATES)));
         for row in (0..rows.len()).filter(|&row| exact[row].is_none() && !is_solving) {
             let Outcome { findings, experiment, .. } = simulated();
+            let name = &rows[row].subject;
             if !findings[row].estimand.has_variance() {
-                let subject = format!("the mean of `{}` has no interval", rows[row].subject);
+                let subject = format!("the mean of `{name}` has no interval");
                 warnings.push(experiment.setup.doubt(row).about(subject));
+            } else if is_set_by_reach(&findings[row]) {
+                let message = format!(
+                    "the interval of `{name}` is wide, since a trial may land far beyond any that was seen"
+                );
+                warnings
+                    .push(Error::input(message).help("if such trials do not matter, `clamp` it"));
             }
         }
         let described = |(position, (solved, &row)): (usize, (Option<Described>, &usize))| {
@@ -132,6 +139,13 @@ impl Posed {
             warnings,
         }
     }
+}
+
+/// Whether the interval of a mean is far wider than its many trials alone would make it.
+fn is_set_by_reach(Finding { estimate, trials, .. }: &Finding) -> bool {
+    *trials >= 100_000
+        && estimate.std_error > 0.0
+        && estimate.half_width() > 100.0 * estimate.std_error
 }
 
 /// The value of each row, how many of their digits are right, and why some have none.

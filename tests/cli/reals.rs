@@ -135,3 +135,14 @@ fn the_bands_of_a_real_distribution_add_up_to_one() {
         assert_eq!(found.iter().filter(|row| row["metric"] == "output_quantile").count(), 3);
     }
 }
+
+#[test]
+fn a_wide_interval_of_a_long_product_says_what_would_narrow_it() {
+    let sandbox = Sandbox::with("");
+    let text = "x = 1; for year in 1..30 { x *= 1 + normal(0.05, 0.15) }";
+    for (output, is_wide) in [("x", true), ("clamp(x, 0, 1000)", false)] {
+        sandbox.write("p.odds", format!("{text}; output x = {output}"));
+        let ran = sandbox.run("odds p.odds --trials 1e5").exits(0);
+        assert_eq!(ran.err.contains("`clamp` it"), is_wide, "{}", ran.err);
+    }
+}
