@@ -27,6 +27,7 @@ PAIRS = [
     ("dice-2", race.WORKLOADS["dice-2"][0], "total", "total_exactly", 1.5),
     ("keep", race.keep(4, 6, 3), "total", "total_exactly", 1.5),
     ("ladder-8", rungs(8, 100), "home", "home_exactly", 1.5),
+    ("normals", race.WORKLOADS["normals"][0], "output", "output_quantile", 1.5),
     ("ladder-8", rungs(8, 100), "end", "home", 2),
     ("ladder-100", rungs(100, 5000), "end", "home", 2),
     ("ladder-rows", rows(12, 40, 0.3), "end", "home", 2),
