@@ -62,6 +62,7 @@ pub struct Count {
     trials: f64,
     /// Whether that side is the failures.
     is_flipped: bool,
+    is_poisson: bool,
 }
 
 /// The chances of a count, from 0 on. Each is the one before times `top / count - slope`.
@@ -83,19 +84,14 @@ pub struct Proposal {
 impl Count {
     #[inline(always)]
     pub fn poisson(mean: f64) -> Self {
-        Self { mean, chance: 0.0, trials: f64::INFINITY, is_flipped: false }
+        Self { mean, chance: 0.0, trials: f64::INFINITY, is_flipped: false, is_poisson: true }
     }
 
     #[inline(always)]
     pub fn binomial(trials: f64, ways: f64, all: f64) -> Self {
         let is_flipped = ways > all - ways;
         let chance = pick(is_flipped, all - ways, ways) / all;
-        Self { mean: trials * chance, chance, trials, is_flipped }
-    }
-
-    #[inline(always)]
-    fn is_poisson(self) -> bool {
-        self.trials == f64::INFINITY
+        Self { mean: trials * chance, chance, trials, is_flipped, is_poisson: false }
     }
 
     #[inline(always)]
@@ -118,7 +114,7 @@ impl Count {
 
     #[inline(always)]
     pub fn terms(self) -> Terms {
-        if self.is_poisson() {
+        if self.is_poisson {
             return Terms { first: exp(-self.mean), top: self.mean, slope: 0.0 };
         }
         let (odds, first) =
@@ -130,7 +126,7 @@ impl Count {
     pub fn propose(self, across: f64, up: f64) -> Proposal {
         let deviation = (self.mean * (1.0 - self.chance)).sqrt();
         let (a, b, shift, sure, scale);
-        if self.is_poisson() {
+        if self.is_poisson {
             b = 0.931 + 2.53 * deviation;
             (a, shift) = (0.02483 * b - 0.059, 0.43);
             (sure, scale) = (0.9277 - 3.6224 / (b - 2.0), 1.1239 + 1.1328 / (b - 3.4));
@@ -147,20 +143,20 @@ impl Count {
         }
     }
 
-    /// The binomial's hat is in units of its likeliest chance. Either end has less than 10^-18.
+    /// The full test of a proposal. The binomial's hat is in units of its likeliest chance.
     #[inline(always)]
-    fn accepts(self, Proposal { count, is_sure, height }: Proposal) -> bool {
+    pub fn accepts(self, Proposal { count, height, .. }: Proposal) -> bool {
         let Self { mean, trials, .. } = self;
-        if is_sure || count < 1.0 || count >= self.max() {
-            return is_sure;
-        } else if self.is_poisson() {
-            return height * (TAU * count).sqrt() <= exp(-surprise(count, mean));
+        // Either end has less than 10^-18.
+        let is_inside = (count >= 1.0) & (count < self.max());
+        if self.is_poisson {
+            return is_inside & (height * (TAU * count).sqrt() <= exp(-surprise(count, mean)));
         }
         let mode = (mean + self.chance).floor();
         let widths = count * (trials - count) / (mode * (trials - mode));
         let of_mode = surprise(mode, mean) + surprise(trials - mode, trials - mean);
         let of_count = surprise(count, mean) + surprise(trials - count, trials - mean);
-        height * widths.sqrt() <= exp(of_mode - of_count)
+        is_inside & (height * widths.sqrt() <= exp(of_mode - of_count))
     }
 
     /// A draw from these `uniforms`, of which the first decides the most.
@@ -169,7 +165,7 @@ impl Count {
         while self.is_large() {
             let proposal = self.propose(uniforms(), uniforms());
             let count = proposal.count;
-            if self.accepts(proposal) {
+            if proposal.is_sure || self.accepts(proposal) {
                 return self.result(count);
             }
         }

@@ -147,10 +147,8 @@ impl<S: Simd> Draws<S> {
                     counts[lane] = pick(count.is_large(), proposed, counts[lane]);
                     is_sure[lane] = proposal.is_sure.into();
                 }
-                for lane in lanes_of(large & !bits(simd, is_sure)) {
-                    let mut drawn = [first[lane], second[lane]].into_iter();
-                    let uniforms = || drawn.next().unwrap_or_else(|| uniform(self.scalar.next_u64()));
-                    counts[lane] = laws.at(lane).draw(uniforms) as i32;
+                for lane in lanes_of(rejected(laws, [&first, &second], large & !bits(simd, is_sure))) {
+                    counts[lane] = laws.at(lane).draw(|| uniform(self.scalar.next_u64())) as i32;
                 }
             }
             out.set(line, counts);
@@ -178,12 +176,12 @@ impl<S: Simd> Draws<S> {
 
 /// The law in each lane of a line.
 #[derive(Clone, Copy)]
-struct Laws<'a> {
+struct Laws<'a, const LANES: usize = 64> {
     law: Law,
-    args: &'a [Line<i64>; 3],
+    args: &'a [[i64; LANES]; 3],
 }
 
-impl Laws<'_> {
+impl<const LANES: usize> Laws<'_, LANES> {
     #[inline(always)]
     fn at(self, lane: usize) -> Count {
         let [first, ways, all] = self.args;
@@ -192,6 +190,31 @@ impl Laws<'_> {
             _ => Count::binomial(decode(first[lane]), decode(ways[lane]), decode(all[lane])),
         }
     }
+}
+
+/// Those of the `doubtful` lanes whose proposals fail the full test. It is slow, so they are packed.
+#[inline(always)]
+fn rejected(laws: Laws, [first, second]: [&Line<f64>; 2], doubtful: u64) -> u64 {
+    let (mut left, mut rejected) = (doubtful, 0);
+    while left != 0 {
+        let mut lanes = [0; 8];
+        for lane in &mut lanes {
+            *lane = left.trailing_zeros() as usize % 64;
+            left &= left.wrapping_sub(1);
+        }
+        let args = each!(arg in 3 => each!(at in 8 => laws.args[arg][lanes[at]]));
+        let (first, second) =
+            (each!(at in 8 => first[lanes[at]]), each!(at in 8 => second[lanes[at]]));
+        let packed = Laws { law: laws.law, args: &args };
+        let fails = each!(at in 8 => {
+            let count = packed.at(at);
+            u64::from(!count.accepts(count.propose(first[at], second[at])))
+        });
+        for (fails, lane) in fails.into_iter().zip(lanes) {
+            rejected |= fails << lane;
+        }
+    }
+    rejected & doubtful
 }
 
 /// Counts the values of the distribution function that each of the `uniforms` passes.
