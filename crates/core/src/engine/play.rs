@@ -17,6 +17,9 @@ use crate::simd::CpuPath;
 const CHUNK_SECONDS: f64 = 0.02;
 /// A chunk clears and adds a count for each row, so one of very many rows lasts this long for each.
 const CHUNK_SECONDS_A_ROW: f64 = 3e-7;
+/// A chunk finds the bins of its histograms anew, so it lasts this long for each, up to a limit.
+const CHUNK_SECONDS_A_BIN: f64 = 2e-5;
+const MAX_SECONDS_FOR_BINS: f64 = 0.5;
 /// Until a chunk has been timed, its size rests on the frozen cost, which may be far too low.
 const UNTIMED_CHUNK_SECONDS: f64 = 0.001;
 /// Each thread gets at least this many chunks, so that none is left working alone for long.
@@ -169,7 +172,9 @@ impl Engine {
         let start = Instant::now();
         let Played { counts, random_words } =
             series.model.play(self.path, series.blocks(trials.clone()))?;
-        let seconds = CHUNK_SECONDS.max(counts.rows() as f64 * CHUNK_SECONDS_A_ROW);
+        let bins: usize = counts.histograms.iter().map(|it| it.bins().count()).sum();
+        let for_bins = MAX_SECONDS_FOR_BINS.min(bins as f64 * CHUNK_SECONDS_A_BIN);
+        let seconds = CHUNK_SECONDS.max(counts.rows() as f64 * CHUNK_SECONDS_A_ROW).max(for_bins);
         let filling = length(&trials) as f64 * seconds / start.elapsed().as_secs_f64().max(1e-6);
         gap.timed_chunk.store((filling as u64).max(1), Ordering::Relaxed);
 
