@@ -42,18 +42,25 @@ class Page:
         return float(self.timer.stdout.readline())
 
     def playing(self, experiment: str) -> Timer:
-        return lambda trials: self.seconds(
-            "paste", f"trials = {trials}\nexact = false\n[[experiment]]\n{experiment}", 1
-        )
+        def seconds(trials: int) -> float:
+            # The same text again would be no edit.
+            start = f"# {time.time()}\ntrials = {trials}\nexact = false"
+            return self.seconds("paste", f"{start}\n[[experiment]]\n{experiment}", 1)
+
+        return seconds
 
 
-def time_cookbook(page: Page, cores: int) -> None:
+def time_cookbook(page: Page, cores: int, turns: int) -> None:
     cookbook = (ROOT / "docs" / "cookbook.md").read_text()
     loads, edits = [], []
     for name, text in re.findall(r"```text\n# (\S+)\n(.*?)```", cookbook, re.DOTALL):
-        loads.append(page.seconds("load", text, cores))
-        time.sleep(READING_SECONDS)
-        edits.append(page.seconds("edit", " ", cores))
+        of_load, of_edit = [], []
+        for _ in range(turns):
+            of_load.append(page.seconds("load", text, cores))
+            time.sleep(READING_SECONDS)
+            of_edit.append(page.seconds("edit", " ", cores))
+        loads.append(median(of_load))
+        edits.append(median(of_edit))
         print(f"{name:14} load {loads[-1]:.3f} s, edit {edits[-1]:.3f} s", flush=True)
     for label, times in {"load": loads, "edit": edits}.items():
         print(f"{label}: median {median(times):.3f} s, worst {max(times):.3f} s")
@@ -78,12 +85,12 @@ def race(page: Page, starts: list[str], turns: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", help="the start of their names; default all")
-    parser.add_argument("--turns", type=int, default=2)
+    parser.add_argument("--turns", type=int, default=3)
     parser.add_argument("--cores", type=int, default=2, help="the workers of the cookbook")
     args = parser.parse_args()
     page = Page()
     with page.timer:
-        time_cookbook(page, args.cores)
+        time_cookbook(page, args.cores, args.turns)
         race(page, args.workloads, args.turns)
 
 
