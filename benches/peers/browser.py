@@ -13,10 +13,13 @@ import time
 from statistics import geometric_mean, median
 
 from race import (
+    ASSORTED,
     HERE,
     KERNELS,
+    LAWS,
     PEER_SECONDS,
     PRODUCT_SECONDS,
+    PROGRAMS,
     WORKLOADS,
     Timer,
     build_baseline,
@@ -76,8 +79,13 @@ def race(page: Page, starts: list[str], turns: int) -> None:
             times = nanoseconds([(ours, PRODUCT_SECONDS), (theirs, PEER_SECONDS)], turns)
             ratios[name] = times[1] / times[0]
             print(f"{name:14} {ratios[name]:5.2f}x  ns/trial: {times[0]:.1f}", flush=True)
-    for label, is_built_in in {"built-in games": True, "programs": False}.items():
-        group = [ratio for name, ratio in ratios.items() if (name in KERNELS) == is_built_in]
+    groups = {
+        "built-in games": KERNELS,
+        "programs": PROGRAMS | ASSORTED,
+        "programs with laws": LAWS,
+    }
+    for label, names in groups.items():
+        group = [ratio for name, ratio in ratios.items() if name in names]
         if group:
             print(f"geometric mean of the {label} {geometric_mean(group):.1f}x")
 
