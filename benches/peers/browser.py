@@ -13,13 +13,10 @@ import time
 from statistics import geometric_mean, median
 
 from race import (
-    ASSORTED,
+    GROUPS,
     HERE,
-    KERNELS,
-    LAWS,
     PEER_SECONDS,
     PRODUCT_SECONDS,
-    PROGRAMS,
     WORKLOADS,
     Timer,
     build_baseline,
@@ -79,12 +76,7 @@ def race(page: Page, starts: list[str], turns: int) -> None:
             times = nanoseconds([(ours, PRODUCT_SECONDS), (theirs, PEER_SECONDS)], turns)
             ratios[name] = times[1] / times[0]
             print(f"{name:14} {ratios[name]:5.2f}x  ns/trial: {times[0]:.1f}", flush=True)
-    groups = {
-        "built-in games": KERNELS,
-        "programs": PROGRAMS | ASSORTED,
-        "programs with laws": LAWS,
-    }
-    for label, names in groups.items():
+    for label, names in GROUPS.items():
         group = [ratio for name, ratio in ratios.items() if name in names]
         if group:
             print(f"geometric mean of the {label} {geometric_mean(group):.1f}x")
