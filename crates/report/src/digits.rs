@@ -162,9 +162,9 @@ pub fn stated_within(row: RowView, interval: Estimate) -> String {
     stated_with(row.finding, interval, &own_trials(row))
 }
 
-/// The words that follow the estimate of a conditional row. Other rows have none.
+/// The words that follow the estimate of a conditional row. Other rows, and empty ones, have none.
 pub fn own_trials(row: RowView) -> String {
-    match row.has_own_trials() {
+    match row.has_own_trials() && row.has_estimate() {
         true => format!(" in the {} that met its condition", counted(row.finding.trials, "trial")),
         false => String::new(),
     }

@@ -70,8 +70,7 @@ fn of_quantiles(rows: &[RowView], wording: &Wording) -> String {
         format!("{} at {}", stated_with(row.finding, row.finding.estimate, ""), level(row))
     };
     let each = pick(rows, MAX_LEVELS, |_| false).into_iter().map(each);
-    let trials = if rows[0].has_estimate() { own_trials(rows[0]) } else { String::new() };
-    format!("{start} {}{trials}.", listed(&Vec::from_iter(each)))
+    format!("{start} {}{}.", listed(&Vec::from_iter(each)), own_trials(rows[0]))
 }
 
 /// Names the leaders, as in `Ana is likeliest to win`, unless all are level.
