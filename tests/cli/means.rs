@@ -38,6 +38,7 @@ fn least_coverage(seeds: usize, trials: &str) -> f64 {
         // A condition that held once or never gives no interval.
         let shares = found.chunks(seeds).map(|rows| {
             let played = Vec::from_iter(rows.iter().filter(|row| number(row, "trials") > 1.0));
+            assert!(!played.is_empty(), "{name}");
             played.iter().copied().filter(covers).count() as f64 / played.len() as f64
         });
         let least = shares.fold(1.0, f64::min);
