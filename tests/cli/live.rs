@@ -58,9 +58,12 @@ fn a_table_has_exactly_at_least_and_at_most() {
 #[test]
 fn a_sweep_takes_a_range_or_a_list() {
     let text = "param p = 0.5\nparam roll() = d6\nevent hit = chance(p) and roll() > 2";
-    for (name, values, points) in
-        [("p", " 0 .. 1 step 25% ", 5), ("p", "0.1,1/3,", 2), ("roll", "d{1..3}, d{1, 9}, 2d6", 3)]
-    {
+    for (name, values, points) in [
+        ("p", " 0 .. 1 step 25% ", 5),
+        ("p", "0.1,1/3,", 2),
+        ("roll", "d4, d{1, 9}, 2d6", 3),
+        ("roll", "d{1..3}, d{1, 9}, 2d6", 3),
+    ] {
         let input = Input { sweep: Some((name.into(), values.into())), ..input(text) };
         assert_eq!(shown(played(&input, 1, 1)).files[0].1.lines().count(), 1 + points, "{values}");
     }
