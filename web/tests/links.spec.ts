@@ -76,7 +76,7 @@ test("running out of memory is a message, and the page carries on", async ({ pag
 });
 
 test("running out of stack is a message, and the page carries on", async ({ page }) => {
-  // No program within the limits fills the stack, so the worker is given an engine that does.
+  // No known program fills the stack, so the worker is given an engine that does.
   await page.route("**/worker-*.js", async (route) => {
     const overflow = `{
       const encode = JSON.stringify;

@@ -62,6 +62,7 @@ pub struct Count {
     trials: f64,
     /// Whether that side is the failures.
     is_flipped: bool,
+    /// The `trials` tell this too, but only a constant lets a kernel leave out the other law.
     is_poisson: bool,
 }
 
